@@ -1,0 +1,107 @@
+//! A puzzle as a contest problem: what a checker needs to know, whatever the puzzle.
+
+use crate::text::{ParseError, Scanner};
+
+/// Who wrote a solution, which decides how freely it is read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Author {
+    /// Keeps to the problem's output format.
+    Program,
+    /// May add titles and comments, leave out claims, and use any notation of the puzzle.
+    Person,
+}
+
+/// What an answer establishes for one board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// Moves that were replayed to the goal.
+    Replayed(Tally),
+    /// A bare count, which nothing in the answer backs.
+    Claimed(u64),
+    /// The claim that there is no solution.
+    Unsolvable,
+}
+
+/// The counts of a replayed solution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tally {
+    /// In the problem's metric.
+    pub cost: u64,
+    /// Moves and pushes, in a puzzle that has pushes.
+    pub moves_and_pushes: Option<(u64, u64)>,
+}
+
+/// Why an answer does not stand, whatever the best cost is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Flaw {
+    /// One line.
+    pub message: String,
+    /// The board at that moment or the faulty line; may be empty.
+    pub picture: String,
+}
+
+impl Flaw {
+    /// A flaw without a picture.
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), picture: String::new() }
+    }
+}
+
+impl From<ParseError> for Flaw {
+    fn from(error: ParseError) -> Self {
+        Self { message: format!("malformed at {error}"), picture: error.excerpt() }
+    }
+}
+
+/// One way of posing a puzzle: an input format, an output format and their rules.
+pub trait Contest: Sync {
+    /// The value of `checker` in `gridjudge.yaml`.
+    fn name(&self) -> &'static str;
+
+    /// The names of the metrics, the default first.
+    fn metrics(&self) -> Vec<&'static str>;
+
+    /// Whether any legal solution passes, unless the problem requires the optimum.
+    fn is_scored(&self) -> bool;
+
+    /// Whether a board without a solution is a fair question.
+    fn allows_unsolvable(&self) -> bool;
+
+    /// Reads one case's input. `metric` indexes [`Contest::metrics`].
+    fn pose(&self, input: &str, metric: usize) -> Result<Box<dyn Posed>, ParseError>;
+}
+
+/// One case's boards, ready to have answers replayed on them.
+pub trait Posed {
+    /// Replays an answer, giving one entry for each board.
+    fn replay(&self, answer: &mut Scanner<'_>, author: Author) -> Result<Vec<Entry>, Flaw>;
+}
+
+/// Declares a puzzle's metrics, with their names for flags and settings.
+macro_rules! metrics {
+    ($($(#[$doc:meta])* $variant:ident = $name:literal,)+) => {
+        /// What the cost of a solution counts.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Metric {
+            $($(#[$doc])* $variant,)+
+        }
+
+        impl Metric {
+            /// Every metric, the default first.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// The name in flags and settings.
+            pub fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $name,)+
+                }
+            }
+
+            /// The metric with this name.
+            pub fn named(name: &str) -> Option<Self> {
+                Self::ALL.iter().copied().find(|metric| metric.name() == name)
+            }
+        }
+    };
+}
+pub(crate) use metrics;

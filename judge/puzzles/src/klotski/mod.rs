@@ -1,0 +1,33 @@
+//! Klotski: tiles slide in a box until one of them reaches its goal.
+//!
+//! ```
+//! use gridjudge_puzzles::contest::Author;
+//! use gridjudge_puzzles::klotski::{parse_boards, replay_list};
+//! use gridjudge_puzzles::text::Scanner;
+//!
+//! let boards = parse_boards("field 2 by 2 ; move A to 1 : 1\nA.\nB.").unwrap();
+//! let replay = replay_list(&boards[0], &mut Scanner::new(&b"A RD"[..]), Author::Person).unwrap();
+//! assert!(replay.game.is_solved());
+//! assert_eq!(replay.game.draw(), "..\nBA\n");
+//! ```
+
+mod board;
+mod contest;
+mod game;
+mod move_list;
+mod parse;
+
+pub use board::{Board, EMPTY, MAX_SIDE, MAX_SQUARES, Tile, WALL};
+pub use contest::{COUNTS, Klotski, MOVE_LISTS};
+pub use game::{Game, Illegal};
+pub use move_list::{Announced, Move, Replay, replay_list, replay_lists, write_list};
+pub use parse::{parse_boards, write_boards};
+
+crate::contest::metrics! {
+    /// One tile's whole travel, round any corners, counts 1.
+    Moves = "moves",
+    /// Each straight stretch counts 1.
+    Slides = "slides",
+    /// Each square counts 1.
+    Steps = "steps",
+}

@@ -1,0 +1,197 @@
+//! Move lists: for each board a count, then a tile and its path or place on each line.
+
+use std::fmt;
+
+use super::{Board, Game, Illegal, Metric};
+use crate::contest::{Author, Flaw};
+use crate::grid::{Direction, Point};
+use crate::text::{ParseError, Scanner, counted};
+
+/// One tile's travel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Move {
+    /// The tile's name.
+    pub tile: u8,
+    /// One direction for each square.
+    pub path: Vec<Direction>,
+}
+
+impl fmt::Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let path: String = self.path.iter().map(|direction| direction.letter()).collect();
+        write!(f, "{} {path}", self.tile as char)
+    }
+}
+
+/// Writes one board's list. Neighbouring moves must be of different tiles, or the count is wrong.
+pub fn write_list(moves: &[Move]) -> String {
+    moves.iter().fold(format!("{}\n", moves.len()), |text, next| text + &format!("{next}\n"))
+}
+
+/// What a count says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Announced {
+    /// This many.
+    Count(u64),
+    /// `-1`.
+    Unsolvable,
+}
+
+impl Announced {
+    pub(super) fn parse(word: &[u8]) -> Option<Self> {
+        match word {
+            b"-1" => Some(Self::Unsolvable),
+            [b'0'..=b'9', ..] => str::from_utf8(word).ok()?.parse().ok().map(Self::Count),
+            _ => None,
+        }
+    }
+}
+
+/// One board's list, played as far as it is legal.
+#[derive(Clone, Debug)]
+pub struct Replay<'a> {
+    /// The count line, if there is one.
+    pub announced: Option<Announced>,
+    /// The position at the end, or just before the illegal step.
+    pub game: Game<'a>,
+    /// The first illegal move.
+    pub illegal: Option<Illegal>,
+}
+
+impl Replay<'_> {
+    /// Why this is not a solution with a true count, if it is not.
+    pub fn flaw(&self) -> Option<Flaw> {
+        let (game, board) = (&self.game, self.game.board());
+        let moves = game.cost(Metric::Moves);
+        let message = match (&self.illegal, self.announced) {
+            (Some(Illegal { step, reason }), _) => format!("move {step} is illegal: {reason}"),
+            (_, Some(Announced::Unsolvable)) => {
+                return Some(Flaw::new("-1 claims that there is no solution; nothing to replay"));
+            }
+            _ if !game.is_solved() => format!(
+                "not solved after {}: tile {} lies at {}, and its goal is {}",
+                counted(moves, "move"),
+                board.tiles()[board.goal_tile()].name as char,
+                game.places()[board.goal_tile()],
+                board.goal()
+            ),
+            (_, Some(Announced::Count(count))) if count != moves => {
+                return Some(Flaw::new(format!(
+                    "the count line says {count}, but the list has {} \
+                     (consecutive lines for one tile are one move)",
+                    counted(moves, "move")
+                )));
+            }
+            _ => return None,
+        };
+        Some(Flaw { message, picture: game.draw() })
+    }
+}
+
+/// Replays one list for each board, and expects the text to end there.
+/// A list with an illegal move ends the replay of its own board only.
+pub fn replay_lists<'a>(
+    boards: &'a [Board],
+    text: &mut Scanner<'_>,
+    author: Author,
+) -> Result<Vec<Replay<'a>>, ParseError> {
+    let mut replays = Vec::new();
+    for (board, number) in boards.iter().zip(1..) {
+        skip_to_content(text, author);
+        if boards.len() > 1 && count_ahead(text).is_none() {
+            return Err(text.unexpected(&format!("the number of moves for board {number}")));
+        }
+        replays.push(replay_list(board, text, author)?);
+    }
+    match text.peek() {
+        Some(_) => {
+            Err(text.error(format!("more lists than the {}", counted(boards.len(), "board"))))
+        }
+        None => Ok(replays),
+    }
+}
+
+/// Replays one list, stopping before the next count line or at the end of the text.
+pub fn replay_list<'a>(
+    board: &'a Board,
+    text: &mut Scanner<'_>,
+    author: Author,
+) -> Result<Replay<'a>, ParseError> {
+    skip_to_content(text, author);
+    let mut replay = Replay { announced: count_ahead(text), game: Game::new(board), illegal: None };
+    if replay.announced.is_some() {
+        text.skip_line();
+        skip_to_content(text, author);
+    }
+    while text.peek().is_some() && count_ahead(text).is_none() {
+        if replay.announced == Some(Announced::Unsolvable) {
+            return Err(text.error("no move may follow -1"));
+        }
+        replay_line(&mut replay, text)?;
+        skip_to_content(text, author);
+    }
+    Ok(replay)
+}
+
+fn skip_to_content(text: &mut Scanner<'_>, author: Author) {
+    text.skip_space();
+    while author == Author::Person {
+        text.skip_comments();
+        if !is_title(text.word()) {
+            break;
+        }
+        text.skip_line();
+    }
+}
+
+/// A word that no slip of the hand makes of a move, as `ARR` is of `A RR`.
+fn is_title(first_word: &[u8]) -> bool {
+    let is_prose =
+        |byte: &&u8| byte.is_ascii_alphabetic() && Direction::from_letter(**byte).is_none();
+    first_word.iter().skip(1).filter(is_prose).count() >= 2
+}
+
+/// A count stands alone on its line, which tells it from a tile that a digit names.
+fn count_ahead(text: &mut Scanner<'_>) -> Option<Announced> {
+    Announced::parse(text.ahead_while(|byte| byte != b'\n').trim_ascii_end())
+}
+
+fn replay_line(replay: &mut Replay<'_>, text: &mut Scanner<'_>) -> Result<(), ParseError> {
+    let tile = match *text.word() {
+        [name] if name.is_ascii_alphanumeric() => name,
+        _ => return Err(text.unexpected("a move such as `L RR` or `L 2 4`")),
+    };
+    text.bump();
+    text.skip_blanks();
+    let mut play = |action: &dyn Fn(&mut Game<'_>) -> Result<(), Illegal>| {
+        if replay.illegal.is_none() {
+            replay.illegal = action(&mut replay.game).err();
+        }
+    };
+    if text.peek().and_then(Direction::from_letter).is_some() {
+        while let Some(direction) = text.peek().and_then(Direction::from_letter) {
+            play(&|game| game.step(tile, direction));
+            text.bump();
+            text.skip_blanks();
+        }
+    } else {
+        let x = coordinate(text, "a path of U, D, L and R, or a place X Y")?;
+        text.skip_while(|byte| b" \t,:".contains(&byte));
+        let y = coordinate(text, "the place's Y")?;
+        play(&|game| game.travel(tile, Point { x, y }));
+        text.skip_blanks();
+    }
+    match text.peek() {
+        None | Some(b'\n') => Ok(()),
+        Some(_) => Err(text.unexpected("the end of the move (a path has only U, D, L and R)")),
+    }
+}
+
+fn coordinate(text: &mut Scanner<'_>, wanted: &str) -> Result<i32, ParseError> {
+    let digits = text.ahead_while(|byte| byte.is_ascii_digit() || byte == b'-');
+    let length = digits.len();
+    let value = str::from_utf8(digits).ok().and_then(|digits| digits.parse::<i16>().ok());
+    let value = value.ok_or_else(|| text.unexpected(wanted))?;
+    text.advance(length);
+    Ok(value.into())
+}

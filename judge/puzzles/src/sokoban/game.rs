@@ -1,0 +1,94 @@
+//! The rules: a position that checks and counts every step made on it.
+
+use super::{Level, Metric, Square};
+use crate::grid::{Direction, Grid, Point};
+
+/// A step that the rules forbid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Illegal {
+    /// Which step, from 1.
+    pub step: u64,
+    /// What blocked it.
+    pub reason: String,
+}
+
+/// A level in play.
+#[derive(Clone, Debug)]
+pub struct Game {
+    squares: Grid<Square>,
+    player: Point,
+    moves: u64,
+    pushes: u64,
+}
+
+impl Game {
+    /// The starting position.
+    pub fn new(level: &Level) -> Self {
+        Self { squares: level.squares().clone(), player: level.player(), moves: 0, pushes: 0 }
+    }
+
+    /// Takes one step, and tells whether it pushed a box.
+    #[inline]
+    pub fn step(&mut self, direction: Direction) -> Result<bool, Illegal> {
+        // The level is walled in, so no square that is looked at lies off the grid.
+        let next = self.player.step(direction);
+        if self.squares[next].wall {
+            return Err(self.blocked("walks", direction, "into a wall"));
+        }
+        let pushes = self.squares[next].boxed;
+        if pushes {
+            let beyond = next.step(direction);
+            if self.squares[beyond].wall {
+                return Err(self.blocked("pushes a box", direction, "into a wall"));
+            }
+            if self.squares[beyond].boxed {
+                return Err(self.blocked("pushes a box", direction, "into another box"));
+            }
+            self.squares[next].boxed = false;
+            self.squares[beyond].boxed = true;
+            self.pushes += 1;
+        }
+        self.player = next;
+        self.moves += 1;
+        Ok(pushes)
+    }
+
+    /// The legal steps so far, pushing or not.
+    pub fn moves(&self) -> u64 {
+        self.moves
+    }
+
+    /// The steps so far that moved a box.
+    pub fn pushes(&self) -> u64 {
+        self.pushes
+    }
+
+    /// The cost of the legal steps so far.
+    pub fn cost(&self, metric: Metric) -> u64 {
+        metric.cost(self.moves, self.pushes)
+    }
+
+    /// How many boxes do not stand on a goal.
+    pub fn boxes_off_goal(&self) -> usize {
+        let squares = self.squares.points().map(|point| self.squares[point]);
+        squares.filter(|square| square.boxed && !square.goal).count()
+    }
+
+    /// Whether every box stands on a goal.
+    pub fn is_solved(&self) -> bool {
+        self.boxes_off_goal() == 0
+    }
+
+    /// The position in XSB.
+    pub fn draw(&self) -> String {
+        self.squares.draw(|point| self.squares[point].xsb(point == self.player))
+    }
+
+    #[cold]
+    fn blocked(&self, action: &str, direction: Direction, obstacle: &str) -> Illegal {
+        let (row, column) = (self.player.y + 1, self.player.x + 1);
+        let reason =
+            format!("the player at row {row}, column {column} {action} {direction} {obstacle}");
+        Illegal { step: self.moves + 1, reason }
+    }
+}

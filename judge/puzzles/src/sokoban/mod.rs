@@ -1,0 +1,51 @@
+//! Sokoban: the player pushes boxes onto goals.
+//!
+//! ```
+//! use gridjudge_puzzles::sokoban::{Collection, Metric, replay};
+//! use gridjudge_puzzles::text::Scanner;
+//!
+//! let collection = Collection::parse("#####\n#@$.#\n#####").unwrap();
+//! let level = collection.only_level().unwrap();
+//! let replay = replay(level, &mut Scanner::new(&b"[5]"[..])).unwrap();
+//! assert_eq!(replay.game.cost(Metric::MovesAndPushes), 2);
+//! assert_eq!(replay.game.draw(), "#####\n# @*#\n#####\n");
+//! ```
+
+mod collection;
+mod contest;
+mod digit_map;
+mod game;
+mod level;
+mod lurd;
+mod slc;
+mod sok;
+mod solution;
+mod vector;
+mod xsb;
+
+pub use collection::{Collection, Puzzle, StoredSolution};
+pub use contest::{CODY, LURD, Sokoban};
+pub use game::{Game, Illegal};
+pub use level::{Level, MAX_SIDE, Square};
+pub use lurd::MAX_STEPS;
+pub use solution::{Claim, Notation, Replay, Solution, replay, split_solutions};
+
+crate::contest::metrics! {
+    /// The Cody score: a walking step counts 1 and a pushing step 2.
+    MovesAndPushes = "moves+pushes",
+    /// Every step counts 1.
+    Moves = "moves",
+    /// Only the steps that move a box count.
+    Pushes = "pushes",
+}
+
+impl Metric {
+    /// The cost of a solution with these counts.
+    pub fn cost(self, moves: u64, pushes: u64) -> u64 {
+        match self {
+            Self::MovesAndPushes => moves + pushes,
+            Self::Moves => moves,
+            Self::Pushes => pushes,
+        }
+    }
+}

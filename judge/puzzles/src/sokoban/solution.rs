@@ -1,0 +1,283 @@
+//! Solutions: recognising their notation, replaying them, and writing them.
+
+use std::fmt;
+
+use super::{Game, Illegal, Level, Metric, StoredSolution, lurd, vector};
+use crate::contest::Flaw;
+use crate::grid::Direction;
+use crate::text::{self, ParseError, Scanner, counted};
+
+/// How a solution is written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// Letters, with capitals for pushes.
+    Lurd,
+    /// Offsets into the digit map.
+    Cody,
+}
+
+/// The counts that a solution's author states.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Claim {
+    /// All steps.
+    pub moves: u64,
+    /// The steps that push.
+    pub pushes: u64,
+}
+
+impl std::str::FromStr for Claim {
+    type Err = &'static str;
+
+    /// Reads `96/25` or `96 25`.
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let (moves, pushes) =
+                text.split_once('/').or(text.trim().split_once(char::is_whitespace))?;
+            Some(Self { moves: moves.trim().parse().ok()?, pushes: pushes.trim().parse().ok()? })
+        };
+        parse().ok_or("expected MOVES/PUSHES, such as 96/25")
+    }
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} and {}", counted(self.moves, "move"), counted(self.pushes, "push"))
+    }
+}
+
+/// A solution, played as far as it is legal.
+#[derive(Clone, Debug)]
+pub struct Replay {
+    /// The position at the end, or just before the illegal step.
+    pub game: Game,
+    /// The first illegal step.
+    pub illegal: Option<Illegal>,
+    /// What the author stated, if anything.
+    pub claim: Option<Claim>,
+    /// The first step whose letter has the wrong case. That is only worth a note.
+    pub miscased_step: Option<u64>,
+}
+
+impl Replay {
+    fn new(level: &Level) -> Self {
+        Self { game: Game::new(level), illegal: None, claim: None, miscased_step: None }
+    }
+
+    /// The counts that the replay found.
+    pub fn counts(&self) -> Claim {
+        Claim { moves: self.game.moves(), pushes: self.game.pushes() }
+    }
+
+    /// Why this is not a solution with a true claim, if it is not.
+    pub fn flaw(&self) -> Option<Flaw> {
+        let message = match (&self.illegal, self.game.boxes_off_goal(), self.claim) {
+            (Some(Illegal { step, reason }), ..) => format!("step {step} is illegal: {reason}"),
+            (_, left @ 1.., _) => format!(
+                "not solved after {}: {} not on a goal",
+                counted(self.game.moves(), "move"),
+                counted(left, "box")
+            ),
+            (.., Some(claim)) if claim != self.counts() => {
+                let replayed = self.counts();
+                return Some(Flaw::new(format!(
+                    "the claim is {claim}, but the replay has {replayed}"
+                )));
+            }
+            _ => return None,
+        };
+        Some(Flaw { message, picture: self.game.draw() })
+    }
+
+    /// Tells whether the step pushed, or `None` from the first illegal step on.
+    #[inline]
+    pub(super) fn step(&mut self, direction: Direction) -> Option<bool> {
+        if self.illegal.is_some() {
+            return None;
+        }
+        self.game.step(direction).map_err(|illegal| self.illegal = Some(illegal)).ok()
+    }
+
+    #[inline]
+    pub(super) fn lettered_step(&mut self, direction: Direction, capital: bool) {
+        if self.step(direction) == Some(!capital) {
+            self.miscased_step.get_or_insert(self.game.moves());
+        }
+    }
+}
+
+/// Replays a solution as a person saved it: in either notation, with or without title and claim.
+pub fn replay(level: &Level, text: &mut Scanner<'_>) -> Result<Replay, ParseError> {
+    skip_titles(text);
+    let notation = recognise(text.ahead());
+    replay_as(level, text, notation)
+}
+
+pub(super) fn replay_as(
+    level: &Level,
+    text: &mut Scanner<'_>,
+    notation: Notation,
+) -> Result<Replay, ParseError> {
+    let mut replay = Replay::new(level);
+    match notation {
+        Notation::Cody => vector::play(text, level.cody_rows(), &mut replay)?,
+        Notation::Lurd => {
+            if let Some((claim, length)) = leading_claim(text.ahead()) {
+                replay.claim = Some(claim);
+                text.advance(length);
+            }
+            lurd::play(text, &mut replay)?;
+        }
+    }
+    Ok(replay)
+}
+
+/// Two numbers that both end in white space, so that neither is a run-length count.
+pub(super) fn leading_claim(text: &[u8]) -> Option<(Claim, usize)> {
+    let span = |from: usize, wanted: fn(&u8) -> bool| {
+        from + text[from..].iter().take_while(|byte| wanted(byte)).count()
+    };
+    let first = span(0, u8::is_ascii_digit);
+    let end =
+        span(span(first, |byte| byte.is_ascii_whitespace() || *byte == b'/'), u8::is_ascii_digit);
+    let claim = str::from_utf8(&text[..end]).ok()?.parse().ok()?;
+    text.get(end).is_none_or(u8::is_ascii_whitespace).then_some((claim, end))
+}
+
+fn recognise(start: &[u8]) -> Notation {
+    let is_empty_solution =
+        |(claim, end): (Claim, usize)| claim.moves == 0 && start[end..].trim_ascii().is_empty();
+    let before_comment = start.split(|&byte| byte == b'%').next().unwrap_or_default();
+    let is_numeric = |byte: &u8| !byte.is_ascii_alphabetic() || b"eE".contains(byte);
+    let is_vector = before_comment.iter().any(|byte| b"[=".contains(byte))
+        || (before_comment.iter().all(|byte| is_numeric(byte) && *byte != b'(')
+            && !start.is_empty()
+            && !leading_claim(start).is_some_and(is_empty_solution));
+    if is_vector { Notation::Cody } else { Notation::Lurd }
+}
+
+/// Skips comments and lines of prose above the moves, and a `Solution:` before them.
+fn skip_titles(text: &mut Scanner<'_>) {
+    loop {
+        text.skip_comments();
+        let ahead = text.ahead();
+        let line = ahead.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        if !is_title(line) {
+            return;
+        }
+        let after_colon = line.iter().position(|&byte| byte == b':').map(|colon| colon + 1);
+        let is_last_line = ahead[line.len()..].trim_ascii().is_empty();
+        let holds_moves = |rest: &[u8]| {
+            !is_title(rest) && rest.iter().any(|byte| byte.is_ascii_alphabetic() || *byte == b'[')
+        };
+        match after_colon {
+            Some(start)
+                if line[..start].to_ascii_lowercase().starts_with(b"solution")
+                    && holds_moves(&line[start..]) =>
+            {
+                text.advance(start)
+            }
+            // Prose with nothing under it is a malformed solution, not an empty one.
+            _ if is_last_line => return,
+            _ => text.skip_line(),
+        }
+    }
+}
+
+/// A line in which a third of the letters, and at least two, are not steps.
+fn is_title(line: &[u8]) -> bool {
+    let line = line.split(|&byte| byte == b'%').next().unwrap_or_default();
+    let letters = || line.iter().filter(|byte| byte.is_ascii_alphabetic());
+    let foreign = letters().filter(|&&byte| Direction::from_letter(byte).is_none()).count();
+    let is_number = |word: &[u8]| word.iter().all(|byte| b"0123456789+-.,;eE[]".contains(byte));
+    let is_vector = line.contains(&b'=') || line.split(u8::is_ascii_whitespace).all(is_number);
+    !is_vector && foreign >= 2 && foreign * 3 >= letters().count()
+}
+
+/// Cuts a text without boards into `count` solutions: at claim lines, or else at blank lines, or
+/// else at every line. Gives `None` if none of these yields `count`.
+pub fn split_solutions(text: &str, count: usize) -> Option<Vec<StoredSolution>> {
+    let is_claim = |line: &str| line.parse::<Claim>().is_ok() || matches!(line, "-1" | "?");
+    let rules: [&dyn Fn(&str, bool) -> bool; 3] =
+        [&|line, _| is_claim(line), &|_, after_blank| after_blank, &|_, _| true];
+    rules.iter().find_map(|starts_solution| {
+        let mut solutions: Vec<StoredSolution> = Vec::new();
+        let mut after_gap = true;
+        for line in text::lines(text) {
+            let content = line.text.trim_start();
+            if content.is_empty()
+                || content.starts_with([';', '%', '#'])
+                || is_title(content.as_bytes())
+            {
+                after_gap = true;
+                continue;
+            }
+            match solutions.last_mut().filter(|_| !starts_solution(content, after_gap)) {
+                Some(solution) => solution.text.extend(["\n", content]),
+                None => {
+                    solutions.push(StoredSolution { line: line.number, text: content.to_owned() })
+                }
+            }
+            after_gap = false;
+        }
+        (solutions.len() == count).then_some(solutions)
+    })
+}
+
+/// Steps that have been replayed to the goal.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    /// Each with whether it pushes.
+    steps: Vec<(Direction, bool)>,
+    counts: Claim,
+    cody_rows: usize,
+}
+
+impl Solution {
+    /// Replays `steps`, and keeps them if they solve the level.
+    pub fn checked(level: &Level, steps: &[Direction]) -> Result<Self, Flaw> {
+        let mut replay = Replay::new(level);
+        let steps = steps.iter().map_while(|&step| Some((step, replay.step(step)?))).collect();
+        match replay.flaw() {
+            Some(flaw) => Err(flaw),
+            None => Ok(Self { steps, counts: replay.counts(), cody_rows: level.cody_rows() }),
+        }
+    }
+
+    /// Its moves and pushes.
+    pub fn counts(&self) -> Claim {
+        self.counts
+    }
+
+    /// Its cost in a metric.
+    pub fn cost(&self, metric: Metric) -> u64 {
+        metric.cost(self.counts.moves, self.counts.pushes)
+    }
+
+    /// The steps on one line, never run-length encoded.
+    pub fn write(&self, notation: Notation) -> String {
+        let steps = self.steps.iter();
+        match notation {
+            Notation::Lurd => steps
+                .map(
+                    |&(step, pushes)| {
+                        if pushes { step.letter() } else { step.letter().to_ascii_lowercase() }
+                    },
+                )
+                .collect(),
+            Notation::Cody => {
+                let offsets =
+                    steps.map(|&(step, _)| vector::offset(step, self.cody_rows).to_string());
+                format!("[{}]", offsets.collect::<Vec<_>>().join(" "))
+            }
+        }
+    }
+
+    /// The whole answer to the contest problem that uses this notation.
+    pub fn answer(&self, notation: Notation) -> String {
+        let Claim { moves, pushes } = self.counts;
+        match notation {
+            Notation::Lurd => format!("{moves} {pushes}\n{}\n", self.write(notation)),
+            Notation::Cody => self.write(notation) + "\n",
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Cody's vectors: offsets into a column-major matrix with `nr` rows.
+
+use super::lurd::{MAX_STEPS, too_long};
+use super::{Illegal, Replay};
+use crate::grid::Direction;
+use crate::text::{ParseError, Scanner};
+
+pub(super) fn offset(direction: Direction, rows: usize) -> i64 {
+    let rows = rows as i64;
+    [-rows, -1, rows, 1][direction as usize]
+}
+
+/// Plays the rest of the text. After an illegal step it only checks the syntax.
+pub(super) fn play(
+    text: &mut Scanner<'_>,
+    rows: usize,
+    replay: &mut Replay,
+) -> Result<(), ParseError> {
+    skip_assignment(text);
+    let bracketed = text.peek() == Some(b'[');
+    text.advance(bracketed.into());
+    for count in 0.. {
+        skip_separators(text);
+        match text.peek() {
+            None if bracketed => return Err(text.error("the `[` is never closed")),
+            None => break,
+            Some(b']') if bracketed => return finish(text),
+            Some(_) if count == MAX_STEPS => return Err(too_long(text)),
+            Some(_) => step(read_number(text)?, rows, replay),
+        }
+    }
+    Ok(())
+}
+
+/// Skips a leading `Moves =`.
+fn skip_assignment(text: &mut Scanner<'_>) {
+    text.skip_space();
+    let name =
+        text.ahead_while(|byte| byte.is_ascii_alphanumeric() || b"_ \t".contains(&byte)).len();
+    if text.peek().is_some_and(|byte| byte.is_ascii_alphabetic())
+        && text.ahead().get(name) == Some(&b'=')
+    {
+        text.advance(name + 1);
+        text.skip_space();
+    }
+}
+
+/// Skips white space, commas, semicolons, and MATLAB's comments and continuation marks.
+fn skip_separators(text: &mut Scanner<'_>) {
+    loop {
+        text.skip_while(|byte| byte.is_ascii_whitespace() || byte == b',' || byte == b';');
+        if !matches!(text.ahead(), [b'%', ..] | [b'.', b'.', b'.', ..]) {
+            return;
+        }
+        text.skip_line();
+    }
+}
+
+fn finish(text: &mut Scanner<'_>) -> Result<(), ParseError> {
+    text.bump();
+    // A transposed vector holds the same steps.
+    text.skip_while(|byte| byte == b'\'');
+    skip_separators(text);
+    match text.peek() {
+        Some(_) => Err(text.unexpected("nothing after the vector")),
+        None => Ok(()),
+    }
+}
+
+fn read_number(text: &mut Scanner<'_>) -> Result<f64, ParseError> {
+    let word = text.ahead_while(|byte| !byte.is_ascii_whitespace() && !b",;]%".contains(&byte));
+    let word = word.strip_suffix(b"...").unwrap_or(word);
+    let length = word.len();
+    let number = str::from_utf8(word).ok().and_then(|word| match word.strip_prefix('\u{2212}') {
+        Some(after_minus_sign) => after_minus_sign.parse().ok().map(|number: f64| -number),
+        None => word.parse().ok(),
+    });
+    let number = number.filter(|number| number.is_finite());
+    let number = number.ok_or_else(|| text.unexpected("a number of the vector"))?;
+    text.advance(length);
+    Ok(number)
+}
+
+fn step(number: f64, rows: usize, replay: &mut Replay) {
+    match Direction::ALL.into_iter().find(|&direction| offset(direction, rows) as f64 == number) {
+        Some(direction) => _ = replay.step(direction),
+        None if replay.illegal.is_some() => {}
+        None => {
+            let number =
+                if number.abs() < 1e9 { number.to_string() } else { format!("{number:e}") };
+            let reason = format!(
+                "{number} is not a step: with {rows} rows, left is -{rows}, up -1, right {rows} and down 1"
+            );
+            replay.illegal = Some(Illegal { step: replay.game.moves() + 1, reason });
+        }
+    }
+}

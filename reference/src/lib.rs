@@ -1,0 +1,15 @@
+//! The reference solvers. Internal to gridjudge: no stable interface.
+//!
+//! Each solver has its own move generation, and has every solution replayed by the plain rules of
+//! `gridjudge-puzzles` before it returns it.
+
+mod budget;
+pub mod builtin;
+pub mod klotski;
+mod outcome;
+pub mod parallel;
+pub mod sokoban;
+mod store;
+
+pub use budget::{Budget, Limit, Progress};
+pub use outcome::{Defect, Outcome, Report};

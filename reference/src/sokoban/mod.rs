@@ -1,0 +1,68 @@
+//! The exact Sokoban solver.
+
+mod maze;
+mod search;
+mod walk;
+
+use gridjudge_puzzles::sokoban::{Collection, Level, Metric, Notation, Solution};
+
+use crate::builtin::{Answer, NoAnswer};
+use crate::{Budget, Defect, Outcome, Report};
+
+/// What a search is after.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Aim {
+    /// A solution that is proved cheapest in this metric.
+    Best(Metric),
+    /// The first solution found. Its cost and bound are in moves + pushes.
+    Any,
+}
+
+impl Aim {
+    /// The metric of the report's cost and bound.
+    pub fn metric(self) -> Metric {
+        match self {
+            Self::Best(metric) => metric,
+            Self::Any => Metric::MovesAndPushes,
+        }
+    }
+}
+
+/// Finds a solution, or proves that there is none.
+pub fn solve(level: &Level, aim: Aim, budget: &Budget<'_>) -> Result<Report<Solution>, Defect> {
+    search::run(level, aim, budget).verified(|steps| {
+        let solution = Solution::checked(level, &steps).map_err(|flaw| flaw.message)?;
+        let cost = solution.cost(aim.metric());
+        Ok((solution, cost))
+    })
+}
+
+pub(crate) fn answer_lurd(
+    input: &str,
+    metric: usize,
+    budget: &Budget<'_>,
+) -> Result<Answer, NoAnswer> {
+    answer(input, Metric::ALL[metric], budget, Notation::Lurd)
+}
+
+pub(crate) fn answer_cody(
+    input: &str,
+    metric: usize,
+    budget: &Budget<'_>,
+) -> Result<Answer, NoAnswer> {
+    answer(input, Metric::ALL[metric], budget, Notation::Cody)
+}
+
+fn answer(
+    input: &str,
+    metric: Metric,
+    budget: &Budget<'_>,
+    notation: Notation,
+) -> Result<Answer, NoAnswer> {
+    match solve(Collection::parse(input)?.only_level()?, Aim::Best(metric), budget)?.outcome {
+        Outcome::Optimal(solution) => Ok(Answer { text: solution.answer(notation), proved: true }),
+        Outcome::Solved(solution) => Ok(Answer { text: solution.answer(notation), proved: false }),
+        Outcome::Unsolvable => Err(NoAnswer::Unsolvable),
+        Outcome::GaveUp(limit) => Err(NoAnswer::GaveUp(limit)),
+    }
+}

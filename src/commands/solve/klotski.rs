@@ -1,0 +1,67 @@
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gridjudge_puzzles::klotski::{Metric, parse_boards};
+use gridjudge_reference::klotski::{solve, write_outcome};
+use serde_json::json;
+
+use super::{Search, UNKNOWN, json_cost};
+use crate::failure::{Failure, Status};
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    search: Search,
+    /// What counts 1: a tile's whole travel, each straight stretch, or each square
+    #[arg(long, default_value = "moves", value_parser = metric())]
+    metric: Metric,
+    /// Print move lists, not just the counts
+    #[arg(long)]
+    moves: bool,
+}
+
+fn metric() -> impl TypedValueParser<Value = Metric> {
+    PossibleValuesParser::new(Metric::ALL.iter().map(|metric| metric.name()))
+        .map(|name| Metric::named(&name).expect("only listed names pass"))
+}
+
+impl Arguments {
+    pub fn run(self, json: bool) -> Result<Status, Failure> {
+        let input = self.search.input();
+        let boards = input.parse(parse_boards)?;
+        let chosen = self.search.level.pick(&boards, &input)?;
+        let mut counts = Vec::new();
+        let status = self.search.run(
+            &chosen,
+            |board, budget| solve(board, self.metric, budget),
+            |number, _, report, seconds| {
+                let outcome = &report.outcome;
+                if json {
+                    let lines = outcome.solution().map(|solution| {
+                        solution
+                            .moves
+                            .iter()
+                            .map(ToString::to_string)
+                            .collect::<Vec<_>>()
+                            .join("\n")
+                    });
+                    return terminal::print_json(&json!({
+                        "level": number,
+                        "status": outcome.status(),
+                        "metric": self.metric.name(),
+                        "cost": json_cost(outcome, |solution| solution.cost),
+                        "lower_bound": report.lower_bound,
+                        "solution": lines,
+                        "positions": report.positions,
+                        "seconds": seconds,
+                    }));
+                }
+                let text = write_outcome(outcome, self.moves).unwrap_or_else(|| UNKNOWN.to_owned());
+                if self.moves { terminal::print_raw(&(text + "\n")) } else { counts.push(text) }
+            },
+        )?;
+        if !counts.is_empty() {
+            terminal::print_raw(&(counts.join(" ") + "\n"));
+        }
+        Ok(status)
+    }
+}

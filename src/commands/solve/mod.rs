@@ -1,0 +1,123 @@
+//! `solve`: runs a reference solver on every board or level of a file.
+
+mod klotski;
+mod sokoban;
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use gridjudge_reference::parallel::in_order;
+use gridjudge_reference::{Budget, Defect, Outcome, Progress, Report};
+
+use crate::arguments::{self, Jobs, LevelChoice};
+use crate::failure::{Failure, Status};
+use crate::files::Input;
+use crate::terminal;
+
+pub const EXAMPLES: &str = "\
+Examples:
+  gridjudge solve klotski boards.txt
+  gridjudge solve klotski boards.txt --level 2 --metric steps --moves
+  gridjudge solve sokoban levels.sok --time-limit 10 --json
+  gridjudge solve sokoban map.txt --notation cody";
+
+#[derive(clap::Subcommand)]
+pub enum Puzzle {
+    /// Print the fewest moves for each board: -1 if it has no solution, ? if the solver gave up
+    #[command(after_help = EXAMPLES)]
+    Klotski(klotski::Arguments),
+    /// Print MOVES PUSHES and the steps for each level: -1 if it has no solution, ? if the solver
+    /// gave up
+    #[command(after_help = EXAMPLES)]
+    Sokoban(sokoban::Arguments),
+}
+
+impl Puzzle {
+    pub fn run(self, json: bool) -> Result<Status, Failure> {
+        match self {
+            Self::Klotski(arguments) => arguments.run(json),
+            Self::Sokoban(arguments) => arguments.run(json),
+        }
+    }
+}
+
+/// What plain output shows in place of an answer when the solver gave up.
+const UNKNOWN: &str = "?";
+
+#[derive(clap::Args)]
+struct Search {
+    /// The boards or levels, in any notation [default: standard input]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    level: LevelChoice,
+    /// Give up on a board or level after this many seconds
+    #[arg(long, value_name = "S", value_parser = arguments::seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
+    /// Give up rather than use more than this many MiB in all [default: half the free memory]
+    #[arg(long, value_name = "M", value_parser = arguments::mebibytes, allow_negative_numbers = true)]
+    memory_limit: Option<u64>,
+    #[command(flatten)]
+    jobs: Jobs,
+}
+
+impl Search {
+    fn input(&self) -> Input<'_> {
+        Input::new(self.file.as_deref())
+    }
+
+    /// Solves numbered items side by side, and shows each report, with its seconds, in order.
+    fn run<T: Sync, S: Send>(
+        &self,
+        items: &[(usize, T)],
+        solve: impl Fn(&T, &Budget<'_>) -> Result<Report<S>, Defect> + Sync,
+        mut show: impl FnMut(usize, &T, &Report<S>, f64),
+    ) -> Result<Status, Failure> {
+        let side_by_side = self.jobs.count().min(items.len());
+        let memory = self.memory_limit.map_or_else(Budget::default_memory, |limit| limit << 20);
+        let bar = terminal::Progress::start(items.len());
+        let work = |(number, item): &(usize, T)| {
+            let progress = |Progress { positions, lower_bound }| {
+                bar.say(&format!(
+                    "level {number}: {positions} positions, cost at least {lower_bound}"
+                ));
+            };
+            let budget = Budget {
+                positions: None,
+                time: self.time_limit,
+                memory: Some(memory / side_by_side as u64),
+                extra_threads: self.jobs.count() / side_by_side - 1,
+                progress: Some(&progress),
+            };
+            let started = Instant::now();
+            let report = solve(item, &budget);
+            bar.advance();
+            (report, started.elapsed())
+        };
+        let mut status = Status::Yes;
+        let ended = in_order(items, side_by_side, work, |(number, item), (report, elapsed)| {
+            let report = match report {
+                Ok(report) => report,
+                Err(defect) => return ControlFlow::Break(defect),
+            };
+            show(*number, item, &report, elapsed.as_micros() as f64 / 1e6);
+            if let Outcome::GaveUp(limit) = report.outcome {
+                status = Status::No;
+                terminal::note(&format!(
+                    "level {number}: gave up at the {limit} after {} positions; no solution costs less than {}",
+                    report.positions, report.lower_bound
+                ));
+            }
+            ControlFlow::Continue(())
+        });
+        ended.break_value().map_or(Ok(status), |defect| Err(defect.into()))
+    }
+}
+
+/// The JSON `cost`: -1 where there is no solution, and null where that is unknown.
+fn json_cost<S>(outcome: &Outcome<S>, cost: impl Fn(&S) -> u64) -> Option<i64> {
+    match outcome {
+        Outcome::Unsolvable => Some(-1),
+        _ => outcome.solution().map(|solution| cost(solution) as i64),
+    }
+}

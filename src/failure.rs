@@ -1,0 +1,46 @@
+//! Exit statuses, and the errors that end a command.
+
+use std::fmt::Display;
+
+use gridjudge_reference::Defect;
+
+/// The exit statuses. They are part of the interface; a greater one outranks a lesser.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    /// All is accepted, solved or up to date.
+    Yes = 0,
+    /// The work was done, and the result is no.
+    No = 1,
+    /// The call or an input file is wrong.
+    BadInput = 2,
+    /// The judge itself failed.
+    JudgeError = 3,
+}
+
+impl Status {
+    pub fn yes_if(condition: bool) -> Self {
+        if condition { Self::Yes } else { Self::No }
+    }
+}
+
+#[derive(Debug)]
+pub struct Failure {
+    pub status: Status,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn bad_input(message: impl Display) -> Self {
+        Self { status: Status::BadInput, message: message.to_string() }
+    }
+
+    pub fn judge_error(message: impl Display) -> Self {
+        Self { status: Status::JudgeError, message: message.to_string() }
+    }
+}
+
+impl From<Defect> for Failure {
+    fn from(defect: Defect) -> Self {
+        Self::judge_error(defect)
+    }
+}

@@ -1,0 +1,19 @@
+//! The gridjudge command line.
+
+mod arguments;
+mod commands;
+mod failure;
+mod files;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    let status = commands::Cli::parse().run().unwrap_or_else(|failure| {
+        terminal::error(&failure.message);
+        failure.status
+    });
+    ExitCode::from(status as u8)
+}

@@ -1,0 +1,130 @@
+//! All printing: results to standard output; progress, notes and errors to standard error.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use gridjudge_puzzles::text::printable;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::failure::Status;
+
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const CAUTION: Style = AnsiColor::Yellow.on_default().bold();
+pub const BOLD: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+
+/// What a shell reports for a program that a closed pipe ended.
+const CLOSED_PIPE: i32 = 141;
+
+/// The bar on screen, which must make way for whatever is printed.
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+pub fn paint(style: Style, text: impl Display) -> String {
+    format!("{style}{text}{style:#}")
+}
+
+/// Someone else's text, with its control bytes disarmed.
+pub fn plain(text: &str) -> String {
+    printable(text.as_bytes())
+}
+
+/// Someone else's lines, disarmed and indented.
+pub fn indented(text: &str, width: usize) -> String {
+    let indent = |line| format!("{:width$}{line}", "").trim_end().to_owned();
+    plain(text).lines().map(indent).collect::<Vec<_>>().join("\n")
+}
+
+/// Prints a result and a line end.
+pub fn print(text: impl Display) {
+    write_out(|| writeln!(anstream::stdout().lock(), "{text}"));
+}
+
+/// Prints a result exactly as it is.
+pub fn print_raw(text: &str) {
+    write_out(|| {
+        let mut out = io::stdout().lock();
+        out.write_all(text.as_bytes()).and_then(|()| out.flush())
+    });
+}
+
+/// Prints one line of JSON.
+pub fn print_json(value: &impl serde::Serialize) {
+    print_raw(&(serde_json::to_string(value).expect("reports have only string keys") + "\n"));
+}
+
+pub fn note(message: &str) {
+    tell(FAINT, "note:", message);
+}
+
+pub fn warning(message: &str) {
+    tell(CAUTION, "warning:", message);
+}
+
+pub fn error(message: &str) {
+    tell(BAD, "error:", message);
+}
+
+fn tell(style: Style, label: &str, message: &str) {
+    let line = format!("{} {}", paint(style, label), plain(message));
+    // With standard error gone there is nobody left to tell.
+    let _ = around_bar(|| writeln!(anstream::stderr().lock(), "{line}"));
+}
+
+fn write_out(write: impl FnOnce() -> io::Result<()>) {
+    match around_bar(write) {
+        Ok(()) => {}
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => std::process::exit(CLOSED_PIPE),
+        Err(cause) => {
+            error(&format!("cannot write to standard output: {cause}"));
+            std::process::exit(Status::JudgeError as i32);
+        }
+    }
+}
+
+fn around_bar<T>(write: impl FnOnce() -> T) -> T {
+    let bar = BAR.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    match bar {
+        Some(bar) => bar.suspend(write),
+        None => write(),
+    }
+}
+
+/// A progress line that shows on a terminal only, and goes away when it is dropped.
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn start(total: usize) -> Self {
+        let template = match total {
+            0 | 1 => "{spinner} {wide_msg}",
+            _ => "{spinner} [{bar:24}] {pos}/{len} {wide_msg}",
+        };
+        let style = ProgressStyle::with_template(template).expect("the templates are valid");
+        let bar = ProgressBar::new(total as u64).with_style(style.progress_chars("=> "));
+        if !bar.is_hidden() {
+            bar.enable_steady_tick(Duration::from_millis(120));
+            *BAR.lock().unwrap_or_else(PoisonError::into_inner) = Some(bar.clone());
+        }
+        Self(bar)
+    }
+
+    pub fn say(&self, message: &str) {
+        if !self.0.is_hidden() {
+            self.0.set_message(plain(message));
+        }
+    }
+
+    pub fn advance(&self) {
+        self.0.inc(1);
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.0.finish_and_clear();
+        *BAR.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+}
