@@ -1,0 +1,131 @@
+//! What is asked of a sandbox, and what it answers.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// The most threads that a run may have at once.
+pub const MAX_THREADS: u64 = 256;
+
+/// What a sandbox's processes may do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Role {
+    /// Starts in the program's folder, may write there, and may start processes.
+    Build,
+    /// Starts in an empty scratch folder, writes only there, and may start threads only.
+    Run,
+}
+
+impl Role {
+    /// The most bytes that it may keep in files.
+    pub fn scratch_bytes(self) -> u64 {
+        match self {
+            Self::Build => 1 << 30,
+            Self::Run => 64 << 20,
+        }
+    }
+}
+
+/// What a sandbox's processes can see, besides the system's programs and libraries.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    /// What they may do.
+    pub role: Role,
+    /// The program's folder. Inside, it is at `Sandbox::program_dir`.
+    pub program: PathBuf,
+    /// Readable under the same names: the toolchain.
+    pub exposed: Vec<PathBuf>,
+    /// Unreadable even where they lie in an exposed folder: problems and other submissions.
+    pub hidden: Vec<PathBuf>,
+    /// A folder in which the sandbox may make its own.
+    pub temp: PathBuf,
+}
+
+/// A command line and its limits. No shell is involved.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is the executable's absolute path.
+    pub arguments: Vec<String>,
+    /// The whole environment, but for `HOME` and `TMPDIR`, which name the scratch folder.
+    pub environment: Vec<(String, String)>,
+    /// When to end it.
+    pub limits: Limits,
+}
+
+/// The points at which a run is killed.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Limits {
+    /// User and system time, over all threads.
+    pub cpu: Duration,
+    /// Time on the clock.
+    pub wall: Duration,
+    /// Resident size.
+    pub memory_bytes: u64,
+    /// Standard output. For a build, standard error counts too.
+    pub output_bytes: u64,
+}
+
+/// The limit for which a run was ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Exceeded {
+    /// [`Limits::cpu`].
+    Cpu,
+    /// [`Limits::wall`].
+    Wall {
+        /// It was not just asleep, so a busy machine may be to blame.
+        wanted_cpu: bool,
+    },
+    /// [`Limits::memory_bytes`].
+    Memory,
+    /// [`Limits::output_bytes`].
+    Output,
+    /// [`MAX_THREADS`].
+    Threads,
+    /// [`Role::scratch_bytes`].
+    Scratch,
+}
+
+/// How a run ended. A limit outranks the exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    /// With this status.
+    Exited(i32),
+    /// By this signal.
+    Signalled(i32),
+    /// At a limit.
+    Stopped(Exceeded),
+}
+
+/// A finished run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    /// How it ended.
+    pub end: End,
+    /// User and system time.
+    pub cpu: Duration,
+    /// Time on the clock.
+    pub wall: Duration,
+    /// Peak resident size; 0 where the system does not tell.
+    pub memory_bytes: u64,
+    /// The start and the end of standard error: 64 KiB at most.
+    #[serde(skip)]
+    pub stderr: Vec<u8>,
+}
+
+/// The sandbox itself failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error, Serialize, Deserialize)]
+#[error("{0}")]
+pub struct Error(pub(crate) String);
+
+/// Names the step in which a call failed.
+pub(crate) trait Step<T> {
+    fn step(self, name: impl fmt::Display) -> Result<T, Error>;
+}
+
+impl<T, E: fmt::Display> Step<T> for Result<T, E> {
+    fn step(self, name: impl fmt::Display) -> Result<T, Error> {
+        self.map_err(|cause| Error(format!("{name}: {cause}")))
+    }
+}
