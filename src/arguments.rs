@@ -1,14 +1,18 @@
 //! Flags and value parsers that several commands share.
 
+use std::fmt::Display;
 use std::num::NonZeroUsize;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 use std::time::Duration;
 
-use crate::failure::Failure;
+use gridjudge_grading::language::Languages;
+use gridjudge_grading::{Cache, Isolation, Judge, Limits, Tier};
 use gridjudge_puzzles::text::counted;
 
+use crate::failure::Failure;
+
 const MAX_JOBS: usize = 1024;
-const MAX_SECONDS: f64 = 1e6;
-const MAX_MEBIBYTES: u64 = 1 << 24;
 
 #[derive(clap::Args)]
 pub struct Jobs {
@@ -36,7 +40,7 @@ impl LevelChoice {
     pub fn pick<'a, T>(
         &self,
         items: &'a [T],
-        file: &impl std::fmt::Display,
+        file: &impl Display,
     ) -> Result<Vec<(usize, &'a T)>, Failure> {
         match self.level.map(NonZeroUsize::get) {
             None => Ok((1..).zip(items).collect()),
@@ -49,18 +53,58 @@ impl LevelChoice {
     }
 }
 
+#[derive(clap::Args)]
+pub struct Sandboxing {
+    /// The best isolation to try; a lower one shows what another machine would do
+    #[arg(
+        long,
+        value_name = "TIER",
+        env = "GRIDJUDGE_SANDBOX",
+        default_value = "namespaces",
+        hide_env_values = true
+    )]
+    sandbox: Ceiling,
+    /// Run programs with all your own rights, under limits only
+    #[arg(long)]
+    no_isolation: bool,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy)]
+enum Ceiling {
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl Sandboxing {
+    pub fn judge(&self) -> Result<Judge, Failure> {
+        let isolation = match self.sandbox {
+            _ if self.no_isolation => Isolation::Waived,
+            Ceiling::Namespaces => Isolation::AtMost(Tier::UserNamespaces),
+            Ceiling::Landlock => Isolation::AtMost(Tier::Landlock),
+            Ceiling::None => Isolation::AtMost(Tier::None),
+        };
+        Ok(Judge::new(Cache::from_environment()?, Languages::from_environment()?, isolation))
+    }
+}
+
 fn jobs(text: &str) -> Result<usize, String> {
-    let count = text.parse().ok().filter(|count| (1..=MAX_JOBS).contains(count));
-    count.ok_or_else(|| format!("expected a whole number from 1 to {MAX_JOBS}"))
+    within(text, &(1..=MAX_JOBS), "a whole number")
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().filter(|seconds| (0.001..=MAX_SECONDS).contains(seconds));
-    let wanted = || format!("expected seconds from 0.001 to {MAX_SECONDS}, such as 2 or 0.5");
-    seconds.map(Duration::from_secs_f64).ok_or_else(wanted)
+    within(text, &Limits::SECONDS, "seconds").map(Duration::from_secs_f64)
 }
 
 pub fn mebibytes(text: &str) -> Result<u64, String> {
-    let size = text.parse().ok().filter(|size| (1..=MAX_MEBIBYTES).contains(size));
-    size.ok_or_else(|| format!("expected a whole number of MiB from 1 to {MAX_MEBIBYTES}"))
+    within(text, &Limits::MEBIBYTES, "a whole number of MiB")
+}
+
+fn within<T: FromStr + PartialOrd + Display>(
+    text: &str,
+    range: &RangeInclusive<T>,
+    what: &str,
+) -> Result<T, String> {
+    let value = text.parse().ok().filter(|value| range.contains(value));
+    value.ok_or_else(|| format!("expected {what} from {} to {}", range.start(), range.end()))
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use gridjudge_grading::{Error, Verdict};
 use gridjudge_reference::Defect;
 
 /// The exit statuses. They are part of the interface; a greater one outranks a lesser.
@@ -42,5 +43,20 @@ impl Failure {
 impl From<Defect> for Failure {
     fn from(defect: Defect) -> Self {
         Self::judge_error(defect)
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Input(message) => Self::bad_input(message),
+            Error::Judge(message) => Self::judge_error(message),
+        }
+    }
+}
+
+impl From<Verdict> for Status {
+    fn from(verdict: Verdict) -> Self {
+        if verdict == Verdict::JE { Self::JudgeError } else { Self::yes_if(verdict == Verdict::AC) }
     }
 }

@@ -1,9 +1,12 @@
 //! The gridjudge command line.
 
 mod arguments;
+mod bundled;
 mod commands;
 mod failure;
 mod files;
+mod problems;
+mod reports;
 mod terminal;
 
 use std::process::ExitCode;

@@ -1,5 +1,10 @@
 //! The commands, one module each.
 
+mod check;
+mod doctor;
+mod grade;
+mod list;
+mod regen;
 mod replay;
 mod solve;
 
@@ -30,17 +35,37 @@ pub struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Compile submissions, run them in the sandbox, and check their outputs
+    #[command(after_help = grade::EXAMPLES)]
+    Grade(grade::Arguments),
+    /// Judge one output file
+    #[command(after_help = check::EXAMPLES)]
+    Check(check::Arguments),
+    /// Write the expected answers with the reference solver
+    #[command(after_help = regen::EXAMPLES)]
+    Regen(regen::Arguments),
+    /// List the problems under a folder, or the bundled ones
+    #[command(after_help = list::EXAMPLES)]
+    List(list::Arguments),
     /// Solve puzzles, and prove that nothing is better
     #[command(subcommand, after_help = solve::EXAMPLES)]
     Solve(solve::Puzzle),
     /// Replay a solution and count its moves
     #[command(subcommand, after_help = replay::EXAMPLES)]
     Replay(replay::Puzzle),
+    /// Try every language, and report how programs are isolated here
+    #[command(after_help = doctor::EXAMPLES)]
+    Doctor(doctor::Arguments),
 }
 
 impl Cli {
     pub fn run(self) -> Result<Status, Failure> {
         match self.command {
+            Command::Grade(arguments) => arguments.run(self.json),
+            Command::Check(arguments) => arguments.run(self.json),
+            Command::Regen(arguments) => arguments.run(self.json),
+            Command::List(arguments) => arguments.run(self.json),
+            Command::Doctor(arguments) => arguments.run(self.json),
             Command::Solve(puzzle) => puzzle.run(self.json),
             Command::Replay(puzzle) => puzzle.run(self.json),
         }

@@ -9,6 +9,8 @@ pub enum Author {
     Program,
     /// May add titles and comments, leave out claims, and use any notation of the puzzle.
     Person,
+    /// Wrote the expected answer: as free as a person, and the claims are not even checked.
+    Setter,
 }
 
 /// What an answer establishes for one board.
@@ -20,6 +22,16 @@ pub enum Entry {
     Claimed(u64),
     /// The claim that there is no solution.
     Unsolvable,
+}
+
+impl Entry {
+    /// `None` for the claim that there is no solution.
+    pub fn cost(&self) -> Option<u64> {
+        match *self {
+            Self::Replayed(Tally { cost, .. }) | Self::Claimed(cost) => Some(cost),
+            Self::Unsolvable => None,
+        }
+    }
 }
 
 /// The counts of a replayed solution.

@@ -73,10 +73,11 @@ struct MoveLists {
 impl Posed for MoveLists {
     fn replay(&self, answer: &mut Scanner<'_>, author: Author) -> Result<Vec<Entry>, Flaw> {
         let replays = replay_lists(&self.boards, answer, author)?;
-        let entries = replays.iter().zip(1..).map(|(replay, number)| {
+        let entries = replays.into_iter().zip(1..).map(|(mut replay, number)| {
             if replay.announced == Some(Announced::Unsolvable) {
                 return Ok(Entry::Unsolvable);
             }
+            replay.announced.take_if(|_| author == Author::Setter);
             if let Some(flaw) = replay.flaw() {
                 return Err(Flaw { message: format!("board {number}: {}", flaw.message), ..flaw });
             }

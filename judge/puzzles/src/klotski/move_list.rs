@@ -135,12 +135,12 @@ pub fn replay_list<'a>(
 
 fn skip_to_content(text: &mut Scanner<'_>, author: Author) {
     text.skip_space();
-    while author == Author::Person {
+    if author != Author::Program {
         text.skip_comments();
-        if !is_title(text.word()) {
-            break;
+        while is_title(text.word()) {
+            text.skip_line();
+            text.skip_comments();
         }
-        text.skip_line();
     }
 }
 

@@ -48,19 +48,19 @@ struct Case {
 impl Posed for Case {
     fn replay(&self, answer: &mut Scanner<'_>, author: Author) -> Result<Vec<Entry>, Flaw> {
         answer.skip_space();
+        let is_lurd = self.notation == Notation::Lurd;
         // In a vector, -1 is a step up.
-        if self.notation == Notation::Lurd && author == Author::Program {
-            if answer.ahead().trim_ascii_end() == b"-1" {
-                return Ok(vec![Entry::Unsolvable]);
-            }
-            if leading_claim(answer.ahead()).is_none() {
-                Err(answer.unexpected("the two numbers MOVES PUSHES before the steps"))?;
-            }
+        if is_lurd && answer.ahead().trim_ascii_end() == b"-1" {
+            return Ok(vec![Entry::Unsolvable]);
         }
-        let replay = match author {
+        if is_lurd && author == Author::Program && leading_claim(answer.ahead()).is_none() {
+            Err(answer.unexpected("the two numbers MOVES PUSHES before the steps"))?;
+        }
+        let mut replay = match author {
             Author::Program => replay_as(&self.level, answer, self.notation)?,
-            Author::Person => replay(&self.level, answer)?,
+            Author::Person | Author::Setter => replay(&self.level, answer)?,
         };
+        replay.claim.take_if(|_| author == Author::Setter);
         if let Some(flaw) = replay.flaw() {
             return Err(flaw);
         }

@@ -196,9 +196,8 @@ fn is_title(line: &[u8]) -> bool {
 /// Cuts a text without boards into `count` solutions: at claim lines, or else at blank lines, or
 /// else at every line. Gives `None` if none of these yields `count`.
 pub fn split_solutions(text: &str, count: usize) -> Option<Vec<StoredSolution>> {
-    let is_claim = |line: &str| line.parse::<Claim>().is_ok() || matches!(line, "-1" | "?");
-    let rules: [&dyn Fn(&str, bool) -> bool; 3] =
-        [&|line, _| is_claim(line), &|_, after_blank| after_blank, &|_, _| true];
+    let at_claim = |line: &str, _| line.parse::<Claim>().is_ok() || matches!(line, "-1" | "?");
+    let rules: [fn(&str, bool) -> bool; 3] = [at_claim, |_, after_blank| after_blank, |_, _| true];
     rules.iter().find_map(|starts_solution| {
         let mut solutions: Vec<StoredSolution> = Vec::new();
         let mut after_gap = true;

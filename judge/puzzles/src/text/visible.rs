@@ -27,6 +27,14 @@ pub fn clipped(bytes: &[u8], limit: usize) -> String {
     visible(&bytes[..end.unwrap_or(limit)]) + "..."
 }
 
+/// A line of at most `limit` characters, and dots if it had more.
+pub fn shortened(line: &str, limit: usize) -> String {
+    match line.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}...", &line[..end]),
+        None => line.to_owned(),
+    }
+}
+
 /// A number with its noun: `1 move`, `2 pushes`.
 pub fn counted<N: std::fmt::Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
     let ending = match noun {

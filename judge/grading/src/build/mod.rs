@@ -1,0 +1,262 @@
+//! Compiles a source in the sandbox, once for any content.
+
+mod elf;
+mod precompiled;
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
+
+use gridjudge_puzzles::text::printable;
+use gridjudge_sandbox::{End, Exceeded, Role, Tier};
+
+use crate::cache::Entry;
+use crate::language::{Adapter, Language, cargo, java, octave};
+use crate::source::Files;
+use crate::{Digest, Error, Judge, Judgement, Limits, Problem, Source, Verdict, files, judge};
+
+const SHOWN_LINES: usize = 40;
+
+/// A built program.
+pub struct Program<'a> {
+    /// What it is written in.
+    pub language: &'a Language,
+    pub(crate) folder: Entry,
+    pub(crate) entry: String,
+    pub(crate) wants_digit_rows: bool,
+    /// What its global variables take.
+    pub(crate) static_bytes: u64,
+}
+
+/// Why there is no program.
+#[derive(Debug)]
+pub enum Unbuilt {
+    /// The source is at fault: `CE`.
+    Rejected(Judgement),
+    /// The judge is.
+    Failed(Error),
+}
+
+impl From<Error> for Unbuilt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// What a build depends on, besides the source.
+pub(crate) struct Context {
+    pub limits: Limits,
+    pub poses_cody: bool,
+    /// Enough builds follow to repay a precompiled header.
+    pub in_bulk: bool,
+}
+
+impl Default for Context {
+    fn default() -> Self {
+        Self { limits: Limits::BUILD, poses_cody: false, in_bulk: false }
+    }
+}
+
+pub(crate) fn binary_name() -> String {
+    format!("gridjudge-program{}", std::env::consts::EXE_SUFFIX)
+}
+
+impl Judge {
+    /// Builds a source for a problem, or finds it built. `in_bulk` says that many builds follow.
+    pub fn build<'a>(
+        &self,
+        source: &Source<'a>,
+        problem: &Problem,
+        in_bulk: bool,
+    ) -> Result<Program<'a>, Unbuilt> {
+        let poses_cody = problem.checker.is_puzzle_named("sokoban-cody");
+        let built = self.build_unvouched(
+            source,
+            &Context { limits: problem.build_limits, poses_cody, in_bulk },
+        );
+        if let Err(Unbuilt::Rejected(_)) = built {
+            self.check_health(source.language)?;
+        }
+        built
+    }
+
+    /// As [`Judge::build`], but a broken toolchain looks like a broken source.
+    pub(crate) fn build_unvouched<'a>(
+        &self,
+        source: &Source<'a>,
+        context: &Context,
+    ) -> Result<Program<'a>, Unbuilt> {
+        let language = source.language;
+        let mut files = source.files.clone();
+        match language.definition.adapter {
+            Some(Adapter::Java) => java::arrange(&mut files),
+            Some(Adapter::Octave) => octave::arrange(&mut files, context.poses_cody),
+            None if files.entry == cargo::MANIFEST => cargo::arrange(&mut files),
+            None => {}
+        }
+        let mut key = self.build_key(language)?;
+        key.add_value(&(&files.entry, &files.compiled, context.limits));
+        for (name, bytes) in &files.contents {
+            key.add(name).add(bytes);
+        }
+        let folder = match self.cache().get(&key.finish()) {
+            Some(built) => built,
+            None => {
+                self.cache().insert(&key.finish(), &self.compile(language, &files, context)?)?
+            }
+        };
+        let static_bytes = elf::static_bytes(&folder.path().join(binary_name())).unwrap_or(0);
+        Ok(Program {
+            language,
+            folder,
+            entry: files.entry,
+            wants_digit_rows: files.wants_digit_rows,
+            static_bytes,
+        })
+    }
+
+    /// All that a build's result depends on, but for its files.
+    pub(crate) fn build_key(&self, language: &Language) -> Result<Digest, Error> {
+        let mut key = Digest::default();
+        // An unconfined compiler may have read what a confined one could not.
+        let is_confined = self.tier()? != Tier::None;
+        key.add(env!("CARGO_PKG_VERSION")).add_value(&(
+            &language.definition,
+            language.toolchain()?,
+            is_confined,
+        ));
+        Ok(key)
+    }
+
+    /// Gives a new folder with the sources and all that was built from them.
+    fn compile(
+        &self,
+        language: &Language,
+        files: &Files,
+        context: &Context,
+    ) -> Result<PathBuf, Unbuilt> {
+        let definition = &language.definition;
+        let folder = self.cache().new_folder()?;
+        for (name, bytes) in &files.contents {
+            files::create(&folder.join(name), bytes)?;
+        }
+        let header = self.precompiled_header(language, files, context);
+        let header = header.as_ref().map(Entry::path);
+        // With `./`, no file's name can pass for an option.
+        let values = vec![
+            ("entry", vec![format!("./{}", files.entry)]),
+            ("sources", files.compiled.iter().map(|name| format!("./{name}")).collect()),
+            (
+                "precompiled",
+                header.iter().map(|folder| format!("-I{}", folder.display())).collect(),
+            ),
+        ];
+        let attempt = |template: &[String]| {
+            self.run_compiler(language, template, values.clone(), &folder, header, context.limits)
+        };
+        let own_fault = |cause| Error::own_file(&folder, cause);
+        if files.entry == cargo::MANIFEST {
+            attempt(&cargo::COMPILE.map(str::to_owned))?;
+            seal(&folder).map_err(own_fault)?;
+            cargo::collect(&folder, &binary_name()).map_err(own_fault)?.map_err(|built| {
+                let message =
+                    format!("the Cargo project must build one program, and builds {}", built.len());
+                Unbuilt::Rejected(
+                    Judgement::new(Verdict::CE, message).with_detail(built.join("\n")),
+                )
+            })?;
+        } else if !definition.compile.is_empty() {
+            match attempt(&definition.compile) {
+                Err(Unbuilt::Rejected(first))
+                    if !definition.compile_fallback.is_empty()
+                        && first.message == DID_NOT_COMPILE =>
+                {
+                    attempt(&definition.compile_fallback).map_err(|_| Unbuilt::Rejected(first))?;
+                }
+                result => result?,
+            }
+        }
+        seal(&folder).map_err(own_fault)?;
+        if definition.run[0].ends_with("{binary}") && !folder.join(binary_name()).is_file() {
+            return Err(Unbuilt::Rejected(Judgement::new(
+                Verdict::CE,
+                "the compiler made no program",
+            )));
+        }
+        Ok(folder)
+    }
+
+    fn run_compiler(
+        &self,
+        language: &Language,
+        template: &[String],
+        values: Vec<(&str, Vec<String>)>,
+        folder: &Path,
+        also_exposed: Option<&Path>,
+        limits: Limits,
+    ) -> Result<(), Unbuilt> {
+        let mut exposed = language.toolchain()?.exposed.clone();
+        exposed.extend(also_exposed.map(Path::to_owned));
+        let mut sandbox = self.open_sandbox(Role::Build, folder.to_owned(), exposed)?;
+        let command = judge::command(
+            language,
+            template,
+            &sandbox,
+            values,
+            limits.for_sandbox(limits.time(), 0),
+        )?;
+        let mut printed = Vec::new();
+        let run = {
+            let _share = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+            sandbox.run(&command, &mut io::empty(), &mut printed).map_err(Error::from)?
+        };
+        let message = match run.end {
+            End::Exited(0) => return Ok(()),
+            End::Exited(_) | End::Signalled(_) => DID_NOT_COMPILE.to_owned(),
+            End::Stopped(Exceeded::Cpu | Exceeded::Wall { .. }) => {
+                format!("compiling took more than {} s", limits.time_seconds)
+            }
+            End::Stopped(Exceeded::Memory) => {
+                format!("compiling took more than {} MiB of memory", limits.memory_mib)
+            }
+            End::Stopped(Exceeded::Output) => {
+                format!("the compiler printed more than {} MiB", limits.output_mib)
+            }
+            End::Stopped(Exceeded::Threads) => "compiling started too many processes".to_owned(),
+            End::Stopped(Exceeded::Scratch) => {
+                format!("compiling wrote more than {} MiB", Role::Build.scratch_bytes() >> 20)
+            }
+        };
+        let text = printable(&[run.stderr, printed].concat())
+            .replace(&format!("{}/", sandbox.program_dir().display()), "");
+        if text.contains("No space left on device")
+            && fs::write(self.cache().scratch().join("room"), [0; 1 << 16]).is_err()
+        {
+            return Err(Error::own_file(self.cache().root(), "the disk is full").into());
+        }
+        let shown = text
+            .lines()
+            .take(SHOWN_LINES)
+            .map(|line| gridjudge_puzzles::text::shortened(line, 300) + "\n");
+        Err(Unbuilt::Rejected(
+            Judgement::new(Verdict::CE, message).with_detail(shown.collect::<String>()),
+        ))
+    }
+}
+
+const DID_NOT_COMPILE: &str = "the source does not compile";
+
+/// Leaves only plain files and folders, which any uid can read and run. Under Landlock a linker
+/// cannot set the mode itself, and a link could lead the judge out of the folder.
+fn seal(folder: &Path) -> io::Result<()> {
+    for entry in walkdir::WalkDir::new(folder) {
+        let entry = entry?;
+        if entry.file_type().is_dir() || entry.file_type().is_file() {
+            files::set_mode(entry.path(), 0o755)?;
+        } else {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}

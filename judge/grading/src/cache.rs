@@ -1,0 +1,207 @@
+//! The cache folder, which any number of gridjudge processes share.
+//!
+//! ```text
+//! v1/guard                   locked while a scratch folder is made or dead ones are swept
+//! v1/scratch/NAME/alive      locked by the process that owns NAME
+//! v1/entries/KEY/files/      a build, or any other result
+//! v1/entries/KEY/size        its size; locked shared while in use, and dated by its last use
+//! ```
+//!
+//! An entry appears and disappears by one rename, so nobody sees half of one.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::SystemTime;
+
+use gridjudge_sandbox::remove_tree;
+
+use crate::Error;
+
+const DEFAULT_LIMIT_MIB: u64 = 2048;
+/// What a file or folder is taken to occupy besides its bytes.
+const OVERHEAD: u64 = 4096;
+
+/// An open cache, with a scratch folder that lives as long as it does.
+pub struct Cache {
+    root: PathBuf,
+    scratch: PathBuf,
+    _alive: File,
+    limit_bytes: u64,
+    has_grown: AtomicBool,
+    /// Stands in where the user has no usable cache folder.
+    _stand_in: Option<tempfile::TempDir>,
+}
+
+/// A cached folder, which is not evicted while this value lives.
+#[derive(Debug)]
+pub struct Entry {
+    files: PathBuf,
+    _in_use: File,
+}
+
+impl Entry {
+    pub fn path(&self) -> &Path {
+        &self.files
+    }
+}
+
+impl Cache {
+    /// Opens `GRIDJUDGE_CACHE`, or else the platform's cache folder, or else a temporary one.
+    pub fn from_environment() -> Result<Self, Error> {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let limit_mib = match variable("GRIDJUDGE_CACHE_MIB") {
+            None => DEFAULT_LIMIT_MIB,
+            Some(text) => {
+                text.to_str().and_then(|text| text.parse::<u32>().ok()).map(u64::from).ok_or_else(
+                    || Error::Input("GRIDJUDGE_CACHE_MIB must be a whole number of MiB".to_owned()),
+                )?
+            }
+        };
+        if let Some(folder) = variable("GRIDJUDGE_CACHE") {
+            return Self::open(Path::new(&folder), limit_mib);
+        }
+        if let Some(Ok(cache)) =
+            dirs::cache_dir().map(|base| Self::open(&base.join("gridjudge"), limit_mib))
+        {
+            return Ok(cache);
+        }
+        let stand_in = tempfile::tempdir()
+            .map_err(|cause| Error::Judge(format!("no usable cache folder: {cause}")))?;
+        let mut cache = Self::open(stand_in.path(), limit_mib)?;
+        cache._stand_in = Some(stand_in);
+        Ok(cache)
+    }
+
+    /// Opens a cache, and clears the scratch folders of processes that have died.
+    pub fn open(folder: &Path, limit_mib: u64) -> Result<Self, Error> {
+        let open = || -> io::Result<Self> {
+            let root = std::path::absolute(folder)?.join("v1");
+            fs::create_dir_all(root.join("entries"))?;
+            fs::create_dir_all(root.join("scratch"))?;
+            // It holds people's sources and unpacked secret cases.
+            crate::files::set_mode(&root, 0o700)?;
+            let guard = File::create(root.join("guard"))?;
+            guard.lock()?;
+            for other in fs::read_dir(root.join("scratch"))?.flatten().map(|entry| entry.path()) {
+                if File::open(other.join("alive")).map_or(true, |alive| alive.try_lock().is_ok()) {
+                    // What cannot be removed now is tried again by the next run.
+                    let _ = remove_tree(&other);
+                }
+            }
+            let scratch = tempfile::tempdir_in(root.join("scratch"))?.keep();
+            let alive = File::create(scratch.join("alive"))?;
+            alive.lock()?;
+            let limit_bytes = limit_mib << 20;
+            Ok(Self {
+                root,
+                scratch,
+                _alive: alive,
+                limit_bytes,
+                has_grown: false.into(),
+                _stand_in: None,
+            })
+        };
+        open().map_err(|cause| {
+            Error::own_file(folder, format!("cannot be used as the cache: {cause}"))
+        })
+    }
+
+    /// The folder that holds all of it.
+    pub fn root(&self) -> &Path {
+        self.root.parent().unwrap_or(&self.root)
+    }
+
+    /// This process's own folder.
+    pub fn scratch(&self) -> &Path {
+        &self.scratch
+    }
+
+    /// A new, empty folder in [`Cache::scratch`].
+    pub fn new_folder(&self) -> Result<PathBuf, Error> {
+        let folder = tempfile::Builder::new().prefix("").tempdir_in(&self.scratch);
+        Ok(folder.map_err(|cause| Error::own_file(&self.scratch, cause))?.keep())
+    }
+
+    /// The entry under `key`, unless it is missing or someone has deleted part of it.
+    pub(crate) fn get(&self, key: &str) -> Option<Entry> {
+        let folder = self.root.join("entries").join(key);
+        let size = File::options().read(true).write(true).open(folder.join("size")).ok()?;
+        size.lock_shared().ok()?;
+        let files = folder.join("files");
+        if io::read_to_string(&size).ok()?.parse::<u64>().ok() != measure(&files).ok() {
+            drop(size);
+            self.evict(&folder);
+            return None;
+        }
+        size.set_modified(SystemTime::now()).ok()?;
+        Some(Entry { files, _in_use: size })
+    }
+
+    /// Moves a folder from [`Cache::new_folder`] into the cache.
+    pub(crate) fn insert(&self, key: &str, files: &Path) -> Result<Entry, Error> {
+        let staged = self.new_folder()?;
+        let stage = || -> io::Result<File> {
+            fs::write(staged.join("size"), measure(files)?.to_string())?;
+            fs::rename(files, staged.join("files"))?;
+            let size = File::open(staged.join("size"))?;
+            size.lock_shared()?;
+            Ok(size)
+        };
+        let size = stage().map_err(|cause| Error::own_file(&staged, cause))?;
+        let target = self.root.join("entries").join(key);
+        // If another process was first, our copy serves this run from where it is.
+        let folder = if fs::rename(&staged, &target).is_ok() { target } else { staged };
+        self.has_grown.store(true, Ordering::Relaxed);
+        Ok(Entry { files: folder.join("files"), _in_use: size })
+    }
+
+    /// Removes an entry unless it is in use, and tells whether it did.
+    fn evict(&self, entry: &Path) -> bool {
+        let size = File::open(entry.join("size"));
+        let is_idle = size.as_ref().map_or(true, |size| size.try_lock().is_ok());
+        is_idle && self.new_folder().is_ok_and(|bin| fs::rename(entry, bin.join("evicted")).is_ok())
+    }
+
+    /// Evicts the entries that were used longest ago, until the rest fit the limit.
+    fn trim(&self) -> io::Result<()> {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(self.root.join("entries"))? {
+            let folder = entry?.path();
+            let size = folder.join("size");
+            let bytes = fs::read_to_string(&size).ok().and_then(|text| text.parse::<u64>().ok());
+            entries.push((
+                size.metadata().and_then(|file| file.modified()).ok(),
+                bytes.unwrap_or(0),
+                folder,
+            ));
+        }
+        entries.sort();
+        let mut total: u64 = entries.iter().map(|(_, bytes, _)| bytes).sum();
+        for (_, bytes, folder) in entries {
+            if total > self.limit_bytes && self.evict(&folder) {
+                total -= bytes;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        // Whatever fails here, a later run does it.
+        if *self.has_grown.get_mut() {
+            let _ = self.trim();
+        }
+        let _ = remove_tree(&self.scratch);
+    }
+}
+
+fn measure(folder: &Path) -> io::Result<u64> {
+    let sizes = walkdir::WalkDir::new(folder).into_iter().map(|entry| {
+        let metadata = entry?.metadata()?;
+        Ok(OVERHEAD + if metadata.is_file() { metadata.len() } else { 0 })
+    });
+    sizes.sum()
+}

@@ -1,0 +1,100 @@
+//! Inputs, answers and outputs, which may be far too large to hold in memory.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use gridjudge_puzzles::text::{self, CaseReader, MAX_TEXT_BYTES};
+use tempfile::{NamedTempFile, TempPath};
+
+use crate::Error;
+
+/// Bytes that can be read from the start any number of times.
+#[derive(Debug)]
+pub enum Content {
+    /// In memory.
+    Bytes(Vec<u8>),
+    /// A file that a person saved, read through [`CaseReader`].
+    Saved(PathBuf),
+    /// A file, exactly as it is.
+    Raw(PathBuf),
+    /// A file of the judge's own, which is deleted with this value.
+    Spilled(TempPath),
+}
+
+impl Content {
+    /// Starts reading.
+    pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
+        Ok(match self {
+            Self::Bytes(bytes) => Box::new(&bytes[..]),
+            Self::Saved(path) => Box::new(CaseReader::new(File::open(path)?)),
+            Self::Raw(path) => Box::new(File::open(path)?),
+            Self::Spilled(path) => Box::new(File::open(path)?),
+        })
+    }
+
+    /// All of it as text, for a parser.
+    pub fn text(&self) -> Result<String, Error> {
+        let mut bytes = Vec::new();
+        let read =
+            self.open().and_then(|reader| reader.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes));
+        if read.map_err(|cause| self.error(cause))? as u64 > MAX_TEXT_BYTES {
+            return Err(
+                self.error(format!("larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20))
+            );
+        }
+        Ok(text::decode(&bytes))
+    }
+
+    /// The file's name, for messages.
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::Saved(path) | Self::Raw(path) => path,
+            Self::Bytes(_) | Self::Spilled(_) => Path::new("the text"),
+        }
+    }
+
+    /// An error that names the file.
+    pub fn error(&self, cause: impl std::fmt::Display) -> Error {
+        Error::in_file(self.path(), cause)
+    }
+}
+
+/// Collects a stream: in memory while it is small, and then in a file.
+pub struct Spool<'a> {
+    folder: &'a Path,
+    bytes: Vec<u8>,
+    file: Option<NamedTempFile>,
+}
+
+impl<'a> Spool<'a> {
+    const IN_MEMORY: usize = 1 << 20;
+
+    /// Any file is made in `folder`.
+    pub fn new(folder: &'a Path) -> Self {
+        Self { folder, bytes: Vec::new(), file: None }
+    }
+
+    /// What was written.
+    pub fn finish(self) -> Content {
+        self.file.map_or(Content::Bytes(self.bytes), |file| Content::Spilled(file.into_temp_path()))
+    }
+}
+
+impl Write for Spool<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.file.is_none() && self.bytes.len() + bytes.len() > Self::IN_MEMORY {
+            self.file
+                .insert(NamedTempFile::new_in(self.folder)?)
+                .write_all(&std::mem::take(&mut self.bytes))?;
+        }
+        match &mut self.file {
+            Some(file) => file.write(bytes),
+            None => self.bytes.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

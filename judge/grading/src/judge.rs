@@ -1,0 +1,165 @@
+//! What all grading in one process shares.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
+
+use gridjudge_sandbox::{Command, Refusal, Role, Sandbox, Spec, Tier};
+
+use crate::checker::{Checker, TokenRules};
+use crate::language::{Language, Languages};
+use crate::{Cache, Content, Error, Limits, Runner, Source, Unbuilt, Verdict};
+
+/// How programs are to be isolated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Isolation {
+    /// In the best tier that works, from this one down. Without any, nothing runs.
+    AtMost(Tier),
+    /// Not at all, at the user's express wish.
+    Waived,
+}
+
+/// The cache, the languages and the sandbox's tier.
+pub struct Judge {
+    languages: Languages,
+    isolation: Isolation,
+    tier: OnceLock<(Tier, Vec<Refusal>)>,
+    hidden: Mutex<Vec<PathBuf>>,
+    /// Every build and run shares this; a run that must have the machine alone takes all of it.
+    pub(crate) machine: RwLock<()>,
+    /// Held while a header is precompiled.
+    pub(crate) precompiling: Mutex<bool>,
+    cache: Cache,
+}
+
+impl Judge {
+    /// Nothing is probed until it is needed.
+    pub fn new(cache: Cache, languages: Languages, isolation: Isolation) -> Self {
+        let hidden = Mutex::new(vec![cache.root().to_owned()]);
+        Self {
+            cache,
+            languages,
+            isolation,
+            tier: OnceLock::new(),
+            hidden,
+            machine: RwLock::new(()),
+            precompiling: Mutex::new(false),
+        }
+    }
+
+    /// Its cache.
+    pub fn cache(&self) -> &Cache {
+        &self.cache
+    }
+
+    /// Its languages.
+    pub fn languages(&self) -> &Languages {
+        &self.languages
+    }
+
+    /// Keeps a problem or a submission from all programs, even if it lies among system files.
+    pub fn hide(&self, path: PathBuf) {
+        self.hidden.lock().unwrap_or_else(PoisonError::into_inner).push(path);
+    }
+
+    /// The best tier that works here, and why the better ones do not.
+    pub fn probe(&self) -> &(Tier, Vec<Refusal>) {
+        self.tier.get_or_init(|| match self.isolation {
+            Isolation::AtMost(ceiling) => Tier::best(ceiling, self.cache.scratch()),
+            Isolation::Waived => (Tier::None, Vec::new()),
+        })
+    }
+
+    /// The tier in force. Fails where there is no isolation, unless that is waived.
+    pub fn tier(&self) -> Result<Tier, Error> {
+        match self.probe() {
+            (Tier::None, _) if self.isolation != Isolation::Waived => Err(Error::Judge(
+                "programs cannot be isolated here; `gridjudge doctor` says why. Use WSL2 or a Linux container, \
+                 or give --no-isolation to run programs that you trust with all your own rights"
+                    .to_owned(),
+            )),
+            (tier, _) => Ok(*tier),
+        }
+    }
+
+    /// Builds and runs a language's sample program, once. A failed build or run is blamed on a
+    /// contestant only after this has passed.
+    pub fn check_health(&self, language: &Language) -> Result<(), Error> {
+        language.health.get_or_init(|| self.try_sample(language)).clone()
+    }
+
+    fn try_sample(&self, language: &Language) -> Result<(), Error> {
+        language.toolchain()?;
+        if !language.has_sample() {
+            return Ok(());
+        }
+        let broken = |judgement: crate::Judgement| {
+            let (name, message, detail) = (language.name(), judgement.message, judgement.detail);
+            Error::Judge(
+                format!(
+                    "{name} does not work here: a known good program failed ({message})\n{detail}"
+                )
+                .trim_end()
+                .to_owned(),
+            )
+        };
+        let source =
+            Source::from_text(language, "sample", language.definition.sample.clone().into_bytes());
+        let program =
+            self.build_unvouched(&source, &Default::default()).map_err(
+                |unbuilt| match unbuilt {
+                    Unbuilt::Failed(error) => error,
+                    Unbuilt::Rejected(judgement) => broken(judgement),
+                },
+            )?;
+        let limits = Limits { time_seconds: 30.0, ..Limits::DEFAULT };
+        let execution = Runner::new(self, program, limits)
+            .run_unvouched(&Content::Bytes(b"19 23\n".to_vec()))?;
+        let compare = || {
+            Checker::Tokens(TokenRules::default()).compare(
+                &Content::Bytes(b"42".to_vec()),
+                &execution.output,
+                ["expected", "output"],
+            )
+        };
+        match execution.failure.clone().map_or_else(compare, Ok)? {
+            judgement if judgement.verdict == Verdict::AC => Ok(()),
+            judgement => Err(broken(judgement)),
+        }
+    }
+
+    pub(crate) fn open_sandbox(
+        &self,
+        role: Role,
+        program: PathBuf,
+        exposed: Vec<PathBuf>,
+    ) -> Result<Sandbox, Error> {
+        let hidden = self.hidden.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        Ok(Sandbox::open(
+            self.tier()?,
+            &Spec { role, program, exposed, hidden, temp: self.cache.scratch().to_owned() },
+        )?)
+    }
+}
+
+/// One of a language's commands, with its environment.
+pub(crate) fn command(
+    language: &Language,
+    template: &[String],
+    sandbox: &Sandbox,
+    values: Vec<(&str, Vec<String>)>,
+    limits: gridjudge_sandbox::Limits,
+) -> Result<Command, Error> {
+    let toolchain = language.toolchain()?;
+    let paths =
+        [("tool", &*toolchain.tool), ("home", &toolchain.home), ("program", sandbox.program_dir())];
+    let mut values = values;
+    values.extend(paths.map(|(name, path)| (name, vec![path.to_string_lossy().into_owned()])));
+    values.push(("binary", vec![crate::build::binary_name()]));
+    let mut environment =
+        std::collections::BTreeMap::from([("PATH", &*toolchain.search_path), ("LANG", "C.UTF-8")]);
+    environment
+        .extend(language.definition.environment.iter().map(|(name, value)| (&**name, &**value)));
+    let environment =
+        environment.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+    Ok(Command { arguments: crate::language::expand(template, &values), environment, limits })
+}

@@ -1,0 +1,213 @@
+//! Languages are data: a built-in table, which a user's `languages.yaml` extends.
+
+pub(crate) mod cargo;
+pub(crate) mod java;
+pub(crate) mod octave;
+mod toolchain;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::toolchain::Toolchain;
+use crate::yaml::{self, Document, unknown};
+use crate::{Error, files};
+
+const VERSION: u32 = 1;
+
+/// One entry of `languages.yaml`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Definition {
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub extensions: Vec<String>,
+    pub companions: Vec<String>,
+    pub adapter: Option<Adapter>,
+    pub tools: Vec<String>,
+    pub helpers: Vec<String>,
+    pub locate: Vec<String>,
+    pub locate_prefix: String,
+    pub version: Vec<String>,
+    pub expose: Vec<PathBuf>,
+    pub main_marker: String,
+    pub needs_utf8: bool,
+    pub compile: Vec<String>,
+    pub compile_fallback: Vec<String>,
+    pub precompiled_header: String,
+    pub run: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+    pub memory_allowance: u32,
+    pub out_of_memory: Vec<String>,
+    pub sample: String,
+}
+
+/// Code that arranges a language's files before they are built.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Adapter {
+    Java,
+    Octave,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Table {
+    #[serde(rename = "version")]
+    _version: Option<u32>,
+    languages: BTreeMap<String, Definition>,
+}
+
+/// A language, with what is known of it on this machine.
+#[derive(Debug)]
+pub struct Language {
+    id: String,
+    pub(crate) definition: Definition,
+    toolchain: OnceLock<Result<Toolchain, Error>>,
+    /// Whether its sample program works here.
+    pub(crate) health: OnceLock<Result<(), Error>>,
+}
+
+impl Language {
+    /// Its name in flags and reports.
+    pub fn id(&self) -> &str {
+        &self.id
+    }
+
+    /// Its name for people.
+    pub fn name(&self) -> &str {
+        if self.definition.name.is_empty() { &self.id } else { &self.definition.name }
+    }
+
+    /// The MiB that its runtime may use beyond the memory limit.
+    pub(crate) fn memory_allowance(&self) -> u64 {
+        self.definition.memory_allowance.into()
+    }
+
+    /// Whether there is a known good program to try it with.
+    pub fn has_sample(&self) -> bool {
+        !self.definition.sample.is_empty()
+    }
+
+    /// Its compiler or interpreter, which is looked for once.
+    pub fn toolchain(&self) -> Result<&Toolchain, Error> {
+        self.toolchain.get_or_init(|| Toolchain::find(self)).as_ref().map_err(Clone::clone)
+    }
+}
+
+/// Every language that submissions may use.
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    /// The built-in table, with `GRIDJUDGE_LANGUAGES` or the user's own file laid over it.
+    pub fn from_environment() -> Result<Self, Error> {
+        match std::env::var_os("GRIDJUDGE_LANGUAGES")
+            .filter(|path| !path.is_empty())
+            .map(PathBuf::from)
+        {
+            Some(path) if !path.is_file() => {
+                Err(Error::in_file(&path, "GRIDJUDGE_LANGUAGES names no such file"))
+            }
+            Some(path) => Self::load(Some(&path)),
+            None => Self::load(
+                dirs::config_dir().map(|base| base.join("gridjudge/languages.yaml")).as_deref(),
+            ),
+        }
+    }
+
+    /// The built-in table, with a file laid over it if that exists.
+    pub fn load(own: Option<&Path>) -> Result<Self, Error> {
+        let built_in =
+            Document::new(Path::new("languages.yaml"), include_str!("languages.yaml").to_owned());
+        let mut table = built_in.parse::<Table>()?.languages;
+        if let Some(path) = own {
+            let document = Document::read(path, yaml::MAX_BYTES)?;
+            for (id, changes) in document.parse_versioned::<Table>(VERSION)?.languages {
+                // An extension belongs to the language that claims it last.
+                for other in table.values_mut() {
+                    other.extensions.retain(|extension| !changes.extensions.contains(extension));
+                }
+                let merged = overlay(table.remove(&id).unwrap_or_default(), &changes);
+                if merged.extensions.is_empty() || merged.tools.is_empty() || merged.run.is_empty()
+                {
+                    return Err(document
+                        .error_at(&id, format!("`{id}` needs `extensions`, `tools` and `run`")));
+                }
+                table.insert(id, merged);
+            }
+        }
+        let language = |(id, definition)| Language {
+            id,
+            definition,
+            toolchain: OnceLock::new(),
+            health: OnceLock::new(),
+        };
+        Ok(Self(table.into_iter().map(language).collect()))
+    }
+
+    /// In the order of their ids.
+    pub fn all(&self) -> &[Language] {
+        &self.0
+    }
+
+    /// The language with this id or alias.
+    pub fn named(&self, name: &str) -> Result<&Language, Error> {
+        let is_named = |language: &&Language| {
+            language
+                .definition
+                .aliases
+                .iter()
+                .chain([&language.id])
+                .any(|known| known.eq_ignore_ascii_case(name))
+        };
+        let ids = || self.0.iter().map(Language::id).collect::<Vec<_>>();
+        self.0.iter().find(is_named).ok_or_else(|| Error::Input(unknown("language", name, &ids())))
+    }
+
+    /// The language of a file. `.C` is C++, and otherwise the extension's case is ignored.
+    pub(crate) fn of_file(&self, name: &str) -> Option<&Language> {
+        let with = |extension: &str| {
+            self.0
+                .iter()
+                .find(|language| language.definition.extensions.iter().any(|own| own == extension))
+        };
+        with(name.rsplit_once('.')?.1).or_else(|| with(&files::extension(name)))
+    }
+}
+
+/// `base`, with each key that `changes` sets.
+fn overlay(base: Definition, changes: &Definition) -> Definition {
+    let [mut merged, changes, unset] =
+        [&base, changes, &Definition::default()].map(|definition| serde_json::json!(definition));
+    for (key, value) in
+        changes.as_object().into_iter().flatten().filter(|(key, value)| **value != unset[key])
+    {
+        merged[key] = value.clone();
+    }
+    serde_json::from_value(merged).unwrap_or(base)
+}
+
+/// Fills a command's placeholders. One that is a whole argument may stand for any number of them.
+pub(crate) fn expand(template: &[String], values: &[(&str, Vec<String>)]) -> Vec<String> {
+    let value_of =
+        |name: &str| values.iter().find(|(known, _)| *known == name).map(|(_, value)| value);
+    let expand_one = |argument: &String| {
+        if let Some(list) =
+            argument.strip_prefix('{').and_then(|rest| value_of(rest.strip_suffix('}')?))
+        {
+            return list.clone();
+        }
+        // In one pass, so that braces in a contestant's file name are not expanded in turn.
+        let mut pieces = argument.split('{');
+        let start = pieces.next().unwrap_or_default().to_owned();
+        vec![pieces.fold(start, |text, piece| {
+            match piece.split_once('}').and_then(|(name, rest)| Some((value_of(name)?, rest))) {
+                Some((value, rest)) => text + &value.concat() + rest,
+                None => text + "{" + piece,
+            }
+        })]
+    };
+    template.iter().flat_map(expand_one).collect()
+}

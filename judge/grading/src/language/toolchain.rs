@@ -1,0 +1,123 @@
+//! Finds where a compiler or interpreter really lives. Version managers put a shim on the PATH
+//! that needs the whole home folder; the sandbox gets only the toolchain behind it.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde::Serialize;
+
+use super::Language;
+use crate::Error;
+
+/// An installed compiler or interpreter.
+#[derive(Clone, Debug, Serialize)]
+pub struct Toolchain {
+    /// The executable, behind any shim.
+    pub tool: PathBuf,
+    /// The first line that it prints about itself.
+    pub version: String,
+    /// The folder above its `bin`.
+    pub(crate) home: PathBuf,
+    /// What a sandbox must be able to read.
+    pub(crate) exposed: Vec<PathBuf>,
+    /// The PATH inside the sandbox.
+    pub(crate) search_path: String,
+}
+
+impl Toolchain {
+    pub(super) fn find(language: &Language) -> Result<Self, Error> {
+        let definition = &language.definition;
+        let mut failure = format!("`{}` is not on the PATH", definition.tools[0]);
+        for candidate in definition.tools.iter().filter_map(|name| on_path(name)) {
+            match Self::inspect(language, &candidate) {
+                Ok(toolchain) => return Ok(toolchain),
+                Err(cause) => failure = format!("{} does not work: {cause}", candidate.display()),
+            }
+        }
+        Err(Error::Judge(format!("{} is not available: {failure}", language.name())))
+    }
+
+    fn inspect(language: &Language, candidate: &Path) -> Result<Self, String> {
+        let definition = &language.definition;
+        let mut tool = candidate.to_owned();
+        if !definition.locate.is_empty() {
+            let answer = ask(candidate, &definition.locate)?;
+            let mut places = answer
+                .lines()
+                .filter_map(|line| line.trim().strip_prefix(&definition.locate_prefix));
+            let place = places
+                .find(|place| Path::new(place).is_absolute())
+                .ok_or("it did not say where it lives")?;
+            tool = PathBuf::from(place);
+            if tool.is_dir() {
+                tool = tool.join("bin").join(candidate.file_name().unwrap_or_default());
+            }
+        }
+        let version = match &definition.version[..] {
+            [] => ask(&tool, &["--version".to_owned()])?,
+            arguments => ask(&tool, arguments)?,
+        };
+        let version = version.lines().next().unwrap_or_default().trim().to_owned();
+        let real = tool.canonicalize().map_err(|cause| cause.to_string())?;
+        let helpers: Vec<PathBuf> =
+            definition.helpers.iter().filter_map(|name| on_path(name)).collect();
+        let mut exposed = definition.expose.clone();
+        for executable in helpers.iter().chain([&tool]) {
+            exposed.extend(installation(executable));
+            exposed.extend(executable.canonicalize().iter().flat_map(|real| installation(real)));
+        }
+        let folders =
+            [&tool].into_iter().chain(&helpers).filter_map(|executable| executable.parent());
+        let search_path = std::env::join_paths(
+            folders.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new)),
+        );
+        let search_path =
+            search_path.map_err(|cause| cause.to_string())?.to_string_lossy().into_owned();
+        let home = real.ancestors().nth(2).unwrap_or(&real).to_owned();
+        Ok(Self { tool, version, home, exposed, search_path })
+    }
+}
+
+fn on_path(name: &str) -> Option<PathBuf> {
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
+    let mut candidates =
+        folders.map(|folder| folder.join(format!("{name}{}", std::env::consts::EXE_SUFFIX)));
+    // A compiler cache poses as the compiler, and could not write its files from the sandbox.
+    candidates.find(|candidate| {
+        candidate.canonicalize().is_ok_and(|real| real.is_file() && !real.ends_with("ccache"))
+    })
+}
+
+/// What a toolchain prints, on either stream.
+fn ask(tool: &Path, arguments: &[String]) -> Result<String, String> {
+    // Shims obey files in the working folder, which may be a contestant's.
+    let root = tool.ancestors().last().unwrap_or(tool);
+    let mut command = Command::new(tool);
+    command.args(arguments).current_dir(root).stdin(Stdio::null());
+    for variable in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "NODE_OPTIONS"] {
+        command.env_remove(variable);
+    }
+    let output = command.output().map_err(|cause| cause.to_string())?;
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim().to_owned();
+    if output.status.success() {
+        Ok(text)
+    } else {
+        Err(text.lines().next().unwrap_or("it failed").to_owned())
+    }
+}
+
+/// The folders that an executable's installation occupies.
+fn installation(executable: &Path) -> Vec<PathBuf> {
+    let folder = executable.parent().filter(|folder| folder.ends_with("bin"));
+    let Some(prefix) = folder.and_then(Path::parent) else { return vec![executable.to_owned()] };
+    let home = dirs::home_dir().unwrap_or_default();
+    // A prefix such as the home folder or ~/.local holds private files too.
+    if home.starts_with(prefix) || prefix == home.join(".local") || prefix.components().count() <= 2
+    {
+        return ["bin", "lib", "lib64", "libexec", "include"]
+            .map(|part| prefix.join(part))
+            .to_vec();
+    }
+    vec![prefix.to_owned()]
+}

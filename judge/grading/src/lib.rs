@@ -1,0 +1,40 @@
+//! Reads problem folders and grades submissions. Internal to gridjudge: no stable interface.
+//!
+//! A submission flows forward only: load the [`Problem`], build the [`Program`], run a case, check
+//! its output, and score the cases. [`Judge::grade`] does all of it, and emits [`Event`]s.
+
+pub mod archive;
+mod build;
+mod cache;
+pub mod checker;
+mod content;
+mod digest;
+mod error;
+pub mod files;
+mod grade;
+mod judge;
+pub mod language;
+mod limits;
+mod outputs;
+pub mod problem;
+mod report;
+mod runner;
+mod schedule;
+mod source;
+mod time_limit;
+mod yaml;
+
+pub use build::{Program, Unbuilt};
+pub use cache::Cache;
+pub use content::{Content, Spool};
+pub use digest::Digest;
+pub use error::Error;
+pub use grade::{Event, Plan, Submission, Work};
+pub use gridjudge_sandbox::{Refusal, Tier};
+pub use judge::{Isolation, Judge};
+pub use limits::Limits;
+pub use outputs::Outputs;
+pub use problem::{Case, Problem};
+pub use report::{CaseResult, Costs, Judgement, Report, Verdict};
+pub use runner::{Execution, Runner};
+pub use source::Source;

@@ -1,0 +1,69 @@
+//! Tells a problem from a folder of problems.
+
+use std::path::{Path, PathBuf};
+
+use super::layout;
+use crate::{Error, archive, files};
+
+/// Folders with these names hold a problem's cases, and are not problems themselves.
+const CASE_FOLDERS: [&str; 11] = [
+    "data",
+    "test",
+    "tests",
+    "testcases",
+    "test_cases",
+    "testdata",
+    "cases",
+    "sample",
+    "samples",
+    "secret",
+    "examples",
+];
+const MAX_DEPTH: usize = 3;
+
+/// Whether a folder is one problem.
+pub fn is_problem(folder: &Path) -> bool {
+    let markers = ["problem.yaml", "gridjudge.yaml", "data/sample", "data/secret"];
+    markers.iter().any(|marker| folder.join(marker).exists()) || holds_cases(folder, MAX_DEPTH)
+}
+
+fn holds_cases(folder: &Path, depth: usize) -> bool {
+    files::children(folder).unwrap_or_default().iter().any(|child| {
+        let name = files::name_of(child).to_lowercase();
+        match child.is_dir() {
+            false => layout::naming(&name).is_some(),
+            true if layout::INPUT_FOLDERS.contains(&&*name)
+                || child.join("input.txt").is_file() =>
+            {
+                true
+            }
+            true => depth > 0 && CASE_FOLDERS.contains(&&*name) && holds_cases(child, depth - 1),
+        }
+    })
+}
+
+/// The folder itself if it is a problem, or else the problem folders and zips under it.
+pub fn find_problems(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut found = Vec::new();
+    let mut pending = vec![(folder.to_owned(), 0)];
+    while let Some((path, depth)) = pending.pop() {
+        if archive::is_zip(&path) || is_problem(&path) {
+            found.push(path);
+        } else if depth == 0 || (path.is_dir() && depth < MAX_DEPTH) {
+            pending
+                .extend(files::children(&path)?.into_iter().rev().map(|child| (child, depth + 1)));
+        }
+    }
+    Ok(found)
+}
+
+pub(super) fn not_a_problem(folder: &Path) -> Error {
+    match find_problems(folder).as_deref() {
+        Err(error) => error.clone(),
+        Ok([]) => layout::no_cases(folder),
+        Ok([first, ..]) => Error::in_file(
+            folder,
+            format!("this is a folder of problems; name one, such as {}", first.display()),
+        ),
+    }
+}

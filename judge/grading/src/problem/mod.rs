@@ -1,0 +1,292 @@
+//! A problem folder: its cases, checker and limits.
+
+mod discovery;
+mod layout;
+pub mod lock;
+mod package;
+mod settings;
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use gridjudge_puzzles::text::CaseReader;
+use gridjudge_reference::builtin::Builtin;
+
+pub use self::discovery::{find_problems, is_problem};
+pub use self::layout::answer_beside;
+use self::lock::{Lock, Standing};
+pub(crate) use self::package::Derivation;
+use self::package::Package;
+use self::settings::Settings;
+use crate::checker::Checker;
+use crate::{Content, Error, Limits, Spool, files};
+
+/// Present in a problem's folder while `regen` is renaming files.
+pub const JOURNAL: &str = ".gridjudge-journal";
+
+/// One input with its expected answer.
+#[derive(Debug)]
+pub struct Case {
+    /// Such as `secret/07`.
+    pub name: String,
+    /// The input file.
+    pub input: PathBuf,
+    /// Where the answer is, or would be written.
+    pub answer: PathBuf,
+    /// A package's samples earn no points.
+    pub is_sample: bool,
+    /// How its output is judged.
+    pub checker: Checker,
+    standing: OnceLock<Result<Standing, Error>>,
+}
+
+/// What makes a problem's expected answers.
+#[derive(Clone)]
+pub enum Reference {
+    /// One of gridjudge's solvers.
+    Builtin(&'static Builtin),
+    /// A source file, a folder of them or a Cargo project.
+    Program(PathBuf),
+}
+
+/// A loaded problem. Answers may be missing until [`Problem::require_ready`] has passed.
+pub struct Problem {
+    /// The folder's name.
+    pub name: String,
+    /// For people.
+    pub title: String,
+    /// The folder.
+    pub root: PathBuf,
+    /// In the order of grading; never empty.
+    pub cases: Vec<Case>,
+    /// For an output that belongs to no case.
+    pub checker: Checker,
+    /// With the default time where none is stated.
+    pub limits: Limits,
+    /// For compilers.
+    pub build_limits: Limits,
+    /// For a reference program.
+    pub reference_limits: Limits,
+    /// For a built-in reference, on each board.
+    pub reference_positions: u64,
+    /// The records of `regen`; empty if there is no lock file.
+    pub lock: Lock,
+    /// Things to tell the user that do not stop grading.
+    pub warnings: Vec<String>,
+    /// Set if the time limit is to come from the accepted submissions.
+    pub(crate) derivation: Option<Derivation>,
+    time_factors: BTreeMap<String, f64>,
+    reference: Option<String>,
+    raw: bool,
+}
+
+impl Problem {
+    /// Reads a folder.
+    pub fn load(root: &Path, name: &str) -> Result<Self, Error> {
+        if !is_problem(root) {
+            return Err(discovery::not_a_problem(root));
+        }
+        let settings = Settings::read(root)?;
+        let mut package = Package::read(root, settings.states_checker)?;
+        let checker = package.with_flags(&settings.checker)?;
+        let mut warnings = std::mem::take(&mut package.warnings);
+        let mut cases = Vec::new();
+        for pair in layout::find_cases(root, &mut warnings)? {
+            let checker = package.checker_for(&pair.input, &settings.checker)?;
+            let layout::Pair { name, input, answer, is_sample } = pair;
+            cases.push(Case { name, input, answer, is_sample, checker, standing: OnceLock::new() });
+        }
+        let time = settings.time_limit.or(package.time_limit);
+        let limits = Limits {
+            time_seconds: time.unwrap_or(Limits::DEFAULT.time_seconds),
+            memory_mib: settings
+                .memory_limit
+                .or(package.memory)
+                .unwrap_or(Limits::DEFAULT.memory_mib),
+            output_mib: settings
+                .output_limit
+                .or(package.output)
+                .unwrap_or(Limits::DEFAULT.output_mib),
+        };
+        let reference_limits = Limits {
+            time_seconds: settings.reference_time_limit.unwrap_or(limits.time_seconds.max(60.0)),
+            memory_mib: limits.memory_mib.max(4096),
+            output_mib: limits.output_mib.max(1024),
+        };
+        Ok(Self {
+            name: name.to_owned(),
+            title: package.title.unwrap_or_else(|| name.to_owned()),
+            root: root.to_owned(),
+            cases,
+            checker,
+            limits,
+            build_limits: package.build_limits,
+            reference_limits,
+            reference_positions: settings.reference_positions,
+            lock: Lock::read(root)?,
+            warnings,
+            derivation: package.derivation.filter(|_| time.is_none()),
+            time_factors: settings.time_factors,
+            reference: settings.reference,
+            raw: settings.raw,
+        })
+    }
+
+    /// The cases with these names, or in groups with these names; all of them if there are none.
+    pub fn select(&self, names: &[String]) -> Result<Vec<&Case>, Error> {
+        let is_named = |case: &Case, name: &str| {
+            let name = name.trim_end_matches('/');
+            let in_group = case.name.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
+            let is_whole = |case: &Case| case.name == name;
+            let ends_so = || case.name.strip_suffix(name).is_some_and(|group| group.ends_with('/'));
+            is_whole(case) || in_group || (ends_so() && !self.cases.iter().any(is_whole))
+        };
+        if let Some(name) =
+            names.iter().find(|name| !self.cases.iter().any(|case| is_named(case, name)))
+        {
+            let (first, last) = (&self.cases[0].name, &self.cases[self.cases.len() - 1].name);
+            return Err(Error::Input(format!(
+                "{} has no case `{name}`; its cases run from {first} to {last}",
+                self.name
+            )));
+        }
+        Ok(self
+            .cases
+            .iter()
+            .filter(|case| names.is_empty() || names.iter().any(|name| is_named(case, name)))
+            .collect())
+    }
+
+    /// The case whose input is this very file.
+    pub fn case_of_input(&self, path: &Path) -> Option<&Case> {
+        let real = path.canonicalize().ok()?;
+        let mut namesakes =
+            self.cases.iter().filter(|case| case.input.file_name() == path.file_name());
+        namesakes.find(|case| case.input.canonicalize().is_ok_and(|input| input == real))
+    }
+
+    /// Refuses to go on while any of these cases cannot be judged.
+    pub fn require_ready(&self, cases: &[&Case]) -> Result<(), Error> {
+        self.require_settled()?;
+        for case in cases {
+            case.checker.validate_input(&self.file(&case.input))?;
+            if !case.answer.is_file() {
+                let (name, regen) = (&case.name, self.regen_command());
+                return Err(Error::in_file(
+                    &case.answer,
+                    format!("case {name} has no answer file; `{regen}` writes it"),
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a folder in which `regen` has replaced only some of the files.
+    pub fn require_settled(&self) -> Result<(), Error> {
+        if self.root.join(JOURNAL).exists() {
+            let regen = self.regen_command();
+            return Err(Error::in_file(
+                &self.root,
+                format!("regen was interrupted here; `{regen}` finishes its work"),
+            ));
+        }
+        Ok(())
+    }
+
+    /// An input, answer or handed-in file, read as this problem says.
+    pub fn file(&self, path: &Path) -> Content {
+        if self.raw { Content::Raw(path.to_owned()) } else { Content::Saved(path.to_owned()) }
+    }
+
+    /// A stream's bytes as [`Problem::file`] would read them from a file. Any spilling is to `folder`.
+    pub fn as_file(&self, stream: &mut dyn Read, folder: &Path) -> io::Result<Content> {
+        let mut spool = Spool::new(folder);
+        if self.raw {
+            io::copy(stream, &mut spool)
+        } else {
+            io::copy(&mut CaseReader::new(stream), &mut spool)
+        }?;
+        Ok(spool.finish())
+    }
+
+    /// Whether a case's stored answer is a proved optimum. Fails if its input has changed since.
+    pub fn is_proved(&self, case: &Case) -> Result<bool, Error> {
+        let standing = case.standing.get_or_init(|| match self.lock.cases.get(&case.name) {
+            Some(record) => record.standing(
+                &self.file(&case.input),
+                &self.file(&case.answer),
+                case.checker.metric(),
+            ),
+            None => Ok(Standing::Unproved),
+        });
+        match standing.clone()? {
+            Standing::Stale => Err(Error::Judge(format!(
+                "the input of {} has changed since its answer was made; run `{}`",
+                case.name,
+                self.regen_command()
+            ))),
+            standing => Ok(standing == Standing::Proved),
+        }
+    }
+
+    /// `limits`, with the time multiplied by this language's factor.
+    pub fn limits_for(&self, language: &str, limits: Limits) -> Limits {
+        let factor = self.time_factors.get(language).copied().unwrap_or(1.0);
+        Limits { time_seconds: (limits.time_seconds * factor * 1e6).round() / 1e6, ..limits }
+    }
+
+    /// The languages that have a time factor.
+    pub fn factored_languages(&self) -> impl Iterator<Item = &str> {
+        self.time_factors.keys().map(String::as_str)
+    }
+
+    /// The entries of `submissions/accepted`.
+    pub fn accepted_submissions(&self) -> Vec<PathBuf> {
+        files::children(&self.root.join("submissions/accepted")).unwrap_or_default()
+    }
+
+    /// The stated reference, or else the first accepted submission, or else the puzzle's solver.
+    pub fn reference(&self) -> Result<Reference, Error> {
+        if let Some(stated) = &self.reference {
+            return self.reference_named(stated, &self.root);
+        }
+        let is_note = |path: &PathBuf| {
+            ["", "md", "txt", "yaml"].contains(&&*files::extension(path)) && path.is_file()
+        };
+        match (self.accepted_submissions().into_iter().find(|path| !is_note(path)), &self.checker) {
+            (Some(first), _) => Ok(Reference::Program(first)),
+            (None, Checker::Puzzle(puzzle)) => Ok(Reference::Builtin(puzzle.builtin)),
+            (None, _) => Err(Error::in_file(
+                &self.root,
+                "no reference solver: name one with --reference or in gridjudge.yaml, or put one in submissions/accepted",
+            )),
+        }
+    }
+
+    /// Reads `builtin:NAME`, or a path relative to `base`.
+    pub fn reference_named(&self, name: &str, base: &Path) -> Result<Reference, Error> {
+        let Some(builtin) = settings::builtin_reference(name).map_err(Error::Input)? else {
+            return Ok(Reference::Program(base.join(name)));
+        };
+        match &self.checker {
+            // One solver serves all of its puzzle's formats, and the checker says which is wanted.
+            Checker::Puzzle(own) if own.builtin.puzzle == builtin.puzzle => {
+                Ok(Reference::Builtin(own.builtin))
+            }
+            Checker::Puzzle(own) => {
+                let checker = own.builtin.contest.name();
+                Err(Error::in_file(
+                    &self.root,
+                    format!("{name} cannot answer for the checker `{checker}`"),
+                ))
+            }
+            _ => Ok(Reference::Builtin(builtin)),
+        }
+    }
+
+    fn regen_command(&self) -> String {
+        format!("gridjudge regen {}", self.root.display())
+    }
+}

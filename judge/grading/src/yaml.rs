@@ -1,0 +1,109 @@
+//! The one place that reads YAML. Aliases expand, so their number and the file's size are capped.
+
+use std::path::{Path, PathBuf};
+
+use gridjudge_puzzles::text::{self, ParseError};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::{Content, Error};
+
+/// For files that people write.
+pub const MAX_BYTES: u64 = 256 << 10;
+const MAX_ALIASES: usize = 64;
+
+/// A YAML file's text, with its name for messages.
+pub struct Document {
+    path: PathBuf,
+    text: String,
+}
+
+impl Document {
+    pub fn new(path: &Path, text: String) -> Self {
+        Self { path: path.to_owned(), text }
+    }
+
+    /// A missing file reads as an empty one.
+    pub fn read(path: &Path, max_bytes: u64) -> Result<Self, Error> {
+        match path.metadata() {
+            Err(_) => Ok(Self::new(path, String::new())),
+            Ok(file) if file.len() > max_bytes => Err(Error::in_file(
+                path,
+                format!("larger than the limit of {} KiB", max_bytes >> 10),
+            )),
+            Ok(_) => Ok(Self::new(path, Content::Raw(path.to_owned()).text()?)),
+        }
+    }
+
+    pub fn parse<T: DeserializeOwned + Default>(&self) -> Result<T, Error> {
+        if self.text.is_empty() {
+            return Ok(T::default());
+        }
+        let mut aliases = text::lines(&self.text).flat_map(|line| {
+            let words = line.text.split([' ', '\t', ',', '[', '{', ':']);
+            words.filter(|word| word.len() > 1 && word.starts_with('*')).map(move |_| line)
+        });
+        if let Some(line) = aliases.nth(MAX_ALIASES).filter(|_| self.text.contains('&')) {
+            return Err(
+                self.refusal(&line.error(format!("more than the limit of {MAX_ALIASES} aliases")))
+            );
+        }
+        let parsed: Result<Option<T>, _> = serde_yaml::from_str(&self.text);
+        parsed.map(Option::unwrap_or_default).map_err(|error| self.explain(&error))
+    }
+
+    /// Parses one of our own formats, refusing a newer version before any of its keys.
+    pub fn parse_versioned<T: DeserializeOwned + Default>(&self, newest: u32) -> Result<T, Error> {
+        #[derive(Default, Deserialize)]
+        #[serde(expecting = "keys with values, such as `version: 1`")]
+        struct Versioned {
+            version: Option<u32>,
+        }
+        match self.parse::<Versioned>()?.version {
+            Some(0) => Err(self.error_at("version", "versions start at 1")),
+            Some(version) if version > newest => Err(self.error_at(
+                "version",
+                format!("version {version} is newer than this gridjudge reads ({newest}); upgrade gridjudge"),
+            )),
+            _ => self.parse(),
+        }
+    }
+
+    /// An error about the value of `key`.
+    pub fn error_at(&self, key: &str, cause: impl Into<String>) -> Error {
+        let lines =
+            || text::lines(&self.text).filter(|line| !line.text.trim_start().starts_with('#'));
+        let line = lines().find(|line| line.text.trim_start().starts_with(key));
+        match line.or_else(|| lines().find(|line| line.text.contains(key))) {
+            Some(line) => self.refusal(&line.error(cause)),
+            None => Error::in_file(&self.path, cause.into()),
+        }
+    }
+
+    fn refusal(&self, error: &ParseError) -> Error {
+        Error::Input(error.in_file(self.path.display()))
+    }
+
+    fn explain(&self, error: &serde_yaml::Error) -> Error {
+        let mut cause = error.to_string();
+        let (line, column) =
+            error.location().map_or((1, 1), |place| (place.line(), place.column()));
+        cause = cause.replacen(&format!(" at line {line} column {column}"), "", 1);
+        if let Some((_, names)) = cause.split_once("unknown field `") {
+            let names: Vec<&str> = names.split('`').step_by(2).collect();
+            cause = unknown("key", names[0], &names[1..]);
+        }
+        let shown = self.text.lines().nth(line - 1).unwrap_or_default();
+        self.refusal(&ParseError::new(line, Some(column), shown, cause))
+    }
+}
+
+/// Says that a name is unknown, and suggests the nearest one or else lists them.
+pub fn unknown(kind: &str, name: &str, known: &[&str]) -> String {
+    let likeness = |candidate: &&str| strsim::jaro_winkler(&name.to_lowercase(), candidate);
+    let nearest = known.iter().copied().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest.filter(|nearest| likeness(nearest) > 0.85) {
+        Some(nearest) => format!("unknown {kind} `{name}`; did you mean `{nearest}`?"),
+        None => format!("unknown {kind} `{name}`; expected one of: {}", known.join(", ")),
+    }
+}

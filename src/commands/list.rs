@@ -1,0 +1,74 @@
+//! `list`: the problems that are at hand.
+
+use std::path::{Path, PathBuf};
+
+use gridjudge_grading::problem::find_problems;
+use gridjudge_grading::{Cache, Error, Problem};
+use gridjudge_puzzles::text::counted;
+use serde_json::json;
+
+use crate::bundled;
+use crate::failure::{Failure, Status};
+use crate::problems::{LOCAL_FOLDER, Located};
+use crate::reports::text::one_line;
+use crate::terminal::{self, BOLD, paint};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  gridjudge list                 those under ./problems, or else the bundled ones
+  gridjudge list contest --json";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A folder of problems [default: ./problems, or else the bundled ones]
+    #[arg(value_name = "DIR")]
+    folder: Option<PathBuf>,
+}
+
+impl Arguments {
+    pub fn run(self, json: bool) -> Result<Status, Failure> {
+        let cache = Cache::from_environment()?;
+        let paths = match &self.folder {
+            Some(folder) => find_problems(folder)?,
+            None => find_problems(Path::new(LOCAL_FOLDER)).unwrap_or_default(),
+        };
+        let located: Vec<Result<Located, Error>> = match (&self.folder, &paths[..]) {
+            (Some(folder), []) => {
+                return Err(Error::in_file(folder, "there is no problem under this folder").into());
+            }
+            (None, []) => bundled::names()
+                .iter()
+                .filter_map(|name| Located::bundled(name, &cache).transpose())
+                .collect(),
+            _ => paths.iter().map(|path| Located::at(path, &cache)).collect(),
+        };
+        let width = located.iter().flatten().map(|one| one.name.chars().count()).max().unwrap_or(0);
+        let mut status = Status::Yes;
+        // A broken problem is reported, and does not hide the others.
+        for one in located {
+            match one.and_then(|one| {
+                Problem::load(&one.root, &one.name).map_err(|error| one.as_given(error))
+            }) {
+                Ok(Problem { name, title, cases, .. }) if json => {
+                    terminal::print_json(
+                        &json!({ "problem": name, "title": title, "cases": cases.len() }),
+                    );
+                }
+                Ok(Problem { name, title, cases, .. }) => {
+                    let name = paint(BOLD, format!("{:width$}", one_line(&name)));
+                    terminal::print(format_args!(
+                        "{name}  {:>10}  {}",
+                        counted(cases.len(), "case"),
+                        one_line(&title)
+                    ));
+                }
+                Err(error) => {
+                    let failure = Failure::from(error);
+                    terminal::error(&failure.message);
+                    status = status.max(failure.status);
+                }
+            }
+        }
+        Ok(status)
+    }
+}

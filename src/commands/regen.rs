@@ -1,0 +1,137 @@
+//! `regen`: writes the expected answers with the reference solver.
+
+use std::path::{Path, PathBuf};
+
+use gridjudge_grading::{Error, Judge};
+use gridjudge_puzzles::text::counted;
+use gridjudge_workshop::{self as workshop, Proposal, Workspace, propose};
+use serde_json::json;
+
+use crate::arguments::{Jobs, Sandboxing};
+use crate::failure::{Failure, Status};
+use crate::problems::Located;
+use crate::reports::text::one_line;
+use crate::terminal::{self, BAD, GOOD, paint};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  gridjudge regen my-problem                         with the reference that the problem names
+  gridjudge regen my-problem --reference slow.py
+  gridjudge regen --check problems                   in CI: exit 1 if any answer is stale";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Problem folders, or folders of them
+    #[arg(value_name = "PROBLEM", required = true)]
+    problems: Vec<PathBuf>,
+    /// Write nothing, and exit 1 if any answer differs or is missing
+    #[arg(long)]
+    check: bool,
+    /// A source file, a folder, a Cargo project or builtin:PUZZLE [default: as in gridjudge.yaml,
+    /// or else the first of submissions/accepted]
+    #[arg(long, value_name = "FILE")]
+    reference: Option<String>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    sandboxing: Sandboxing,
+}
+
+impl Arguments {
+    pub fn run(self, json: bool) -> Result<Status, Failure> {
+        let judge = self.sandboxing.judge()?;
+        let mut problems = Vec::new();
+        for argument in &self.problems {
+            problems.extend(Located::find_all(argument, judge.cache())?);
+        }
+        let mut worst = Status::Yes;
+        for located in &problems {
+            let status = match self.regenerate(&judge, located) {
+                Ok(proposal) => {
+                    self.show(&located.name, &proposal, json);
+                    Status::yes_if(!self.check || proposal.changes.is_empty())
+                }
+                Err(failure) => {
+                    let Failure { status, message } = match failure {
+                        workshop::Failure::Error(error) => located.as_given(error).into(),
+                        workshop::Failure::NoAnswer(cause) => Failure {
+                            status: Status::No,
+                            message: format!("{}: no file was changed: {cause}", located.name),
+                        },
+                    };
+                    terminal::error(&message);
+                    if json {
+                        terminal::print_json(
+                            &json!({ "problem": located.name, "changed": [], "error": message }),
+                        );
+                    }
+                    status
+                }
+            };
+            worst = worst.max(status);
+        }
+        Ok(worst)
+    }
+
+    fn regenerate(&self, judge: &Judge, located: &Located) -> Result<Proposal, workshop::Failure> {
+        let workspace = (!self.check).then(|| Workspace::open(&located.root)).transpose()?;
+        if workspace.as_ref().is_some_and(|workspace| workspace.recovered) {
+            terminal::note(&format!("{}: finished the work of an interrupted regen", located.name));
+        }
+        let problem = located.load(judge)?;
+        let reference = match &self.reference {
+            Some(name) => problem.reference_named(name, Path::new(""))?,
+            None => problem.reference()?,
+        };
+        let bar = terminal::Progress::start(problem.cases.len());
+        let proposal = propose(judge, &problem, &reference, self.jobs.count(), &|case| {
+            bar.say(&format!("{}: {}", problem.name, case.name));
+            bar.advance();
+        })?;
+        match (workspace, &located.copy_of) {
+            (Some(workspace), None) if proposal.writes() => proposal.apply(&workspace)?,
+            (Some(_), Some(original)) if !proposal.changes.is_empty() => {
+                let stale = counted(proposal.changes.len(), "answer");
+                Err(Error::Input(format!(
+                    "{original}: {stale} would change, but regen writes only to a folder"
+                )))?;
+            }
+            _ => {}
+        }
+        Ok(proposal)
+    }
+
+    fn show(&self, problem: &str, proposal: &Proposal, json: bool) {
+        for case in &proposal.kept_unimproved {
+            terminal::warning(&format!(
+                "{problem}: the reference gave up on {case}, so its stored solution stays"
+            ));
+        }
+        if json {
+            let changed: Vec<&str> = proposal.changes.iter().map(|change| &*change.case).collect();
+            return terminal::print_json(
+                &json!({ "problem": problem, "changed": changed, "kept": proposal.kept_unimproved }),
+            );
+        }
+        for change in &proposal.changes {
+            terminal::print(format_args!(
+                "  {}: {}",
+                one_line(&change.case),
+                one_line(&change.reason)
+            ));
+            if !change.diff.is_empty() {
+                terminal::print(terminal::indented(&change.diff, 6));
+            }
+        }
+        let cases = counted(proposal.changes.len(), "case");
+        let (style, summary) = match (proposal.changes.is_empty(), self.check) {
+            (true, _) => (GOOD, "all answers are up to date".to_owned()),
+            (false, true) => (BAD, format!("{cases} out of date; nothing was written")),
+            (false, false) => (GOOD, format!("{cases} updated")),
+        };
+        terminal::print(format_args!(
+            "{} {summary}",
+            paint(style, format!("{}:", one_line(problem)))
+        ));
+    }
+}

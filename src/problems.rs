@@ -1,0 +1,115 @@
+//! The PROBLEM argument: a folder, a zip, a name under `./problems`, or a bundled problem's name.
+
+use std::path::{Path, PathBuf};
+
+use gridjudge_grading::problem::{find_problems, is_problem};
+use gridjudge_grading::{Cache, Error, Judge, Problem, archive, files};
+
+use crate::{bundled, terminal};
+
+pub const LOCAL_FOLDER: &str = "problems";
+
+/// A problem's folder, not yet read.
+pub struct Located {
+    pub name: String,
+    pub root: PathBuf,
+    /// What the folder is a passing copy of, if it is not the user's own.
+    pub copy_of: Option<String>,
+}
+
+impl Located {
+    pub fn at(path: &Path, cache: &Cache) -> Result<Self, Error> {
+        if !archive::is_zip(path) {
+            return Ok(Self { name: files::name_of(path), root: path.to_owned(), copy_of: None });
+        }
+        let root =
+            archive::unwrap(archive::unpack(path, cache, archive::MAX_LARGE_BYTES)?, is_problem)?;
+        Ok(Self {
+            name: files::name_of(&path.with_extension("")),
+            root,
+            copy_of: Some(path.display().to_string()),
+        })
+    }
+
+    pub fn bundled(name: &str, cache: &Cache) -> Result<Option<Self>, Error> {
+        let copy_of = Some(format!("the bundled problem {name}"));
+        Ok(bundled::unpack(name, cache)?.map(|root| Self { name: name.to_owned(), root, copy_of }))
+    }
+
+    pub fn find(argument: &Path, cache: &Cache) -> Result<Self, Error> {
+        // A folder of solutions may bear its problem's name, and must not hide the problem.
+        let candidates = [argument.to_owned(), Path::new(LOCAL_FOLDER).join(argument)];
+        if let Some(path) = candidates.iter().find(|path| archive::is_zip(path) || is_problem(path))
+        {
+            return Self::at(path, cache);
+        }
+        if let Some(bundled) = Self::bundled(&argument.to_string_lossy(), cache)? {
+            return Ok(bundled);
+        }
+        if let Some(folder) = candidates.iter().find(|path| path.is_dir()) {
+            return Self::at(folder, cache);
+        }
+        let cause = if argument.exists() {
+            "a problem is a folder or a zip, and this is neither"
+        } else {
+            "no such problem"
+        };
+        Err(Error::in_file(
+            argument,
+            format!("{cause}; the bundled problems are {}", bundled::names().join(", ")),
+        ))
+    }
+
+    /// As [`Located::find`], but a folder of problems gives each of them.
+    pub fn find_all(argument: &Path, cache: &Cache) -> Result<Vec<Self>, Error> {
+        let found = Self::find(argument, cache)?;
+        let inner = if is_problem(&found.root) { Vec::new() } else { find_problems(&found.root)? };
+        if inner.is_empty() {
+            return Ok(vec![found]);
+        }
+        let locate = |path: &PathBuf| {
+            Self::at(path, cache)
+                .map(|one| Self { copy_of: one.copy_of.or(found.copy_of.clone()), ..one })
+        };
+        inner.iter().map(locate).collect()
+    }
+
+    /// Reads the problem, and prints its warnings.
+    pub fn load(&self, judge: &Judge) -> Result<Problem, Error> {
+        let problem =
+            Problem::load(&self.root, &self.name).map_err(|error| self.as_given(error))?;
+        for language in problem.factored_languages() {
+            let named = judge.languages().named(language).map(|known| known.id());
+            if named != Ok(language) {
+                let cause = named.map_or_else(
+                    |error| error.to_string(),
+                    |id| format!("write `{id}` for `{language}`"),
+                );
+                return Err(self.as_given(Error::in_file(
+                    &self.root.join("gridjudge.yaml"),
+                    format!("time_factor: {cause}"),
+                )));
+            }
+        }
+        problem
+            .warnings
+            .iter()
+            .for_each(|warning| terminal::warning(&self.in_users_terms(warning)));
+        Ok(problem)
+    }
+
+    /// The error with the user's name for the problem, in place of a passing copy's.
+    pub fn as_given(&self, error: Error) -> Error {
+        match error {
+            Error::Input(text) => Error::Input(self.in_users_terms(&text)),
+            Error::Judge(text) => Error::Judge(self.in_users_terms(&text)),
+        }
+    }
+
+    fn in_users_terms(&self, text: &str) -> String {
+        match &self.copy_of {
+            Some(original) => text.replace(&*self.root.to_string_lossy(), original),
+            None => text.to_owned(),
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! Results for a person at a terminal.
+
+use anstyle::Style;
+use gridjudge_grading::{CaseResult, Judgement, Report, Verdict};
+use gridjudge_puzzles::text::{counted, visible};
+
+use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, indented, paint};
+
+/// Later failures get their message only, since they mostly have the same cause.
+const FAILURES_IN_DETAIL: usize = 2;
+
+pub fn style(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::AC => GOOD,
+        Verdict::JE => CAUTION,
+        _ => BAD,
+    }
+}
+
+/// Someone else's text, on one line and disarmed.
+pub fn one_line(text: &str) -> String {
+    visible(text.as_bytes())
+}
+
+/// Prints a submission's heading, its cases and its result.
+pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>) {
+    let Report { problem, submission, language, judgement, isolation, limits, cases } = report;
+    let kind = language.as_deref().unwrap_or("answers");
+    terminal::print(format_args!(
+        "{} ({kind}) on {}",
+        paint(BOLD, one_line(submission)),
+        paint(BOLD, one_line(problem))
+    ));
+    let isolation =
+        language.as_ref().map_or_else(String::new, |_| format!("; isolation: {isolation}"));
+    terminal::print(paint(FAINT, format!("limits: {limits}{isolation}")));
+    let width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
+    let mut failures = 0;
+    for case in cases {
+        terminal::print(case_line(case, width, language.is_some(), metric).trim_end());
+        failures += usize::from(case.judgement.verdict != Verdict::AC);
+        if failures <= FAILURES_IN_DETAIL {
+            print_detail(&case.judgement, 6);
+        }
+    }
+    if cases.is_empty() {
+        print_detail(judgement, 2);
+        return print_verdict(judgement, [one_line(&judgement.message)], metric);
+    }
+    let passed = format!("{} of {} passed", report.passed(), counted(planned_cases, "case"));
+    let failure =
+        report.first_failure().map(|case| format!("first failure {}", one_line(&case.name)));
+    let record = judgement.new_record.then(|| "a new record".to_owned());
+    print_verdict(judgement, [Some(passed), failure, record].into_iter().flatten(), metric);
+}
+
+/// Prints the verdict in words, then `facts`, the costs and the points.
+pub fn print_verdict(
+    judgement: &Judgement,
+    facts: impl IntoIterator<Item = String>,
+    metric: Option<&str>,
+) {
+    let verdict = judgement.verdict;
+    let facts = facts
+        .into_iter()
+        .chain(super::costs(judgement.costs, metric))
+        .chain(super::points(judgement));
+    let facts: Vec<String> = facts.filter(|fact| !fact.is_empty()).collect();
+    terminal::print(format_args!(
+        "{} {}",
+        paint(style(verdict), format!("{verdict} ({}):", verdict.meaning())),
+        facts.join("; ")
+    ));
+}
+
+pub fn print_detail(judgement: &Judgement, indent: usize) {
+    if !judgement.detail.is_empty() {
+        terminal::print(indented(&judgement.detail, indent));
+    }
+}
+
+fn case_line(case: &CaseResult, width: usize, was_run: bool, metric: Option<&str>) -> String {
+    let judgement = &case.judgement;
+    let mut line = format!(
+        "  {:width$}  {}",
+        one_line(&case.name),
+        paint(style(judgement.verdict), format!("{:3}", judgement.verdict))
+    );
+    if was_run {
+        line += &format!(" {:>6} ms {:>7} MiB", case.cpu_ms, super::mebibytes(case.memory_kib));
+    }
+    let is_partial = judgement.verdict == Verdict::AC && judgement.score != Some(100.0);
+    let message = Some(one_line(&judgement.message)).filter(|message| !message.is_empty());
+    let facts = [
+        message.or_else(|| super::costs(judgement.costs, metric)),
+        super::points(judgement).filter(|_| is_partial),
+    ];
+    line + "  " + &facts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
