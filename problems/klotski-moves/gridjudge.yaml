@@ -1,0 +1,5 @@
+version: 1
+reference: builtin:klotski
+checker: klotski-moves
+metric: moves
+require: optimal

@@ -1,0 +1,65 @@
+"""Tells tiles of one shape apart, and so meets every position many times over."""
+
+import sys
+from collections.abc import Iterator
+
+STRIDE = 8  # leaves a column of wall between the rows
+Position = tuple[int, ...]  # each tile's squares as bits, the goal tile's first
+
+
+def read_board(words: Iterator[str]) -> tuple[int, dict[str, int], int]:
+    """Returns the floor, the tiles by name, and the goal tile's squares at its goal."""
+    header = [next(words) for _ in range(11)]
+    floor, tiles = 0, {header[6]: 0}
+    for y in range(int(header[3])):
+        for x, symbol in enumerate(next(words)):
+            square = 1 << ((y + 1) * STRIDE + x)
+            if symbol != "#":
+                floor |= square
+            if symbol not in "#.":
+                tiles[symbol] = tiles.get(symbol, 0) | square
+    target = tiles[header[6]]
+    place = (int(header[10]) + 1) * STRIDE + int(header[8])
+    return floor, tiles, target // (target & -target) << place
+
+
+def reach(tile: int, blocked: int) -> list[int]:
+    """Everywhere that one move can take a tile."""
+    found = [tile]
+    for at in found:
+        for moved in (at << 1, at >> 1, at << STRIDE, at >> STRIDE):
+            if not moved & blocked and moved not in found:
+                found.append(moved)
+    return found[1:]
+
+
+def solve(floor: int, start: Position, goal: int) -> list[Position]:
+    """The positions of a shortest solution, or none if there is no solution."""
+    seen = {start}
+    queue = [(start, -1)]
+    for index, (position, _) in enumerate(queue):
+        if position[0] == goal:
+            line = []
+            while index >= 0:
+                position, index = queue[index]
+                line.append(position)
+            return line[::-1]
+        blocked = ~floor | sum(position)
+        for number, tile in enumerate(position):
+            for moved in reach(tile, blocked ^ tile):
+                after = (*position[:number], moved, *position[number + 1 :])
+                if after not in seen:
+                    seen.add(after)
+                    queue.append((after, index))
+    return []
+
+
+def main() -> None:
+    words = iter(sys.stdin.read().split())
+    for _ in range(int(next(words))):
+        floor, tiles, goal = read_board(words)
+        print(len(solve(floor, tuple(tiles.values()), goal)) - 1, end=" ")
+    print()
+
+
+main()

@@ -1,0 +1,4 @@
+/** @type {string} */
+const input = require("node:fs").readFileSync(0, "utf8");
+const [a, b] = input.trim().split(/\s+/).map(Number);
+console.log(a + b);

@@ -1,0 +1,2 @@
+numbers = fscanf(stdin, "%f");
+printf("%d\n", sum(numbers));
