@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
-use gridjudge_puzzles::text::{self, CaseReader, MAX_TEXT_BYTES, ParseError, Scanner};
+use gridjudge_puzzles::text::{self, MAX_TEXT_BYTES, ParseError};
 
 use crate::failure::Failure;
 use crate::terminal;
@@ -60,17 +60,6 @@ impl<'a> Input<'a> {
         parser: impl FnOnce(&str) -> Result<T, ParseError>,
     ) -> Result<T, Failure> {
         parser(&self.text()?).map_err(|error| self.malformed(&error))
-    }
-
-    /// Parses the file as a stream, so that it may have any length.
-    pub fn scan<T>(
-        self,
-        parser: impl FnOnce(&mut Scanner<'_>) -> Result<T, ParseError>,
-    ) -> Result<T, Failure> {
-        let mut scanner = Scanner::new(CaseReader::new(self.open()?));
-        let parsed = parser(&mut scanner);
-        scanner.finish().map_err(|error| self.unreadable(&error))?;
-        parsed.map_err(|error| self.malformed(&error))
     }
 
     pub fn malformed(self, error: &ParseError) -> Failure {

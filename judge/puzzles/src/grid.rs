@@ -145,6 +145,27 @@ impl<T: Copy> Grid<T> {
         reached
     }
 
+    /// The grid with `convert` applied to every value.
+    pub fn map<U>(&self, convert: impl Fn(Point, T) -> U) -> Grid<U> {
+        let squares = self.points().map(|point| convert(point, self[point])).collect();
+        Grid { width: self.width, height: self.height, squares }
+    }
+
+    /// The eight grids that turning and mirroring give, this one first.
+    pub fn images(&self) -> impl Iterator<Item = Self> {
+        let (right, bottom) = (self.width as i32 - 1, self.height as i32 - 1);
+        (0..8).map(move |image| {
+            let [mirror_x, mirror_y, swap] = [1, 2, 4].map(|bit| image & bit != 0);
+            let (width, height) =
+                if swap { (self.height, self.width) } else { (self.width, self.height) };
+            Grid::filled(width, height, ()).map(|Point { x, y }, ()| {
+                let (x, y) = if swap { (y, x) } else { (x, y) };
+                let x = if mirror_x { right - x } else { x };
+                self[Point { x, y: if mirror_y { bottom - y } else { y } }]
+            })
+        })
+    }
+
     /// One line of text for each row, without trailing spaces.
     pub fn draw(&self, symbol: impl Fn(Point) -> char) -> String {
         let mut text = String::new();

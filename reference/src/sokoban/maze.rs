@@ -16,7 +16,7 @@ pub(super) struct Maze {
     /// The player's square, then the boxes' in order.
     pub start: Vec<u16>,
     /// Outside the player's reach, a box lacks its goal or a goal its box.
-    pub has_stranded_piece: bool,
+    has_stranded_piece: bool,
 }
 
 impl Maze {
@@ -71,6 +71,13 @@ impl Maze {
             block.iter().all(|&part| part == WALL || has_box(part))
                 && block.iter().any(|&part| part != WALL && !self.is_goal[usize::from(part)])
         })
+    }
+
+    /// Whether some box can never move to a goal, as the level stands.
+    pub fn starts_stuck(&self) -> bool {
+        let boxes = &self.start[1..];
+        let has_box = |square| boxes.binary_search(&square).is_ok();
+        self.has_stranded_piece || boxes.iter().any(|&square| self.is_frozen(square, has_box))
     }
 
     fn pull_from_goals(&self) -> Vec<Option<u32>> {

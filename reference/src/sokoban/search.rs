@@ -41,8 +41,7 @@ struct Search<'a> {
 
 pub(super) fn run(level: &Level, aim: Aim, budget: &Budget<'_>) -> Report<Vec<Direction>> {
     let maze = Maze::new(level);
-    let Some(needed) = maze.pushes_needed(&maze.start[1..]).filter(|_| !maze.has_stranded_piece)
-    else {
+    let Some(needed) = maze.pushes_needed(&maze.start[1..]).filter(|_| !maze.starts_stuck()) else {
         return Report { outcome: Outcome::Unsolvable, lower_bound: 0, positions: 1 };
     };
     let (walk_cost, push_cost) = match aim {

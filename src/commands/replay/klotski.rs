@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
 use gridjudge_puzzles::contest::Author;
-use gridjudge_puzzles::klotski::{Board, Metric, Replay, parse_boards, replay_list, replay_lists};
-use gridjudge_puzzles::text::{ParseError, Scanner, counted};
+use gridjudge_puzzles::klotski::{Metric, Replay, parse_boards, replay_chosen, replay_lists};
+use gridjudge_puzzles::text::counted;
 use serde_json::json;
 
 use super::Finding;
+use super::source::Source;
 use crate::arguments::LevelChoice;
 use crate::failure::Failure;
 use crate::files::Input;
@@ -26,8 +27,10 @@ impl Arguments {
         Input::distinct(&[file, solution])?;
         let boards = file.parse(parse_boards)?;
         let chosen = self.level.pick(&boards, &file)?;
-        let replays = solution.scan(|text| match chosen[..] {
-            [(number, _)] if boards.len() > 1 => Ok(vec![replay_one(&boards, number, text)?]),
+        let replays = Source::open(solution)?.scan(|text| match chosen[..] {
+            [(number, _)] if boards.len() > 1 => {
+                Ok(vec![replay_chosen(&boards, number - 1, text)?])
+            }
             _ => replay_lists(&boards, text, Author::Person),
         })?;
         Ok(chosen
@@ -36,20 +39,6 @@ impl Arguments {
             .map(|((number, _), replay)| finding(*number, replay))
             .collect())
     }
-}
-
-/// Replays board `number` from a text that holds either its list alone or all the boards' lists.
-fn replay_one<'a>(
-    boards: &'a [Board],
-    number: usize,
-    text: &mut Scanner<'_>,
-) -> Result<Replay<'a>, ParseError> {
-    let mut lists = vec![replay_list(&boards[number - 1], text, Author::Person)?];
-    if text.peek().is_none() {
-        return Ok(lists.remove(0));
-    }
-    lists.extend(replay_lists(&boards[1..], text, Author::Person)?);
-    Ok(lists.swap_remove(number - 1))
 }
 
 fn finding(number: usize, replay: &Replay<'_>) -> Finding {

@@ -2,6 +2,7 @@
 
 mod klotski;
 mod sokoban;
+mod source;
 
 use gridjudge_puzzles::contest::Flaw;
 use serde_json::{Value, json};

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 use gridjudge_puzzles::sokoban::{
     self, Claim, Collection, Level, Metric, Puzzle, Replay, StoredSolution,
 };
-use gridjudge_puzzles::text::{ParseError, Scanner, counted};
+use gridjudge_puzzles::text::counted;
 use serde_json::json;
 
 use super::Finding;
+use super::source::Source;
 use crate::arguments::LevelChoice;
 use crate::failure::Failure;
 use crate::files::Input;
@@ -77,14 +78,12 @@ fn replay_piped<'a>(chosen: &'a [Chosen<'a>], input: Input<'_>) -> Result<Replay
 }
 
 fn replay_given<'a>(chosen: &'a [Chosen<'a>], input: Input<'_>) -> Result<Replays<'a>, Failure> {
+    let source = Source::open(input)?;
     // One solution may be of any length, and is streamed. Anything else is read whole.
-    let text = match chosen {
-        [one] => match input.scan(|text| stream_or_keep(one.level, text))? {
-            Ok(replay) => return Ok(vec![(one, replay)]),
-            Err(text) => text,
-        },
-        _ => input.text()?,
-    };
+    if let ([one], false) = (chosen, may_hold_boards(&source.start())) {
+        return Ok(vec![(one, source.scan(|text| sokoban::replay(one.level, text))?)]);
+    }
+    let text = source.text()?;
     if let Some(collection) = Collection::with_solutions(&text) {
         return replay_stored(chosen, input, |one| collection.solutions_for(one.level).collect());
     }
@@ -104,15 +103,8 @@ fn replay_given<'a>(chosen: &'a [Chosen<'a>], input: Input<'_>) -> Result<Replay
     })
 }
 
-/// Replays a bare solution, or else gives back a text that may hold boards.
-fn stream_or_keep(
-    level: &Level,
-    text: &mut Scanner<'_>,
-) -> Result<Result<Replay, String>, ParseError> {
-    if text.ahead().windows(3).any(|bytes| matches!(bytes, b"###" | [_, b'#', b'|'])) {
-        return text.rest().map(Err);
-    }
-    sokoban::replay(level, text).map(Ok)
+fn may_hold_boards(text: &str) -> bool {
+    text.contains('#') || text.contains("111")
 }
 
 fn replay_stored<'a, 's>(

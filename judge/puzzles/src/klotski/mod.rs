@@ -20,7 +20,9 @@ mod parse;
 pub use board::{Board, EMPTY, MAX_SIDE, MAX_SQUARES, Tile, WALL};
 pub use contest::{COUNTS, Klotski, MOVE_LISTS};
 pub use game::{Game, Illegal};
-pub use move_list::{Announced, Move, Replay, replay_list, replay_lists, write_list};
+pub use move_list::{
+    Announced, Move, Replay, replay_chosen, replay_list, replay_lists, write_list,
+};
 pub use parse::{parse_boards, write_boards};
 
 crate::contest::metrics! {

@@ -41,7 +41,10 @@ impl Announced {
     pub(super) fn parse(word: &[u8]) -> Option<Self> {
         match word {
             b"-1" => Some(Self::Unsolvable),
-            [b'0'..=b'9', ..] => str::from_utf8(word).ok()?.parse().ok().map(Self::Count),
+            // A longer word may go on past what the scanner sees.
+            [b'0'..=b'9', ..] if word.len() <= 64 => {
+                str::from_utf8(word).ok()?.parse().ok().map(Self::Count)
+            }
             _ => None,
         }
     }
@@ -95,8 +98,29 @@ pub fn replay_lists<'a>(
     text: &mut Scanner<'_>,
     author: Author,
 ) -> Result<Vec<Replay<'a>>, ParseError> {
-    let mut replays = Vec::new();
-    for (board, number) in boards.iter().zip(1..) {
+    replay_remaining(boards, Vec::new(), text, author)
+}
+
+/// Replays one board from a text that holds either its list alone or all the boards' lists.
+pub fn replay_chosen<'a>(
+    boards: &'a [Board],
+    index: usize,
+    text: &mut Scanner<'_>,
+) -> Result<Replay<'a>, ParseError> {
+    let first = replay_list(&boards[index], text, Author::Person)?;
+    if text.peek().is_none() {
+        return Ok(first);
+    }
+    Ok(replay_remaining(boards, vec![first], text, Author::Person)?.swap_remove(index))
+}
+
+fn replay_remaining<'a>(
+    boards: &'a [Board],
+    mut replays: Vec<Replay<'a>>,
+    text: &mut Scanner<'_>,
+    author: Author,
+) -> Result<Vec<Replay<'a>>, ParseError> {
+    for (board, number) in boards.iter().zip(1..).skip(replays.len()) {
         skip_to_content(text, author);
         if boards.len() > 1 && count_ahead(text).is_none() {
             return Err(text.unexpected(&format!("the number of moves for board {number}")));

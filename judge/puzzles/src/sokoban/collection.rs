@@ -1,3 +1,4 @@
+use super::solution::PLACEHOLDERS;
 use super::{Level, Replay, digit_map, replay, slc, sok};
 use crate::text::{self, ParseError, Scanner};
 
@@ -39,7 +40,7 @@ impl StoredSolution {
 
     /// Whether it is what a solver prints for a level that it has no solution to.
     pub fn is_placeholder(&self) -> bool {
-        matches!(self.text.as_str(), "-1" | "?" | "unsolvable")
+        PLACEHOLDERS.contains(&self.text.as_str())
     }
 }
 

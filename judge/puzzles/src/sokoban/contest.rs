@@ -57,7 +57,7 @@ impl Posed for Case {
             Err(answer.unexpected("the two numbers MOVES PUSHES before the steps"))?;
         }
         let mut replay = match author {
-            Author::Program => replay_as(&self.level, answer, self.notation)?,
+            Author::Program => replay_as(&self.level, answer, self.notation, author)?,
             Author::Person | Author::Setter => replay(&self.level, answer)?,
         };
         replay.claim.take_if(|_| author == Author::Setter);

@@ -2,7 +2,7 @@
 
 use super::level::{DIGIT_SYMBOLS, Level, Row};
 use super::{Puzzle, StoredSolution};
-use crate::text::{self, ParseError, counted};
+use crate::text::{self, Line, ParseError, counted};
 
 /// No level is narrower, so shorter runs of digits are titles.
 const MIN_WIDTH: usize = 3;
@@ -32,7 +32,8 @@ pub(super) fn parse(text: &str) -> Vec<Puzzle> {
     if maps.iter().any(|map| map.rows.len() > 1) {
         maps.retain(|map| map.rows.len() > 1);
     }
-    maps.into_iter().map(Block::into_puzzle).collect()
+    let lines: Vec<Line<'_>> = text::lines(text).collect();
+    maps.into_iter().map(|map| map.into_puzzle(&lines)).collect()
 }
 
 fn blocks(text: &str) -> Vec<Block<'_>> {
@@ -132,7 +133,7 @@ impl Block<'_> {
         same_width && (!is_whole || below.rows.iter().all(is_wall))
     }
 
-    fn into_puzzle(mut self) -> Puzzle {
+    fn into_puzzle(mut self, lines: &[Line<'_>]) -> Puzzle {
         // A title that starts with a number, straight above its map.
         if let [first, second, ..] = &self.rows[..]
             && first.symbols.len() != second.symbols.len()
@@ -143,9 +144,25 @@ impl Block<'_> {
         Puzzle {
             line: self.rows[0].line.number,
             title: self.title.map(str::to_owned),
-            level: level(self.rows),
+            level: check_ends(&self.rows, lines).and_then(|()| level(self.rows)),
             solutions: self.solutions,
         }
+    }
+}
+
+/// Taken for a title or a note, a row of wall with one bad cell would change `nr` silently.
+fn check_ends(rows: &[Row<'_>], lines: &[Line<'_>]) -> Result<(), ParseError> {
+    let is_spoilt_row = |line: &&Line<'_>| {
+        line.text.matches(['1', '１']).count() + 1 >= rows[0].symbols.len()
+            && !line.text.trim_start().starts_with('%')
+            && !line.text.contains('=')
+            && rows_of(line.text).0.is_empty()
+    };
+    let above = lines[..rows[0].line.number - 1].last();
+    let below = lines.get(rows[rows.len() - 1].line.number);
+    match above.into_iter().chain(below).find(is_spoilt_row) {
+        Some(line) => Err(line.error("this row of the map holds something that is not a digit")),
+        None => Ok(()),
     }
 }
 

@@ -1,6 +1,7 @@
 //! LURD with run-length counts, streamed: only the outermost open group is ever held.
 
 use super::Replay;
+use crate::contest::Author;
 use crate::grid::Direction;
 use crate::text::{ParseError, Scanner};
 
@@ -23,7 +24,11 @@ enum Item {
 }
 
 /// Plays the rest of the text. After an illegal step it only checks the syntax.
-pub(super) fn play(text: &mut Scanner<'_>, replay: &mut Replay) -> Result<(), ParseError> {
+pub(super) fn play(
+    text: &mut Scanner<'_>,
+    author: Author,
+    replay: &mut Replay,
+) -> Result<(), ParseError> {
     let mut total = 0;
     let mut items = Vec::new();
     while let Some(byte) = text.peek() {
@@ -33,6 +38,8 @@ pub(super) fn play(text: &mut Scanner<'_>, replay: &mut Replay) -> Result<(), Pa
             text.bump();
         } else if byte.is_ascii_whitespace() {
             text.bump();
+        } else if author != Author::Program && text.at_comment() {
+            text.skip_line();
         } else {
             items.clear();
             total += read_item(text, &mut items, MAX_STEPS - total, 0)?;
@@ -67,6 +74,10 @@ fn read_item(
         }
         Some(b'(') => {
             text.bump();
+            // Kept as items, pointless parentheses would multiply the cost of every step in them.
+            if count == 1 {
+                return read_group(text, items, room, depth + 1);
+            }
             let start = items.len();
             items.push(Item::Group { count, length: 0 });
             let steps = read_group(text, items, room / u64::from(count), depth + 1)?;

@@ -3,9 +3,12 @@
 use std::fmt;
 
 use super::{Game, Illegal, Level, Metric, StoredSolution, lurd, vector};
-use crate::contest::Flaw;
+use crate::contest::{Author, Flaw};
 use crate::grid::Direction;
 use crate::text::{self, ParseError, Scanner, counted};
+
+/// What `solve` prints for a level that it has no solution to.
+pub(super) const PLACEHOLDERS: [&str; 3] = ["-1", "?", "unsolvable"];
 
 /// How a solution is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -109,23 +112,24 @@ impl Replay {
 pub fn replay(level: &Level, text: &mut Scanner<'_>) -> Result<Replay, ParseError> {
     skip_titles(text);
     let notation = recognise(text.ahead());
-    replay_as(level, text, notation)
+    replay_as(level, text, notation, Author::Person)
 }
 
 pub(super) fn replay_as(
     level: &Level,
     text: &mut Scanner<'_>,
     notation: Notation,
+    author: Author,
 ) -> Result<Replay, ParseError> {
     let mut replay = Replay::new(level);
     match notation {
-        Notation::Cody => vector::play(text, level.cody_rows(), &mut replay)?,
+        Notation::Cody => vector::play(text, level.cody_rows(), author, &mut replay)?,
         Notation::Lurd => {
             if let Some((claim, length)) = leading_claim(text.ahead()) {
                 replay.claim = Some(claim);
                 text.advance(length);
             }
-            lurd::play(text, &mut replay)?;
+            lurd::play(text, author, &mut replay)?;
         }
     }
     Ok(replay)
@@ -148,7 +152,9 @@ fn recognise(start: &[u8]) -> Notation {
         |(claim, end): (Claim, usize)| claim.moves == 0 && start[end..].trim_ascii().is_empty();
     let before_comment = start.split(|&byte| byte == b'%').next().unwrap_or_default();
     let is_numeric = |byte: &u8| !byte.is_ascii_alphabetic() || b"eE".contains(byte);
-    let is_vector = before_comment.iter().any(|byte| b"[=".contains(byte))
+    // A remark after LURD may hold a bracket or an equals sign too.
+    let before_remark = before_comment.split(|byte| b";#/".contains(byte)).next();
+    let is_vector = before_remark.unwrap_or_default().iter().any(|byte| b"[=".contains(byte))
         || (before_comment.iter().all(|byte| is_numeric(byte) && *byte != b'(')
             && !start.is_empty()
             && !leading_claim(start).is_some_and(is_empty_solution));
@@ -188,7 +194,11 @@ fn is_title(line: &[u8]) -> bool {
     let line = line.split(|&byte| byte == b'%').next().unwrap_or_default();
     let letters = || line.iter().filter(|byte| byte.is_ascii_alphabetic());
     let foreign = letters().filter(|&&byte| Direction::from_letter(byte).is_none()).count();
-    let is_number = |word: &[u8]| word.iter().all(|byte| b"0123456789+-.,;eE[]".contains(byte));
+    // Taken for a title, a first cell of `NaN` would drop a step silently.
+    let is_number = |word: &[u8]| {
+        word.iter().all(|byte| b"0123456789+-.,;eE[]".contains(byte))
+            || str::from_utf8(word).is_ok_and(|word| word.parse::<f64>().is_ok())
+    };
     let is_vector = line.contains(&b'=') || line.split(u8::is_ascii_whitespace).all(is_number);
     !is_vector && foreign >= 2 && foreign * 3 >= letters().count()
 }
@@ -196,7 +206,7 @@ fn is_title(line: &[u8]) -> bool {
 /// Cuts a text without boards into `count` solutions: at claim lines, or else at blank lines, or
 /// else at every line. Gives `None` if none of these yields `count`.
 pub fn split_solutions(text: &str, count: usize) -> Option<Vec<StoredSolution>> {
-    let at_claim = |line: &str, _| line.parse::<Claim>().is_ok() || matches!(line, "-1" | "?");
+    let at_claim = |line: &str, _| line.parse::<Claim>().is_ok() || PLACEHOLDERS.contains(&line);
     let rules: [fn(&str, bool) -> bool; 3] = [at_claim, |_, after_blank| after_blank, |_, _| true];
     rules.iter().find_map(|starts_solution| {
         let mut solutions: Vec<StoredSolution> = Vec::new();
@@ -205,7 +215,7 @@ pub fn split_solutions(text: &str, count: usize) -> Option<Vec<StoredSolution>> 
             let content = line.text.trim_start();
             if content.is_empty()
                 || content.starts_with([';', '%', '#'])
-                || is_title(content.as_bytes())
+                || (is_title(content.as_bytes()) && !PLACEHOLDERS.contains(&content))
             {
                 after_gap = true;
                 continue;

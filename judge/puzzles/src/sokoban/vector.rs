@@ -2,6 +2,7 @@
 
 use super::lurd::{MAX_STEPS, too_long};
 use super::{Illegal, Replay};
+use crate::contest::Author;
 use crate::grid::Direction;
 use crate::text::{ParseError, Scanner};
 
@@ -14,17 +15,18 @@ pub(super) fn offset(direction: Direction, rows: usize) -> i64 {
 pub(super) fn play(
     text: &mut Scanner<'_>,
     rows: usize,
+    author: Author,
     replay: &mut Replay,
 ) -> Result<(), ParseError> {
     skip_assignment(text);
     let bracketed = text.peek() == Some(b'[');
     text.advance(bracketed.into());
     for count in 0.. {
-        skip_separators(text);
+        skip_separators(text, author);
         match text.peek() {
             None if bracketed => return Err(text.error("the `[` is never closed")),
             None => break,
-            Some(b']') if bracketed => return finish(text),
+            Some(b']') if bracketed => return finish(text, author),
             Some(_) if count == MAX_STEPS => return Err(too_long(text)),
             Some(_) => step(read_number(text)?, rows, replay),
         }
@@ -46,21 +48,27 @@ fn skip_assignment(text: &mut Scanner<'_>) {
 }
 
 /// Skips white space, commas, semicolons, and MATLAB's comments and continuation marks.
-fn skip_separators(text: &mut Scanner<'_>) {
+/// A person's file may also have a spreadsheet's quotes and a Markdown fence.
+fn skip_separators(text: &mut Scanner<'_>, author: Author) {
+    let is_saved = author != Author::Program;
     loop {
-        text.skip_while(|byte| byte.is_ascii_whitespace() || byte == b',' || byte == b';');
-        if !matches!(text.ahead(), [b'%', ..] | [b'.', b'.', b'.', ..]) {
+        text.skip_while(|byte| {
+            byte.is_ascii_whitespace() || b",;".contains(&byte) || (is_saved && byte == b'"')
+        });
+        let ahead = text.ahead();
+        let is_fence = is_saved && ahead.starts_with(b"```");
+        if !is_fence && !matches!(ahead, [b'%', ..] | [b'.', b'.', b'.', ..]) {
             return;
         }
         text.skip_line();
     }
 }
 
-fn finish(text: &mut Scanner<'_>) -> Result<(), ParseError> {
+fn finish(text: &mut Scanner<'_>, author: Author) -> Result<(), ParseError> {
     text.bump();
     // A transposed vector holds the same steps.
     text.skip_while(|byte| byte == b'\'');
-    skip_separators(text);
+    skip_separators(text, author);
     match text.peek() {
         Some(_) => Err(text.unexpected("nothing after the vector")),
         None => Ok(()),
@@ -68,7 +76,7 @@ fn finish(text: &mut Scanner<'_>) -> Result<(), ParseError> {
 }
 
 fn read_number(text: &mut Scanner<'_>) -> Result<f64, ParseError> {
-    let word = text.ahead_while(|byte| !byte.is_ascii_whitespace() && !b",;]%".contains(&byte));
+    let word = text.ahead_while(|byte| !byte.is_ascii_whitespace() && !b",;]%\"".contains(&byte));
     let word = word.strip_suffix(b"...").unwrap_or(word);
     let length = word.len();
     let number = str::from_utf8(word).ok().and_then(|word| match word.strip_prefix('\u{2212}') {

@@ -95,11 +95,16 @@ impl<'a> Scanner<'a> {
         self.skip_while(|byte| byte != b'\n');
     }
 
+    /// Whether a comment or a Markdown fence starts at the next byte.
+    pub fn at_comment(&mut self) -> bool {
+        let ahead = self.ahead();
+        [";", "%", "#", "//", "::", "```"].iter().any(|mark| ahead.starts_with(mark.as_bytes()))
+    }
+
     /// Reads white space and lines that start as comments do.
     pub fn skip_comments(&mut self) {
         self.skip_space();
-        while matches!(self.ahead(), [b';' | b'%' | b'#', ..] | [b'/', b'/', ..] | [b':', b':', ..])
-        {
+        while self.at_comment() {
             self.skip_line();
             self.skip_space();
         }
