@@ -1,0 +1,12 @@
+//! The Sokoban solver and all that builds on the solvers, against naive searches.
+
+mod naive;
+mod small;
+mod sokoban;
+mod symmetry;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1978), failure_persistence: None, ..Config::default() }
+}
