@@ -15,12 +15,18 @@ pub struct Located {
     pub root: PathBuf,
     /// What the folder is a passing copy of, if it is not the user's own.
     pub copy_of: Option<String>,
+    pub is_bundled: bool,
 }
 
 impl Located {
     pub fn at(path: &Path, cache: &Cache) -> Result<Self, Error> {
         if !archive::is_zip(path) {
-            return Ok(Self { name: files::name_of(path), root: path.to_owned(), copy_of: None });
+            return Ok(Self {
+                name: files::name_of(path),
+                root: path.to_owned(),
+                copy_of: None,
+                is_bundled: false,
+            });
         }
         let root =
             archive::unwrap(archive::unpack(path, cache, archive::MAX_LARGE_BYTES)?, is_problem)?;
@@ -28,12 +34,18 @@ impl Located {
             name: files::name_of(&path.with_extension("")),
             root,
             copy_of: Some(path.display().to_string()),
+            is_bundled: false,
         })
     }
 
     pub fn bundled(name: &str, cache: &Cache) -> Result<Option<Self>, Error> {
         let copy_of = Some(format!("the bundled problem {name}"));
-        Ok(bundled::unpack(name, cache)?.map(|root| Self { name: name.to_owned(), root, copy_of }))
+        Ok(bundled::unpack(name, cache)?.map(|root| Self {
+            name: name.to_owned(),
+            root,
+            copy_of,
+            is_bundled: true,
+        }))
     }
 
     pub fn find(argument: &Path, cache: &Cache) -> Result<Self, Error> {

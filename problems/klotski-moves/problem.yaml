@@ -4,4 +4,4 @@ uuid: 316874f8-e74f-4323-bafc-94e89e97be82
 source: after CodeAbbey's problem Klotski
 limits:
   time_limit: 15
-  memory: 1024
+  memory: 2048

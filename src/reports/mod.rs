@@ -1,8 +1,64 @@
 //! The forms in which results are shown.
 
+pub mod csv;
+pub mod html;
+pub mod record;
 pub mod text;
 
-use gridjudge_grading::{Costs, Judgement};
+use gridjudge_grading::class::Person;
+use gridjudge_grading::{Costs, Judgement, Plan, Report, Verdict};
+use serde::Serialize;
+
+/// One person's result. Its serialised form is a line of `grade --json`.
+#[derive(Serialize)]
+pub struct Row<'a> {
+    #[serde(flatten)]
+    pub report: Report,
+    #[serde(flatten)]
+    pub person: &'a Person,
+}
+
+impl Row<'_> {
+    /// The most CPU time and memory that any case took, if a program ran.
+    pub fn peaks(&self) -> Option<(u64, u64)> {
+        let cases = || self.report.cases.iter().filter(|_| self.report.language.is_some());
+        cases().map(|case| case.cpu_ms).max().zip(cases().map(|case| case.memory_kib).max())
+    }
+
+    /// The first failure with its case, or why no case ran; empty if all passed.
+    pub fn first_failure(&self) -> &str {
+        let judgement = &self.report.judgement;
+        if judgement.verdict == Verdict::AC { "" } else { &judgement.message }
+    }
+
+    /// The verdict, unless there is no work to which it could belong.
+    pub fn label(&self) -> String {
+        match self.person.hand_in {
+            Some(_) => self.report.judgement.verdict.to_string(),
+            None => "-".to_owned(),
+        }
+    }
+}
+
+/// What all the rows of a report share.
+pub struct Assignment<'a> {
+    pub plan: &'a Plan<'a>,
+    pub problem_hash: String,
+}
+
+/// `3 AC, 1 WA, 2 with nothing handed in`.
+pub fn tally(rows: &[Row<'_>]) -> String {
+    let mut counts = std::collections::BTreeMap::new();
+    for row in rows {
+        *counts.entry((row.person.hand_in.is_none(), row.report.judgement.verdict)).or_insert(0) +=
+            1;
+    }
+    let parts = counts.into_iter().map(|((is_absent, verdict), count)| match is_absent {
+        true => format!("{count} with nothing handed in"),
+        false => format!("{count} {verdict}"),
+    });
+    parts.collect::<Vec<_>>().join(", ")
+}
 
 /// `100 points`, or nothing after a judge error.
 pub fn points(judgement: &Judgement) -> Option<String> {

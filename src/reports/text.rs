@@ -1,13 +1,16 @@
 //! Results for a person at a terminal.
 
 use anstyle::Style;
-use gridjudge_grading::{CaseResult, Judgement, Report, Verdict};
+use gridjudge_grading::{CaseResult, Judgement, Plan, Report, Verdict};
 use gridjudge_puzzles::text::{counted, visible};
 
+use super::Row;
 use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, indented, paint};
 
 /// Later failures get their message only, since they mostly have the same cause.
 const FAILURES_IN_DETAIL: usize = 2;
+/// A longer name pushes its own line out, and not the whole table.
+const MAX_NAME_WIDTH: usize = 44;
 
 pub fn style(verdict: Verdict) -> Style {
     match verdict {
@@ -24,7 +27,7 @@ pub fn one_line(text: &str) -> String {
 
 /// Prints a submission's heading, its cases and its result.
 pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>) {
-    let Report { problem, submission, language, judgement, isolation, limits, cases } = report;
+    let Report { problem, submission, language, judgement, isolation, limits, cases, .. } = report;
     let kind = language.as_deref().unwrap_or("answers");
     terminal::print(format_args!(
         "{} ({kind}) on {}",
@@ -52,6 +55,52 @@ pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>)
         report.first_failure().map(|case| format!("first failure {}", one_line(&case.name)));
     let record = judgement.new_record.then(|| "a new record".to_owned());
     print_verdict(judgement, [Some(passed), failure, record].into_iter().flatten(), metric);
+}
+
+/// A class as a table, with a line for each person.
+pub struct ClassTable {
+    name_width: usize,
+    cases: usize,
+}
+
+impl ClassTable {
+    /// Prints the heading.
+    pub fn start<'a>(
+        plan: &Plan<'_>,
+        names: impl Iterator<Item = &'a str>,
+        isolation: &str,
+    ) -> Self {
+        let widths = names.map(|name| one_line(name).chars().count());
+        let name_width = widths.fold("submission".len(), usize::max).min(MAX_NAME_WIDTH);
+        let cases = plan.cases.len();
+        let problem = paint(BOLD, one_line(&plan.problem.name));
+        terminal::print(format_args!("{problem}, {}", counted(cases, "case")));
+        terminal::print(paint(FAINT, format!("limits: {}; isolation: {isolation}", plan.limits)));
+        let heading = format!(
+            "{:name_width$}  verdict  points  passed      ms     MiB  first failure",
+            "submission"
+        );
+        terminal::print(paint(FAINT, heading));
+        Self { name_width, cases }
+    }
+
+    pub fn print(&self, row: &Row<'_>) {
+        let Report { submission, judgement, .. } = &row.report;
+        let (time, memory) = row
+            .peaks()
+            .map(|(ms, kib)| (ms.to_string(), super::mebibytes(kib)))
+            .unwrap_or_default();
+        let line = format!(
+            "{:width$}  {}  {:>6} {:>7} {time:>7} {memory:>7}  {}",
+            one_line(submission),
+            paint(style(judgement.verdict), format!("{:7}", row.label())),
+            judgement.score.map(|score| score.to_string()).unwrap_or_default(),
+            format!("{}/{}", row.report.passed(), self.cases),
+            one_line(row.first_failure()),
+            width = self.name_width,
+        );
+        terminal::print(line.trim_end());
+    }
 }
 
 /// Prints the verdict in words, then `facts`, the costs and the points.

@@ -22,8 +22,15 @@ pub fn is_zip(path: &Path) -> bool {
 /// Unpacks into a new folder in the cache's scratch space. Links become nothing.
 pub fn unpack(zip: &Path, cache: &Cache, max_bytes: u64) -> Result<PathBuf, Error> {
     let folder = cache.new_folder()?;
-    unpack_into(zip, &folder, max_bytes).map_err(|cause| Error::in_file(zip, cause))?;
-    Ok(folder)
+    let Err(cause) = unpack_into(zip, &folder, max_bytes) else { return Ok(folder) };
+    // It may be large, and the next zip needs the room.
+    let _ = fs::remove_dir_all(&folder);
+    Err(match cause.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            Error::own_file(cache.root(), cause)
+        }
+        _ => Error::in_file(zip, cause),
+    })
 }
 
 /// Descends through folders that hold just one other, as desktops wrap what they zip.

@@ -157,6 +157,12 @@ impl Cache {
         Ok(Entry { files: folder.join("files"), _in_use: size })
     }
 
+    /// As [`Cache::insert`], but in place of any entry that no other process is reading.
+    pub(crate) fn replace(&self, key: &str, files: &Path) -> Result<Entry, Error> {
+        self.evict(&self.root.join("entries").join(key));
+        self.insert(key, files)
+    }
+
     /// Removes an entry unless it is in use, and tells whether it did.
     fn evict(&self, entry: &Path) -> bool {
         let size = File::open(entry.join("size"));

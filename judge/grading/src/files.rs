@@ -122,17 +122,35 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
     runs(a).cmp(runs(b)).then_with(|| a.cmp(b))
 }
 
+/// The folder in which a file lies.
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
 /// Writes a file beside `path` and renames it, so that `path` is never seen half written.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder =
-        path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let prefix = format!(".{}.gridjudge-", name_of(path));
+    // A writer holds its draft locked, so one that can be locked was left by a killed run.
+    let siblings = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
+    for draft in
+        siblings.map(|entry| entry.path()).filter(|path| name_of(path).starts_with(&prefix))
+    {
+        if File::open(&draft).is_ok_and(|file| file.try_lock().is_ok()) {
+            let _ = fs::remove_file(draft);
+        }
+    }
     // Opened as any new file is, so that it gets the usual mode and not a private one.
-    let mut file = tempfile::Builder::new()
-        .prefix(".gridjudge-")
-        .make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path)?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(&prefix)
+        .make_in(folder_of(path), |path| File::create_new(path))?;
+    // Not every file system can lock.
+    let _ = draft.as_file().lock();
+    if let Ok(old) = path.metadata() {
+        draft.as_file().set_permissions(old.permissions())?;
+    }
+    draft.write_all(bytes)?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
     Ok(())
 }
 

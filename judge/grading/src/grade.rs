@@ -5,11 +5,12 @@ use std::path::Path;
 use gridjudge_puzzles::contest::Author;
 
 use crate::checker::Evidence;
+use crate::history::{History, Sheet};
 use crate::report::total;
 use crate::schedule::{self, Started, Tasks};
 use crate::{
-    Case, CaseResult, Content, Error, Judge, Judgement, Limits, Outputs, Problem, Report, Runner,
-    Source, Unbuilt, Verdict,
+    Case, CaseResult, Content, Error, Execution, Judge, Judgement, Limits, Outputs, Problem,
+    Report, Reuse, Runner, Source, Unbuilt, Verdict,
 };
 
 /// From this many submissions on, a precompiled header repays its making.
@@ -27,6 +28,8 @@ pub struct Plan<'a> {
     pub jobs: usize,
     /// Skip the cases after a submission's first failure.
     pub fail_fast: bool,
+    /// Whether programs' results are kept, and earlier ones used.
+    pub reuse: Option<Reuse>,
 }
 
 /// One person's work.
@@ -43,8 +46,8 @@ pub enum Work<'a> {
     Program(Source<'a>),
     /// The answers themselves.
     Outputs(Outputs),
-    /// Nothing that can be graded, for this reason.
-    Unusable(String),
+    /// Nothing that can be graded, for this reason: `CE`, unless the judge is at fault.
+    Unusable(Error),
 }
 
 /// Something that happened. Submissions are known by their index.
@@ -66,21 +69,38 @@ impl Judge {
         listener: &(dyn Fn(Event<'_>) + Sync),
     ) -> Result<(), Error> {
         self.hide(plan.problem.root.clone());
-        let runs_programs =
-            submissions.iter().any(|submission| matches!(submission.work, Work::Program(_)));
-        let isolation = if runs_programs { self.tier()?.isolation() } else { "none" };
-        let grading = Grading { judge: self, plan, submissions, isolation, listener };
+        let isolation = self.isolation_of(submissions)?;
+        let reuse = plan.reuse.filter(|_| has_programs(submissions));
+        let history = reuse.map(|reuse| History::open(self, plan, reuse)).transpose()?;
+        let history = history.as_ref();
+        let grading = Grading { judge: self, plan, submissions, history, isolation, listener };
         schedule::run(&grading, submissions.len(), plan.cases.len(), plan.jobs);
         Ok(())
     }
+
+    /// `full`, `partial` or `none`. Fails if programs would run without the isolation that is asked for.
+    pub fn isolation_of(&self, submissions: &[Submission<'_>]) -> Result<&'static str, Error> {
+        Ok(if has_programs(submissions) { self.tier()?.isolation() } else { "none" })
+    }
+}
+
+fn has_programs(submissions: &[Submission<'_>]) -> bool {
+    submissions.iter().any(|submission| matches!(submission.work, Work::Program(_)))
 }
 
 struct Grading<'a> {
     judge: &'a Judge,
     plan: &'a Plan<'a>,
     submissions: &'a [Submission<'a>],
+    history: Option<&'a History<'a>>,
     isolation: &'static str,
     listener: &'a (dyn Fn(Event<'_>) + Sync),
+}
+
+/// A submission whose cases are being judged.
+struct Job<'a> {
+    solver: Solver<'a>,
+    sheet: Option<Sheet<'a>>,
 }
 
 /// Where a submission's outputs come from.
@@ -90,55 +110,58 @@ enum Solver<'a> {
 }
 
 impl<'a> Tasks for Grading<'a> {
-    type State = Solver<'a>;
+    type State = Job<'a>;
     type Part = CaseResult;
     type Whole = Report;
 
     fn start(&self, index: usize) -> Started<Self> {
         (self.listener)(Event::Started(index));
         let failure = match &self.submissions[index].work {
-            Work::Outputs(outputs) => return Started::Parts(Solver::Outputs(outputs)),
-            Work::Unusable(reason) => Judgement::new(Verdict::CE, reason),
-            Work::Program(source) => {
-                match self.judge.build(source, self.plan.problem, self.submissions.len() >= BULK) {
-                    Ok(program) => {
-                        return Started::Parts(Solver::Program(
-                            Runner::new(self.judge, program, self.limits(index)).into(),
-                        ));
-                    }
-                    Err(Unbuilt::Rejected(judgement)) => judgement,
-                    Err(Unbuilt::Failed(error)) => error.into(),
-                }
+            Work::Program(source) => return self.start_program(index, source),
+            Work::Outputs(outputs) => {
+                return Started::Parts(Job { solver: Solver::Outputs(outputs), sheet: None });
             }
+            Work::Unusable(Error::Input(reason)) => Judgement::new(Verdict::CE, reason),
+            Work::Unusable(error) => error.clone().into(),
         };
         Started::Done(self.report(index, failure, Vec::new()))
     }
 
-    fn work(&self, index: usize, solver: &Solver<'a>, case: usize) -> CaseResult {
-        let case = self.plan.cases[case];
-        let mut result = CaseResult {
-            name: case.name.clone(),
-            judgement: Judgement::new(Verdict::WA, "no answer was handed in"),
-            cpu_ms: 0,
-            wall_ms: 0,
-            memory_kib: 0,
-        };
-        if let Err(error) = self.judge_case(index, solver, case, &mut result) {
-            result.judgement = error.into();
-            (self.listener)(Event::Judged(index, &result, None));
+    fn work(&self, index: usize, job: &Job<'a>, number: usize) -> CaseResult {
+        let case = self.plan.cases[number];
+        if let Some((result, output)) =
+            job.sheet.as_ref().and_then(|sheet| sheet.recall(number, case))
+        {
+            (self.listener)(Event::Judged(index, &result, output.as_ref()));
+            return result;
         }
-        result
+        let judged = match &job.solver {
+            Solver::Program(runner) => self.judge_run(runner, case).map(|(result, output)| {
+                job.sheet.iter().for_each(|sheet| sheet.note(number, &result, &output));
+                (self.listener)(Event::Judged(index, &result, Some(&output)));
+                result
+            }),
+            Solver::Outputs(outputs) => {
+                self.judge_outputs(outputs, case).map(|(result, output)| {
+                    (self.listener)(Event::Judged(index, &result, output));
+                    result
+                })
+            }
+        };
+        judged.unwrap_or_else(|error| {
+            let result = without_run(case, error.into());
+            (self.listener)(Event::Judged(index, &result, None));
+            result
+        })
     }
 
     fn ends_job(&self, result: &CaseResult) -> bool {
         self.plan.fail_fast && result.judgement.verdict != Verdict::AC
     }
 
-    fn combine(&self, index: usize, results: Vec<CaseResult>) -> Report {
-        let only_samples = self.plan.cases.iter().all(|case| case.is_sample);
-        let counts: Vec<bool> =
-            self.plan.cases.iter().map(|case| only_samples || !case.is_sample).collect();
-        self.report(index, total(&results, &counts), results)
+    fn combine(&self, index: usize, job: &Job<'a>, results: Vec<CaseResult>) -> Report {
+        job.sheet.iter().for_each(Sheet::save);
+        self.sum_up(index, results)
     }
 
     fn deliver(&self, index: usize, report: Report) {
@@ -146,58 +169,97 @@ impl<'a> Tasks for Grading<'a> {
     }
 }
 
-impl Grading<'_> {
-    fn judge_case(
-        &self,
-        index: usize,
-        solver: &Solver<'_>,
-        case: &Case,
-        result: &mut CaseResult,
-    ) -> Result<(), Error> {
-        let problem = self.plan.problem;
-        let proved = problem.is_proved(case)?;
-        let (input, answer) = (problem.file(&case.input), problem.file(&case.answer));
-        let check = |output: &Content, author| {
-            case.checker.check(&Evidence { input: &input, answer: &answer, proved, output, author })
-        };
-        match solver {
-            Solver::Program(runner) => {
-                let execution = runner.run(&input)?;
-                result.cpu_ms = execution.cpu.as_micros().div_ceil(1000) as u64;
-                result.wall_ms = execution.wall.as_micros().div_ceil(1000) as u64;
-                result.memory_kib = execution.memory_bytes >> 10;
-                result.judgement =
-                    execution.failure.unwrap_or_else(|| check(&execution.output, Author::Program));
-                (self.listener)(Event::Judged(index, result, Some(&execution.output)));
-            }
-            Solver::Outputs(outputs) => {
-                let judged = outputs.for_case(case).iter().map(|output| {
-                    match self.is_oversized(output.path()) {
-                        true => (
-                            Judgement::new(
-                                Verdict::OLE,
-                                format!("larger than {} MiB", self.plan.limits.output_mib),
-                            ),
-                            output,
-                        ),
-                        false => (check(output, Author::Person), output),
-                    }
-                });
-                // Of several solutions the best counts, but one that exposes a wrong answer comes first.
-                let merit = |judgement: &Judgement| {
-                    (
-                        judgement.score.unwrap_or(f64::INFINITY),
-                        std::cmp::Reverse(judgement.costs.cost.unwrap_or(u64::MAX)),
-                    )
-                };
-                let best = judged
-                    .reduce(|best, next| if merit(&next.0) > merit(&best.0) { next } else { best });
-                let (judgement, output) = best.unzip();
-                result.judgement = judgement.unwrap_or_else(|| result.judgement.clone());
-                (self.listener)(Event::Judged(index, result, output));
-            }
+impl<'a> Grading<'a> {
+    fn start_program(&self, index: usize, source: &Source<'a>) -> Started<Self> {
+        let (name, limits) = (&self.submissions[index].name, self.limits(index));
+        let sheet = self.history.and_then(|history| history.sheet(name, source, limits));
+        if let Some(report) = sheet.as_ref().and_then(|sheet| self.recall_whole(index, sheet)) {
+            return Started::Done(report);
         }
-        Ok(())
+        let failure =
+            match self.judge.build(source, self.plan.problem, self.submissions.len() >= BULK) {
+                Ok(program) => {
+                    let solver = Solver::Program(Runner::new(self.judge, program, limits).into());
+                    return Started::Parts(Job { solver, sheet });
+                }
+                Err(Unbuilt::Rejected(judgement)) => {
+                    sheet.iter().for_each(|sheet| sheet.save_rejection(&judgement));
+                    judgement
+                }
+                Err(Unbuilt::Failed(error)) => error.into(),
+            };
+        Started::Done(self.report(index, failure, Vec::new()))
+    }
+
+    /// The report, if earlier results make all of it, so that nothing need be built.
+    fn recall_whole(&self, index: usize, sheet: &Sheet<'_>) -> Option<Report> {
+        if let Some(rejection) = sheet.rejection() {
+            return Some(Report {
+                reused: true,
+                ..self.report(index, rejection.clone(), Vec::new())
+            });
+        }
+        let mut recalled = Vec::new();
+        for (number, case) in self.plan.cases.iter().enumerate() {
+            if recalled.last().is_some_and(|(result, _)| self.ends_job(result)) {
+                break;
+            }
+            recalled.push(sheet.recall(number, case)?);
+        }
+        for (result, output) in &recalled {
+            (self.listener)(Event::Judged(index, result, output.as_ref()));
+        }
+        Some(self.sum_up(index, recalled.into_iter().map(|(result, _)| result).collect()))
+    }
+
+    fn judge_run(&self, runner: &Runner<'_>, case: &Case) -> Result<(CaseResult, Content), Error> {
+        let proved = self.plan.problem.is_proved(case)?;
+        let Execution { failure, output, cpu, wall, memory_bytes } =
+            runner.run(&self.plan.problem.file(&case.input))?;
+        let judgement =
+            failure.unwrap_or_else(|| self.check(case, proved, &output, Author::Program));
+        let [cpu_ms, wall_ms] = [cpu, wall].map(|time| time.as_micros().div_ceil(1000) as u64);
+        let memory_kib = memory_bytes >> 10;
+        Ok((CaseResult { cpu_ms, wall_ms, memory_kib, ..without_run(case, judgement) }, output))
+    }
+
+    fn judge_outputs<'o>(
+        &self,
+        outputs: &'o Outputs,
+        case: &Case,
+    ) -> Result<(CaseResult, Option<&'o Content>), Error> {
+        let proved = self.plan.problem.is_proved(case)?;
+        let judged = outputs.for_case(case).iter().map(|output| {
+            if !self.is_oversized(output.path()) {
+                return (self.check(case, proved, output, Author::Person), output);
+            }
+            let message = format!("larger than {} MiB", self.plan.limits.output_mib);
+            (Judgement::new(Verdict::OLE, message), output)
+        });
+        // Of several solutions the best counts, but one that exposes a wrong answer comes first.
+        let merit = |judgement: &Judgement| {
+            let cost = judgement.costs.cost.unwrap_or(u64::MAX);
+            (judgement.score.unwrap_or(f64::INFINITY), std::cmp::Reverse(cost))
+        };
+        let best =
+            judged.reduce(|best, next| if merit(&next.0) > merit(&best.0) { next } else { best });
+        let (judgement, output) = best.unzip();
+        let missing = || Judgement::new(Verdict::WA, "no answer was handed in");
+        Ok((without_run(case, judgement.unwrap_or_else(missing)), output))
+    }
+
+    fn check(&self, case: &Case, proved: bool, output: &Content, author: Author) -> Judgement {
+        let problem = self.plan.problem;
+        let (input, answer) = (&problem.file(&case.input), &problem.file(&case.answer));
+        case.checker.check(&Evidence { input, answer, proved, output, author })
+    }
+
+    fn sum_up(&self, index: usize, results: Vec<CaseResult>) -> Report {
+        let only_samples = self.plan.cases.iter().all(|case| case.is_sample);
+        let counts: Vec<bool> =
+            self.plan.cases.iter().map(|case| only_samples || !case.is_sample).collect();
+        let reused = results.iter().all(|result| result.reused);
+        Report { reused, ..self.report(index, total(&results, &counts), results) }
     }
 
     fn is_oversized(&self, file: &Path) -> bool {
@@ -223,7 +285,13 @@ impl Grading<'_> {
             judgement,
             isolation: self.isolation.to_owned(),
             limits: self.limits(index),
+            reused: false,
             cases,
         }
     }
+}
+
+fn without_run(case: &Case, judgement: Judgement) -> CaseResult {
+    let name = case.name.clone();
+    CaseResult { name, judgement, cpu_ms: 0, wall_ms: 0, memory_kib: 0, reused: false }
 }

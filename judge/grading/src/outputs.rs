@@ -1,13 +1,12 @@
 //! Handed-in answers, which stand in for a program's outputs.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use gridjudge_puzzles::sokoban::Collection;
 
-use crate::checker::Checker;
-use crate::files::{self, Found, Links};
-use crate::{Case, Content, Digest, Error, Judge, Problem, archive};
+use crate::files::{self, Found};
+use crate::{Case, Content, Error, HandIn, Judge, Problem};
 
 /// Where several files are named after one case, the first of these wins.
 const PREFERRED: [&str; 4] = ["out", "ans", "txt", "sol"];
@@ -24,26 +23,18 @@ impl Outputs {
     /// A lone file may have any name if only one case is `chosen`.
     pub fn load(
         judge: &Judge,
-        path: &Path,
+        hand_in: &HandIn,
         problem: &Problem,
         chosen: &[&Case],
     ) -> Result<Self, Error> {
-        let metadata = path.metadata().map_err(|cause| Error::in_file(path, cause))?;
-        let list = |folder: &Path| files::walk(folder, Links::Skip, |_| false);
-        let found = match archive::is_zip(path) {
-            true => list(&archive::unpack(path, judge.cache(), archive::MAX_SUBMISSION_BYTES)?)?,
-            false if metadata.is_dir() => list(path)?,
-            false => vec![Found { name: files::name_of(path), path: path.to_owned() }],
-        };
-        Self::from_files(&found, problem, chosen).map_err(|cause| Error::in_file(path, cause))
+        // Any file may be an answer, so a zip is opened unless one is plainly named as such.
+        let is_answer =
+            |file: &Found| ["out", "ans", "sok"].contains(&&*files::extension(&file.name));
+        hand_in.search(judge.cache(), is_answer, |found| Self::from_files(&found, problem, chosen))
     }
 
     /// An error is a cause.
-    pub(crate) fn from_files(
-        found: &[Found],
-        problem: &Problem,
-        chosen: &[&Case],
-    ) -> Result<Self, String> {
+    fn from_files(found: &[Found], problem: &Problem, chosen: &[&Case]) -> Result<Self, String> {
         let mut outputs = Self::default();
         let mut named: HashMap<&str, (usize, &PathBuf)> = HashMap::new();
         let cases = cases_by_key(problem);
@@ -81,22 +72,9 @@ impl Outputs {
         self.by_case.get(&case.name).map_or(&[], Vec::as_slice)
     }
 
-    /// A hash of all the answers to these cases.
-    pub fn digest(&self, cases: &[&Case]) -> Result<String, Error> {
-        let mut digest = Digest::default();
-        for case in cases {
-            digest.add(&case.name);
-            for output in self.for_case(case) {
-                digest.add(Digest::of(output)?);
-            }
-        }
-        Ok(digest.finish())
-    }
-
     /// Takes the solutions of a file that holds Sokoban boards, and tells whether it is one.
     fn add_collection(&mut self, file: &Found, problem: &Problem) -> bool {
-        if !matches!(&problem.checker, Checker::Puzzle(puzzle) if puzzle.builtin.puzzle == "sokoban")
-        {
+        if problem.checker.puzzle() != Some("sokoban") {
             return false;
         }
         let text = problem.file(&file.path).text().ok();

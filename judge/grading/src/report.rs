@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::Limits;
 
 /// What became of a case or a submission.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
     /// Accepted.
     AC,
@@ -142,6 +142,9 @@ pub struct CaseResult {
     pub wall_ms: u64,
     /// Peak resident size.
     pub memory_kib: u64,
+    /// It stands from an earlier run.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reused: bool,
 }
 
 /// One submission on one problem.
@@ -160,6 +163,8 @@ pub struct Report {
     pub isolation: String,
     /// The limits that applied to this language.
     pub limits: Limits,
+    /// All of it stands from an earlier run.
+    pub reused: bool,
     /// The cases that were judged, in the problem's order.
     pub cases: Vec<CaseResult>,
 }

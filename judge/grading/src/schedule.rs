@@ -16,7 +16,7 @@ pub(crate) trait Tasks: Sync {
     fn work(&self, job: usize, state: &Self::State, part: usize) -> Self::Part;
     /// Whether the parts after this one are dropped, even if they were done meanwhile.
     fn ends_job(&self, part: &Self::Part) -> bool;
-    fn combine(&self, job: usize, parts: Vec<Self::Part>) -> Self::Whole;
+    fn combine(&self, job: usize, state: &Self::State, parts: Vec<Self::Part>) -> Self::Whole;
     /// Called in the order of the jobs.
     fn deliver(&self, job: usize, whole: Self::Whole);
 }
@@ -140,7 +140,9 @@ impl<T: Tasks> Scheduler<'_, T> {
             if let Some(last) = parts.iter().position(|part| self.tasks.ends_job(part)) {
                 parts.truncate(last + 1);
             }
-            self.deliver(job, self.tasks.combine(job, parts));
+            let whole = self.tasks.combine(job, &state, parts);
+            drop(state);
+            self.deliver(job, whole);
         }
     }
 

@@ -29,7 +29,7 @@ impl Judge {
         let limits = Limits { time_seconds: PATIENCE_SECONDS, ..problem.limits };
         let slowest = Mutex::new(None);
         self.grade(
-            &Plan { problem, cases, limits, jobs, fail_fast: true },
+            &Plan { problem, cases, limits, jobs, fail_fast: true, reuse: None },
             &submissions,
             &|event| {
                 if let Event::Finished(_, report) = event

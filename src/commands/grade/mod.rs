@@ -1,15 +1,22 @@
 //! `grade`: compiles, runs and checks submissions.
 
+mod destinations;
+mod entrants;
+
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use gridjudge_grading::{Event, Judge, Limits, Outputs, Plan, Problem, Source, Submission, Work};
+use gridjudge_grading::{Event, Judge, Limits, Plan, Problem, Reuse, Submission, Verdict};
+use gridjudge_puzzles::text::counted;
 
+use self::destinations::Destinations;
+use self::entrants::Entrants;
 use crate::arguments::{self, Jobs, Sandboxing};
 use crate::failure::{Failure, Status};
 use crate::problems::Located;
-use crate::reports::text;
+use crate::reports::text::{self, ClassTable};
+use crate::reports::{self, Row};
 use crate::terminal;
 
 pub const EXAMPLES: &str = "\
@@ -17,18 +24,15 @@ Examples:
   gridjudge grade sum solution.py
   gridjudge grade path/to/problem main.cpp --time-limit 1.5 --fail-fast
   gridjudge grade klotski my-solver/ --case sample --case secret/07
-  gridjudge grade sokoban --outputs solutions.sok";
+  gridjudge grade sokoban --outputs solutions.sok
+  gridjudge grade week3 --each submissions.zip --roster class.csv --csv grades.csv";
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A folder, a zip, a name under ./problems, or a bundled problem's name
     problem: PathBuf,
-    /// Source files, folders or zips
-    #[arg(value_name = "SUBMISSION", required = true)]
-    submissions: Vec<PathBuf>,
-    /// The submissions are answers, not programs: files named after the cases, or one .sok
-    #[arg(long, conflicts_with = "language")]
-    outputs: bool,
+    #[command(flatten)]
+    entrants: Entrants,
     /// CPU seconds for each case [default: the problem's, or else 2]
     #[arg(long, value_name = "S", value_parser = arguments::seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
@@ -38,15 +42,17 @@ pub struct Arguments {
     /// MiB of output [default: the problem's, or else 8]
     #[arg(long, value_name = "M", value_parser = arguments::mebibytes, allow_negative_numbers = true)]
     output_limit: Option<u64>,
-    /// c, cpp, rust, python, java, javascript or octave [default: by the file's extension]
-    #[arg(long, value_name = "L")]
-    language: Option<String>,
     /// Only this case or group of cases; may be repeated
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
     /// Skip a submission's cases after its first failure; they earn no points
     #[arg(long)]
     fail_fast: bool,
+    /// With --each, grade unchanged submissions again too
+    #[arg(long)]
+    fresh: bool,
+    #[command(flatten)]
+    destinations: Destinations,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -60,57 +66,67 @@ impl Arguments {
         let problem = located.load(&judge)?;
         let cases = problem.select(&self.cases)?;
         problem.require_ready(&cases).map_err(|error| located.as_given(error))?;
-        let language =
-            self.language.as_deref().map(|name| judge.languages().named(name)).transpose()?;
-        let mut submissions = Vec::new();
-        for path in &self.submissions {
-            judge.hide(path.clone());
-            let work = match self.outputs {
-                true => Work::Outputs(Outputs::load(&judge, path, &problem, &cases)?),
-                false => Work::Program(Source::load(&judge, path, language, &problem.name)?),
-            };
-            submissions.push(Submission { name: path.display().to_string(), work });
+        let foreign: Vec<_> = self.destinations.paths().chain([&*problem.root]).collect();
+        let people = self.entrants.people(&judge, &foreign)?;
+        self.destinations.check(&self.entrants.paths(), json)?;
+        let submissions = self.entrants.read(&people, &judge, &problem, &cases)?;
+        let is_class = self.entrants.is_class();
+        if is_class && located.is_bundled {
+            terminal::warning("the answers of the bundled problems are public");
         }
-        let limits = self.limits(&judge, &problem)?;
+        let reuse = Reuse { fresh: self.fresh, needs_outputs: self.destinations.keeps_outputs() };
         let plan = Plan {
             problem: &problem,
             cases,
-            limits,
+            limits: self.limits(&judge, &problem)?,
             jobs: self.jobs.count(),
             fail_fast: self.fail_fast,
+            reuse: is_class.then_some(reuse),
+        };
+        let writers = self.destinations.open(&plan, &judge)?;
+        let display = match json {
+            true => Display::Json,
+            false if self.destinations.takes_standard_output() => Display::Nothing,
+            false if is_class => {
+                let names = people.iter().map(|person| &*person.submission);
+                Display::Table(ClassTable::start(&plan, names, judge.isolation_of(&submissions)?))
+            }
+            false => Display::Cases,
         };
 
         let bar = terminal::Progress::start(submissions.len() * plan.cases.len());
-        let status = Mutex::new(Status::Yes);
+        let rows = Mutex::new(Vec::new());
         judge.grade(&plan, &submissions, &|event| match event {
             Event::Started(index) => bar.say(&format!("{}: building", submissions[index].name)),
-            Event::Judged(index, case, _) => {
-                bar.say(&format!(
-                    "{}: {} {}",
-                    submissions[index].name, case.name, case.judgement.verdict
-                ));
+            Event::Judged(index, case, output) => {
+                let Submission { name, .. } = &submissions[index];
+                bar.say(&format!("{name}: {} {}", case.name, case.judgement.verdict));
                 bar.advance();
+                writers.keep_output(index, case, output);
             }
             Event::Finished(index, report) => {
-                if json {
-                    terminal::print_json(report);
-                } else {
-                    if index > 0 {
-                        terminal::print("");
-                    }
-                    text::print_report(report, plan.cases.len(), problem.checker.metric());
-                }
-                let mut status = status.lock().unwrap();
-                *status = (*status).max(report.judgement.verdict.into());
+                let row = Row { report: report.clone(), person: &people[index] };
+                bar.advance_by(plan.cases.len() - report.cases.len());
+                display.show(index, &row, &plan);
+                writers.keep_row(index, &row, &submissions[index].work);
+                rows.lock().expect("no listener panics").push(row);
             }
         })?;
-        Ok(status.into_inner().unwrap())
+        drop(bar);
+        let rows = rows.into_inner().expect("no listener panics");
+        if is_class {
+            display.sum_up(&rows);
+        }
+        writers.finish(&rows)?;
+        let verdicts = rows.iter().map(|row| row.report.judgement.verdict);
+        let counted = verdicts.filter(|verdict| !is_class || *verdict == Verdict::JE);
+        Ok(counted.map(Status::from).fold(Status::Yes, Status::max))
     }
 
     fn limits(&self, judge: &Judge, problem: &Problem) -> Result<Limits, Failure> {
         let (time_seconds, warning) = match self.time_limit {
             Some(limit) => (limit.as_secs_f64(), None),
-            None if self.outputs => (problem.limits.time_seconds, None),
+            None if self.entrants.are_outputs() => (problem.limits.time_seconds, None),
             None => judge.time_limit(problem, self.jobs.count())?,
         };
         warning.iter().for_each(|warning| terminal::warning(warning));
@@ -119,5 +135,50 @@ impl Arguments {
             memory_mib: self.memory_limit.unwrap_or(problem.limits.memory_mib),
             output_mib: self.output_limit.unwrap_or(problem.limits.output_mib),
         })
+    }
+}
+
+/// What goes to standard output as each result arrives.
+enum Display {
+    Json,
+    Cases,
+    Table(ClassTable),
+    Nothing,
+}
+
+impl Display {
+    fn show(&self, index: usize, row: &Row<'_>, plan: &Plan<'_>) {
+        match self {
+            Self::Json => terminal::print_json(row),
+            Self::Cases => {
+                if index > 0 {
+                    terminal::print("");
+                }
+                text::print_report(&row.report, plan.cases.len(), plan.problem.checker.metric());
+            }
+            Self::Table(table) => table.print(row),
+            Self::Nothing => {}
+        }
+    }
+
+    fn sum_up(&self, rows: &[Row<'_>]) {
+        if let Self::Table(_) = self {
+            terminal::print(reports::tally(rows));
+        }
+        let whole = rows.iter().filter(|row| row.report.reused).count();
+        let in_part =
+            |row: &&Row<'_>| !row.report.reused && row.report.cases.iter().any(|case| case.reused);
+        let reused =
+            [(whole, "unchanged submission"), (rows.iter().filter(in_part).count(), "submission")];
+        let what = ["the earlier results of", "the unchanged cases of"];
+        let parts = what.iter().zip(reused).filter(|(_, (count, _))| *count > 0);
+        let parts: Vec<String> =
+            parts.map(|(what, (count, noun))| format!("{what} {}", counted(count, noun))).collect();
+        if !parts.is_empty() {
+            terminal::note(&format!(
+                "reused {}; --fresh grades everything again",
+                parts.join(", and ")
+            ));
+        }
     }
 }

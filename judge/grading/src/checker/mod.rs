@@ -16,7 +16,7 @@ pub use self::tokens::TokenRules;
 use crate::{Content, Error, Judgement, Verdict};
 
 /// How outputs are judged.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Checker {
     /// The ICPC default: word by word.
     Tokens(TokenRules),
@@ -116,9 +116,26 @@ impl Checker {
         }
     }
 
+    /// The puzzle whose rules it judges by.
+    pub fn puzzle(&self) -> Option<&'static str> {
+        if let Self::Puzzle(checker) = self { Some(checker.builtin.puzzle) } else { None }
+    }
+
     /// Whether this is the puzzle checker of that name.
     pub(crate) fn is_puzzle_named(&self, name: &str) -> bool {
         matches!(self, Self::Puzzle(puzzle) if puzzle.builtin.contest.name() == name)
+    }
+}
+
+/// In the words of `gridjudge.yaml`. It enters a problem's hash, so it must not change.
+impl std::fmt::Display for Checker {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Tokens(rules) => write!(f, "tokens{rules}"),
+            Self::Lines => f.write_str("lines"),
+            Self::Exact => f.write_str("exact"),
+            Self::Puzzle(puzzle) => write!(f, "{puzzle}"),
+        }
     }
 }
 

@@ -21,7 +21,7 @@ pub struct PuzzleChecker {
     pub requires_optimal: bool,
 }
 
-impl fmt::Debug for PuzzleChecker {
+impl fmt::Display for PuzzleChecker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let require = if self.requires_optimal { "optimal" } else { "solved" };
         write!(f, "{} in {}, {require}", self.builtin.contest.name(), self.metric_name())

@@ -29,6 +29,25 @@ pub struct TokenRules {
     tolerance: Tolerance,
 }
 
+/// The flags, each after a space.
+impl std::fmt::Display for TokenRules {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let switches =
+            [("case", self.case_sensitive), ("space_change", self.space_change_sensitive)];
+        for (name, _) in switches.iter().filter(|(_, is_on)| *is_on) {
+            write!(f, " {name}_sensitive")?;
+        }
+        for (name, bound) in
+            [("absolute", &self.tolerance.absolute), ("relative", &self.tolerance.relative)]
+        {
+            bound
+                .iter()
+                .try_for_each(|bound| write!(f, " float_{name}_tolerance {}", bound.text))?;
+        }
+        Ok(())
+    }
+}
+
 /// One side of the comparison, with the piece that it read last.
 struct Side<'a> {
     stream: Stream<'a>,

@@ -8,7 +8,7 @@ const MAX_SCALE: i64 = 100_000;
 /// A decimal number as written: no hexadecimal, infinity or not-a-number.
 #[derive(Clone, Debug)]
 pub(super) struct Number {
-    text: String,
+    pub text: String,
     nearest: f64,
 }
 

@@ -21,13 +21,12 @@ pub(crate) use self::package::Derivation;
 use self::package::Package;
 use self::settings::Settings;
 use crate::checker::Checker;
-use crate::{Content, Error, Limits, Spool, files};
+use crate::{Content, Digest, Error, Limits, Spool, files};
 
 /// Present in a problem's folder while `regen` is renaming files.
 pub const JOURNAL: &str = ".gridjudge-journal";
 
 /// One input with its expected answer.
-#[derive(Debug)]
 pub struct Case {
     /// Such as `secret/07`.
     pub name: String,
@@ -40,6 +39,7 @@ pub struct Case {
     /// How its output is judged.
     pub checker: Checker,
     standing: OnceLock<Result<Standing, Error>>,
+    digest: OnceLock<Result<String, Error>>,
 }
 
 /// What makes a problem's expected answers.
@@ -96,7 +96,8 @@ impl Problem {
         for pair in layout::find_cases(root, &mut warnings)? {
             let checker = package.checker_for(&pair.input, &settings.checker)?;
             let layout::Pair { name, input, answer, is_sample } = pair;
-            cases.push(Case { name, input, answer, is_sample, checker, standing: OnceLock::new() });
+            let (standing, digest) = Default::default();
+            cases.push(Case { name, input, answer, is_sample, checker, standing, digest });
         }
         let time = settings.time_limit.or(package.time_limit);
         let limits = Limits {
@@ -229,6 +230,28 @@ impl Problem {
             ))),
             standing => Ok(standing == Standing::Proved),
         }
+    }
+
+    /// A hash of what decides a case's verdicts: its name, its two files and its checker.
+    pub(crate) fn case_digest(&self, case: &Case) -> Result<String, Error> {
+        let digest = || {
+            let mut digest = Digest::default();
+            digest.add(&case.name).add(case.checker.to_string());
+            for path in [&case.input, &case.answer] {
+                digest.add(Digest::of(&self.file(path))?);
+            }
+            Ok(digest.finish())
+        };
+        case.digest.get_or_init(digest).clone()
+    }
+
+    /// A hash of these cases with their answers and checkers, whatever the folder is called.
+    pub fn digest(&self, cases: &[&Case]) -> Result<String, Error> {
+        let mut digest = Digest::default();
+        for case in cases {
+            digest.add(self.case_digest(case)?);
+        }
+        Ok(digest.finish())
     }
 
     /// `limits`, with the time multiplied by this language's factor.

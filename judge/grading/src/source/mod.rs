@@ -8,15 +8,12 @@ use std::path::Path;
 
 use gridjudge_puzzles::text::{self, CaseReader};
 
-use crate::files::{self, Found, Links};
+use crate::files::{self, Found};
 use crate::language::{Language, cargo};
-use crate::{Digest, Error, Judge, archive};
+use crate::{Digest, Error, HandIn, Judge};
 
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_FILES: usize = 1000;
-/// Folders that tools fill, and that hold nothing of the author's.
-const GENERATED: [&str; 6] =
-    ["target", "node_modules", "venv", "CMakeFiles", "cmake-build-debug", "cmake-build-release"];
 /// What a Cargo project may need besides its sources.
 const CARGO_COMPANIONS: [&str; 3] = ["toml", "md", "txt"];
 
@@ -47,21 +44,27 @@ impl<'a> Source<'a> {
         language: Option<&'a Language>,
         problem: &str,
     ) -> Result<Self, Error> {
-        let metadata = path.metadata().map_err(|cause| Error::in_file(path, cause))?;
-        let found = match archive::is_zip(path) {
-            true => {
-                list_folder(&archive::unpack(path, judge.cache(), archive::MAX_SUBMISSION_BYTES)?)?
-            }
-            false if metadata.is_dir() => list_folder(path)?,
-            false if path.ends_with(cargo::MANIFEST) => list_folder(&path.with_file_name("."))?,
-            false => return Self::from_file(judge, path, language),
-        };
-        Self::from_files(judge, found, language, problem)
-            .map_err(|cause| Error::in_file(path, cause))
+        Self::of_hand_in(judge, &HandIn::entry(path), language, problem)
+    }
+
+    /// As [`Source::load`], for whatever a person handed in.
+    pub fn of_hand_in(
+        judge: &'a Judge,
+        hand_in: &HandIn,
+        language: Option<&'a Language>,
+        problem: &str,
+    ) -> Result<Self, Error> {
+        if let Some(file) = hand_in.lone_file() {
+            return Self::from_file(judge, &file, language);
+        }
+        let is_source = |file: &Found| judge.languages().of_file(&file.name).is_some();
+        hand_in.search(judge.cache(), is_source, |found| {
+            Self::from_files(judge, found, language, problem)
+        })
     }
 
     /// Chooses the program among a person's files, and leaves out the strays. An error is a cause.
-    pub(crate) fn from_files(
+    fn from_files(
         judge: &'a Judge,
         mut found: Vec<Found>,
         language: Option<&'a Language>,
@@ -70,7 +73,7 @@ impl<'a> Source<'a> {
         let language_of = |file: &Found| judge.languages().of_file(&file.name);
         let manifest = found
             .iter()
-            .filter(|file| file.path.ends_with(cargo::MANIFEST))
+            .filter(|file| Path::new(&file.name).ends_with(cargo::MANIFEST))
             .min_by_key(|file| file.name.len());
         let project = manifest.filter(|_| language.is_none_or(|language| language.id() == "rust"));
         let project =
@@ -146,24 +149,19 @@ impl<'a> Source<'a> {
 
     fn from_file(
         judge: &'a Judge,
-        path: &Path,
+        Found { name, path }: &Found,
         language: Option<&'a Language>,
     ) -> Result<Self, Error> {
-        let name = files::name_of(path);
-        let language = language.or_else(|| judge.languages().of_file(&name)).ok_or_else(|| {
-            Error::in_file(path, "the file's extension names no known language; give one with --language, or --outputs for answers")
+        path.metadata().map_err(|cause| Error::in_file(path, cause))?;
+        let language = language.or_else(|| judge.languages().of_file(name)).ok_or_else(|| {
+            let cause = "the file's extension names no known language; \
+                         give one with --language, or --outputs for answers";
+            Error::in_file(path, cause)
         })?;
         let text = read(path, language, &mut { MAX_BYTES })
             .map_err(|cause| Error::in_file(path, cause))?;
-        Ok(Self::from_text(language, &name, text))
+        Ok(Self::from_text(language, name, text))
     }
-}
-
-/// The files of a submitted folder.
-pub(crate) fn list_folder(folder: &Path) -> Result<Vec<Found>, Error> {
-    files::walk(folder, Links::Skip, |name| {
-        GENERATED.contains(&name.rsplit('/').next().unwrap_or(name))
-    })
 }
 
 /// The folders, with a final `/`, in which all the files lie.

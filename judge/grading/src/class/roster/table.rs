@@ -1,0 +1,155 @@
+//! Reads a roster's CSV, as course systems and spreadsheets save it.
+
+use std::path::Path;
+
+use crate::{Content, Error};
+
+/// Headings as [`plain`] gives them. Of each list, the first that is present counts.
+const FULL_NAME: &[&str] = &["name", "fullname", "studentname", "student", "displayname"];
+const FIRST_NAME: &[&str] = &["firstname", "givenname", "forename", "first"];
+const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last"];
+#[rustfmt::skip]
+const IDS: &[&str] = &[
+    "id", "studentid", "studentnumber", "idnumber", "userid", "sisuserid", "identifier", "number",
+    "username", "login", "loginid", "sisloginid", "user", "email", "emailaddress",
+];
+/// Names an entry outright.
+const ENTRY: &[&str] = &["submission", "entry", "file", "folder"];
+/// Rows of Canvas's gradebook that are nobody's.
+const NOT_PEOPLE: &[&str] = &["pointspossible", "studenttest"];
+
+/// One person's row.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Row {
+    pub name: String,
+    pub id: Option<String>,
+    /// Every id, login and address that the row has.
+    pub handles: Vec<String>,
+}
+
+struct Columns {
+    name: Vec<usize>,
+    ids: Vec<usize>,
+    entry: Vec<usize>,
+}
+
+type Line = (u64, Vec<String>);
+
+pub(super) fn read(path: &Path) -> Result<Vec<Row>, Error> {
+    let text = Content::Raw(path.to_owned()).text()?;
+    let at_line =
+        |line: u64, cause: &str| Error::Input(format!("{}:{line}: {cause}", path.display()));
+    if text.starts_with("PK\x03\x04") {
+        return Err(Error::in_file(path, "this is a workbook; save the roster as CSV"));
+    }
+    // The right separator is the one under which the most headings are known, or cells are found.
+    let readings = [b'|', b'\t', b';', b','].into_iter().filter_map(|separator| {
+        let lines = split(&text, separator);
+        let headings = lines.iter().enumerate().take(20).rev();
+        let headings = headings.map(|(index, (_, cells))| (index, Columns::headed(cells)));
+        let (index, columns) = headings.max_by_key(|(_, columns)| columns.count())?;
+        Some((lines, index, columns))
+    });
+    let best =
+        readings.max_by_key(|(lines, index, columns)| (columns.count(), lines[*index].1.len()));
+    let (lines, heading, columns) = best.ok_or_else(|| at_line(1, "the roster is empty"))?;
+    let (heading_line, headings) = &lines[heading];
+    let (columns, people) = match columns.name.is_empty() && columns.ids.is_empty() {
+        false => (columns, &lines[heading + 1..]),
+        true => Columns::unheaded(&lines).ok_or_else(|| {
+            at_line(
+                *heading_line,
+                "no column is headed `name` or `id`; start with a line such as `name,id`",
+            )
+        })?,
+    };
+    let mut rows: Vec<Row> = Vec::new();
+    let mut by_id = std::collections::HashMap::new();
+    for (line, cells) in people.iter().filter(|(_, cells)| Columns::headed(cells).count() < 2) {
+        if cells.iter().skip(headings.len()).any(|cell| !cell.is_empty()) {
+            let cause = "more cells than headings; put a name that holds a comma in quotes";
+            return Err(at_line(*line, cause));
+        }
+        if cells.iter().any(|cell| cell.contains('\n') && cell.lines().count() > 3) {
+            return Err(at_line(*line, "a quote is opened here and not closed"));
+        }
+        let Some(row) = columns.row(cells) else { continue };
+        let place = (*line, rows.len());
+        match row.id.clone().map_or(place, |id| *by_id.entry(id).or_insert(place)) {
+            first if first == place => rows.push(row),
+            (_, index) if rows[index] == row => {}
+            (first, _) => return Err(at_line(*line, &format!("the same id as in line {first}"))),
+        }
+    }
+    if rows.is_empty() {
+        return Err(at_line(*heading_line, "nobody is listed under these headings"));
+    }
+    Ok(rows)
+}
+
+/// The lines that are not blank, as cells.
+fn split(text: &str, separator: u8) -> Vec<Line> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true).comment(Some(b'#'));
+    let records = builder.from_reader(text.as_bytes()).into_records().flatten();
+    let lines = records.map(|record| {
+        let cells = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect();
+        (record.position().map_or(0, csv::Position::line), cells)
+    });
+    lines.filter(|(_, cells): &Line| cells.iter().any(|cell| !cell.is_empty())).collect()
+}
+
+impl Columns {
+    fn headed(headings: &[String]) -> Self {
+        let all = |known: &[&str]| -> Vec<usize> {
+            let place = |known: &&str| headings.iter().position(|cell| plain(cell) == *known);
+            known.iter().filter_map(place).collect()
+        };
+        let [full, first, last] =
+            [FULL_NAME, FIRST_NAME, LAST_NAME].map(|known| all(known).first().copied());
+        // Beside a first or a last name, `name` is the other half.
+        let name = match (full, first, last) {
+            (_, Some(_), Some(_)) => [first, last],
+            (_, Some(_), None) => [first, full],
+            (_, None, _) => [full, last],
+        };
+        Self { name: name.into_iter().flatten().collect(), ids: all(IDS), entry: all(ENTRY) }
+    }
+
+    /// Without known headings: ids are the columns full of digits or addresses, and the one or two
+    /// others make the name. Also gives the lines that are people's.
+    fn unheaded(lines: &[Line]) -> Option<(Self, &[Line])> {
+        let has_id = |(_, cells): &Line, column: usize| {
+            cells
+                .get(column)
+                .is_some_and(|cell| cell.contains(|c: char| c.is_ascii_digit() || c == '@'))
+        };
+        let body = &lines[usize::from(lines.len() > 1)..];
+        let (ids, name): (Vec<usize>, Vec<usize>) =
+            (0..lines[0].1.len()).partition(|&column| body.iter().all(|line| has_id(line, column)));
+        let people = if ids.iter().all(|&column| has_id(&lines[0], column)) { lines } else { body };
+        (name.len() <= 2).then_some((Self { name, ids, entry: Vec::new() }, people))
+    }
+
+    fn count(&self) -> usize {
+        self.name.len() + self.ids.len() + self.entry.len()
+    }
+
+    fn row(&self, cells: &[String]) -> Option<Row> {
+        let filled = |columns: &[usize]| -> Vec<String> {
+            let cells = columns.iter().filter_map(|&column| cells.get(column));
+            cells.filter(|cell| !cell.is_empty()).cloned().collect()
+        };
+        let mut handles = filled(&self.ids);
+        let id = handles.first().cloned();
+        let name = Some(filled(&self.name).join(" ")).filter(|name| !name.is_empty());
+        let name = name.or(id.clone()).filter(|name| !NOT_PEOPLE.contains(&&*plain(name)))?;
+        handles.extend(filled(&self.entry));
+        Some(Row { name, id, handles })
+    }
+}
+
+/// Only the letters and digits, in lower case.
+fn plain(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

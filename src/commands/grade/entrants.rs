@@ -1,0 +1,124 @@
+//! Whose work is graded: the paths that are named, or a whole class.
+
+use std::path::{Path, PathBuf};
+
+use gridjudge_grading::class::{Person, Roster, read_class};
+use gridjudge_grading::files::{self, Found};
+use gridjudge_grading::{Case, Error, HandIn, Judge, Outputs, Problem, Source, Submission, Work};
+
+use crate::failure::Failure;
+use crate::files::Input;
+use crate::terminal;
+
+#[derive(clap::Args)]
+pub struct Entrants {
+    /// Source files, folders or zips
+    #[arg(value_name = "SUBMISSION", required_unless_present = "each", conflicts_with = "each")]
+    submissions: Vec<PathBuf>,
+    /// A class, as a folder or a zip: each entry is one person's submission
+    #[arg(long, value_name = "DIR")]
+    each: Option<PathBuf>,
+    /// Names and ids for --each; adds those who handed in nothing
+    #[arg(long, value_name = "CSV", requires = "each", conflicts_with = "submissions")]
+    roster: Option<PathBuf>,
+    /// The submissions are answers, not programs: files named after the cases, or one .sok
+    #[arg(long, conflicts_with = "language")]
+    outputs: bool,
+    /// c, cpp, rust, python, java, javascript or octave [default: by the file's extension]
+    #[arg(long, value_name = "L")]
+    language: Option<String>,
+}
+
+impl Entrants {
+    pub fn is_class(&self) -> bool {
+        self.each.is_some()
+    }
+
+    pub fn are_outputs(&self) -> bool {
+        self.outputs
+    }
+
+    /// Every path that the user named.
+    pub fn paths(&self) -> Vec<&Path> {
+        self.submissions
+            .iter()
+            .chain(&self.each)
+            .chain(&self.roster)
+            .map(PathBuf::as_path)
+            .collect()
+    }
+
+    /// `foreign` are paths that may lie among a class's entries, and are nobody's work.
+    pub fn people(&self, judge: &Judge, foreign: &[&Path]) -> Result<Vec<Person>, Failure> {
+        self.paths().into_iter().for_each(|path| judge.hide(path.to_owned()));
+        let Some(class) = &self.each else {
+            let inputs: Vec<Input<'_>> =
+                self.submissions.iter().map(|path| Input::new(Some(path))).collect();
+            Input::distinct(&inputs)?;
+            return self.submissions.iter().map(|path| named_person(path, judge)).collect();
+        };
+        let roster = self.roster.as_deref().map(Roster::read).transpose()?;
+        let foreign: Vec<&Path> = foreign.iter().copied().chain(self.roster.as_deref()).collect();
+        let mut people = read_class(class, &foreign, judge.cache())?;
+        let warnings = roster.map(|roster| roster.apply(&mut people)).unwrap_or_default();
+        warnings.iter().for_each(|warning| terminal::warning(warning));
+        if people.is_empty() {
+            return Err(Error::in_file(class, "there is no submission in it").into());
+        }
+        Ok(people)
+    }
+
+    /// In a class, what cannot be read becomes that person's result, and the rest go on.
+    pub fn read<'a>(
+        &self,
+        people: &[Person],
+        judge: &'a Judge,
+        problem: &Problem,
+        cases: &[&Case],
+    ) -> Result<Vec<Submission<'a>>, Failure> {
+        let language =
+            self.language.as_deref().map(|name| judge.languages().named(name)).transpose()?;
+        let work = |hand_in: &HandIn| match self.outputs {
+            true => Outputs::load(judge, hand_in, problem, cases).map(Work::Outputs),
+            false => Source::of_hand_in(judge, hand_in, language, &problem.name).map(Work::Program),
+        };
+        let submission = |person: &Person| {
+            let work = match person.hand_in.as_ref().map(work) {
+                None => Work::Unusable(Error::Input("nothing was handed in".to_owned())),
+                Some(Ok(work)) => work,
+                Some(Err(error)) if self.is_class() => {
+                    Work::Unusable(without_folders(error, person))
+                }
+                Some(Err(error)) => return Err(error.into()),
+            };
+            Ok(Submission { name: person.submission.clone(), work })
+        };
+        people.iter().map(submission).collect()
+    }
+}
+
+/// A pipe can be read only once, so it is copied to a file.
+fn named_person(path: &Path, judge: &Judge) -> Result<Person, Failure> {
+    let person = Person::of_entry(path.display().to_string(), path);
+    let input = Input::new(Some(path));
+    if input.path().is_some_and(|path| path.is_file() || path.is_dir() || !path.exists()) {
+        return Ok(Person { hand_in: Some(HandIn::entry(path)), ..person });
+    }
+    let copy = judge.cache().new_folder()?.join("submission");
+    files::create(&copy, input.text()?.as_bytes())?;
+    let part = Found { name: "submission".to_owned(), path: copy };
+    Ok(Person { hand_in: Some(HandIn::Parts(vec![part])), ..person })
+}
+
+/// The reason as the person may be shown it: without the teacher's folders or a passing copy's.
+fn without_folders(error: Error, person: &Person) -> Error {
+    let path = match &person.hand_in {
+        Some(HandIn::Entry(path)) => path,
+        Some(HandIn::Parts(parts)) => &parts[0].path,
+        None => return error,
+    };
+    let Error::Input(text) = error else { return error };
+    let text = text.strip_prefix(&format!("{}: ", path.display())).unwrap_or(&text);
+    let class = files::folder_of(path).join("");
+    Error::Input(text.strip_prefix(&*class.to_string_lossy()).unwrap_or(text).to_owned())
+}

@@ -1,0 +1,213 @@
+//! The records for appeals: a folder for each person, which appears whole by one rename.
+//!
+//! ```text
+//! PERSON/record.json      the result, the limits, the toolchain and the problem's hash
+//! PERSON/feedback.html    their own work, and nobody else's
+//! PERSON/source/          what was graded
+//! PERSON/outputs/         what it printed, as CASE.out
+//! .earlier/PERSON.N/      a record that a later run has replaced
+//! ```
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use gridjudge_grading::{Content, Work, files};
+use serde_json::{Value, json};
+
+use super::{Assignment, Row, html};
+use crate::failure::Failure;
+use crate::terminal;
+
+const VERSION: u32 = 1;
+const RECORD: &str = "record.json";
+const DRAFTS: &str = ".drafts";
+const EARLIER: &str = ".earlier";
+const MAX_NAME_BYTES: usize = 200;
+/// The most that is copied of files that could not be graded.
+const MAX_UNUSABLE_BYTES: u64 = 16 << 20;
+
+/// A folder of records that this process alone may write.
+pub struct Records {
+    root: PathBuf,
+    _lock: Option<File>,
+    progress: Mutex<Progress>,
+}
+
+#[derive(Default)]
+struct Progress {
+    /// In lower case, since a file system may ignore it.
+    names: HashSet<String>,
+    replaced: usize,
+    failure: Option<io::Error>,
+}
+
+impl Records {
+    /// Waits for any other writer, and clears what an interrupted one left.
+    pub fn open(root: &Path) -> Result<Self, Failure> {
+        let open = || -> io::Result<Self> {
+            fs::create_dir_all(root)?;
+            // Not every system can lock a folder.
+            let lock = File::open(root).ok().filter(|folder| folder.lock().is_ok());
+            if root.join(DRAFTS).exists() {
+                fs::remove_dir_all(root.join(DRAFTS))?;
+            }
+            fs::create_dir(root.join(DRAFTS))?;
+            Ok(Self { root: root.to_owned(), _lock: lock, progress: Mutex::default() })
+        };
+        open().map_err(|cause| unwritable(root, &cause))
+    }
+
+    pub fn keep_output(&self, index: usize, case: &str, output: &Content) {
+        let path = self.draft(index).join("outputs").join(format!("{case}.out"));
+        self.note(output.open().and_then(|mut output| copy(&mut output, &path)));
+    }
+
+    /// Completes a person's record. Call it in the order of the rows.
+    pub fn keep(&self, index: usize, row: &Row<'_>, work: &Work<'_>, assignment: &Assignment<'_>) {
+        let draft = self.draft(index);
+        let written = write_draft(&draft, row, work, assignment);
+        self.note(written.and_then(|record| self.publish(&draft, row, &record)));
+    }
+
+    pub fn finish(self) -> Result<(), Failure> {
+        let Progress { replaced, failure, .. } = std::mem::take(&mut *self.progress());
+        if replaced > 0 {
+            let (count, folder) =
+                (gridjudge_puzzles::text::counted(replaced, "record"), self.root.join(EARLIER));
+            terminal::note(&format!("replaced {count}; the old ones are in {}", folder.display()));
+        }
+        failure.map_or(Ok(()), |cause| Err(unwritable(&self.root, &cause)))
+    }
+
+    fn publish(&self, draft: &Path, row: &Row<'_>, record: &Value) -> io::Result<()> {
+        let mut progress = self.progress();
+        // An output may be missing, and a record with a gap would mislead.
+        if progress.failure.is_some() {
+            return Ok(());
+        }
+        let base = folder_name(&row.report.submission);
+        let names =
+            std::iter::once(base.clone()).chain((2..).map(|count| format!("{base} ({count})")));
+        // What is not a record is someone else's, and stays where it is.
+        let is_free = |name: &String| {
+            !self.root.join(name).exists() || self.root.join(name).join(RECORD).is_file()
+        };
+        let name = names.filter(is_free).find(|name| progress.names.insert(name.to_lowercase()));
+        let name = name.expect("numbers do not run out");
+        let target = self.root.join(&name);
+        if target.exists() {
+            let old = fs::read(target.join(RECORD))
+                .ok()
+                .and_then(|text| serde_json::from_slice(&text).ok());
+            if old.as_ref() == Some(record) {
+                return Ok(());
+            }
+            let earlier = self.root.join(EARLIER);
+            fs::create_dir_all(&earlier)?;
+            let mut places = (1..).map(|count| earlier.join(format!("{name}.{count}")));
+            fs::rename(
+                &target,
+                places.find(|place| !place.exists()).expect("numbers do not run out"),
+            )?;
+            progress.replaced += 1;
+        }
+        fs::rename(draft, target)
+    }
+
+    fn draft(&self, index: usize) -> PathBuf {
+        self.root.join(DRAFTS).join(index.to_string())
+    }
+
+    fn note(&self, result: io::Result<()>) {
+        let mut progress = self.progress();
+        progress.failure = progress.failure.take().or(result.err());
+    }
+
+    fn progress(&self) -> std::sync::MutexGuard<'_, Progress> {
+        self.progress.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
+    }
+}
+
+impl Drop for Records {
+    fn drop(&mut self) {
+        // Failing that, the next run clears them.
+        let _ = fs::remove_dir_all(self.root.join(DRAFTS));
+    }
+}
+
+/// Gives the contents of `record.json`.
+fn write_draft(
+    draft: &Path,
+    row: &Row<'_>,
+    work: &Work<'_>,
+    assignment: &Assignment<'_>,
+) -> io::Result<Value> {
+    let place = |name: &str| draft.join("source").join(name);
+    let source = if let Work::Program(source) = work { Some(source) } else { None };
+    if let Some(source) = source {
+        source
+            .contents()
+            .iter()
+            .try_for_each(|(name, bytes)| copy(&mut &bytes[..], &place(name)))?;
+    } else {
+        let mut room = MAX_UNUSABLE_BYTES;
+        let found =
+            row.person.hand_in.iter().flat_map(|hand_in| hand_in.files().unwrap_or_default());
+        for (name, mut file) in
+            found.filter_map(|file| Some((file.name, File::open(file.path).ok()?)))
+        {
+            if let Some(left) = room.checked_sub(file.metadata()?.len()) {
+                room = left;
+                copy(&mut file, &place(&name))?;
+            }
+        }
+    }
+    let toolchain = source.and_then(|source| source.language.toolchain().ok());
+    let mut record = json!({
+        "version": VERSION,
+        "gridjudge": env!("CARGO_PKG_VERSION"),
+        "problem_hash": assignment.problem_hash,
+        "checker": assignment.plan.problem.checker.to_string(),
+        "source_hash": source.map(|source| source.digest()),
+        "toolchain": toolchain.map(|toolchain| &toolchain.version),
+        "result": row,
+    });
+    forget_reuse(&mut record["result"]);
+    copy(&mut format!("{record:#}\n").as_bytes(), &draft.join(RECORD))?;
+    copy(
+        &mut html::feedback_page(assignment, row, source).as_bytes(),
+        &draft.join("feedback.html"),
+    )?;
+    Ok(record)
+}
+
+/// Whether a result was reused says nothing of the work, and would make equal records differ.
+fn forget_reuse(value: &mut Value) {
+    value.as_object_mut().map(|fields| fields.shift_remove("reused"));
+    value
+        .get_mut("cases")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+        .for_each(forget_reuse);
+}
+
+fn copy(contents: &mut dyn io::Read, path: &Path) -> io::Result<()> {
+    fs::create_dir_all(files::folder_of(path))?;
+    io::copy(contents, &mut File::create(path)?).map(drop)
+}
+
+/// A name that every system takes, and that is neither hidden nor a path.
+fn folder_name(submission: &str) -> String {
+    let safe = submission.replace(|c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c), "_");
+    let safe = safe.trim_start_matches(['.', '_', ' ']);
+    let safe = safe[..safe.floor_char_boundary(MAX_NAME_BYTES)].trim_end_matches(['.', ' ']);
+    if safe.is_empty() { "submission" } else { safe }.to_owned()
+}
+
+fn unwritable(root: &Path, cause: &io::Error) -> Failure {
+    Failure::bad_input(format!("{}: the records cannot be written: {cause}", root.display()))
+}
