@@ -1,6 +1,7 @@
 //! What a search may spend.
 
 use std::fmt;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 /// The limits of one search. The default has none, and one thread.
@@ -12,7 +13,7 @@ pub struct Budget<'a> {
     pub time: Option<Duration>,
     /// Bytes for the search's tables.
     pub memory: Option<u64>,
-    /// How many threads it may use besides the caller's. The result does not depend on it.
+    /// How many cores it may use besides the caller's. The result does not depend on it.
     pub extra_threads: usize,
     /// Called now and then during a long search.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
@@ -63,37 +64,44 @@ impl Budget<'_> {
     }
 }
 
-/// Checks a running search against its budget.
+/// Checks a running search against its budget. The search's threads can share it.
 pub(crate) struct Meter<'a> {
     budget: &'a Budget<'a>,
     started: Instant,
-    next_progress: Duration,
+    next_progress: Mutex<Duration>,
 }
 
 impl<'a> Meter<'a> {
     const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
     pub fn start(budget: &'a Budget<'a>) -> Self {
-        Self { budget, started: Instant::now(), next_progress: Self::PROGRESS_INTERVAL }
+        Self { budget, started: Instant::now(), next_progress: Self::PROGRESS_INTERVAL.into() }
     }
 
     /// `bytes` is the most that the search may hold before it asks again.
-    pub fn check(&mut self, progress: Progress, bytes: usize) -> Result<(), Limit> {
-        let Budget { positions, time, memory, .. } = *self.budget;
+    pub fn check(&self, progress: Progress, bytes: usize) -> Result<(), Limit> {
+        let Budget { positions, memory, .. } = *self.budget;
         if positions.is_some_and(|limit| progress.positions > limit) {
             return Err(Limit::Positions);
         }
         if memory.is_some_and(|limit| bytes as u64 > limit) {
             return Err(Limit::Memory);
         }
-        let elapsed = self.started.elapsed();
-        if time.is_some_and(|limit| elapsed > limit) {
-            return Err(Limit::Time);
-        }
-        if let Some(report) = self.budget.progress.filter(|_| elapsed > self.next_progress) {
-            self.next_progress = elapsed + Self::PROGRESS_INTERVAL;
+        self.check_time()?;
+        if let Some(report) = self.budget.progress
+            && let Ok(mut due) = self.next_progress.try_lock()
+            && self.started.elapsed() > *due
+        {
+            *due = self.started.elapsed() + Self::PROGRESS_INTERVAL;
             report(progress);
         }
         Ok(())
+    }
+
+    pub fn check_time(&self) -> Result<(), Limit> {
+        match self.budget.time {
+            Some(limit) if self.started.elapsed() > limit => Err(Limit::Time),
+            _ => Ok(()),
+        }
     }
 }

@@ -1,9 +1,19 @@
-//! The exact Klotski solver.
+//! The exact Klotski solver. `docs/klotski-solver.md` says how it works and why it is right.
 
-mod search;
+mod account;
+mod estimate;
+mod guided;
+mod layers;
+mod layout;
+mod memory;
+mod mirror;
+mod plan;
+mod space;
+mod travel;
 
 use gridjudge_puzzles::klotski::{Board, Game, Metric, Move, parse_boards, write_list};
 
+pub use self::plan::{Keys, Plan};
 use crate::builtin::{Answer, NoAnswer};
 use crate::{Budget, Defect, Outcome, Report};
 
@@ -22,11 +32,23 @@ pub fn solve(
     metric: Metric,
     budget: &Budget<'_>,
 ) -> Result<Report<Solution>, Defect> {
-    search::run(board, metric, budget).verified(|travels| {
-        let moves = joined(travels);
-        let cost = replayed_cost(board, &moves, metric)?;
-        Ok((Solution { moves, cost }, cost))
-    })
+    Plan::default().solve(board, metric, budget)
+}
+
+impl Plan {
+    /// [`solve`], by this plan.
+    pub fn solve(
+        self,
+        board: &Board,
+        metric: Metric,
+        budget: &Budget<'_>,
+    ) -> Result<Report<Solution>, Defect> {
+        self.run(board, metric, budget).verified(|travels| {
+            let moves = joined(travels);
+            let cost = replayed_cost(board, &moves, metric)?;
+            Ok((Solution { moves, cost }, cost))
+        })
+    }
 }
 
 /// One board's part of an answer: its cost, or with `with_moves` its move list.

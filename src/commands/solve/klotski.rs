@@ -7,6 +7,9 @@ use super::{Search, UNKNOWN, json_cost};
 use crate::failure::{Failure, Status};
 use crate::terminal;
 
+/// Some hundredths of a second: little to repeat, and less than several cores would speed up.
+const EASY_POSITIONS: u64 = 500_000;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -30,7 +33,8 @@ impl Arguments {
         let boards = input.parse(parse_boards)?;
         let chosen = self.search.level.pick(&boards, &input)?;
         let mut counts = Vec::new();
-        let status = self.search.run(
+        let status = self.search.run_spreading(
+            Some(EASY_POSITIONS),
             &chosen,
             |board, budget| solve(board, self.metric, budget),
             |number, _, report, seconds| {

@@ -5,9 +5,9 @@ mod sokoban;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use gridjudge_reference::parallel::in_order;
+use gridjudge_reference::parallel::{Machine, in_order};
 use gridjudge_reference::{Budget, Defect, Outcome, Progress, Report};
 
 use crate::arguments::{self, Jobs, LevelChoice};
@@ -45,6 +45,13 @@ impl Puzzle {
 /// What plain output shows in place of an answer when the solver gave up.
 const UNKNOWN: &str = "?";
 
+/// The part of `--memory-limit` that is set aside for the program's own code and stacks.
+const PROGRAM_BYTES: u64 = 12 << 20;
+/// What the searches get even if the limit is too small for the program itself.
+const MIN_SEARCH_BYTES: u64 = 1 << 20;
+/// The least memory for which one more search runs at the same time.
+const MIN_SHARE_BYTES: u64 = 16 << 20;
+
 #[derive(clap::Args)]
 struct Search {
     /// The boards or levels, in any notation [default: standard input]
@@ -66,15 +73,35 @@ impl Search {
         Input::new(self.file.as_deref())
     }
 
-    /// Solves numbered items side by side, and shows each report, with its seconds, in order.
+    /// The bytes that the searches may hold between them.
+    fn memory(&self) -> u64 {
+        let limit = self.memory_limit.map_or_else(Budget::default_memory, |limit| limit << 20);
+        limit.saturating_sub(PROGRAM_BYTES).max(MIN_SEARCH_BYTES)
+    }
+
+    /// [`Self::run_spreading`] for a solver that uses one core.
     fn run<T: Sync, S: Send>(
         &self,
         items: &[(usize, T)],
         solve: impl Fn(&T, &Budget<'_>) -> Result<Report<S>, Defect> + Sync,
+        show: impl FnMut(usize, &T, &Report<S>, f64),
+    ) -> Result<Status, Failure> {
+        self.run_spreading(None, items, solve, show)
+    }
+
+    /// Solves numbered items side by side, and shows each report, with its seconds, in order.
+    /// An item with more than `easy_positions` is spread over all cores.
+    fn run_spreading<T: Sync, S: Send>(
+        &self,
+        easy_positions: Option<u64>,
+        items: &[(usize, T)],
+        solve: impl Fn(&T, &Budget<'_>) -> Result<Report<S>, Defect> + Sync,
         mut show: impl FnMut(usize, &T, &Report<S>, f64),
     ) -> Result<Status, Failure> {
-        let side_by_side = self.jobs.count().min(items.len());
-        let memory = self.memory_limit.map_or_else(Budget::default_memory, |limit| limit << 20);
+        let (cores, memory) = (self.jobs.count(), self.memory());
+        let affordable = usize::try_from(memory / MIN_SHARE_BYTES).unwrap_or(usize::MAX);
+        let side_by_side = cores.min(items.len()).min(affordable.max(1));
+        let machine = Machine::new(cores, memory, side_by_side);
         let bar = terminal::Progress::start(items.len());
         let work = |(number, item): &(usize, T)| {
             let progress = |Progress { positions, lower_bound }| {
@@ -82,17 +109,11 @@ impl Search {
                     "level {number}: {positions} positions, cost at least {lower_bound}"
                 ));
             };
-            let budget = Budget {
-                positions: None,
-                time: self.time_limit,
-                memory: Some(memory / side_by_side as u64),
-                extra_threads: self.jobs.count() / side_by_side - 1,
-                progress: Some(&progress),
-            };
-            let started = Instant::now();
-            let report = solve(item, &budget);
+            let budget =
+                Budget { time: self.time_limit, progress: Some(&progress), ..Budget::default() };
+            let searched = machine.search(budget, easy_positions, |budget| solve(item, budget));
             bar.advance();
-            (report, started.elapsed())
+            searched
         };
         let mut status = Status::Yes;
         let ended = in_order(items, side_by_side, work, |(number, item), (report, elapsed)| {

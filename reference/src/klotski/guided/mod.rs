@@ -1,0 +1,146 @@
+//! Iterative deepening, for open boards: they have countless positions, and countless cheapest
+//! solutions, of which going depth first finds one without listing the rest.
+
+mod route;
+
+use std::collections::HashMap;
+
+use foldhash::fast::FixedState;
+
+use self::route::Router;
+use super::account::Account;
+use super::layout::{GOAL_TILE, Place};
+use super::memory::Claim;
+use super::space::{Key, Puzzle, Space};
+use super::travel::{Field, Shift};
+use crate::Limit;
+
+/// The dearest solution that is looked for, since each unit of cost is a frame on the stack.
+const MAX_COST: u32 = 1024;
+/// The work that a position counts for, besides its routes and travels.
+const WORK_FOR_A_POSITION: u64 = 16;
+
+/// Raises the lower bound one at a time, until a solution meets it or the work is used up.
+pub fn search<S: Space<N>, const N: usize>(
+    puzzle: &Puzzle,
+    space: &S,
+    work: u64,
+    account: &Account<'_>,
+) -> Result<Option<Vec<Shift>>, Limit> {
+    let mut dive = Dive {
+        puzzle,
+        space,
+        account,
+        field: Field::new(&puzzle.layout),
+        router: Router::new(puzzle),
+        tried: HashMap::default(),
+        claim: account.ledger.claim(),
+        shifts: Vec::new(),
+        work_limit: work,
+    };
+    for cost in account.lower_bound()..=MAX_COST {
+        match dive.explore(cost) {
+            Ok(()) => account.prove(cost + 1),
+            Err(Stop::Solved) => return Ok(Some(dive.shifts)),
+            Err(Stop::OutOfWork) => break,
+            Err(Stop::Limit(limit)) => return Err(limit),
+        }
+    }
+    Ok(None)
+}
+
+struct Dive<'a, S, const N: usize> {
+    puzzle: &'a Puzzle,
+    space: &'a S,
+    account: &'a Account<'a>,
+    field: Field<'a>,
+    router: Router<'a>,
+    /// The greatest allowance with which each position has been entered.
+    tried: HashMap<Key<N>, u32, FixedState>,
+    claim: Claim<'a>,
+    /// The way from the start to the field's position.
+    shifts: Vec<Shift>,
+    work_limit: u64,
+}
+
+enum Stop {
+    Solved,
+    OutOfWork,
+    Limit(Limit),
+}
+
+impl From<Limit> for Stop {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit)
+    }
+}
+
+impl<S: Space<N>, const N: usize> Dive<'_, S, N> {
+    /// Tries every way on from the field's position that might cost no more than the allowance.
+    fn explore(&mut self, allowance: u32) -> Result<(), Stop> {
+        let layout = &self.puzzle.layout;
+        if self.field.position()[GOAL_TILE] == layout.goal {
+            return Err(Stop::Solved);
+        }
+        if !self.enter(allowance)? {
+            return Ok(());
+        }
+        let Some(obstacles) = self.router.obstacles(&self.field, None, allowance) else {
+            return Ok(());
+        };
+        let tiles = 0..layout.start.len();
+        let is_obstacle = |tile: &usize| obstacles >> tile & 1 != 0;
+        for tile in tiles.clone().filter(is_obstacle).chain([GOAL_TILE]) {
+            self.try_tile(tile, allowance - 1)?;
+        }
+        for tile in tiles.filter(|tile| *tile != GOAL_TILE && !is_obstacle(tile)) {
+            // If taking a tile off the board does not help enough, no move of it does.
+            if self.router.obstacles(&self.field, Some(tile), allowance - 1).is_some() {
+                self.try_tile(tile, allowance - 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves a tile to each of its destinations in turn, and goes on with the allowance.
+    fn try_tile(&mut self, tile: usize, allowance: u32) -> Result<(), Stop> {
+        let Puzzle { layout, estimate, .. } = self.puzzle;
+        let need = |place| estimate.need(layout, tile, place);
+        let from = self.field.position()[tile];
+        let others = estimate.total(layout, self.field.position()) - need(from);
+        let mut places: Vec<Place> = self.field.destinations(tile).collect();
+        self.router.work += 4 * (1 + places.len() as u64);
+        places.retain(|&place| others + need(place) <= allowance);
+        places.sort_by_key(|&place| need(place));
+        for to in places {
+            self.field.put(tile, to);
+            self.shifts.push((tile, to));
+            self.explore(allowance)?;
+            self.shifts.pop();
+        }
+        self.field.put(tile, from);
+        Ok(())
+    }
+
+    /// Whether the position is new, or has more allowance than ever before.
+    fn enter(&mut self, allowance: u32) -> Result<bool, Stop> {
+        self.router.work += WORK_FOR_A_POSITION;
+        if self.router.work > self.work_limit {
+            return Err(Stop::OutOfWork);
+        }
+        if self.tried.len() == self.tried.capacity() {
+            // The old table and one of twice its size, each with an eighth to spare.
+            self.claim.raise_to(4 * self.tried.len() * (size_of::<(Key<N>, u32)>() + 1))?;
+        }
+        let most = self.tried.entry(self.space.key(self.field.position())).or_insert_with(|| {
+            self.account.count(1);
+            0
+        });
+        let is_more = allowance > *most;
+        if is_more {
+            *most = allowance;
+            self.account.check(0)?;
+        }
+        Ok(is_more)
+    }
+}

@@ -1,0 +1,111 @@
+//! Counts the memory that a search holds, and refuses what would exceed its limit.
+
+use std::ops::{Deref, DerefMut};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use bytemuck::Pod;
+use memmap2::MmapMut;
+
+use crate::Limit;
+
+/// The account of one search, shared by its threads.
+pub struct Ledger {
+    limit: usize,
+    held: AtomicUsize,
+}
+
+impl Ledger {
+    pub fn new(limit: Option<u64>) -> Self {
+        let limit = limit.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX);
+        Self { limit, held: AtomicUsize::new(0) }
+    }
+
+    pub fn available(&self) -> usize {
+        self.limit.saturating_sub(self.held.load(Ordering::Relaxed))
+    }
+
+    /// A claim to no bytes yet.
+    pub fn claim(&self) -> Claim<'_> {
+        Claim { ledger: self, bytes: 0 }
+    }
+}
+
+/// Bytes that count as held until this is dropped.
+pub struct Claim<'a> {
+    ledger: &'a Ledger,
+    bytes: usize,
+}
+
+impl Claim<'_> {
+    pub fn raise_to(&mut self, bytes: usize) -> Result<(), Limit> {
+        if bytes > self.bytes {
+            let Ledger { limit, held } = self.ledger;
+            let add = |held: usize| held.checked_add(bytes - self.bytes).filter(|sum| sum <= limit);
+            held.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add)
+                .map_err(|_| Limit::Memory)?;
+            self.bytes = bytes;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Claim<'_> {
+    fn drop(&mut self) {
+        self.ledger.held.fetch_sub(self.bytes, Ordering::Relaxed);
+    }
+}
+
+/// A zeroed slice that is on a ledger.
+pub struct Buffer<'a, T> {
+    pages: Pages<T>,
+    _claim: Claim<'a>,
+}
+
+/// Large buffers come straight from the system, because an allocator keeps some of what is freed,
+/// and the ledger would no longer describe the process.
+enum Pages<T> {
+    Heap(Vec<T>),
+    Mapped(MmapMut),
+}
+
+impl<'a, T: Pod> Buffer<'a, T> {
+    const LARGE: usize = 256 << 10;
+
+    pub fn empty(ledger: &'a Ledger) -> Self {
+        Self { pages: Pages::Heap(Vec::new()), _claim: ledger.claim() }
+    }
+
+    pub fn zeroed(ledger: &'a Ledger, length: usize) -> Result<Self, Limit> {
+        let bytes = length.checked_mul(size_of::<T>()).ok_or(Limit::Memory)?;
+        let mut claim = ledger.claim();
+        claim.raise_to(bytes)?;
+        if bytes < Self::LARGE {
+            return Ok(Self { pages: Pages::Heap(vec![T::zeroed(); length]), _claim: claim });
+        }
+        let map = MmapMut::map_anon(bytes).map_err(|_| Limit::Memory)?;
+        // Only a hint: without huge pages the search is slower, and no less right.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        Ok(Self { pages: Pages::Mapped(map), _claim: claim })
+    }
+}
+
+impl<T: Pod> Deref for Buffer<'_, T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        match &self.pages {
+            Pages::Heap(items) => items,
+            Pages::Mapped(bytes) => bytemuck::cast_slice(bytes),
+        }
+    }
+}
+
+impl<T: Pod> DerefMut for Buffer<'_, T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        match &mut self.pages {
+            Pages::Heap(items) => items,
+            Pages::Mapped(bytes) => bytemuck::cast_slice_mut(bytes),
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Chooses the keys and the searches for a board.
+//!
+//! Every choice is made from the board and from counts of positions, never from the clock, the
+//! threads or the memory, so the same board always gets the same solution.
+
+use gridjudge_puzzles::klotski::{Board, Metric, Move};
+
+use super::account::Account;
+use super::guided;
+use super::layers::{self, End, Scope};
+use super::layout::Layout;
+use super::mirror::Mirror;
+use super::space::{Bitboards, Key, Listed, PlaceList, Planes, Puzzle, Space};
+use super::travel::{Field, Shift};
+use crate::{Budget, Limit, Outcome, Report};
+
+/// How boards are searched. The default is the fastest; the others let tests reach every search
+/// with small boards. All give the same costs.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    /// Whether small fields get the bitboard move generator.
+    pub bitboards: bool,
+    /// A board counts as open if a shallow layer would have more children than this.
+    pub explosive_children: u64,
+    /// The work, in squares looked at, of the first depth-first search of an open board.
+    pub first_dive: u64,
+}
+
+impl Default for Plan {
+    fn default() -> Self {
+        Self { bitboards: true, explosive_children: 200_000, first_dive: 1 << 26 }
+    }
+}
+
+/// How a board's positions are stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Keys {
+    /// As bitboards, or else as lists of places.
+    pub bitboards: bool,
+    /// The 64-bit words in a key.
+    pub words: usize,
+    /// Whether a position shares its key with its mirror image.
+    pub mirrored: bool,
+}
+
+impl Plan {
+    /// The keys that this plan gives a board.
+    pub fn keys(self, board: &Board) -> Keys {
+        let layout = Layout::new(board, Metric::Moves);
+        let planes = self.planes(&layout);
+        Keys {
+            bitboards: planes.is_some(),
+            words: planes.map_or_else(|| PlaceList::new(&layout).words, |planes| planes.words),
+            mirrored: Mirror::find(&layout).is_some(),
+        }
+    }
+
+    fn planes(self, layout: &Layout) -> Option<Planes> {
+        Planes::new(layout).filter(|planes| self.bitboards && planes.words <= 3)
+    }
+
+    pub(super) fn run(
+        self,
+        board: &Board,
+        metric: Metric,
+        budget: &Budget<'_>,
+    ) -> Report<Vec<Move>> {
+        let account = Account::open(budget);
+        let puzzle = Puzzle::new(board, metric);
+        let outcome = match self.with_shortest_keys(&puzzle, &account) {
+            Ok(Some(shifts)) => {
+                // An impossible shift cuts the list short, and the replay reports that.
+                let mut field = Field::new(&puzzle.layout);
+                Outcome::Optimal(shifts.into_iter().map_while(|shift| field.play(shift)).collect())
+            }
+            Ok(None) => Outcome::Unsolvable,
+            Err(limit) => Outcome::GaveUp(limit),
+        };
+        Report {
+            outcome,
+            lower_bound: account.lower_bound().into(),
+            positions: account.positions(),
+        }
+    }
+
+    fn with_shortest_keys(self, puzzle: &Puzzle, account: &Account<'_>) -> Found {
+        if let Some(planes) = &self.planes(&puzzle.layout) {
+            return match planes.words {
+                1 => self.search(puzzle, Bitboards::<1>::new(puzzle, planes), account),
+                2 => self.search(puzzle, Bitboards::<2>::new(puzzle, planes), account),
+                _ => self.search(puzzle, Bitboards::<3>::new(puzzle, planes), account),
+            };
+        }
+        let list = PlaceList::new(&puzzle.layout);
+        let space = Listed::new(puzzle, &list);
+        match list.words {
+            1 => self.search::<_, 1>(puzzle, space, account),
+            2 => self.search::<_, 2>(puzzle, space, account),
+            3 => self.search::<_, 3>(puzzle, space, account),
+            6 => self.search::<_, 6>(puzzle, space, account),
+            _ => self.search::<_, 11>(puzzle, space, account),
+        }
+    }
+
+    fn search<S: Space<N>, const N: usize>(
+        self,
+        puzzle: &Puzzle,
+        mut space: S,
+        account: &Account<'_>,
+    ) -> Found {
+        let Puzzle { layout, estimate, .. } = puzzle;
+        let needed = estimate.total(layout, &layout.start);
+        if needed == 0 || estimate.is_hopeless(layout) {
+            account.count(1);
+            return Ok((needed == 0).then(Vec::new));
+        }
+        account.prove(needed);
+        let start = space.key(&layout.start);
+        let mut scope =
+            Scope::UnlessExplosive { depth: 2 * needed + 4, children: self.explosive_children };
+        let (mut stride, mut last_size) = (1, 0);
+        loop {
+            let before = account.positions();
+            match layers::search(&mut space, start, scope, account)? {
+                End::Solved(line) => return Ok(Some(shifts_along(puzzle, &space, &line))),
+                End::Exhausted => return Ok(None),
+                End::OutOfScope => {}
+            }
+            let size = account.positions() - before;
+            let mut work = self.first_dive;
+            if let Scope::Within(cost) = scope {
+                account.prove(cost + 1);
+                // Repeating a search is cheap only while each is far larger than the last.
+                stride = if size < 2 * last_size { 2 * stride } else { stride };
+                (work, last_size) = (size, size);
+            }
+            if let Some(shifts) = guided::search(puzzle, &space, work, account)? {
+                return Ok(Some(shifts));
+            }
+            scope = Scope::Within(account.lower_bound() + stride - 1);
+        }
+    }
+}
+
+/// A cheapest solution, or `None` if there is none.
+type Found = Result<Option<Vec<Shift>>, Limit>;
+
+/// Plays through the keys from the real start, which tells twins and mirror images apart again.
+fn shifts_along<S: Space<N>, const N: usize>(
+    puzzle: &Puzzle,
+    space: &S,
+    line: &[Key<N>],
+) -> Vec<Shift> {
+    let mut field = Field::new(&puzzle.layout);
+    let mut trial = puzzle.layout.start.clone();
+    let shift_to = |&key: &Key<N>| {
+        (0..trial.len()).find_map(|tile| {
+            let reached = field.destinations(tile).find(|&place| {
+                trial[tile] = place;
+                space.key(&trial) == key
+            });
+            trial[tile] = reached.unwrap_or(field.position()[tile]);
+            field.put(tile, trial[tile]);
+            Some((tile, reached?))
+        })
+    };
+    line.iter().map_while(shift_to).collect()
+}
