@@ -2,16 +2,13 @@
 //! solutions, of which going depth first finds one without listing the rest.
 
 mod route;
-
-use std::collections::HashMap;
-
-use foldhash::fast::FixedState;
+mod visits;
 
 use self::route::Router;
+use self::visits::Visits;
 use super::account::Account;
 use super::layout::{GOAL_TILE, Place};
-use super::memory::Claim;
-use super::space::{Key, Puzzle, Space};
+use super::space::{Puzzle, Space};
 use super::travel::{Field, Shift};
 use crate::Limit;
 
@@ -33,8 +30,7 @@ pub fn search<S: Space<N>, const N: usize>(
         account,
         field: Field::new(&puzzle.layout),
         router: Router::new(puzzle),
-        tried: HashMap::default(),
-        claim: account.ledger.claim(),
+        tried: Visits::new(&account.ledger),
         shifts: Vec::new(),
         work_limit: work,
     };
@@ -56,8 +52,7 @@ struct Dive<'a, S, const N: usize> {
     field: Field<'a>,
     router: Router<'a>,
     /// The greatest allowance with which each position has been entered.
-    tried: HashMap<Key<N>, u32, FixedState>,
-    claim: Claim<'a>,
+    tried: Visits<'a, N>,
     /// The way from the start to the field's position.
     shifts: Vec<Shift>,
     work_limit: u64,
@@ -128,19 +123,13 @@ impl<S: Space<N>, const N: usize> Dive<'_, S, N> {
         if self.router.work > self.work_limit {
             return Err(Stop::OutOfWork);
         }
-        if self.tried.len() == self.tried.capacity() {
-            // The old table and one of twice its size, each with an eighth to spare.
-            self.claim.raise_to(4 * self.tried.len() * (size_of::<(Key<N>, u32)>() + 1))?;
+        let most = self.tried.entry(self.space.key(self.field.position()))?;
+        if allowance <= u32::from(*most) {
+            return Ok(false);
         }
-        let most = self.tried.entry(self.space.key(self.field.position())).or_insert_with(|| {
-            self.account.count(1);
-            0
-        });
-        let is_more = allowance > *most;
-        if is_more {
-            *most = allowance;
-            self.account.check(0)?;
-        }
-        Ok(is_more)
+        self.account.count((*most == 0).into());
+        *most = allowance as u16;
+        self.account.check(0)?;
+        Ok(true)
     }
 }

@@ -20,11 +20,11 @@ use crate::klotski::space::{Key, Sightings, Space};
 const PARALLEL_LAYER: usize = 4096;
 /// The bytes of children that one worker makes in a round, alone and among others.
 const SOLO_ROUND: usize = 32 << 10;
-const SHARED_ROUND: usize = 512 << 10;
+const SHARED_ROUND: usize = 1 << 20;
 /// Ends a round in which nearly every child is cut, so that the clock is still read.
-const BATCHES_IN_A_ROUND: usize = 64;
+const BATCHES_IN_A_ROUND: usize = 128;
 /// Keeps the workers' boxes from eating a small memory limit.
-const MEMORY_FOR_A_THREAD: usize = 8 << 20;
+const MEMORY_FOR_A_THREAD: usize = 16 << 20;
 const MAX_THREADS: usize = 128;
 
 pub struct Crew<'a, S, const N: usize> {
@@ -74,13 +74,13 @@ impl<'a, S: Space<N>, const N: usize> Crew<'a, S, N> {
         let mut scratch = ledger.claim();
         scratch.raise_to(shards * Table::<N>::SCRATCH_BYTES)?;
         let [previous, mut current, next] = [(); 3].map(|()| Layer::new(ledger, shards));
-        current.piles[shard_of(start, shards)].extend(&[start])?;
+        current.piles[start.shard(shards)].extend(&[start])?;
         let crew = Self {
             account,
             threads,
             pool: None,
             workers: vec![Worker::new(space, shards, account)],
-            tables: (0..shards).map(|_| Table::new(ledger)).collect(),
+            tables: (0..shards).map(|_| Table::new(account)).collect(),
             _scratch: scratch,
         };
         Ok((crew, Window { previous, current, next }))
@@ -151,16 +151,24 @@ fn admit<const N: usize>(
     next: &mut Pile<'_, N>,
     account: &Account<'_>,
 ) -> Result<(), Limit> {
-    if table.room() < children.len() {
-        // Older layers stay in the table, harmlessly, until their room is needed.
-        let held = previous.len() + current.len() + next.len();
-        table.reset(held + children.len() + current.len().max(held / 3))?;
+    // Older layers stay in the table, harmlessly, until their room is needed. The start of a layer
+    // is the cheapest time to clear them out, so the room for all of it is made then.
+    let held = previous.len() + current.len() + next.len();
+    let wanted = if next.len() == 0 { forecast(previous.len(), current.len()) } else { 0 };
+    if table.room() < wanted.max(children.len()) {
+        table.reset(held + children.len() + wanted.max(held / 4))?;
         for keys in [previous, current, next].into_iter().flat_map(|pile| pile.chunks(BATCH)) {
             table.insert(keys);
             account.check_time()?;
         }
     }
     next.extend(table.insert(children))
+}
+
+/// A little more than the next layer's size, if the growth goes on as before.
+fn forecast(previous: usize, current: usize) -> usize {
+    let growth = (current as f64 / (previous + 1) as f64).min(3.0);
+    (current as f64 * growth * 1.03) as usize
 }
 
 impl<'a, S: Space<N>, const N: usize> Worker<'a, S, N> {
@@ -190,7 +198,7 @@ impl<'a, S: Space<N>, const N: usize> Worker<'a, S, N> {
             } else {
                 *sightings |= space.expand(parents, allowance, children);
                 let shards = boxes.len();
-                children.drain(..).for_each(|child| boxes[shard_of(child, shards)].push(child));
+                children.drain(..).for_each(|child| boxes[child.shard(shards)].push(child));
             }
             if boxes.iter().map(Vec::len).sum::<usize>() >= quota {
                 break;
@@ -199,12 +207,6 @@ impl<'a, S: Space<N>, const N: usize> Worker<'a, S, N> {
         let keys = children.capacity() + boxes.iter().map(Vec::capacity).sum::<usize>();
         claim.raise_to(keys * size_of::<Key<N>>())
     }
-}
-
-/// Uses the hash's low half, since a table's slots are chosen by the high one.
-#[inline(always)]
-fn shard_of<const N: usize>(key: Key<N>, shards: usize) -> usize {
-    ((u64::from(key.scrambled() as u32) * shards as u64) >> 32) as usize
 }
 
 fn for_each<T: Send>(

@@ -1,17 +1,18 @@
 //! A flat hash set of keys that takes them in batches, with no branch on what it finds.
 
 use crate::Limit;
-use crate::klotski::memory::{Buffer, Ledger};
+use crate::klotski::account::Account;
+use crate::klotski::memory::Buffer;
 use crate::klotski::space::Key;
 
 /// The most keys for one call of [`Table::insert`].
 pub const BATCH: usize = 1024;
 
 /// How many keys ahead their slots are fetched from memory.
-const LOOKAHEAD: usize = 32;
+const LOOKAHEAD: usize = 64;
 
 pub struct Table<'a, const N: usize> {
-    ledger: &'a Ledger,
+    account: &'a Account<'a>,
     slots: Buffer<'a, Key<N>>,
     len: usize,
     /// How many keys it takes before it must be emptied.
@@ -32,9 +33,9 @@ impl<'a, const N: usize> Table<'a, N> {
     pub const SCRATCH_BYTES: usize = 2 * BATCH * (size_of::<Probe<N>>() + size_of::<Key<N>>());
 
     /// A table with room for nothing.
-    pub fn new(ledger: &'a Ledger) -> Self {
-        let slots = Buffer::empty(ledger);
-        Self { ledger, slots, len: 0, capacity: 0, probes: Vec::new(), fresh: Vec::new() }
+    pub fn new(account: &'a Account<'a>) -> Self {
+        let slots = Buffer::empty(&account.ledger);
+        Self { account, slots, len: 0, capacity: 0, probes: Vec::new(), fresh: Vec::new() }
     }
 
     /// How many more keys it takes.
@@ -45,18 +46,21 @@ impl<'a, const N: usize> Table<'a, N> {
     /// Empties the table, and makes room for at least `count` keys.
     pub fn reset(&mut self, count: usize) -> Result<(), Limit> {
         // Sparse tables are faster, and cost nothing that matters while they are small.
-        let is_small = count * size_of::<Key<N>>() < 1 << 20;
-        let eighths_filled = if is_small { 3 } else { 6 };
-        let needed = count * 8 / eighths_filled + 8;
-        if (needed..=needed * 4).contains(&self.slots.len()) {
-            self.slots.fill(Key::VACANT);
-        } else {
-            self.slots = Buffer::empty(self.ledger);
-            let roomy = if is_small { needed * 2 } else { needed + needed / 8 };
-            self.slots = Buffer::zeroed(self.ledger, roomy)
-                .or_else(|_| Buffer::zeroed(self.ledger, needed))?;
+        let is_small = count * size_of::<Key<N>>() < 256 << 10;
+        let percent_filled = if is_small { 40 } else { 80 };
+        let needed = (count / percent_filled + 1) * 100;
+        if !(needed..=needed * 4).contains(&self.slots.len()) {
+            let ledger = &self.account.ledger;
+            self.slots = Buffer::empty(ledger);
+            self.slots = Buffer::zeroed(ledger, if is_small { needed * 2 } else { needed })?;
         }
-        (self.len, self.capacity) = (0, self.slots.len() * eighths_filled / 8);
+        // Fresh pages too: one that is read before it is written faults twice, and the second
+        // fault interrupts every other thread.
+        for slots in self.slots.chunks_mut(1 << 20) {
+            slots.fill(Key::VACANT);
+            self.account.check_time()?;
+        }
+        (self.len, self.capacity) = (0, self.slots.len() / 100 * percent_filled);
         Ok(())
     }
 
@@ -66,10 +70,7 @@ impl<'a, const N: usize> Table<'a, N> {
         let slots = &mut self.slots[..];
         let size = slots.len();
         self.probes.clear();
-        self.probes.extend(keys.iter().map(|&key| Probe {
-            key,
-            slot: key.scrambled().carrying_mul(size as u64, 0).1 as usize,
-        }));
+        self.probes.extend(keys.iter().map(|&key| Probe { key, slot: key.slot(size) }));
         if self.fresh.len() <= keys.len() {
             self.fresh.resize(keys.len() + 1, Key::VACANT);
         }
@@ -91,7 +92,10 @@ impl<'a, const N: usize> Table<'a, N> {
                 added += usize::from(is_new);
                 probes[unsettled] =
                     Probe { key, slot: if slot + 1 == size { 0 } else { slot + 1 } };
-                unsettled += usize::from(!resident.matches(key));
+                let collided = usize::from(!resident.matches(key));
+                unsettled += collided;
+                // A key that goes on may soon cross into the next cache line.
+                prefetch(slots, slot + 2 * collided);
             }
             probes = &mut probes[..unsettled];
         }

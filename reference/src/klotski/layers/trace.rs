@@ -86,9 +86,8 @@ fn least_shared<const N: usize>(
     account: &Account<'_>,
 ) -> Result<Key<N>, Limit> {
     // Nearly all of the milestone is turned away by one bit of this filter.
-    let mut filter = vec![0_u64; ring.len().next_power_of_two()];
-    let shift = u64::BITS - 6 - filter.len().ilog2();
-    let bit_of = |key: &Key<N>| (key.scrambled() >> shift) as usize;
+    let mut filter = vec![0_u64; ring.len()];
+    let bit_of = |key: &Key<N>| key.slot(64 * ring.len());
     ring.iter().map(bit_of).for_each(|bit| filter[bit / 64] |= 1 << (bit % 64));
     let is_shared = |key: &&Key<N>| {
         let bit = bit_of(key);

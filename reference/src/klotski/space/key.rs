@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::BitXor;
 
 /// A whole position, without loss: equal keys are equal positions, never a collision.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[repr(transparent)]
 pub struct Key<const N: usize>(pub [u64; N]);
 
@@ -48,9 +48,20 @@ impl<const N: usize> Key<N> {
         Self::select((0..N).fold(false, borrow), self, other)
     }
 
-    /// A hash whose high and low halves are both well mixed.
+    /// A hash below `slots`.
     #[inline(always)]
-    pub fn scrambled(self) -> u64 {
+    pub fn slot(self, slots: usize) -> usize {
+        self.scrambled().carrying_mul(slots as u64, 0).1 as usize
+    }
+
+    /// A hash below `shards`, from other bits than [`Self::slot`] uses.
+    #[inline(always)]
+    pub fn shard(self, shards: usize) -> usize {
+        ((u64::from(self.scrambled() as u32) * shards as u64) >> 32) as usize
+    }
+
+    #[inline(always)]
+    fn scrambled(self) -> u64 {
         const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
         let mix = |hash: u64, word: u64| {
             let (low, high) = (hash ^ word).carrying_mul(ODD, 0);
