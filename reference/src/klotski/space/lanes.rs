@@ -20,10 +20,11 @@ impl Lanes {
         self
     }
 
-    /// Moves every square's bit on by an offset. Bits that leave at one end enter at the other.
+    /// Moves every square's bit on by an offset. Shifts vectorise where a rotation would not.
     #[inline(always)]
     pub fn advanced(self, offset: isize) -> Self {
-        self.map(|bits| bits.rotate_left(offset as u32))
+        let (up, down) = (offset.max(0) as u32 % 64, (-offset).max(0) as u32 % 64);
+        self.map(|bits| bits << up >> down)
     }
 
     #[inline(always)]
