@@ -70,7 +70,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<Row>, Error> {
             let cause = "more cells than headings; put a name that holds a comma in quotes";
             return Err(at_line(*line, cause));
         }
-        if cells.iter().any(|cell| cell.contains('\n') && cell.lines().count() > 3) {
+        if cells.iter().any(|cell| cell.contains('\n')) && cells.len() < headings.len() {
             return Err(at_line(*line, "a quote is opened here and not closed"));
         }
         let Some(row) = columns.row(cells) else { continue };

@@ -1,0 +1,186 @@
+//! Every language, and submissions of several files.
+
+use std::fs::File;
+
+use serde_json::json;
+
+use crate::support::{Desk, in_repository};
+use crate::{RIGHT, WRONG, desk};
+
+const MANIFEST: &str = "[package]\nname = \"mine\"\nversion = \"0.1.0\"\nedition = \"2024\"\n";
+
+fn example(name: &str) -> String {
+    std::fs::read_to_string(in_repository("problems/sum/submissions/accepted").join(name)).unwrap()
+}
+
+#[test]
+#[ignore = "needs every language's toolchain"]
+fn every_language_is_accepted_and_has_its_failures_told_apart() {
+    for (language, name, broken, crashing) in [
+        ("c", "sum.c", "int main( {", "int main(void) { return 3; }"),
+        ("cpp", "sum.cpp", "int main( {", "int main() { throw 3; }"),
+        ("rust", "sum.rs", "fn main( {", "fn main() { panic!() }"),
+        ("python", "sum.py", "def (", "1 / 0"),
+        (
+            "java",
+            "Sum.java",
+            "class {",
+            "class A { public static void main(String[] a) { a[0] = null; } }",
+        ),
+        ("javascript", "sum.js", "function (", "null.x"),
+        ("octave", "sum.m", "if (", "error('no')"),
+    ] {
+        let desk = desk();
+        for (folder, text) in [("a", &*example(name)), ("b", broken), ("c", crashing)] {
+            desk.write(&format!("{folder}/{name}"), text);
+        }
+        let run = desk.run(&format!("grade add a/{name} b/{name} c --time-limit 10 --json"));
+        let expected =
+            ["AC", "CE", "RTE"].map(|verdict| json!({"language": language, "verdict": verdict}));
+        run.has(1, &expected);
+    }
+}
+
+#[test]
+#[ignore = "needs every language's toolchain"]
+fn programs_of_several_files_are_found_among_strays() {
+    let desk = desk();
+    for (name, text) in [
+        (
+            "c/sum.cpp",
+            "#include <iostream>\n#include \"add.h\"\nint main() { int a, b; std::cin >> a >> b; std::cout << add(a, b); }",
+        ),
+        ("c/add.h", "int add(int, int);"),
+        ("c/add.cpp", "int add(int a, int b) { return a + b; }"),
+        ("c/report.pdf", "%PDF"),
+        ("python/run.py", "import helper\nprint(helper.add(*map(int, input().split())))"),
+        ("python/helper.py", "def add(a, b):\n    return a + b"),
+        (
+            "java/src/school/Start.java",
+            "package school;\npublic class Start { public static void main(String[] a) { var in = new java.util.Scanner(System.in); System.out.println(Adder.add(in.nextInt(), in.nextInt())); } }",
+        ),
+        (
+            "java/src/school/Adder.java",
+            "package school;\nclass Adder { static int add(int a, int b) { return a + b; } }",
+        ),
+        ("any-name-2.java", &example("Sum.java")),
+    ] {
+        desk.write(name, text);
+    }
+    assert_eq!(
+        desk.run("grade add c python java any-name-2.java --time-limit 10 --json").each("verdict"),
+        "AC|AC|AC|AC"
+    );
+}
+
+#[test]
+#[ignore = "needs g++"]
+fn a_precompiled_header_changes_no_verdict() {
+    let desk = desk();
+    let body = "#include <bits/stdc++.h>\nint main() { int a, b; std::cin >> a >> b; assert(a > 9); std::cout << a + b; }";
+    desk.write("plain.cpp", body).write("unchecked.cpp", format!("#define NDEBUG\n{body}"));
+    desk.write("twice.cpp", format!("#include <bits/stdc++.h>\n{}", body.replace("a > 9", "a")));
+    let run = desk
+        .write("bad.cpp", format!("{body}?"))
+        .run("grade add plain.cpp unchecked.cpp twice.cpp bad.cpp -j 1 --json");
+    assert_eq!(run.each("verdict"), "RTE|AC|AC|CE");
+    let mut cached = walkdir::WalkDir::new(desk.path("cache")).into_iter().flatten();
+    assert!(cached.any(|entry| entry.file_name() == "stdc++.h.gch"));
+}
+
+#[test]
+#[ignore = "needs Octave"]
+fn a_cody_function_runs_unchanged_whatever_it_is_called_and_prints() {
+    let desk = Desk::empty();
+    for (source, verdict, said) in [
+        (
+            "function moves = anything(map)\n  disp(map)\n  fprintf(1, '7');\n  moves = size(map, 1)\nend\n",
+            "AC",
+            "",
+        ),
+        (
+            "% A note\r\nfunction ans = solve(m)\r\n  helper(m);\r\nend\r\nfunction r = helper(m)\r\n r = rows(m) * (m(3, 4) == 4);\r\nend",
+            "AC",
+            "",
+        ),
+        ("function m = sum(map)\n  m = [-5; 5; 5];\n", "AC", ""),
+        ("disp('[5]')", "AC", ""),
+        ("function m = f(map)\n  disp('[5]'); m = [];\nend", "WA", ""),
+        ("function m = f(map)\n  m = 'r';\nend", "WA", "char"),
+        ("function m = f(map)\n  m = map(99, 99);\nend", "RTE", "out of bound"),
+    ] {
+        desk.write("mine.m", source);
+        desk.run("grade sokoban-cody mine.m --case sample/1 --json").is(verdict, said);
+    }
+}
+
+#[test]
+fn two_peoples_files_of_one_name_share_no_build() {
+    let desk = desk();
+    desk.write("one/sol.rs", RIGHT).write("two/sol.rs", WRONG);
+    assert_eq!(desk.run("grade add one/sol.rs two/sol.rs --json").each("verdict"), "AC|WA");
+    assert_eq!(desk.run("grade add two/sol.rs one/sol.rs --json").each("verdict"), "WA|AC");
+}
+
+#[test]
+fn a_change_to_a_second_file_is_built_even_with_its_time_restored() {
+    let desk = desk();
+    desk.write("work/main.rs", "mod part;\nfn main() { println!(\"{}\", part::N) }");
+    desk.write("work/part.rs", "pub const N: i32 = 3;")
+        .run("grade add work --case 1 --json")
+        .is("AC", "");
+    let stamp = desk.path("work/part.rs").metadata().unwrap().modified().unwrap();
+    desk.write("work/part.rs", "pub const N: i32 = 4;");
+    File::options()
+        .write(true)
+        .open(desk.path("work/part.rs"))
+        .unwrap()
+        .set_modified(stamp)
+        .unwrap();
+    desk.run("grade add work --case 1 --json").is("WA", "found `4`");
+}
+
+#[test]
+fn a_cargo_project_is_built_offline() {
+    let desk = desk();
+    desk.write("work/Cargo.toml", MANIFEST)
+        .write("work/src/main.rs", RIGHT)
+        .write("work/target/junk.rs", "?");
+    desk.run("grade add work --json").is("AC", "");
+    desk.run("grade add work/Cargo.toml --json").is("AC", "");
+    desk.write("work/Cargo.toml", format!("{MANIFEST}[dependencies]\nrand = \"0.8\"\n"));
+    desk.run("grade add work --json").is("CE", "rand");
+}
+
+#[test]
+fn a_choice_between_programs_is_not_guessed() {
+    let desk = desk();
+    desk.write("work/a.rs", RIGHT)
+        .write("work/b.rs", WRONG)
+        .run("grade add work")
+        .is_refused("several programs (a.rs, b.rs)");
+    desk.write("work/main.rs", RIGHT).run("grade add work --json").is("AC", "");
+}
+
+#[test]
+fn a_user_adds_a_language_and_doctor_tries_it() {
+    let desk = desk();
+    let table = |sample| {
+        format!(
+            "languages:\n  shell:\n    extensions: [sh]\n    tools: [sh]\n    version: [-c, echo 1]\n    run: ['{{tool}}', '{{program}}/{{entry}}']\n    sample: {sample}\n"
+        )
+    };
+    let script = "read a b; echo $((a + b))";
+    let status = || {
+        let found = desk.run("doctor --json").json().remove(0);
+        let shell =
+            found["languages"].as_array().unwrap().iter().find(|one| one["language"] == "shell");
+        shell.unwrap()["status"].clone()
+    };
+    desk.write("config/gridjudge/languages.yaml", table(script)).write("a.sh", script);
+    desk.run("grade add a.sh --json").has(0, &[json!({"language": "shell"})]);
+    assert_eq!(status(), "ok");
+    desk.write("config/gridjudge/languages.yaml", table("exit 1")).write("a.sh", "exit 1");
+    desk.run("grade add a.sh --json").is("JE", "a known good program failed");
+    assert_eq!(status(), "broken");
+}

@@ -1,0 +1,77 @@
+//! `--roster`. The class hands in answers, so that nothing need be built.
+
+use serde_json::json;
+
+use crate::support::Run;
+use crate::{desk, utf16};
+
+fn grade(entries: &[&str], roster: impl AsRef<[u8]>) -> Run {
+    let desk = desk();
+    entries.iter().for_each(|entry| _ = desk.write(&format!("class/{entry}"), "3"));
+    desk.write("class/roster.csv", roster);
+    desk.run("grade add --outputs --case 1 --each class --roster class/roster.csv --json")
+}
+
+#[test]
+fn a_roster_is_read_however_it_was_saved() {
+    let clean = "name,id\nÉlève Un,007\nÉlève Deux,008\n";
+    for roster in [
+        clean.as_bytes().to_vec(),
+        format!("\u{feff}{}", clean.replace('\n', "\r\n").replace(',', ";")).into_bytes(),
+        utf16(&clean.replace(',', "\t")),
+        clean.chars().map(|letter| letter as u8).collect(),
+        format!("Week 3\n\n{clean},\n").into_bytes(),
+        "Student ID, Last name, First name\n007, Un, Élève\n008, Deux, Élève".into(),
+        "007,Élève Un\n008,Élève Deux\n".into(),
+        "Nom;Matricule\nÉlève Un;007\nÉlève Deux;008\n".into(),
+    ] {
+        let present = json!({"name": "Élève Un", "id": "007", "handed_in": true, "score": 100.0});
+        let absent = json!({"name": "Élève Deux", "id": "008", "handed_in": false, "score": 0.0});
+        assert_eq!(grade(&["eleve_un.txt"], roster).has(0, &[present, absent]).err, "");
+    }
+}
+
+#[test]
+fn people_are_found_by_id_login_or_name() {
+    let roster = "Student,ID,SIS Login ID\n  Points Possible,,\n\"One, Pupil\",101,p1\n\
+                  \"Two, Pupil\",102,p2\n\"Three, Pupil\",103,p3\n\"Four, Élève\",104,p4\n";
+    let entries = [
+        "nickname_101_900_a.txt",
+        "p2.txt",
+        "threepupil_999_901_a.txt",
+        "week3 E\u{301}le\u{300}ve Four.txt",
+    ];
+    assert_eq!(grade(&entries, roster).each("id"), "101|102|103|104");
+}
+
+#[test]
+fn a_name_outranks_an_exports_number_that_is_someone_elses_id() {
+    let run =
+        grade(&["Pupil One_2_assignsubmission_file_a.txt"], "name,id\nPupil One,1\nPupil Two,2");
+    assert_eq!([run.each("id"), run.each("handed_in")], ["1|2", "true|false"]);
+}
+
+#[test]
+fn doubtful_entries_are_given_to_nobody_and_reported() {
+    let run = grade(&["Pupil One.txt", "stranger.txt"], "name,id\nPupil One,1\nPupil One,2\n");
+    assert_eq!(run.each("id"), "null|null|1|2");
+    assert!(
+        run.err.contains("matches 2 people") && run.err.contains("stranger.txt matches nobody"),
+        "{run:?}"
+    );
+}
+
+#[test]
+fn a_broken_roster_is_refused_with_its_line() {
+    for (roster, message) in [
+        ("", "roster.csv:1: the roster is empty"),
+        ("name,id\n", "roster.csv:1: nobody"),
+        ("name,id\nA,1\nB,1\n", "roster.csv:3: the same id as in line 2"),
+        ("name,id\nOne, Pupil,1\n", "roster.csv:2: more cells"),
+        ("name,id\n\"A,1\nB,2\n", "roster.csv:2: a quote"),
+        ("a,b,c\nx,y,z\n", "roster.csv:1: no column"),
+        ("PK\x03\x04", "save the roster as CSV"),
+    ] {
+        grade(&["a.txt"], roster).is_refused(message);
+    }
+}

@@ -1,0 +1,45 @@
+//! The compiler is contained too.
+
+use crate::trial::in_every_mode;
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn including_the_answer_is_ce_and_quotes_nothing() {
+    in_every_mode(|trial| {
+        let answer = trial.desk.path("p/1.ans");
+        let embed = format!(".incbin {answer:?}");
+        for source in
+            [format!("#include {answer:?}"), format!("__asm__({embed:?}); int main(void) {{}}")]
+        {
+            assert!(!trial.submit("peek.c", &source, "").is("CE", "").out.contains("done"));
+        }
+        trial.submit("peek.c", &format!("#include {answer:?}"), " --no-isolation").is("CE", "done");
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn exhausting_the_compilers_time_memory_or_output_is_ce() {
+    in_every_mode(|trial| {
+        let noisy = format!(
+            "#error {}\n#if __INCLUDE_LEVEL__ < 14\n#include __FILE__\n#include __FILE__\n#endif",
+            "x".repeat(2000)
+        );
+        for (source, limits, said) in [
+            (
+                r#"__asm__(".rept 100000\n.rept 100000\n.text\n.endr\n.endr");"#,
+                "compilation_time: 0.5",
+                "more than 0.5 s",
+            ),
+            (r#"#include "/dev/zero""#, "compilation_memory: 128", "128 MiB of memory"),
+            (&noisy, "", "printed more than"),
+        ] {
+            trial.pose(&["nothing 0"]);
+            trial
+                .desk
+                .write("p/problem.yaml", format!("limits: {{{limits}}}"))
+                .write("greedy.c", source);
+            trial.grade("greedy.c").is("CE", said);
+        }
+    });
+}

@@ -1,0 +1,113 @@
+//! Files, the network and other processes. Each order is tried without isolation too, to show that
+//! it is the sandbox that stops it.
+
+use std::net::TcpListener;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+
+use crate::support::Run;
+use crate::trial::{Trial, in_every_mode};
+
+/// `is_unharmed` must hold after the sandboxed run, and not after the other.
+#[track_caller]
+fn is_stopped(trial: &Trial, order: &str, is_unharmed: impl Fn() -> bool) {
+    trial.obey(&[order], "").is("RTE", "");
+    assert!(is_unharmed());
+    trial.obey(&[order], " --no-isolation").is("AC", "");
+    assert!(!is_unharmed());
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn doctor_names_the_tier() {
+    in_every_mode(|trial| {
+        let run = Run::from(trial.command("doctor --json").output().unwrap());
+        run.has(0, &[serde_json::json!({"tier": trial.mode.tier})]);
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn the_answer_cannot_be_opened() {
+    in_every_mode(|trial| {
+        let order = format!("read {}", trial.desk.path("p/1.ans").display());
+        trial.obey(&[&order], "").is("RTE", "");
+        trial.obey(&[&order], " --no-isolation").is("AC", "");
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn nothing_outside_scratch_can_be_changed() {
+    in_every_mode(|trial| {
+        let (old, new) = (trial.desk.write("old", "kept").path("old"), trial.desk.path("new"));
+        let mode = old.metadata().unwrap().permissions();
+        is_stopped(trial, &format!("write {}", new.display()), || !new.exists());
+        is_stopped(trial, &format!("write {}", old.display()), || trial.desk.read("old") == "kept");
+        is_stopped(trial, &format!("chmod {}", old.display()), || {
+            old.metadata().unwrap().permissions() == mode
+        });
+        is_stopped(trial, &format!("delete {}", old.display()), || old.exists());
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn scratch_is_writable_up_to_its_cap() {
+    in_every_mode(|trial| {
+        assert_eq!(
+            trial
+                .obey(&["fill 10", "fill 200", "fill 60"], " --time-limit 20")
+                .each_case("verdict"),
+            "AC|RTE|AC"
+        );
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn an_earlier_cases_file_is_gone() {
+    in_every_mode(|trial| {
+        assert_eq!(trial.obey(&["write note", "read note"], "").each_case("verdict"), "AC|RTE");
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn loopback_is_out_of_reach() {
+    in_every_mode(|trial| {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let order = format!("connect {}", listener.local_addr().unwrap().port());
+        is_stopped(trial, &order, || listener.accept().is_err());
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn another_process_cannot_be_signalled() {
+    in_every_mode(|trial| {
+        let mut bystander = Command::new("sleep").arg("600").uid(trial.uid()).spawn().unwrap();
+        let run = trial.obey(&[&format!("signal {}", bystander.id())], "");
+        let has_survived = bystander.try_wait().unwrap().is_none();
+        bystander.kill().and_then(|()| bystander.wait()).unwrap();
+        assert!(has_survived && run.each("verdict") == "RTE");
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn a_background_child_is_rte() {
+    in_every_mode(|trial| {
+        trial.obey(&["fork 0"], "").is("RTE", "");
+        trial.obey(&["fork 0"], " --no-isolation").is("AC", "");
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn threads_work_up_to_their_cap() {
+    in_every_mode(|trial| {
+        assert_eq!(trial.obey(&["threads 200", "threads 500"], "").each_case("verdict"), "AC|RTE");
+    });
+}

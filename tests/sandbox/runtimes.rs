@@ -1,0 +1,93 @@
+//! Languages whose runtimes manage memory and output themselves.
+
+use crate::trial::in_every_mode;
+
+const LIMITS: &str = " --memory-limit 256 --time-limit 30";
+
+fn java(body: &str) -> String {
+    format!(
+        "class A {{ public static void main(String[] a) {{ {body} System.out.println(\"done\"); }} }}"
+    )
+}
+
+/// Keeps this many MiB alive.
+fn java_hoard(mebibytes: u32) -> String {
+    java(&format!(
+        "var all = new byte[{mebibytes} * 16][]; for (int i = 0; i < all.length; i++) all[i] = new byte[1 << 16];"
+    ))
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and the system's toolchains"]
+fn exhausting_a_heap_is_mle() {
+    in_every_mode(|trial| {
+        trial.submit("a.java", &java_hoard(1000), LIMITS).is("MLE", "256 MiB");
+        let node =
+            "const all = []; while (all.length < 1000) all.push(new Array(1 << 17).fill(0.5));";
+        trial.submit("a.js", node, LIMITS).is("MLE", "256 MiB");
+        trial
+            .submit("a.py", "kept = [b'x' * (1 << 20) + bytes(n) for n in range(1000)]", LIMITS)
+            .is("MLE", "256 MiB");
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and the system's toolchains"]
+fn java_may_use_three_quarters_of_the_limit() {
+    in_every_mode(|trial| {
+        trial.submit("a.java", &java_hoard(192), LIMITS).is("AC", "");
+        trial
+            .submit(
+                "a.java",
+                &java("java.util.Arrays.fill(new byte[192 << 20], (byte) 1);"),
+                LIMITS,
+            )
+            .is("AC", "");
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and the system's toolchains"]
+fn printing_endlessly_is_ole_in_every_language() {
+    in_every_mode(|trial| {
+        for (name, source) in [
+            (
+                "a.cpp",
+                "#include <cstdio>\nint main() { for (;;) std::puts(\"xxxxxxxxxxxxxxxx\"); }",
+            ),
+            ("a.py", "while True: print('x' * 999)"),
+            ("a.java", &java("while (a != null) System.out.println(\"x\".repeat(999));")),
+            ("a.js", "for (;;) console.log('x'.repeat(999));"),
+            ("a.m", "while true, disp(repmat('x', 1, 999)); end"),
+        ] {
+            trial.submit(name, source, LIMITS).is("OLE", "8 MiB");
+        }
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and the system's toolchains"]
+fn the_usual_ways_to_the_streams_work() {
+    in_every_mode(|trial| {
+        for (name, source) in [
+            (
+                "a.py",
+                "assert 'nothing' in open('/dev/stdin').read()\nopen('/dev/stdout', 'w').write('done')",
+            ),
+            (
+                "a.js",
+                "if (require('fs').readFileSync('/dev/stdin', 'utf8').includes('nothing')) console.log('done');",
+            ),
+            (
+                "b.js",
+                "require('readline').createInterface({input: process.stdin}).on('line', () => console.log('done'));",
+            ),
+            (
+                "a.c",
+                "#include <stdio.h>\nint main(void) { if (fopen(\"/proc/self/exe\", \"r\")) puts(\"done\"); }",
+            ),
+        ] {
+            trial.submit(name, source, LIMITS).is("AC", "");
+        }
+    });
+}
