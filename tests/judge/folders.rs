@@ -119,14 +119,14 @@ fn a_broken_or_unsupported_problem_is_refused_with_its_cause() {
     let aliases = format!("a: &a [1]\nb: [{}]", "*a,".repeat(1000));
     let oversized = "#".repeat(1 << 20);
     for (file, text, message) in [
-        ("gridjudge.yaml", "version: 1\ntime_limt: 2", "gridjudge.yaml:2"),
-        ("gridjudge.yaml", "\nchecker: token", "gridjudge.yaml:2"),
+        ("gridjudge.yaml", "version: 1\ntime_limt: 2", "gridjudge.yaml: line 2"),
+        ("gridjudge.yaml", "\nchecker: token", "gridjudge.yaml: line 2"),
         ("gridjudge.yaml", "time_limit: -1", "`time_limit` must be from"),
-        ("gridjudge.yaml", "time_limit: [", "gridjudge.yaml:"),
+        ("gridjudge.yaml", "time_limit: [", "gridjudge.yaml: line "),
         ("gridjudge.yaml", "checker: tokens float_tolerance", "float_tolerance"),
         ("gridjudge.yaml", "time_factor: {pyton: 2}", "python"),
         ("gridjudge.yaml", "version: 2\nnew_key: 1", "version 2"),
-        ("gridjudge.yaml", "checker: klotski", "1.in:1"),
+        ("gridjudge.yaml", "checker: klotski", "1.in: line 1"),
         ("gridjudge.lock", "version: 2\nnew_key: 1", "version 2"),
         ("problem.yaml", &aliases, "aliases"),
         ("problem.yaml", &oversized, "limit"),

@@ -92,7 +92,10 @@ fn a_record_holds_one_persons_work_even_when_results_are_reused() {
         (&1.into(), &1024.into())
     );
     // Appeals compare hashes across releases.
-    assert_eq!(record["problem_hash"], "602de21876a6e8de748e0fad7e2093b9420b2cbe5dcbc5a76c6bbd9ba7ea3863");
+    assert_eq!(
+        record["problem_hash"],
+        "602de21876a6e8de748e0fad7e2093b9420b2cbe5dcbc5a76c6bbd9ba7ea3863"
+    );
     let page = &files["feedback.html"];
     assert!(
         page.contains("+ output   1 | 13") && !page.contains("élève") && !page.contains("alert")

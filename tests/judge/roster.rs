@@ -64,12 +64,12 @@ fn doubtful_entries_are_given_to_nobody_and_reported() {
 #[test]
 fn a_broken_roster_is_refused_with_its_line() {
     for (roster, message) in [
-        ("", "roster.csv:1: the roster is empty"),
-        ("name,id\n", "roster.csv:1: nobody"),
-        ("name,id\nA,1\nB,1\n", "roster.csv:3: the same id as in line 2"),
-        ("name,id\nOne, Pupil,1\n", "roster.csv:2: more cells"),
-        ("name,id\n\"A,1\nB,2\n", "roster.csv:2: a quote"),
-        ("a,b,c\nx,y,z\n", "roster.csv:1: no column"),
+        ("", "roster.csv: line 1: the roster is empty"),
+        ("name,id\n", "roster.csv: line 1: nobody"),
+        ("name,id\nA,1\nB,1\n", "roster.csv: line 3: the same id as in line 2"),
+        ("name,id\nOne, Pupil,1\n", "roster.csv: line 2: more cells"),
+        ("name,id\n\"A,1\nB,2\n", "roster.csv: line 2: a quote"),
+        ("a,b,c\nx,y,z\n", "roster.csv: line 1: no column"),
         ("PK\x03\x04", "save the roster as CSV"),
     ] {
         grade(&["a.txt"], roster).is_refused(message);

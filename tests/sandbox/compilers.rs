@@ -1,6 +1,6 @@
 //! The compiler is contained too.
 
-use crate::trial::in_every_mode;
+use crate::trial::{SLOW_TO_COMPILE, in_every_mode};
 
 #[test]
 #[ignore = "needs root, user namespaces, Landlock and gcc"]
@@ -26,12 +26,8 @@ fn exhausting_the_compilers_time_memory_or_output_is_ce() {
             "x".repeat(2000)
         );
         for (source, limits, said) in [
-            (
-                r#"__asm__(".rept 100000\n.rept 100000\n.text\n.endr\n.endr");"#,
-                "compilation_time: 0.5",
-                "more than 0.5 s",
-            ),
-            (r#"#include "/dev/zero""#, "compilation_memory: 128", "128 MiB of memory"),
+            (SLOW_TO_COMPILE, "compilation_time: 0.5", "more than 0.5 s"),
+            ("int a[] = {[0 ... 19999999] = 1};", "compilation_memory: 128", "128 MiB of memory"),
             (&noisy, "", "printed more than"),
         ] {
             trial.pose(&["nothing 0"]);

@@ -1,20 +1,20 @@
 //! Ctrl-C and `kill -9`, while a program runs and while a compiler does.
 
 use std::os::unix::process::CommandExt;
-use std::process::Command;
 
-use crate::trial::{Trial, in_every_mode, wait_until};
+use rustix::process::{Pid, Signal, kill_process_group};
+
+use crate::trial::{SLOW_TO_COMPILE, Trial, in_every_mode, wait_until};
 
 const GRADE: &str =
     "grade p --each class --time-limit 500 --csv out/a.csv --html out/a.html --record out/records";
 
 /// Signals the judge's whole group, as a terminal does.
-fn interrupt(trial: &Trial, signal: &str, is_busy: impl Fn() -> bool) {
+fn interrupt(trial: &Trial, signal: Signal, is_busy: impl Fn() -> bool) {
     trial.desk.write("out/a.csv", "the earlier report");
     let mut judge = trial.command(GRADE).process_group(0).spawn().unwrap();
     wait_until("the work started", is_busy);
-    let kill = format!("kill -s {signal} -- -{}", judge.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    kill_process_group(Pid::from_child(&judge), signal).unwrap();
     assert!(!judge.wait().unwrap().success());
     wait_until("every process ended", || trial.processes().is_empty());
     assert_eq!(trial.desk.read("out/a.csv"), "the earlier report");
@@ -40,8 +40,8 @@ fn interrupt(trial: &Trial, signal: &str, is_busy: impl Fn() -> bool) {
 #[ignore = "needs root, user namespaces, Landlock and gcc"]
 fn a_running_program_ends_with_the_judge() {
     in_every_mode(|trial| {
-        for signal in ["INT", "KILL"] {
-            trial.pose(&["nothing 0", "spin 200"]);
+        for signal in [Signal::INT, Signal::KILL] {
+            trial.pose(&["nothing 0", "spin 90"]);
             trial.desk.write("class/a.c", trial.desk.read("hostile.c"));
             interrupt(trial, signal, || trial.program_is_running());
         }
@@ -54,11 +54,9 @@ fn a_running_compiler_ends_with_the_judge() {
     in_every_mode(|trial| {
         trial.pose(&["nothing 0"]);
         trial.desk.write("p/problem.yaml", "limits: {compilation_time: 200}");
-        trial
-            .desk
-            .write("class/a.c", r#"__asm__(".rept 100000\n.rept 100000\n.text\n.endr\n.endr");"#);
+        trial.desk.write("class/a.c", SLOW_TO_COMPILE);
         let has_source = |folder: walkdir::DirEntry| folder.file_name() == "a.c";
-        interrupt(trial, "KILL", || {
+        interrupt(trial, Signal::KILL, || {
             walkdir::WalkDir::new(trial.desk.path("cache")).into_iter().flatten().any(has_source)
                 && trial.processes().len() > 2
         });

@@ -44,7 +44,7 @@ fn growing_past_the_limit_is_mle() {
 #[ignore = "needs root, user namespaces, Landlock and gcc"]
 fn an_oversized_global_array_is_mle() {
     in_every_mode(|trial| {
-        for size in ["300L << 20", "1L << 40"] {
+        for size in ["300L << 20", "8L << 30"] {
             let source = format!(
                 "volatile char a[{size}];\nint main(void) {{ for (long i = 0; i < 300L << 20; i++) a[i] = 1; }}"
             );
@@ -66,7 +66,7 @@ fn reserving_without_touching_is_accepted() {
 fn deep_recursion_is_accepted_within_memory_and_mle_beyond() {
     in_every_mode(|trial| {
         trial.obey(&["recurse 1000000"], " --memory-limit 256 --time-limit 20").is("AC", "");
-        trial.obey(&["recurse -1"], SMALL).is("MLE", "128 MiB");
+        trial.obey(&["recurse 8000000"], SMALL).is("MLE", "128 MiB");
     });
 }
 
@@ -83,7 +83,7 @@ fn aborting_or_failing_after_a_right_answer_is_rte() {
 #[ignore = "needs root, user namespaces, Landlock and gcc"]
 fn a_flood_is_ole_only_on_standard_output() {
     in_every_mode(|trial| {
-        trial.obey(&["flood 4000"], "").is("OLE", "8 MiB");
+        trial.obey(&["flood 100"], "").is("OLE", "8 MiB");
         trial.obey(&["chatter 50"], "").is("AC", "");
     });
 }

@@ -48,17 +48,20 @@ fn java_may_use_three_quarters_of_the_limit() {
 
 #[test]
 #[ignore = "needs root, user namespaces, Landlock and the system's toolchains"]
-fn printing_endlessly_is_ole_in_every_language() {
+fn printing_100_megabytes_is_ole_in_every_language() {
     in_every_mode(|trial| {
         for (name, source) in [
             (
                 "a.cpp",
-                "#include <cstdio>\nint main() { for (;;) std::puts(\"xxxxxxxxxxxxxxxx\"); }",
+                "#include <cstdio>\nint main() { for (int i = 0; i < 1e7; i++) std::puts(\"xxxxxxxxx\"); }",
             ),
-            ("a.py", "while True: print('x' * 999)"),
-            ("a.java", &java("while (a != null) System.out.println(\"x\".repeat(999));")),
-            ("a.js", "for (;;) console.log('x'.repeat(999));"),
-            ("a.m", "while true, disp(repmat('x', 1, 999)); end"),
+            ("a.py", "for _ in range(100000): print('x' * 999)"),
+            (
+                "a.java",
+                &java("for (int i = 0; i < 1e5; i++) System.out.println(\"x\".repeat(999));"),
+            ),
+            ("a.js", "for (let i = 0; i < 1e5; i++) console.log('x'.repeat(999));"),
+            ("a.m", "for i = 1:1e5, disp(repmat('x', 1, 999)); end"),
         ] {
             trial.submit(name, source, LIMITS).is("OLE", "8 MiB");
         }

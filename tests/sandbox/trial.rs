@@ -10,6 +10,9 @@ use std::time::Duration;
 
 use crate::support::{BINARY, Desk, Run};
 
+/// Keeps the assembler busy for many seconds, in little memory.
+pub const SLOW_TO_COMPILE: &str = r#"__asm__(".rept 2000\n.rept 100000\n.text\n.endr\n.endr");"#;
+
 const NOBODY: u32 = 65534;
 
 /// An ordinary user may be unable to reach the checkout, and runs the binary through this.

@@ -37,8 +37,7 @@ type Line = (u64, Vec<String>);
 
 pub(super) fn read(path: &Path) -> Result<Vec<Row>, Error> {
     let text = Content::Raw(path.to_owned()).text()?;
-    let at_line =
-        |line: u64, cause: &str| Error::Input(format!("{}:{line}: {cause}", path.display()));
+    let at_line = |line: u64, cause: &str| Error::in_file(path, format!("line {line}: {cause}"));
     if text.starts_with("PK\x03\x04") {
         return Err(Error::in_file(path, "this is a workbook; save the roster as CSV"));
     }

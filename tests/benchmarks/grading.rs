@@ -1,0 +1,188 @@
+//! What grading costs, as ratios to plain tools in the same run.
+//!
+//! `cargo bench --bench grading [-- case class compare scale]`. `docs/speed.md` gives the method.
+//! Every verdict is checked, so that no figure comes from work left undone.
+
+mod measure;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::fs::File;
+use std::process::{Command, ExitCode, Stdio};
+
+use measure::{medians, peak_mebibytes, seconds};
+use support::{BINARY, Desk, Run};
+
+const ADDER: &str = r#"#include <stdio.h>
+int main(void) { long a, b; if (scanf("%ld %ld", &a, &b) == 2) printf("%ld\n", a + b); }"#;
+
+fn main() -> ExitCode {
+    let parts: [(&str, fn()); 4] =
+        [("case", further_case), ("class", class), ("compare", comparison), ("scale", scale)];
+    let mut wanted: Vec<String> = std::env::args().skip(1).collect();
+    // `cargo test --all-targets` starts benchmarks too, without this flag and unoptimised.
+    if wanted.extract_if(.., |word| word == "--bench").count() == 0 {
+        return ExitCode::SUCCESS;
+    }
+    if let Some(word) = wanted.iter().find(|word| parts.iter().all(|(name, _)| name != word)) {
+        eprintln!("error: {word} is not one of case, class, compare and scale");
+        return ExitCode::FAILURE;
+    }
+    for (name, part) in parts {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            part();
+        }
+    }
+    ExitCode::SUCCESS
+}
+
+/// A desk with `adder.c`, and for each count a problem of that name with so many sums.
+fn sums(counts: &[usize]) -> Desk {
+    let desk = Desk::empty();
+    desk.write("adder.c", ADDER);
+    for count in counts {
+        for case in 1..=*count {
+            desk.write(&format!("{count}/{case}.in"), format!("{case} 7\n"));
+            desk.write(&format!("{count}/{case}.ans"), format!("{}\n", case + 7));
+        }
+    }
+    desk
+}
+
+/// Seconds to grade the adder on the problem with so many cases.
+fn grading(desk: &Desk, cases: usize, flags: &str) -> f64 {
+    let (time, run) =
+        seconds(|| desk.run(&format!("grade {cases} adder.c --jobs 1 --json{flags}")));
+    assert_eq!(run.is("AC", "").json()[0]["cases"].as_array().map(Vec::len), Some(cases));
+    time
+}
+
+fn further_case() {
+    const CASES: usize = 500;
+    let desk = sums(&[1, CASES + 1]);
+    let in_desk = |program: &str, arguments: &[&str]| {
+        let mut command = Command::new(program);
+        // Cargo sets this, and every program's loader would search it.
+        command.args(arguments).current_dir(desk.path("")).env_remove("LD_LIBRARY_PATH");
+        command
+    };
+    succeed(&mut in_desk("gcc", &["-O2", "-pthread", "-o", "adder", "adder.c", "-lm"]));
+    let adder = desk.path("adder").display().to_string();
+    let spawning = |mut command: Command, times: usize| {
+        let input = || File::open(desk.path("1/1.in")).unwrap();
+        let all = || (0..times).for_each(|_| succeed(command.stdin(input()).stdout(Stdio::null())));
+        seconds(all).0 / times as f64
+    };
+    let judged =
+        |flags| (grading(&desk, CASES + 1, flags) - grading(&desk, 1, flags)) / CASES as f64;
+    let script =
+        format!("for f in {}/*.in; do ./adder <$f | cmp - ${{f%in}}ans || exit; done", CASES + 1);
+    let bubblewrap = ["--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", &adder];
+    let isolation = desk.run("grade 1 adder.c --json").each("isolation");
+
+    let [bare, best, landlock, shell, wrapped] = medians(
+        11,
+        [
+            &|| spawning(in_desk(&adder, &[]), CASES),
+            &|| judged(""),
+            &|| judged(" --sandbox landlock"),
+            &|| spawning(in_desk("sh", &["-c", &script]), 1) / (CASES + 1) as f64,
+            &|| spawning(in_desk("bwrap", &bubblewrap), CASES / 10),
+        ],
+    );
+    for (way, time) in [
+        ("bare spawn", bare),
+        (&format!("gridjudge, {isolation} isolation"), best),
+        ("gridjudge, Landlock", landlock),
+        ("shell loop with cmp", shell),
+        ("bubblewrap, no comparison", wrapped),
+    ] {
+        println!("case: {way:27} {:6.3} ms, {:5.2} bare spawns", time * 1e3, time / bare);
+    }
+}
+
+/// Of ten people, four write C++ with `bits/stdc++.h`, three C, two Python and one Rust.
+/// Every seventh person is wrong on the later cases.
+fn class() {
+    const PEOPLE: usize = 100;
+    let desk = sums(&[20]);
+    let is_wrong = |person: usize| person.is_multiple_of(7);
+    for person in 0..PEOPLE {
+        let modulus = if is_wrong(person) { 10 + person / 7 } else { 1000 + person };
+        let (extension, source) = match person % 10 {
+            0..4 => (
+                "cpp",
+                "#include <bits/stdc++.h>\nint main() { std::vector<long> n(2); \
+                 std::cin >> n[0] >> n[1]; std::cout << (n[0] + n[1]) % MODULUS; }"
+                    .to_owned(),
+            ),
+            4..7 => ("c", ADDER.replace("a + b", "(a + b) % MODULUS")),
+            7..9 => ("py", "print(sum(map(int, input().split())) % MODULUS)".to_owned()),
+            _ => (
+                "rs",
+                r#"fn main() { let text = std::io::read_to_string(std::io::stdin()).unwrap();
+                let numbers = text.split_whitespace().map(|n| n.parse::<i64>().unwrap());
+                println!("{}", numbers.sum::<i64>() % MODULUS) }"#
+                    .to_owned(),
+            ),
+        };
+        let source = source.replace("MODULUS", &modulus.to_string());
+        desk.write(&format!("class/{person}.{extension}"), source);
+    }
+    let expected: Vec<_> = (0..PEOPLE).map(|one| if is_wrong(one) { "WA" } else { "AC" }).collect();
+    let graded = |jobs: usize| {
+        let (time, run) = seconds(|| desk.run(&format!("grade 20 --each class --json -j {jobs}")));
+        assert_eq!(run.each("verdict"), expected.join("|"));
+        std::fs::remove_dir_all(desk.path("cache")).unwrap();
+        time
+    };
+    let [one, two] = medians(3, [&|| graded(1), &|| graded(2)]);
+    println!("class: one job {one:.1} s, two jobs {two:.1} s: {:.2} times as fast", one / two);
+}
+
+fn comparison() {
+    const BYTES: usize = 100_000_000;
+    let desk = Desk::empty();
+    let (mut answer, mut output) = (String::new(), String::new());
+    let mut state = 1_u64;
+    while answer.len() < BYTES {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        // Numbers of mixed lengths and irregular gaps, so that no branch is predictable.
+        let number = (state >> 34 >> (state >> 20 & 15)).to_string();
+        answer.extend([&number, "\n"]);
+        output.extend([&number, [" ", "  ", " \n", "\t"][(state >> 30 & 3) as usize]]);
+    }
+    desk.write("p/1.in", "")
+        .write("p/1.ans", &answer)
+        .write("copy", answer)
+        .write("output", output);
+    let check = || desk.command(BINARY, "check p p/1.in output --json");
+    let [plain, ours] = medians(
+        11,
+        [&|| seconds(|| succeed(&mut desk.command("cmp", "p/1.ans copy"))).0, &|| {
+            let (time, output) = seconds(|| check().output().unwrap());
+            Run::from(output).is("AC", "");
+            time
+        }],
+    );
+    println!(
+        "compare: {:.0} ms in {:.0} MiB, cmp {:.0} ms: {:.2} times as long",
+        ours * 1e3,
+        peak_mebibytes(&check()),
+        plain * 1e3,
+        ours / plain,
+    );
+}
+
+fn scale() {
+    let desk = sums(&[1000, 10_000]);
+    // Leaves the program in the cache.
+    grading(&desk, 1000, "");
+    let [few, many] = medians(7, [&|| grading(&desk, 1000, ""), &|| grading(&desk, 10_000, "")]);
+    println!("scale: 1,000 cases {few:.2} s, 10,000 cases {many:.2} s: {:.1} times", many / few);
+}
+
+fn succeed(command: &mut Command) {
+    let status = command.status();
+    assert!(status.as_ref().is_ok_and(|status| status.success()), "{command:?}: {status:?}");
+}
