@@ -1,0 +1,8 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  js.configs.recommended,
+  { ignores: ["problems/**"], languageOptions: { globals: globals.browser } },
+  { files: ["problems/**/*.js"], languageOptions: { sourceType: "commonjs", globals: globals.node } },
+];
