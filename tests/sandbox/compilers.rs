@@ -8,12 +8,11 @@ fn including_the_answer_is_ce_and_quotes_nothing() {
     in_every_mode(|trial| {
         let answer = trial.desk.path("p/1.ans");
         let embed = format!(".incbin {answer:?}");
-        for source in
-            [format!("#include {answer:?}"), format!("__asm__({embed:?}); int main(void) {{}}")]
-        {
-            assert!(!trial.submit("peek.c", &source, "").is("CE", "").out.contains("done"));
+        let include = format!("int a =\n#include {answer:?}\n;");
+        for source in [&include, &format!("__asm__({embed:?}); int main(void) {{}}")] {
+            assert!(!trial.submit("peek.c", source, "").is("CE", "").out.contains("done"));
         }
-        trial.submit("peek.c", &format!("#include {answer:?}"), " --no-isolation").is("CE", "done");
+        trial.submit("peek.c", &include, " --no-isolation").is("CE", "done");
     });
 }
 

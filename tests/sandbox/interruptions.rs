@@ -4,19 +4,24 @@ use std::os::unix::process::CommandExt;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
+use crate::processes::{descendants, live_name};
 use crate::trial::{SLOW_TO_COMPILE, Trial, in_every_mode, wait_until};
 
 const GRADE: &str =
     "grade p --each class --time-limit 500 --csv out/a.csv --html out/a.html --record out/records";
 
-/// Signals the judge's whole group, as a terminal does.
-fn interrupt(trial: &Trial, signal: Signal, is_busy: impl Fn() -> bool) {
+/// Signals the judge's whole group, as a terminal does, once it has started a process of this name.
+fn interrupt(trial: &Trial, signal: Signal, busy: &str) {
     trial.desk.write("out/a.csv", "the earlier report");
     let mut judge = trial.command(GRADE).process_group(0).spawn().unwrap();
-    wait_until("the work started", is_busy);
+    let is_busy = |process: &u32| live_name(*process).is_some_and(|name| name == busy);
+    wait_until("the work started", || descendants(judge.id()).iter().any(is_busy));
+    let started = descendants(judge.id());
     kill_process_group(Pid::from_child(&judge), signal).unwrap();
     assert!(!judge.wait().unwrap().success());
-    wait_until("every process ended", || trial.processes().is_empty());
+    wait_until("every process ended", || {
+        started.iter().all(|process| live_name(*process).is_none())
+    });
     assert_eq!(trial.desk.read("out/a.csv"), "the earlier report");
     assert!(
         !trial.desk.path("out/a.html").exists() && !trial.desk.path("out/records/a.c").exists()
@@ -43,7 +48,7 @@ fn a_running_program_ends_with_the_judge() {
         for signal in [Signal::INT, Signal::KILL] {
             trial.pose(&["nothing 0", "spin 90"]);
             trial.desk.write("class/a.c", trial.desk.read("hostile.c"));
-            interrupt(trial, signal, || trial.program_is_running());
+            interrupt(trial, signal, &trial.name);
         }
     });
 }
@@ -55,10 +60,6 @@ fn a_running_compiler_ends_with_the_judge() {
         trial.pose(&["nothing 0"]);
         trial.desk.write("p/problem.yaml", "limits: {compilation_time: 200}");
         trial.desk.write("class/a.c", SLOW_TO_COMPILE);
-        let has_source = |folder: walkdir::DirEntry| folder.file_name() == "a.c";
-        interrupt(trial, Signal::KILL, || {
-            walkdir::WalkDir::new(trial.desk.path("cache")).into_iter().flatten().any(has_source)
-                && trial.processes().len() > 2
-        });
+        interrupt(trial, Signal::KILL, "as");
     });
 }

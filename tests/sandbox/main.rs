@@ -10,5 +10,6 @@ mod compilers;
 mod containment;
 mod interruptions;
 mod limits;
+mod processes;
 mod runtimes;
 mod trial;

@@ -3,11 +3,11 @@
 use std::fs::{self, File};
 use std::os::fd::AsRawFd;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use crate::processes;
 use crate::support::{BINARY, Desk, Run};
 
 /// Keeps the assembler busy for many seconds, in little memory.
@@ -36,7 +36,7 @@ pub struct Trial {
     pub desk: Desk,
     pub mode: Mode,
     /// What `hostile.c` calls its process, so that it can be found.
-    name: String,
+    pub name: String,
 }
 
 pub fn in_every_mode(test: impl Fn(&Trial)) {
@@ -111,7 +111,7 @@ impl Trial {
             _ => "full",
         };
         assert_eq!(run.each("isolation"), isolation, "{run:?}");
-        assert_eq!(self.processes(), [] as [PathBuf; 0]);
+        assert_eq!(self.processes(), [] as [u32; 0]);
         assert_eq!(self.scratch_folders(), 0);
         assert!(!fs::read_to_string("/proc/self/mountinfo").unwrap().contains(&self.name));
         run
@@ -122,25 +122,12 @@ impl Trial {
     }
 
     /// The live processes of this trial: the judge's work in the desk, and the program has its name.
-    pub fn processes(&self) -> Vec<PathBuf> {
-        let works_here = |process: &PathBuf| {
-            fs::read_link(process.join("cwd"))
-                .is_ok_and(|folder| folder.starts_with(self.desk.path("")))
+    fn processes(&self) -> Vec<u32> {
+        let is_ours = |process: &u32| {
+            let folder = fs::read_link(format!("/proc/{process}/cwd"));
+            folder.is_ok_and(|folder| folder.starts_with(self.desk.path("")))
+                || processes::live_name(*process).is_some_and(|name| name == self.name)
         };
-        all_processes().filter(|process| works_here(process) || self.is_program(process)).collect()
+        processes::all().filter(is_ours).collect()
     }
-
-    pub fn program_is_running(&self) -> bool {
-        all_processes().any(|process| self.is_program(&process))
-    }
-
-    fn is_program(&self, process: &std::path::Path) -> bool {
-        let stat = fs::read_to_string(process.join("stat")).unwrap_or_default();
-        stat.split_once(&format!("({}) ", self.name))
-            .is_some_and(|(_, state)| !state.starts_with('Z'))
-    }
-}
-
-fn all_processes() -> impl Iterator<Item = PathBuf> {
-    fs::read_dir("/proc").unwrap().flatten().map(|entry| entry.path())
 }
