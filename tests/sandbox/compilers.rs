@@ -20,10 +20,8 @@ fn including_the_answer_is_ce_and_quotes_nothing() {
 #[ignore = "needs root, user namespaces, Landlock and gcc"]
 fn exhausting_the_compilers_time_memory_or_output_is_ce() {
     in_every_mode(|trial| {
-        let noisy = format!(
-            "#error {}\n#if __INCLUDE_LEVEL__ < 14\n#include __FILE__\n#include __FILE__\n#endif",
-            "x".repeat(2000)
-        );
+        let noisy =
+            r#"__asm__(".rept 20000\n.print \"TEXT\"\n.endr");"#.replace("TEXT", &"x".repeat(1000));
         for (source, limits, said) in [
             (SLOW_TO_COMPILE, "compilation_time: 0.5", "more than 0.5 s"),
             ("int a[] = {[0 ... 19999999] = 1};", "compilation_memory: 128", "128 MiB of memory"),
