@@ -1,5 +1,6 @@
 //! A puzzle as a contest problem: what a checker needs to know, whatever the puzzle.
 
+use crate::grid::Point;
 use crate::text::{ParseError, Scanner};
 
 /// Who wrote a solution, which decides how freely it is read.
@@ -41,6 +42,17 @@ pub struct Tally {
     pub cost: u64,
     /// Moves and pushes, in a puzzle that has pushes.
     pub moves_and_pushes: Option<(u64, u64)>,
+}
+
+/// A move that the rules forbid.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Illegal {
+    /// Which move, from 1.
+    pub step: u64,
+    /// What blocked it.
+    pub reason: String,
+    /// The square from which something set off, and the one at which it was stopped.
+    pub collision: Option<[Point; 2]>,
 }
 
 /// Why an answer does not stand, whatever the best cost is.

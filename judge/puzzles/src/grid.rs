@@ -35,6 +35,11 @@ impl Direction {
         ['L', 'U', 'R', 'D'][self as usize]
     }
 
+    /// The direction after a quarter turn to the right.
+    pub fn clockwise(self) -> Self {
+        Self::ALL[(self as usize + 1) % 4]
+    }
+
     /// The direction that undoes this one.
     pub fn opposite(self) -> Self {
         Self::ALL[(self as usize + 2) % 4]

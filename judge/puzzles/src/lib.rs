@@ -8,5 +8,7 @@
 pub mod contest;
 pub mod grid;
 pub mod klotski;
+pub mod picture;
+pub mod playback;
 pub mod sokoban;
 pub mod text;

@@ -1,6 +1,6 @@
 //! Klotski as a contest problem: counts alone, or move lists.
 
-use super::{Announced, Board, Metric, parse_boards, replay_lists};
+use super::{Announced, Board, Metric, Reader, parse_boards};
 use crate::contest::{Author, Contest, Entry, Flaw, Posed, Tally};
 use crate::text::{ParseError, Scanner, counted};
 
@@ -72,7 +72,7 @@ struct MoveLists {
 
 impl Posed for MoveLists {
     fn replay(&self, answer: &mut Scanner<'_>, author: Author) -> Result<Vec<Entry>, Flaw> {
-        let replays = replay_lists(&self.boards, answer, author)?;
+        let replays = Reader::new(author).all(&self.boards, answer)?;
         let entries = replays.into_iter().zip(1..).map(|(mut replay, number)| {
             if replay.announced == Some(Announced::Unsolvable) {
                 return Ok(Entry::Unsolvable);

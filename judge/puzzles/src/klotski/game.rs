@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::Metric;
 use super::board::{Board, EMPTY, WALL};
+use crate::contest::Illegal;
 use crate::grid::{Direction, Grid, Point};
 
 /// For each direction, the fewest slides so far if the last step went that way.
@@ -11,15 +12,6 @@ use crate::grid::{Direction, Grid, Point};
 type SlidesByHeading = [u64; 4];
 
 const NEVER: u64 = u64::MAX / 2;
-
-/// A move that the rules forbid.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Illegal {
-    /// Which move, from 1.
-    pub step: u64,
-    /// What blocked it.
-    pub reason: String,
-}
 
 /// A board in play. Consecutive travels of one tile count as one move.
 #[derive(Clone, Debug)]
@@ -78,13 +70,24 @@ impl<'a> Game<'a> {
         self.squares.draw(|point| self.squares[point] as char)
     }
 
+    /// The position as a board of its own, with the same goal.
+    pub fn position(&self) -> Board {
+        let name = self.board.tiles()[self.board.goal_tile()].name;
+        let board = Board::new(self.squares.clone(), name, self.board.goal());
+        board.ok().expect("legal moves keep a board valid")
+    }
+
     /// Moves the named tile by one square.
     pub fn step(&mut self, name: u8, direction: Direction) -> Result<(), Illegal> {
         let tile = self.tile(name)?;
         let (from, to) = (self.places[tile], self.places[tile].step(direction));
         if let Some(obstacle) = self.obstacle(tile, to) {
-            let why = describe(obstacle);
-            return Err(self.illegal(tile, format!("cannot go {direction} from {from}: {why}")));
+            let why = format!("cannot go {direction} from {from}: {}", describe(obstacle));
+            return Err(self.illegal(
+                tile,
+                [obstacle.0.step(direction.opposite()), obstacle.0],
+                why,
+            ));
         }
         let mut slides = [NEVER; 4];
         slides[direction as usize] = self.slides_setting_off(tile)[direction as usize];
@@ -95,33 +98,50 @@ impl<'a> Game<'a> {
     /// Moves the named tile to a place, by the cheapest path in each metric.
     pub fn travel(&mut self, name: u8, to: Point) -> Result<(), Illegal> {
         let tile = self.tile(name)?;
-        if to == self.places[tile] {
-            return Err(self.illegal(tile, format!("already lies at {to}, and must not stay put")));
+        let from = self.places[tile];
+        if to == from {
+            let why = format!("already lies at {to}, and must not stay put");
+            return Err(self.illegal(tile, [from, to], why));
         }
         if let Some(obstacle) = self.obstacle(tile, to) {
-            return Err(self.illegal(tile, format!("cannot lie at {to}: {}", describe(obstacle))));
+            let why = format!("cannot lie at {to}: {}", describe(obstacle));
+            return Err(self.illegal(tile, [from, obstacle.0], why));
         }
         let distances = self.distances(tile);
         let Some(steps) = distances[to] else {
-            let from = self.places[tile];
-            return Err(self.illegal(tile, format!("has no free path from {from} to {to}")));
+            let why = format!("has no free path from {from} to {to}");
+            return Err(self.illegal(tile, [from, to], why));
         };
         let slides = self.fewest_slides(tile, &distances)[to];
         self.arrive(tile, to, steps, slides);
         Ok(())
     }
 
+    /// The places on a shortest way to one that the tile can reach, without the one it lies at.
+    pub(super) fn route(&self, tile: usize, to: Point) -> Vec<Point> {
+        let distances = self.distances(tile);
+        let nearer = |place: &Point| {
+            let wanted = distances[*place].filter(|&distance| distance > 1)? - 1;
+            let neighbours = Direction::ALL.map(|direction| place.step(direction));
+            neighbours.into_iter().find(|&next| distances.get(next) == Some(Some(wanted)))
+        };
+        let mut route: Vec<Point> = std::iter::successors(Some(to), nearer).collect();
+        route.reverse();
+        route
+    }
+
     fn tile(&self, name: u8) -> Result<usize, Illegal> {
         self.board.tile_named(name).ok_or_else(|| Illegal {
             step: self.moves + 1,
             reason: format!("there is no tile {} on the board", name as char),
+            collision: None,
         })
     }
 
-    fn illegal(&self, tile: usize, predicate: String) -> Illegal {
+    fn illegal(&self, tile: usize, collision: [Point; 2], predicate: String) -> Illegal {
         let name = self.board.tiles()[tile].name as char;
         let step = self.moves + u64::from(self.last_tile != Some(tile));
-        Illegal { step, reason: format!("tile {name} {predicate}") }
+        Illegal { step, reason: format!("tile {name} {predicate}"), collision: Some(collision) }
     }
 
     /// The first square that keeps the tile from lying at `place`, with its symbol if it has one.

@@ -11,19 +11,20 @@
 //! assert_eq!(replay.game.draw(), "..\nBA\n");
 //! ```
 
+mod art;
 mod board;
 mod contest;
 mod game;
 mod move_list;
 mod parse;
+mod recording;
 
 pub use board::{Board, EMPTY, MAX_SIDE, MAX_SQUARES, Tile, WALL};
 pub use contest::{COUNTS, Klotski, MOVE_LISTS};
-pub use game::{Game, Illegal};
-pub use move_list::{
-    Announced, Move, Replay, replay_chosen, replay_list, replay_lists, write_list,
-};
+pub use game::Game;
+pub use move_list::{Announced, Move, Reader, Replay, replay_list, write_list};
 pub use parse::{parse_boards, write_boards};
+pub use recording::Cursor;
 
 crate::contest::metrics! {
     /// One tile's whole travel, round any corners, counts 1.

@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::{Board, Game, Illegal, Metric};
-use crate::contest::{Author, Flaw};
-use crate::grid::{Direction, Point};
+use super::recording::{Leg, Way};
+use super::{Board, Game, Metric};
+use crate::contest::{Author, Flaw, Illegal};
+use crate::grid::Direction;
 use crate::text::{ParseError, Scanner, counted};
 
 /// One tile's travel.
@@ -59,15 +60,34 @@ pub struct Replay<'a> {
     pub game: Game<'a>,
     /// The first illegal move.
     pub illegal: Option<Illegal>,
+    /// What was legal, if the reader keeps it.
+    pub(super) legs: Option<Vec<Leg>>,
 }
 
-impl Replay<'_> {
+impl<'a> Replay<'a> {
+    pub(super) fn new(board: &'a Board, keeps_moves: bool) -> Self {
+        let legs = keeps_moves.then(Vec::new);
+        Self { announced: None, game: Game::new(board), illegal: None, legs }
+    }
+
+    /// Plays on, unless a move was illegal.
+    pub(super) fn play(&mut self, name: u8, way: Way) {
+        if self.illegal.is_none() {
+            self.illegal = way.go(&mut self.game, name).err();
+            if let (None, Some(legs)) = (&self.illegal, &mut self.legs) {
+                legs.extend(
+                    self.game.board().tile_named(name).map(|tile| Leg { tile: tile as u8, way }),
+                );
+            }
+        }
+    }
+
     /// Why this is not a solution with a true count, if it is not.
     pub fn flaw(&self) -> Option<Flaw> {
         let (game, board) = (&self.game, self.game.board());
         let moves = game.cost(Metric::Moves);
         let message = match (&self.illegal, self.announced) {
-            (Some(Illegal { step, reason }), _) => format!("move {step} is illegal: {reason}"),
+            (Some(Illegal { step, reason, .. }), _) => format!("move {step} is illegal: {reason}"),
             (_, Some(Announced::Unsolvable)) => {
                 return Some(Flaw::new("-1 claims that there is no solution; nothing to replay"));
             }
@@ -91,70 +111,95 @@ impl Replay<'_> {
     }
 }
 
-/// Replays one list for each board, and expects the text to end there.
-/// A list with an illegal move ends the replay of its own board only.
-pub fn replay_lists<'a>(
-    boards: &'a [Board],
-    text: &mut Scanner<'_>,
-    author: Author,
-) -> Result<Vec<Replay<'a>>, ParseError> {
-    replay_remaining(boards, Vec::new(), text, author)
-}
-
-/// Replays one board from a text that holds either its list alone or all the boards' lists.
-pub fn replay_chosen<'a>(
-    boards: &'a [Board],
-    index: usize,
-    text: &mut Scanner<'_>,
-) -> Result<Replay<'a>, ParseError> {
-    let first = replay_list(&boards[index], text, Author::Person)?;
-    if text.peek().is_none() {
-        return Ok(first);
-    }
-    Ok(replay_remaining(boards, vec![first], text, Author::Person)?.swap_remove(index))
-}
-
-fn replay_remaining<'a>(
-    boards: &'a [Board],
-    mut replays: Vec<Replay<'a>>,
-    text: &mut Scanner<'_>,
-    author: Author,
-) -> Result<Vec<Replay<'a>>, ParseError> {
-    for (board, number) in boards.iter().zip(1..).skip(replays.len()) {
-        skip_to_content(text, author);
-        if boards.len() > 1 && count_ahead(text).is_none() {
-            return Err(text.unexpected(&format!("the number of moves for board {number}")));
-        }
-        replays.push(replay_list(board, text, author)?);
-    }
-    match text.peek() {
-        Some(_) => {
-            Err(text.error(format!("more lists than the {}", counted(boards.len(), "board"))))
-        }
-        None => Ok(replays),
-    }
-}
-
 /// Replays one list, stopping before the next count line or at the end of the text.
 pub fn replay_list<'a>(
     board: &'a Board,
     text: &mut Scanner<'_>,
     author: Author,
 ) -> Result<Replay<'a>, ParseError> {
-    skip_to_content(text, author);
-    let mut replay = Replay { announced: count_ahead(text), game: Game::new(board), illegal: None };
-    if replay.announced.is_some() {
-        text.skip_line();
-        skip_to_content(text, author);
+    Reader::new(author).one(board, text)
+}
+
+/// How the move lists for several boards are read.
+#[derive(Clone, Copy, Debug)]
+pub struct Reader {
+    author: Author,
+    keeps_moves: bool,
+}
+
+impl Reader {
+    /// Needs memory for the boards only.
+    pub fn new(author: Author) -> Self {
+        Self { author, keeps_moves: false }
     }
-    while text.peek().is_some() && count_ahead(text).is_none() {
-        if replay.announced == Some(Announced::Unsolvable) {
-            return Err(text.error("no move may follow -1"));
+
+    /// Also keeps the moves, for [`Replay::playback`].
+    pub fn recording(author: Author) -> Self {
+        Self { author, keeps_moves: true }
+    }
+
+    /// Replays one list for each board, and expects the text to end there.
+    /// A list with an illegal move ends the replay of its own board only.
+    pub fn all<'a>(
+        self,
+        boards: &'a [Board],
+        text: &mut Scanner<'_>,
+    ) -> Result<Vec<Replay<'a>>, ParseError> {
+        self.remaining(boards, Vec::new(), text)
+    }
+
+    /// Replays one board from a text that holds either its list alone or all the boards' lists.
+    pub fn chosen<'a>(
+        self,
+        boards: &'a [Board],
+        index: usize,
+        text: &mut Scanner<'_>,
+    ) -> Result<Replay<'a>, ParseError> {
+        let first = self.one(&boards[index], text)?;
+        if text.peek().is_none() {
+            return Ok(first);
         }
-        replay_line(&mut replay, text)?;
-        skip_to_content(text, author);
+        Ok(self.remaining(boards, vec![first], text)?.swap_remove(index))
     }
-    Ok(replay)
+
+    fn one<'a>(self, board: &'a Board, text: &mut Scanner<'_>) -> Result<Replay<'a>, ParseError> {
+        skip_to_content(text, self.author);
+        let mut replay = Replay::new(board, self.keeps_moves);
+        replay.announced = count_ahead(text);
+        if replay.announced.is_some() {
+            text.skip_line();
+            skip_to_content(text, self.author);
+        }
+        while text.peek().is_some() && count_ahead(text).is_none() {
+            if replay.announced == Some(Announced::Unsolvable) {
+                return Err(text.error("no move may follow -1"));
+            }
+            replay_line(&mut replay, text)?;
+            skip_to_content(text, self.author);
+        }
+        Ok(replay)
+    }
+
+    fn remaining<'a>(
+        self,
+        boards: &'a [Board],
+        mut replays: Vec<Replay<'a>>,
+        text: &mut Scanner<'_>,
+    ) -> Result<Vec<Replay<'a>>, ParseError> {
+        for (board, number) in boards.iter().zip(1..).skip(replays.len()) {
+            skip_to_content(text, self.author);
+            if boards.len() > 1 && count_ahead(text).is_none() {
+                return Err(text.unexpected(&format!("the number of moves for board {number}")));
+            }
+            replays.push(self.one(board, text)?);
+        }
+        match text.peek() {
+            Some(_) => {
+                Err(text.error(format!("more lists than the {}", counted(boards.len(), "board"))))
+            }
+            None => Ok(replays),
+        }
+    }
 }
 
 fn skip_to_content(text: &mut Scanner<'_>, author: Author) {
@@ -187,14 +232,9 @@ fn replay_line(replay: &mut Replay<'_>, text: &mut Scanner<'_>) -> Result<(), Pa
     };
     text.bump();
     text.skip_blanks();
-    let mut play = |action: &dyn Fn(&mut Game<'_>) -> Result<(), Illegal>| {
-        if replay.illegal.is_none() {
-            replay.illegal = action(&mut replay.game).err();
-        }
-    };
     if text.peek().and_then(Direction::from_letter).is_some() {
         while let Some(direction) = text.peek().and_then(Direction::from_letter) {
-            play(&|game| game.step(tile, direction));
+            replay.play(tile, Way::Step(direction));
             text.bump();
             text.skip_blanks();
         }
@@ -202,7 +242,7 @@ fn replay_line(replay: &mut Replay<'_>, text: &mut Scanner<'_>) -> Result<(), Pa
         let x = coordinate(text, "a path of U, D, L and R, or a place X Y")?;
         text.skip_while(|byte| b" \t,:".contains(&byte));
         let y = coordinate(text, "the place's Y")?;
-        play(&|game| game.travel(tile, Point { x, y }));
+        replay.play(tile, Way::Place(x, y));
         text.skip_blanks();
     }
     match text.peek() {
@@ -211,11 +251,11 @@ fn replay_line(replay: &mut Replay<'_>, text: &mut Scanner<'_>) -> Result<(), Pa
     }
 }
 
-fn coordinate(text: &mut Scanner<'_>, wanted: &str) -> Result<i32, ParseError> {
+fn coordinate(text: &mut Scanner<'_>, wanted: &str) -> Result<i16, ParseError> {
     let digits = text.ahead_while(|byte| byte.is_ascii_digit() || byte == b'-');
     let length = digits.len();
-    let value = str::from_utf8(digits).ok().and_then(|digits| digits.parse::<i16>().ok());
+    let value = str::from_utf8(digits).ok().and_then(|digits| digits.parse().ok());
     let value = value.ok_or_else(|| text.unexpected(wanted))?;
     text.advance(length);
-    Ok(value.into())
+    Ok(value)
 }

@@ -1,7 +1,7 @@
 //! Sokoban as a contest problem, in either notation.
 
 use super::solution::{leading_claim, replay_as};
-use super::{Collection, Level, Metric, Notation, replay};
+use super::{Collection, Level, Metric, Notation, Replay, replay};
 use crate::contest::{Author, Contest, Entry, Flaw, Posed, Tally};
 use crate::text::{ParseError, Scanner};
 
@@ -57,7 +57,9 @@ impl Posed for Case {
             Err(answer.unexpected("the two numbers MOVES PUSHES before the steps"))?;
         }
         let mut replay = match author {
-            Author::Program => replay_as(&self.level, answer, self.notation, author)?,
+            Author::Program => {
+                replay_as(&self.level, answer, self.notation, author, Replay::new(&self.level))?
+            }
             Author::Person | Author::Setter => replay(&self.level, answer)?,
         };
         replay.claim.take_if(|_| author == Author::Setter);

@@ -1,16 +1,8 @@
 //! The rules: a position that checks and counts every step made on it.
 
 use super::{Level, Metric, Square};
+use crate::contest::Illegal;
 use crate::grid::{Direction, Grid, Point};
-
-/// A step that the rules forbid.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Illegal {
-    /// Which step, from 1.
-    pub step: u64,
-    /// What blocked it.
-    pub reason: String,
-}
 
 /// A level in play.
 #[derive(Clone, Debug)]
@@ -33,16 +25,16 @@ impl Game {
         // The level is walled in, so no square that is looked at lies off the grid.
         let next = self.player.step(direction);
         if self.squares[next].wall {
-            return Err(self.blocked("walks", direction, "into a wall"));
+            return Err(self.blocked("walks", direction, next, "into a wall"));
         }
         let pushes = self.squares[next].boxed;
         if pushes {
             let beyond = next.step(direction);
             if self.squares[beyond].wall {
-                return Err(self.blocked("pushes a box", direction, "into a wall"));
+                return Err(self.blocked("pushes a box", direction, beyond, "into a wall"));
             }
             if self.squares[beyond].boxed {
-                return Err(self.blocked("pushes a box", direction, "into another box"));
+                return Err(self.blocked("pushes a box", direction, beyond, "into another box"));
             }
             self.squares[next].boxed = false;
             self.squares[beyond].boxed = true;
@@ -51,6 +43,21 @@ impl Game {
         self.player = next;
         self.moves += 1;
         Ok(pushes)
+    }
+
+    /// Walls, goals and boxes as they are now.
+    pub fn squares(&self) -> &Grid<Square> {
+        &self.squares
+    }
+
+    /// Where the player is now.
+    pub fn player(&self) -> Point {
+        self.player
+    }
+
+    /// The position as a level of its own.
+    pub fn position(&self) -> Level {
+        Level::of_position(self.squares.clone(), self.player)
     }
 
     /// The legal steps so far, pushing or not.
@@ -85,10 +92,10 @@ impl Game {
     }
 
     #[cold]
-    fn blocked(&self, action: &str, direction: Direction, obstacle: &str) -> Illegal {
+    fn blocked(&self, action: &str, direction: Direction, at: Point, obstacle: &str) -> Illegal {
         let (row, column) = (self.player.y + 1, self.player.x + 1);
         let reason =
             format!("the player at row {row}, column {column} {action} {direction} {obstacle}");
-        Illegal { step: self.moves + 1, reason }
+        Illegal { step: self.moves + 1, reason, collision: Some([self.player, at]) }
     }
 }

@@ -102,6 +102,11 @@ impl Level {
         Ok(level)
     }
 
+    /// For a position that legal steps have made of a level.
+    pub(super) fn of_position(squares: Grid<Square>, player: Point) -> Self {
+        Self { squares, player, is_digit_map: false }
+    }
+
     /// Walls, goals and boxes.
     pub fn squares(&self) -> &Grid<Square> {
         &self.squares
@@ -120,6 +125,11 @@ impl Level {
     /// The `nr` of Cody vectors for this level: the height of [`Level::to_digit_map`].
     pub fn cody_rows(&self) -> usize {
         self.as_matrix().squares.height()
+    }
+
+    /// The width of [`Level::to_digit_map`].
+    pub fn cody_columns(&self) -> usize {
+        self.as_matrix().squares.width()
     }
 
     /// Rows of Cody digits. An XSB level gets its outside filled and is padded to two rings of wall.

@@ -11,12 +11,14 @@
 //! assert_eq!(replay.game.draw(), "#####\n# @*#\n#####\n");
 //! ```
 
+mod art;
 mod collection;
 mod contest;
 mod digit_map;
 mod game;
 mod level;
 mod lurd;
+mod recording;
 mod slc;
 mod sok;
 mod solution;
@@ -25,10 +27,12 @@ mod xsb;
 
 pub use collection::{Collection, Puzzle, StoredSolution};
 pub use contest::{CODY, LURD, Sokoban};
-pub use game::{Game, Illegal};
+pub use game::Game;
 pub use level::{Level, MAX_SIDE, Square};
 pub use lurd::MAX_STEPS;
+pub use recording::{Cursor, Recording};
 pub use solution::{Claim, Notation, Replay, Solution, replay, split_solutions};
+pub use vector::Strides;
 
 crate::contest::metrics! {
     /// The Cody score: a walking step counts 1 and a pushing step 2.

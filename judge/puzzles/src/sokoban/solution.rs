@@ -2,8 +2,10 @@
 
 use std::fmt;
 
-use super::{Game, Illegal, Level, Metric, StoredSolution, lurd, vector};
-use crate::contest::{Author, Flaw};
+use super::recording::Trail;
+use super::vector::{self, Strides};
+use super::{Game, Level, Metric, StoredSolution, lurd};
+use crate::contest::{Author, Flaw, Illegal};
 use crate::grid::Direction;
 use crate::text::{self, ParseError, Scanner, counted};
 
@@ -59,11 +61,19 @@ pub struct Replay {
     pub claim: Option<Claim>,
     /// The first step whose letter has the wrong case. That is only worth a note.
     pub miscased_step: Option<u64>,
+    /// The legal steps, if they are kept.
+    pub(super) trail: Option<Trail>,
 }
 
 impl Replay {
-    fn new(level: &Level) -> Self {
-        Self { game: Game::new(level), illegal: None, claim: None, miscased_step: None }
+    pub(super) fn new(level: &Level) -> Self {
+        Self {
+            game: Game::new(level),
+            illegal: None,
+            claim: None,
+            miscased_step: None,
+            trail: None,
+        }
     }
 
     /// The counts that the replay found.
@@ -74,7 +84,7 @@ impl Replay {
     /// Why this is not a solution with a true claim, if it is not.
     pub fn flaw(&self) -> Option<Flaw> {
         let message = match (&self.illegal, self.game.boxes_off_goal(), self.claim) {
-            (Some(Illegal { step, reason }), ..) => format!("step {step} is illegal: {reason}"),
+            (Some(Illegal { step, reason, .. }), ..) => format!("step {step} is illegal: {reason}"),
             (_, left @ 1.., _) => format!(
                 "not solved after {}: {} not on a goal",
                 counted(self.game.moves(), "move"),
@@ -97,7 +107,12 @@ impl Replay {
         if self.illegal.is_some() {
             return None;
         }
-        self.game.step(direction).map_err(|illegal| self.illegal = Some(illegal)).ok()
+        let pushed =
+            self.game.step(direction).map_err(|illegal| self.illegal = Some(illegal)).ok()?;
+        if let Some(trail) = &mut self.trail {
+            trail.push(direction);
+        }
+        Some(pushed)
     }
 
     #[inline]
@@ -110,9 +125,14 @@ impl Replay {
 
 /// Replays a solution as a person saved it: in either notation, with or without title and claim.
 pub fn replay(level: &Level, text: &mut Scanner<'_>) -> Result<Replay, ParseError> {
+    let notation = find_start(text);
+    replay_as(level, text, notation, Author::Person, Replay::new(level))
+}
+
+/// Reads up to the first step of a person's solution, and tells its notation.
+pub(super) fn find_start(text: &mut Scanner<'_>) -> Notation {
     skip_titles(text);
-    let notation = recognise(text.ahead());
-    replay_as(level, text, notation, Author::Person)
+    recognise(text.ahead())
 }
 
 pub(super) fn replay_as(
@@ -120,10 +140,12 @@ pub(super) fn replay_as(
     text: &mut Scanner<'_>,
     notation: Notation,
     author: Author,
+    mut replay: Replay,
 ) -> Result<Replay, ParseError> {
-    let mut replay = Replay::new(level);
     match notation {
-        Notation::Cody => vector::play(text, level.cody_rows(), author, &mut replay)?,
+        Notation::Cody => {
+            vector::play(text, Strides::column_major(level.cody_rows()), author, &mut replay)?
+        }
         Notation::Lurd => {
             if let Some((claim, length)) = leading_claim(text.ahead()) {
                 replay.claim = Some(claim);
@@ -257,6 +279,11 @@ impl Solution {
         self.counts
     }
 
+    /// Its steps.
+    pub fn steps(&self) -> impl Iterator<Item = Direction> {
+        self.steps.iter().map(|&(direction, _)| direction)
+    }
+
     /// Its cost in a metric.
     pub fn cost(&self, metric: Metric) -> u64 {
         metric.cost(self.counts.moves, self.counts.pushes)
@@ -274,8 +301,9 @@ impl Solution {
                 )
                 .collect(),
             Notation::Cody => {
-                let offsets =
-                    steps.map(|&(step, _)| vector::offset(step, self.cody_rows).to_string());
+                let offsets = steps.map(|&(step, _)| {
+                    Strides::column_major(self.cody_rows).offset(step).to_string()
+                });
                 format!("[{}]", offsets.collect::<Vec<_>>().join(" "))
             }
         }

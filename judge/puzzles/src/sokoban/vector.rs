@@ -1,20 +1,35 @@
 //! Cody's vectors: offsets into a column-major matrix with `nr` rows.
 
+use super::Replay;
 use super::lurd::{MAX_STEPS, too_long};
-use super::{Illegal, Replay};
-use crate::contest::Author;
+use crate::contest::{Author, Illegal};
 use crate::grid::Direction;
 use crate::text::{ParseError, Scanner};
 
-pub(super) fn offset(direction: Direction, rows: usize) -> i64 {
-    let rows = rows as i64;
-    [-rows, -1, rows, 1][direction as usize]
+/// The offsets that a step to the right and a step down have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Strides {
+    /// The opposite is a step to the left.
+    pub right: usize,
+    /// The opposite is a step up.
+    pub down: usize,
+}
+
+impl Strides {
+    pub(super) fn column_major(rows: usize) -> Self {
+        Self { right: rows, down: 1 }
+    }
+
+    pub(super) fn offset(self, direction: Direction) -> i64 {
+        let (right, down) = (self.right as i64, self.down as i64);
+        [-right, -down, right, down][direction as usize]
+    }
 }
 
 /// Plays the rest of the text. After an illegal step it only checks the syntax.
 pub(super) fn play(
     text: &mut Scanner<'_>,
-    rows: usize,
+    strides: Strides,
     author: Author,
     replay: &mut Replay,
 ) -> Result<(), ParseError> {
@@ -28,7 +43,7 @@ pub(super) fn play(
             None => break,
             Some(b']') if bracketed => return finish(text, author),
             Some(_) if count == MAX_STEPS => return Err(too_long(text)),
-            Some(_) => step(read_number(text)?, rows, replay),
+            Some(_) => step(read_number(text)?, strides, replay),
         }
     }
     Ok(())
@@ -89,17 +104,19 @@ fn read_number(text: &mut Scanner<'_>) -> Result<f64, ParseError> {
     Ok(number)
 }
 
-fn step(number: f64, rows: usize, replay: &mut Replay) {
-    match Direction::ALL.into_iter().find(|&direction| offset(direction, rows) as f64 == number) {
+fn step(number: f64, strides: Strides, replay: &mut Replay) {
+    match Direction::ALL.into_iter().find(|&direction| strides.offset(direction) as f64 == number) {
         Some(direction) => _ = replay.step(direction),
         None if replay.illegal.is_some() => {}
         None => {
+            let rows = strides.right;
             let number =
                 if number.abs() < 1e9 { number.to_string() } else { format!("{number:e}") };
             let reason = format!(
                 "{number} is not a step: with {rows} rows, left is -{rows}, up -1, right {rows} and down 1"
             );
-            replay.illegal = Some(Illegal { step: replay.game.moves() + 1, reason });
+            let collision = Some([replay.game.player(); 2]);
+            replay.illegal = Some(Illegal { step: replay.game.moves() + 1, reason, collision });
         }
     }
 }

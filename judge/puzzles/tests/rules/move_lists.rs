@@ -1,5 +1,5 @@
 use gridjudge_puzzles::contest::Author::{Person, Program, Setter};
-use gridjudge_puzzles::klotski::{COUNTS, MOVE_LISTS, Metric, parse_boards, replay_lists};
+use gridjudge_puzzles::klotski::{COUNTS, MOVE_LISTS, Metric, Reader, parse_boards};
 
 use crate::{assert_refused, judged, rows, scanner};
 
@@ -9,7 +9,7 @@ const TWO: &str = "2/field 2 by 1 ; move A to 1 : 0/A./field 2 by 1 ; move A to 
 /// Moves, slides and steps.
 fn costs(board: &str, list: &str) -> Vec<u64> {
     let boards = parse_boards(&rows(board)).unwrap();
-    let replay = replay_lists(&boards, &mut scanner(&rows(list)), Program).unwrap().remove(0);
+    let replay = Reader::new(Program).all(&boards, &mut scanner(&rows(list))).unwrap().remove(0);
     assert_eq!(replay.flaw(), None, "{list}");
     Metric::ALL.iter().map(|&metric| replay.game.cost(metric)).collect()
 }
@@ -112,7 +112,7 @@ fn every_malformed_list_names_its_line_and_cause() {
         ("1/A 99999999999 0/-1", 2, "or a place"),
         ("1/A RX/-1", 2, "the end of the move"),
     ] {
-        assert_refused(replay_lists(&boards, &mut scanner(&rows(list)), Program), line, cause);
+        assert_refused(Reader::new(Program).all(&boards, &mut scanner(&rows(list))), line, cause);
     }
 }
 

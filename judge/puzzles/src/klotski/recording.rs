@@ -1,0 +1,95 @@
+//! Move lists that are kept, to be drawn or explained.
+
+use super::{Board, Game, Metric, Move, Replay};
+use crate::contest::Illegal;
+use crate::grid::{Direction, Point};
+use crate::playback::Playback;
+
+/// A part of a move: one step of a path, or the way to a place.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Leg {
+    /// An index into the board's tiles.
+    pub tile: u8,
+    pub way: Way,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Way {
+    Step(Direction),
+    Place(i16, i16),
+}
+
+impl Way {
+    pub fn go(self, game: &mut Game<'_>, name: u8) -> Result<(), Illegal> {
+        match self {
+            Self::Step(direction) => game.step(name, direction),
+            Self::Place(x, y) => game.travel(name, Point { x: x.into(), y: y.into() }),
+        }
+    }
+}
+
+impl<'a> Replay<'a> {
+    /// Plays and keeps these moves.
+    pub fn of_moves(board: &'a Board, moves: &[Move]) -> Self {
+        let mut replay = Self::new(board, true);
+        for Move { tile, path } in moves {
+            path.iter().for_each(|&direction| replay.play(*tile, Way::Step(direction)));
+        }
+        replay
+    }
+
+    /// The start of the list, which must have been read by [`super::Reader::recording`].
+    pub fn playback(&self) -> Cursor<'_> {
+        let ahead = self.legs.as_deref().expect("the moves were kept");
+        Cursor { game: Game::new(self.game.board()), ahead, replay: self }
+    }
+}
+
+/// A position within a move list.
+#[derive(Clone, Debug)]
+pub struct Cursor<'a> {
+    /// The position.
+    pub game: Game<'a>,
+    ahead: &'a [Leg],
+    pub(super) replay: &'a Replay<'a>,
+}
+
+impl<'a> Cursor<'a> {
+    /// The next move's tile, and the places on its way; `None` if it has more than `limit` legs.
+    pub(super) fn route(&self, limit: usize) -> Option<(usize, Vec<Point>)> {
+        let legs = Some(self.next_legs()).filter(|legs| legs.len() <= limit)?;
+        let tile = usize::from(legs.first()?.tile);
+        let (mut game, mut route) = (self.game.clone(), Vec::new());
+        for &leg in legs {
+            let before = game.clone();
+            repeat(leg, &mut game);
+            route.extend(before.route(tile, game.places()[tile]));
+        }
+        Some((tile, route))
+    }
+
+    fn next_legs(&self) -> &'a [Leg] {
+        self.ahead.chunk_by(|one, other| one.tile == other.tile).next().unwrap_or_default()
+    }
+}
+
+impl Playback for Cursor<'_> {
+    fn played(&self) -> u64 {
+        self.game.cost(Metric::Moves)
+    }
+
+    fn length(&self) -> u64 {
+        self.replay.game.cost(Metric::Moves)
+    }
+
+    fn advance(&mut self) {
+        let legs = self.next_legs();
+        legs.iter().for_each(|&leg| repeat(leg, &mut self.game));
+        self.ahead = &self.ahead[legs.len()..];
+    }
+}
+
+fn repeat(Leg { tile, way }: Leg, game: &mut Game<'_>) {
+    let name = game.board().tiles()[usize::from(tile)].name;
+    way.go(game, name).expect("only legal moves are kept");
+}

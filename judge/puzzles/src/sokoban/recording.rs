@@ -1,0 +1,128 @@
+//! Solutions that are kept, to be drawn or explained.
+
+use super::solution::{find_start, replay_as};
+use super::{Game, Level, Notation, Replay, Strides, vector};
+use crate::contest::Author;
+use crate::grid::{Direction, Point};
+use crate::playback::Playback;
+use crate::text::{ParseError, Scanner};
+
+/// Steps at two bits each, since a few bytes of run-length counts can stand for 100 million.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Trail {
+    bytes: Vec<u8>,
+    length: usize,
+}
+
+impl Trail {
+    pub fn push(&mut self, direction: Direction) {
+        if self.length.is_multiple_of(4) {
+            self.bytes.push(0);
+        }
+        self.bytes[self.length / 4] |= (direction as u8) << (self.length % 4 * 2);
+        self.length += 1;
+    }
+
+    fn get(&self, index: usize) -> Direction {
+        Direction::ALL[usize::from(self.bytes[index / 4] >> (index % 4 * 2) & 3)]
+    }
+}
+
+/// A replay with its steps.
+#[derive(Clone, Debug)]
+pub struct Recording<'a> {
+    /// How it ended.
+    pub replay: Replay,
+    /// For a vector that fails: a mix-up of rows and columns under which it solves the level.
+    pub swapped: Option<Strides>,
+    level: &'a Level,
+    trail: Trail,
+}
+
+impl<'a> Recording<'a> {
+    /// Reads a program's output in the notation `owed`, or else a solution as a person saved it.
+    pub fn read(level: &'a Level, text: &[u8], owed: Option<Notation>) -> Result<Self, ParseError> {
+        let author = if owed.is_some() { Author::Program } else { Author::Person };
+        let open = || {
+            let mut scanner = Scanner::new(text);
+            scanner.skip_space();
+            (owed.unwrap_or_else(|| find_start(&mut scanner)), scanner)
+        };
+        let (notation, mut scanner) = open();
+        let replay = replay_as(level, &mut scanner, notation, author, Self::start(level))?;
+        let solves_with = |strides: &Strides| {
+            let mut replay = Replay::new(level);
+            let read = vector::play(&mut open().1, *strides, author, &mut replay);
+            read.is_ok() && replay.flaw().is_none()
+        };
+        let swapped = match notation {
+            Notation::Cody if replay.flaw().is_some() => {
+                mix_ups(level).into_iter().find(solves_with)
+            }
+            _ => None,
+        };
+        Ok(Self::finish(level, replay, swapped))
+    }
+
+    /// Plays and keeps these steps.
+    pub fn of_steps(level: &'a Level, steps: impl IntoIterator<Item = Direction>) -> Self {
+        let mut replay = Self::start(level);
+        steps.into_iter().for_each(|step| _ = replay.step(step));
+        Self::finish(level, replay, None)
+    }
+
+    /// The level that it was played on.
+    pub fn level(&self) -> &'a Level {
+        self.level
+    }
+
+    /// Its start.
+    pub fn playback(&self) -> Cursor<'_> {
+        let squares = self.level.squares();
+        let boxes = squares.points().filter(|&point| squares[point].boxed).collect();
+        Cursor { game: Game::new(self.level), boxes, recording: self }
+    }
+
+    fn start(level: &Level) -> Replay {
+        Replay { trail: Some(Trail::default()), ..Replay::new(level) }
+    }
+
+    fn finish(level: &'a Level, mut replay: Replay, swapped: Option<Strides>) -> Self {
+        Self { trail: replay.trail.take().unwrap_or_default(), replay, swapped, level }
+    }
+}
+
+/// A row-major matrix; the two directions exchanged; the number of columns taken for `nr`.
+fn mix_ups(level: &Level) -> [Strides; 3] {
+    let (rows, columns) = (level.cody_rows(), level.cody_columns());
+    [(1, columns), (1, rows), (columns, 1)].map(|(right, down)| Strides { right, down })
+}
+
+/// A position within a solution.
+#[derive(Clone, Debug)]
+pub struct Cursor<'a> {
+    /// The position.
+    pub game: Game,
+    /// Each box keeps its index, so that a picture can follow it.
+    pub(super) boxes: Vec<Point>,
+    pub(super) recording: &'a Recording<'a>,
+}
+
+impl Playback for Cursor<'_> {
+    fn played(&self) -> u64 {
+        self.game.moves()
+    }
+
+    fn length(&self) -> u64 {
+        self.recording.trail.length as u64
+    }
+
+    fn advance(&mut self) {
+        let direction = self.recording.trail.get(self.played() as usize);
+        if self.game.step(direction).expect("only legal steps are kept") {
+            let from = self.game.player();
+            let pushed = self.boxes.iter_mut().find(|place| **place == from);
+            *pushed.expect("a push moves a box") = from.step(direction);
+        }
+    }
+}
