@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridjudge_grading::language::Languages;
 use gridjudge_grading::{Cache, Isolation, Judge, Limits, Tier};
 use gridjudge_puzzles::text::counted;
@@ -86,6 +87,16 @@ impl Sandboxing {
         };
         Ok(Judge::new(Cache::from_environment()?, Languages::from_environment()?, isolation))
     }
+}
+
+/// One of `all`, by its name.
+pub fn named<T: Copy + Send + Sync>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().copied().map(name)).map(move |given| {
+        all.iter().copied().find(|&item| name(item) == given).expect("only listed names pass")
+    })
 }
 
 fn jobs(text: &str) -> Result<usize, String> {

@@ -1,21 +1,39 @@
 //! The register of puzzles: each contest format with the solver that answers it.
 
 use gridjudge_puzzles::contest::Contest;
+use gridjudge_puzzles::sokoban::Notation;
 use gridjudge_puzzles::text::ParseError;
 use gridjudge_puzzles::{klotski as klotski_rules, sokoban as sokoban_rules};
 
+use crate::explain::feedback::{self, Failure, Lesson};
 use crate::{Budget, Defect, Limit, klotski, sokoban};
 
 /// Every puzzle checker, which is also every `builtin:` reference.
 pub static BUILTINS: &[Builtin] = &[
-    Builtin { puzzle: "klotski", contest: &klotski_rules::COUNTS, answer: klotski::answer_counts },
+    Builtin {
+        puzzle: "klotski",
+        contest: &klotski_rules::COUNTS,
+        answer: klotski::answer_counts,
+        teach: feedback::klotski_counts,
+    },
     Builtin {
         puzzle: "klotski",
         contest: &klotski_rules::MOVE_LISTS,
         answer: klotski::answer_moves,
+        teach: feedback::klotski_moves,
     },
-    Builtin { puzzle: "sokoban", contest: &sokoban_rules::LURD, answer: sokoban::answer_lurd },
-    Builtin { puzzle: "sokoban", contest: &sokoban_rules::CODY, answer: sokoban::answer_cody },
+    Builtin {
+        puzzle: "sokoban",
+        contest: &sokoban_rules::LURD,
+        answer: sokoban::answer_lurd,
+        teach: |failure| feedback::sokoban(failure, Notation::Lurd),
+    },
+    Builtin {
+        puzzle: "sokoban",
+        contest: &sokoban_rules::CODY,
+        answer: sokoban::answer_cody,
+        teach: |failure| feedback::sokoban(failure, Notation::Cody),
+    },
 ];
 
 /// A way to pose a puzzle, and its solver.
@@ -26,6 +44,8 @@ pub struct Builtin {
     pub contest: &'static dyn Contest,
     /// Writes the expected output for an input. The number indexes [`Contest::metrics`].
     pub answer: fn(&str, usize, &Budget<'_>) -> Result<Answer, NoAnswer>,
+    /// Explains a wrong output, unless it is too malformed for that.
+    pub teach: fn(&Failure<'_>) -> Option<Lesson>,
 }
 
 impl Builtin {

@@ -5,6 +5,8 @@
 
 mod budget;
 pub mod builtin;
+pub mod explain;
+pub mod hint;
 pub mod klotski;
 mod outcome;
 pub mod parallel;

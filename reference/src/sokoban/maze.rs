@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gridjudge_puzzles::grid::{Direction, Grid};
+use gridjudge_puzzles::grid::{Direction, Grid, Point};
 use gridjudge_puzzles::sokoban::Level;
 
 /// Square 0 stands for every wall, and is its own neighbour.
@@ -10,6 +10,8 @@ pub(super) const WALL: u16 = 0;
 
 pub(super) struct Maze {
     neighbours: Vec<[u16; 4]>,
+    /// Where each square after [`WALL`] lies.
+    floor: Vec<Point>,
     is_goal: Vec<bool>,
     /// The fewest pushes from each square to any goal, if a lone box can get to one.
     pushes_to_goal: Vec<Option<u32>>,
@@ -29,6 +31,7 @@ impl Maze {
         }
         let mut maze = Self {
             neighbours: vec![[WALL; 4]],
+            floor: Vec::new(),
             is_goal: vec![false],
             pushes_to_goal: Vec::new(),
             start: vec![numbers[level.player()]],
@@ -40,6 +43,7 @@ impl Maze {
             maze.is_goal.push(squares[point].goal);
             maze.start.extend(squares[point].boxed.then_some(numbers[point]));
         }
+        maze.floor = floor;
         maze.pushes_to_goal = maze.pull_from_goals();
         maze
     }
@@ -47,6 +51,10 @@ impl Maze {
     /// The number of squares, [`WALL`] included.
     pub fn size(&self) -> usize {
         self.neighbours.len()
+    }
+
+    pub fn point(&self, square: u16) -> Point {
+        self.floor[usize::from(square) - 1]
     }
 
     pub fn next(&self, square: u16, direction: Direction) -> u16 {
@@ -62,8 +70,8 @@ impl Maze {
     /// Whether the box on `square` completes a 2 by 2 block of boxes and walls, none of which can
     /// ever move, with a box in it off its goal.
     pub fn is_frozen(&self, square: u16, has_box: impl Fn(u16) -> bool) -> bool {
-        (0..4).any(|turn| {
-            let (one, other) = (Direction::ALL[turn], Direction::ALL[(turn + 1) % 4]);
+        Direction::ALL.into_iter().any(|one| {
+            let other = one.clockwise();
             let (first, second) = (self.next(square, one), self.next(square, other));
             // Between two walls this is a wall too, rightly: a cornered box cannot move.
             let across = self.next(first, other).max(self.next(second, one));

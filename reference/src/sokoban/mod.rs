@@ -1,11 +1,13 @@
 //! The exact Sokoban solver.
 
+mod deadlock;
 mod maze;
 mod search;
 mod walk;
 
 use gridjudge_puzzles::sokoban::{Collection, Level, Metric, Notation, Solution};
 
+pub use self::deadlock::{Deadlock, DeadlockKind};
 use crate::builtin::{Answer, NoAnswer};
 use crate::{Budget, Defect, Outcome, Report};
 

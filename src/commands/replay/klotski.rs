@@ -1,14 +1,16 @@
 use std::path::PathBuf;
 
 use gridjudge_puzzles::contest::Author;
-use gridjudge_puzzles::klotski::{Metric, Replay, parse_boards, replay_chosen, replay_lists};
+use gridjudge_puzzles::klotski::{Metric, Reader, Replay, parse_boards};
 use gridjudge_puzzles::text::counted;
+use gridjudge_reference::explain;
 use serde_json::json;
 
 use super::Finding;
+use super::extras::{Extras, Presenter};
 use super::source::Source;
-use crate::arguments::LevelChoice;
-use crate::failure::Failure;
+use crate::arguments::{LevelChoice, named};
+use crate::failure::{Failure, Status};
 use crate::files::Input;
 
 #[derive(clap::Args)]
@@ -19,25 +21,38 @@ pub struct Arguments {
     solution: Option<PathBuf>,
     #[command(flatten)]
     level: LevelChoice,
+    #[command(flatten)]
+    extras: Extras,
+    /// The metric in which --explain looks for waste
+    #[arg(long, default_value = "moves", value_parser = named(Metric::ALL, Metric::name))]
+    metric: Metric,
 }
 
 impl Arguments {
-    pub(super) fn replay(self) -> Result<Vec<Finding>, Failure> {
+    pub(super) fn run(self, json: bool) -> Result<Status, Failure> {
         let (file, solution) = (Input::new(Some(&self.file)), Input::new(self.solution.as_deref()));
         Input::distinct(&[file, solution])?;
         let boards = file.parse(parse_boards)?;
         let chosen = self.level.pick(&boards, &file)?;
+        let keeps_moves = self.extras.need_moves();
+        let reader = if keeps_moves { Reader::recording } else { Reader::new }(Author::Person);
         let replays = Source::open(solution)?.scan(|text| match chosen[..] {
             [(number, _)] if boards.len() > 1 => {
-                Ok(vec![replay_chosen(&boards, number - 1, text)?])
+                Ok(vec![reader.chosen(&boards, number - 1, text)?])
             }
-            _ => replay_lists(&boards, text, Author::Person),
+            _ => reader.all(&boards, text),
         })?;
-        Ok(chosen
-            .iter()
-            .zip(&replays)
-            .map(|((number, _), replay)| finding(*number, replay))
-            .collect())
+        let mut presenter = Presenter::new(&self.extras, json);
+        for (&(number, _), replay) in chosen.iter().zip(&replays) {
+            let finding = finding(number, replay);
+            if keeps_moves {
+                let explain = |effort| explain::klotski(replay, self.metric, effort);
+                presenter.show_with_moves(&finding, replay.playback(), explain)?;
+            } else {
+                presenter.show(&finding, None);
+            }
+        }
+        presenter.finish()
     }
 }
 

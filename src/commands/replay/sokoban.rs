@@ -2,15 +2,17 @@ use std::io::{self, BufRead, IsTerminal};
 use std::path::PathBuf;
 
 use gridjudge_puzzles::sokoban::{
-    self, Claim, Collection, Level, Metric, Puzzle, Replay, StoredSolution,
+    self, Claim, Collection, Level, Metric, Puzzle, Recording, Replay, StoredSolution,
 };
 use gridjudge_puzzles::text::counted;
+use gridjudge_reference::explain;
 use serde_json::json;
 
 use super::Finding;
+use super::extras::{Extras, Presenter};
 use super::source::Source;
-use crate::arguments::LevelChoice;
-use crate::failure::Failure;
+use crate::arguments::{LevelChoice, named};
+use crate::failure::{Failure, Status};
 use crate::files::Input;
 use crate::terminal;
 
@@ -26,6 +28,11 @@ pub struct Arguments {
     /// Check these counts too
     #[arg(long, value_name = "MOVES/PUSHES")]
     claim: Option<Claim>,
+    #[command(flatten)]
+    extras: Extras,
+    /// The metric in which --explain looks for waste
+    #[arg(long, default_value = "moves+pushes", value_parser = named(Metric::ALL, Metric::name))]
+    metric: Metric,
 }
 
 /// A valid level with its number.
@@ -35,11 +42,16 @@ struct Chosen<'a> {
     level: &'a Level,
 }
 
+enum Played<'a> {
+    Counted(Replay),
+    Recorded(Recording<'a>),
+}
+
 /// Replays, each with the level that it was played on.
-type Replays<'a> = Vec<(&'a Chosen<'a>, Replay)>;
+type Replays<'a> = Vec<(&'a Chosen<'a>, Played<'a>)>;
 
 impl Arguments {
-    pub(super) fn replay(self) -> Result<Vec<Finding>, Failure> {
+    pub(super) fn run(self, json: bool) -> Result<Status, Failure> {
         let (file, solution) =
             (Input::new(self.file.as_deref()), Input::new(self.solution.as_deref()));
         if self.solution.is_some() {
@@ -51,14 +63,15 @@ impl Arguments {
             let level = puzzle.level.as_ref().map_err(|error| file.malformed(error))?;
             chosen.push(Chosen { number, puzzle, level });
         }
+        let replayer = Replayer { chosen: &chosen, keeps_steps: self.extras.need_moves() };
         let has_stored = chosen.iter().any(|one| !one.puzzle.solutions.is_empty());
         let replays = match self.solution {
-            Some(_) => replay_given(&chosen, solution)?,
+            Some(_) => replayer.given(solution)?,
             None if has_stored => {
-                replay_stored(&chosen, file, |one| one.puzzle.solutions.iter().collect())?
+                replayer.stored(file, |one| one.puzzle.solutions.iter().collect())?
             }
             None if file.path().is_none() || io::stdin().is_terminal() => Vec::new(),
-            None => replay_piped(&chosen, solution)?,
+            None => replayer.piped(solution)?,
         };
         if replays.is_empty() {
             let source = if self.solution.is_some() { solution } else { file };
@@ -66,66 +79,89 @@ impl Arguments {
                 "{source}: holds no solution to replay; name a SOLUTION file that fits the level"
             )));
         }
-        Ok(replays.into_iter().map(|(one, replay)| finding(one, replay, self.claim)).collect())
+        let mut presenter = Presenter::new(&self.extras, json);
+        for (one, played) in replays {
+            match played {
+                Played::Counted(replay) => presenter.show(&finding(one, replay, self.claim), None),
+                Played::Recorded(recording) => presenter.show_with_moves(
+                    &finding(one, recording.replay.clone(), self.claim),
+                    recording.playback(),
+                    |effort| explain::sokoban(&recording, self.metric, effort),
+                )?,
+            }
+        }
+        presenter.finish()
     }
 }
 
-/// An empty standard input that nobody asked for is no solution, not the empty one.
-fn replay_piped<'a>(chosen: &'a [Chosen<'a>], input: Input<'_>) -> Result<Replays<'a>, Failure> {
-    let is_empty =
-        io::stdin().lock().fill_buf().map_err(|error| input.unreadable(&error))?.is_empty();
-    if is_empty { Ok(Vec::new()) } else { replay_given(chosen, input) }
+/// Finds the chosen levels' solutions in a file, and plays them.
+struct Replayer<'a> {
+    chosen: &'a [Chosen<'a>],
+    keeps_steps: bool,
 }
 
-fn replay_given<'a>(chosen: &'a [Chosen<'a>], input: Input<'_>) -> Result<Replays<'a>, Failure> {
-    let source = Source::open(input)?;
-    // One solution may be of any length, and is streamed. Anything else is read whole.
-    if let ([one], false) = (chosen, may_hold_boards(&source.start())) {
-        return Ok(vec![(one, source.scan(|text| sokoban::replay(one.level, text))?)]);
+impl<'a> Replayer<'a> {
+    /// An empty standard input that nobody asked for is no solution, not the empty one.
+    fn piped(&self, input: Input<'_>) -> Result<Replays<'a>, Failure> {
+        let is_empty =
+            io::stdin().lock().fill_buf().map_err(|error| input.unreadable(&error))?.is_empty();
+        if is_empty { Ok(Vec::new()) } else { self.given(input) }
     }
-    let text = source.text()?;
-    if let Some(collection) = Collection::with_solutions(&text) {
-        return replay_stored(chosen, input, |one| collection.solutions_for(one.level).collect());
+
+    fn given(&self, input: Input<'_>) -> Result<Replays<'a>, Failure> {
+        let (chosen, source) = (self.chosen, Source::open(input)?);
+        // One solution may be of any length, and is streamed. Anything else is read whole.
+        if let ([one], false) = (chosen, self.keeps_steps || may_hold_boards(&source.start())) {
+            let replay = source.scan(|text| sokoban::replay(one.level, text))?;
+            return Ok(vec![(one, Played::Counted(replay))]);
+        }
+        let text = source.text()?;
+        if let Some(collection) = Collection::with_solutions(&text) {
+            return self.stored(input, |one| collection.solutions_for(one.level).collect());
+        }
+        let solutions = match chosen {
+            [_] => Some(vec![StoredSolution { line: 1, text }]),
+            _ => sokoban::split_solutions(&text, chosen.len()),
+        };
+        let solutions = solutions.ok_or_else(|| {
+            Failure::bad_input(format!(
+                "{input}: expected one solution for each of the {} levels; choose one with --level N",
+                chosen.len()
+            ))
+        })?;
+        let is_given = |solution: &&StoredSolution| !solution.is_placeholder() || chosen.len() == 1;
+        self.stored(input, |one| {
+            solutions.get(one.number - chosen[0].number).filter(is_given).into_iter().collect()
+        })
     }
-    let solutions = match chosen {
-        [_] => Some(vec![StoredSolution { line: 1, text }]),
-        _ => sokoban::split_solutions(&text, chosen.len()),
-    };
-    let solutions = solutions.ok_or_else(|| {
-        Failure::bad_input(format!(
-            "{input}: expected one solution for each of the {} levels; choose one with --level N",
-            chosen.len()
-        ))
-    })?;
-    let is_given = |solution: &&StoredSolution| !solution.is_placeholder() || chosen.len() == 1;
-    replay_stored(chosen, input, |one| {
-        solutions.get(one.number - chosen[0].number).filter(is_given).into_iter().collect()
-    })
+
+    fn stored<'s>(
+        &self,
+        source: Input<'_>,
+        solutions_of: impl Fn(&'a Chosen<'a>) -> Vec<&'s StoredSolution>,
+    ) -> Result<Replays<'a>, Failure> {
+        let mut replays = Vec::new();
+        let mut without = 0_usize;
+        for one in self.chosen {
+            let solutions = solutions_of(one);
+            without += usize::from(solutions.is_empty());
+            for solution in solutions {
+                let played = match self.keeps_steps {
+                    true => solution.record(one.level).map(Played::Recorded),
+                    false => solution.replay(one.level).map(Played::Counted),
+                };
+                replays.push((one, played.map_err(|error| source.malformed(&error))?));
+            }
+        }
+        if without > 0 && !replays.is_empty() {
+            terminal::note(&format!("{source} has no solution for {}", counted(without, "level")));
+        }
+        Ok(replays)
+    }
 }
 
 fn may_hold_boards(text: &str) -> bool {
     text.contains('#') || text.contains("111")
-}
-
-fn replay_stored<'a, 's>(
-    chosen: &'a [Chosen<'a>],
-    source: Input<'_>,
-    solutions_of: impl Fn(&'a Chosen<'a>) -> Vec<&'s StoredSolution>,
-) -> Result<Replays<'a>, Failure> {
-    let mut replays = Vec::new();
-    let mut without = 0_usize;
-    for one in chosen {
-        let solutions = solutions_of(one);
-        without += usize::from(solutions.is_empty());
-        for solution in solutions {
-            replays
-                .push((one, solution.replay(one.level).map_err(|error| source.malformed(&error))?));
-        }
-    }
-    if without > 0 && !replays.is_empty() {
-        terminal::note(&format!("{source} has no solution for {}", counted(without, "level")));
-    }
-    Ok(replays)
 }
 
 fn finding(chosen: &Chosen<'_>, mut replay: Replay, claim: Option<Claim>) -> Finding {

@@ -1,9 +1,9 @@
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gridjudge_puzzles::klotski::{Metric, parse_boards};
+use gridjudge_puzzles::klotski::{Metric, Replay, parse_boards};
 use gridjudge_reference::klotski::{solve, write_outcome};
 use serde_json::json;
 
-use super::{Search, UNKNOWN, json_cost};
+use super::{Album, Search, UNKNOWN, json_cost};
+use crate::arguments::named;
 use crate::failure::{Failure, Status};
 use crate::terminal;
 
@@ -15,16 +15,11 @@ pub struct Arguments {
     #[command(flatten)]
     search: Search,
     /// What counts 1: a tile's whole travel, each straight stretch, or each square
-    #[arg(long, default_value = "moves", value_parser = metric())]
+    #[arg(long, default_value = "moves", value_parser = named(Metric::ALL, Metric::name))]
     metric: Metric,
     /// Print move lists, not just the counts
     #[arg(long)]
     moves: bool,
-}
-
-fn metric() -> impl TypedValueParser<Value = Metric> {
-    PossibleValuesParser::new(Metric::ALL.iter().map(|metric| metric.name()))
-        .map(|name| Metric::named(&name).expect("only listed names pass"))
 }
 
 impl Arguments {
@@ -33,12 +28,16 @@ impl Arguments {
         let boards = input.parse(parse_boards)?;
         let chosen = self.search.level.pick(&boards, &input)?;
         let mut counts = Vec::new();
+        let mut album = Album::new(&self.search.picture);
         let status = self.search.run_spreading(
             Some(EASY_POSITIONS),
             &chosen,
             |board, budget| solve(board, self.metric, budget),
-            |number, _, report, seconds| {
+            |number, board, report, seconds| {
                 let outcome = &report.outcome;
+                let moves = outcome.solution().map_or(&[][..], |solution| &solution.moves);
+                let replay = Replay::of_moves(board, moves);
+                album.add(&format!("board {number}"), replay.playback(), &[], false);
                 if json {
                     let lines = outcome.solution().map(|solution| {
                         solution
@@ -66,6 +65,6 @@ impl Arguments {
         if !counts.is_empty() {
             terminal::print_raw(&(counts.join(" ") + "\n"));
         }
-        Ok(status)
+        album.save().map(|()| status)
     }
 }

@@ -10,6 +10,7 @@ use std::time::Duration;
 use gridjudge_reference::parallel::{Machine, in_order};
 use gridjudge_reference::{Budget, Defect, Outcome, Progress, Report};
 
+use super::replay::album::{Album, PictureFlags};
 use crate::arguments::{self, Jobs, LevelChoice};
 use crate::failure::{Failure, Status};
 use crate::files::Input;
@@ -20,6 +21,7 @@ Examples:
   gridjudge solve klotski boards.txt
   gridjudge solve klotski boards.txt --level 2 --metric steps --moves
   gridjudge solve sokoban levels.sok --time-limit 10 --json
+  gridjudge solve sokoban levels.sok --level 3 --picture solution.gif
   gridjudge solve sokoban map.txt --notation cody";
 
 #[derive(clap::Subcommand)]
@@ -66,6 +68,8 @@ struct Search {
     memory_limit: Option<u64>,
     #[command(flatten)]
     jobs: Jobs,
+    #[command(flatten)]
+    picture: PictureFlags,
 }
 
 impl Search {

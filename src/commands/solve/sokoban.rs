@@ -1,10 +1,11 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gridjudge_puzzles::sokoban::{Collection, Metric, Notation};
+use gridjudge_puzzles::sokoban::{Collection, Metric, Notation, Recording, Solution};
 use gridjudge_reference::Outcome;
 use gridjudge_reference::sokoban::{Aim, solve};
 use serde_json::json;
 
-use super::{Search, UNKNOWN, json_cost};
+use super::{Album, Search, UNKNOWN, json_cost};
+use crate::arguments::named;
 use crate::failure::{Failure, Status};
 use crate::terminal;
 
@@ -16,18 +17,13 @@ pub struct Arguments {
     #[arg(long, default_value = "moves+pushes", value_parser = aim())]
     metric: Aim,
     /// How to write the steps: as letters, or as a Cody vector
-    #[arg(long, default_value = "lurd", value_parser = notation())]
+    #[arg(long, default_value = "lurd", value_parser = named(&Notation::ALL, Notation::name))]
     notation: Notation,
 }
 
 fn aim() -> impl TypedValueParser<Value = Aim> {
     PossibleValuesParser::new(Metric::ALL.iter().map(|metric| metric.name()).chain(["any"]))
         .map(|name| Metric::named(&name).map_or(Aim::Any, Aim::Best))
-}
-
-fn notation() -> impl TypedValueParser<Value = Notation> {
-    PossibleValuesParser::new(["lurd", "cody"])
-        .map(|name| if name == "cody" { Notation::Cody } else { Notation::Lurd })
 }
 
 impl Arguments {
@@ -40,11 +36,15 @@ impl Arguments {
             chosen.push((number, (level, &puzzle.title)));
         }
         let metric = self.metric.metric();
-        self.search.run(
+        let mut album = Album::new(&self.search.picture);
+        let status = self.search.run(
             &chosen,
             |(level, _), budget| solve(level, self.metric, budget),
-            |number, (_, title), report, seconds| {
+            |number, (level, title), report, seconds| {
                 let (outcome, solution) = (&report.outcome, report.outcome.solution());
+                let recording =
+                    Recording::of_steps(level, solution.into_iter().flat_map(Solution::steps));
+                album.add(&format!("level {number}"), recording.playback(), &[], false);
                 if json {
                     return terminal::print_json(&json!({
                         "level": number,
@@ -80,6 +80,7 @@ impl Arguments {
                 let (label, cost) = (metric.name().replace('+', " + "), solution.cost(metric));
                 terminal::note(&format!("level {number}: {label} = {cost}, {verdict}"));
             },
-        )
+        )?;
+        album.save().map(|()| status)
     }
 }

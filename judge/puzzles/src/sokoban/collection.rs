@@ -1,5 +1,5 @@
 use super::solution::PLACEHOLDERS;
-use super::{Level, Replay, digit_map, replay, slc, sok};
+use super::{Level, Recording, Replay, digit_map, replay, slc, sok};
 use crate::text::{self, ParseError, Scanner};
 
 /// The levels of one file, in any notation. There is at least one.
@@ -36,6 +36,12 @@ impl StoredSolution {
     pub fn replay(&self, level: &Level) -> Result<Replay, ParseError> {
         let replay = replay(level, &mut Scanner::new(self.text.as_bytes()));
         replay.map_err(|error| error.after_lines(self.line - 1))
+    }
+
+    /// As [`Self::replay`], but keeps the steps.
+    pub fn record<'a>(&self, level: &'a Level) -> Result<Recording<'a>, ParseError> {
+        let recording = Recording::read(level, self.text.as_bytes(), None);
+        recording.map_err(|error| error.after_lines(self.line - 1))
     }
 
     /// Whether it is what a solver prints for a level that it has no solution to.

@@ -21,6 +21,16 @@ pub enum Notation {
     Cody,
 }
 
+impl Notation {
+    /// Both, the default first.
+    pub const ALL: [Self; 2] = [Self::Lurd, Self::Cody];
+
+    /// The name in flags.
+    pub fn name(self) -> &'static str {
+        ["lurd", "cody"][self as usize]
+    }
+}
+
 /// The counts that a solution's author states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Claim {

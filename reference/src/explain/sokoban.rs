@@ -1,0 +1,120 @@
+//! Sokoban: wasted steps, fatal steps, and vectors with rows and columns swapped.
+
+use gridjudge_puzzles::grid::Direction;
+use gridjudge_puzzles::picture::{Mark, Remark};
+use gridjudge_puzzles::playback::Playback;
+use gridjudge_puzzles::sokoban::{Cursor, Metric, Recording, Strides};
+
+use super::Explanation;
+use super::bisect::Boundary;
+use super::waste::{self, Advice, Standing, Tutor};
+use crate::hint::{self, Effort, Hint};
+use crate::sokoban::{Aim, Deadlock, DeadlockKind};
+use crate::{Defect, Outcome};
+
+/// Explains a solution.
+pub fn sokoban(
+    recording: &Recording<'_>,
+    metric: Metric,
+    mut effort: Effort,
+) -> Result<Explanation, Defect> {
+    let mut found = Explanation::default();
+    let start = recording.playback();
+    let standing = waste::explain(&metric, start.clone(), start.length(), &mut effort, &mut found)?;
+    match standing {
+        _ if recording.replay.game.is_solved() => {}
+        Standing::Hopeless => {}
+        Standing::Unknown => explain_loss(start, false, &mut effort, &mut found)?,
+        Standing::Optimal(position) => explain_loss(position, true, &mut effort, &mut found)?,
+    }
+    if let Some(Strides { right, down }) = recording.swapped {
+        let gist = "the vector would have worked with rows and columns swapped";
+        let rows = recording.level().cody_rows();
+        found.sentences.insert(0, format!(
+            "With rows and columns swapped, the vector solves the level: it has {right} for a step \
+             right and {down} for a step down, in place of {rows} and 1."
+        ));
+        found.gist = Some(gist.to_owned());
+    }
+    Ok(found)
+}
+
+/// Looks for the fatal step after `from`.
+fn explain_loss(
+    from: Cursor<'_>,
+    is_known_solvable: bool,
+    effort: &mut Effort,
+    found: &mut Explanation,
+) -> Result<(), Defect> {
+    let (first, end) = (from.played(), from.length());
+    // A simple deadlock takes no search, and the step that makes it is mostly the fatal one.
+    let simple = Boundary { good: from.clone(), bad: None }
+        .narrowed(end, |position| Ok(Some(Deadlock::find(&position.game).is_none())))?;
+    let mut is_solvable = |position: &Cursor<'_>| {
+        Ok(match effort.sokoban(&position.game, Aim::Any)?.outcome {
+            Outcome::GaveUp(_) => None,
+            outcome => Some(outcome != Outcome::Unsolvable),
+        })
+    };
+    let boundary = Boundary { good: from, bad: simple.bad }.narrowed(end, &mut is_solvable)?;
+    let Some(lost) = boundary.bad else {
+        if boundary.good.played() == end && end > first {
+            found.sentences.push("The level can still be solved from the last position.".into());
+        }
+        return Ok(());
+    };
+    let was_solvable = is_known_solvable
+        || boundary.good.played() > first
+        || is_solvable(&boundary.good)? == Some(true);
+    found.first_fatal_move = boundary.exact().filter(|_| was_solvable);
+    let deadlock = Deadlock::find(&boundary.good.after(lost).game);
+    let (when, text) = match found.first_fatal_move {
+        Some(_) => ("", format!("step {lost} is fatal")),
+        None => (" at the latest", format!("lost by step {lost}")),
+    };
+    let why =
+        deadlock.as_ref().map_or_else(|| "a search has tried every way on".to_owned(), reason);
+    found
+        .sentences
+        .push(format!("After step {lost}{when}, the level can no longer be solved: {why}."));
+    found.stuck_boxes = deadlock.map(|deadlock| deadlock.boxes).unwrap_or_default();
+    found.gist = Some(text.clone());
+    let marks = found.stuck_boxes.iter().copied().map(Mark::Stuck).collect();
+    found.remarks.push(Remark { after: lost, text, marks });
+    Ok(())
+}
+
+fn reason(Deadlock { kind, boxes }: &Deadlock) -> String {
+    let places = boxes.iter().map(|at| format!("row {}, column {}", at.y + 1, at.x + 1));
+    let places = places.collect::<Vec<_>>().join(" and ");
+    match kind {
+        DeadlockKind::Corner => format!("the box at {places} is stuck in a corner"),
+        DeadlockKind::Pair => format!("the boxes at {places} are stuck as a pair on a wall"),
+        DeadlockKind::Block => format!("the boxes at {places} are stuck in a 2 by 2 block"),
+        DeadlockKind::DeadSquare => format!("no pushes can take the box at {places} to a goal"),
+    }
+}
+
+impl<'a> Tutor<Cursor<'a>> for Metric {
+    type Move = Direction;
+    const NOUN: &'static str = "step";
+
+    fn metric(&self) -> &'static str {
+        self.name()
+    }
+
+    fn spent(&self, position: &Cursor<'a>) -> u64 {
+        position.game.cost(*self)
+    }
+
+    fn hint(&self, position: &Cursor<'a>, effort: &mut Effort) -> Result<Hint<Direction>, Defect> {
+        hint::sokoban(&position.game, *self, effort)
+    }
+
+    fn advice(&self, position: &Cursor<'a>, &next: &Direction) -> Advice {
+        let route = vec![position.game.player(), position.game.player().step(next)];
+        let pushes = position.game.squares()[route[1]].boxed;
+        let letter = if pushes { next.letter() } else { next.letter().to_ascii_lowercase() };
+        Advice { notation: letter.into(), words: next.to_string(), route }
+    }
+}
