@@ -6,6 +6,7 @@
 mod budget;
 pub mod builtin;
 pub mod explain;
+pub mod generate;
 pub mod hint;
 pub mod klotski;
 mod outcome;

@@ -2,6 +2,7 @@
 
 mod check;
 mod doctor;
+mod generate;
 mod grade;
 mod list;
 mod regen;
@@ -53,6 +54,9 @@ enum Command {
     /// Replay a solution and count its moves
     #[command(subcommand, after_help = replay::EXAMPLES)]
     Replay(replay::Puzzle),
+    /// Make new puzzles whose proved optimum lies in a range
+    #[command(subcommand, after_help = generate::EXAMPLES)]
+    Generate(generate::Puzzle),
     /// Try every language, and report how programs are isolated here
     #[command(after_help = doctor::EXAMPLES)]
     Doctor(doctor::Arguments),
@@ -68,6 +72,7 @@ impl Cli {
             Command::Doctor(arguments) => arguments.run(self.json),
             Command::Solve(puzzle) => puzzle.run(self.json),
             Command::Replay(puzzle) => puzzle.run(self.json),
+            Command::Generate(puzzle) => puzzle.run(self.json),
         }
     }
 }

@@ -6,9 +6,9 @@ use gridjudge_puzzles::grid::{Direction, Grid, Point};
 use gridjudge_puzzles::sokoban::Level;
 
 /// Square 0 stands for every wall, and is its own neighbour.
-pub(super) const WALL: u16 = 0;
+pub(crate) const WALL: u16 = 0;
 
-pub(super) struct Maze {
+pub(crate) struct Maze {
     neighbours: Vec<[u16; 4]>,
     /// Where each square after [`WALL`] lies.
     floor: Vec<Point>,

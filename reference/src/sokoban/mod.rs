@@ -1,7 +1,7 @@
 //! The exact Sokoban solver.
 
 mod deadlock;
-mod maze;
+pub(crate) mod maze;
 mod search;
 mod walk;
 

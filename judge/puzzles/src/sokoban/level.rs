@@ -28,7 +28,8 @@ impl Square {
         }
     }
 
-    pub(super) fn xsb(self, has_player: bool) -> char {
+    /// Its XSB symbol.
+    pub fn xsb(self, has_player: bool) -> char {
         match (self.wall, self.boxed, has_player, self.goal) {
             (true, ..) => '#',
             (_, true, _, true) => '*',

@@ -1,0 +1,160 @@
+//! One attempt: a hill climb from a random draft to one that holds a start of the right cost.
+
+use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use gridjudge_puzzles::grid::Grid;
+
+use super::clock::{Clock, Stopped};
+use super::dice::Dice;
+use super::{Made, Order};
+use crate::{Budget, Defect, Limit, Outcome, Report};
+
+/// An attempt is given up after this many drafts in a row that are no better.
+const STALE_DRAFTS: u32 = 150;
+const CONFIRMATION_POSITIONS: u64 = 500_000;
+const CONFIRMATION_BYTES: u64 = 128 << 20;
+
+/// A puzzle's part in an attempt.
+pub trait Maker: Sync {
+    /// What stays the same in all positions of a puzzle.
+    type Draft;
+    type Puzzle: Send;
+    type Solution;
+
+    /// How many drafts start from nothing, before the best is varied.
+    const SKETCHES: u32;
+    /// How many more drafts are tried for their merit, once one is in the range.
+    const POLISH: u32;
+
+    /// The lowest cost of a puzzle that does not start solved.
+    fn least_cost(&self) -> u32;
+
+    fn sketch(&self, dice: &mut Dice) -> Option<Self::Draft>;
+
+    fn vary(&self, draft: &Self::Draft, dice: &mut Dice) -> Option<Self::Draft>;
+
+    /// Proves the optimum of a draft's positions, and chooses one with a cost that is `wanted`.
+    fn survey(
+        &self,
+        draft: &Self::Draft,
+        wanted: RangeInclusive<u32>,
+        dice: &mut Dice,
+        clock: &Clock,
+    ) -> Result<Survey<Self::Puzzle>, Stopped>;
+
+    /// The reference solver, which shares no search with [`Maker::survey`].
+    fn solve(
+        &self,
+        puzzle: &Self::Puzzle,
+        budget: &Budget<'_>,
+    ) -> Result<Report<Self::Solution>, Defect>;
+
+    /// What two puzzles must differ in.
+    fn likeness(puzzle: &Self::Puzzle) -> Grid<u8>;
+
+    /// A likeness as text, without anything that depends on how it is turned.
+    fn spell(likeness: &Grid<u8>) -> String;
+}
+
+/// What a draft has to offer.
+pub struct Survey<P> {
+    /// The highest optimum that was proved.
+    pub depth: u32,
+    pub choice: Option<Made<P>>,
+    /// How good a puzzle the choice is. Higher is better.
+    pub merit: i32,
+}
+
+impl<P> Survey<P> {
+    pub fn fruitless(depth: u32) -> Self {
+        Self { depth, choice: None, merit: 0 }
+    }
+
+    fn rank(&self) -> (bool, i64) {
+        match self.choice {
+            Some(_) => (true, self.merit.into()),
+            None => (false, self.depth.into()),
+        }
+    }
+}
+
+/// Why an attempt has no result.
+pub enum Ended {
+    Stopped,
+    Defect(Defect),
+}
+
+impl From<Stopped> for Ended {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
+}
+
+/// What all the attempts of a run share.
+pub struct Attempts<'a, M> {
+    pub maker: &'a M,
+    pub order: &'a Order,
+    pub clock: &'a Clock,
+    /// The greatest depth of any draft.
+    pub deepest: &'a AtomicU32,
+}
+
+impl<M: Maker> Attempts<'_, M> {
+    pub fn make(&self, number: u64) -> Result<Option<Made<M::Puzzle>>, Ended> {
+        let made = self.climb(&mut Dice::new(self.order.seed, number))?;
+        made.iter().try_for_each(|made| self.confirm(made))?;
+        Ok(made)
+    }
+
+    fn climb(&self, dice: &mut Dice) -> Result<Option<Made<M::Puzzle>>, Stopped> {
+        // A ceiling of its own spreads the costs over the range, where merit would favour the top.
+        let (low, high) = self.order.costs.clone().into_inner();
+        let wanted = low..=dice.within(low as usize..=high as usize) as u32;
+        let (mut best_draft, mut best) = (None, Survey::fruitless(0));
+        let (mut drafts, mut stale, mut polished) = (0, 0, 0);
+        while if best.choice.is_some() { polished < M::POLISH } else { stale < STALE_DRAFTS } {
+            self.clock.left()?;
+            (drafts, stale) = (drafts + 1, stale + 1);
+            polished += u32::from(best.choice.is_some());
+            let draft = match &best_draft {
+                Some(draft) if drafts > M::SKETCHES => self.maker.vary(draft, dice),
+                _ => self.maker.sketch(dice),
+            };
+            let Some(draft) = draft else { continue };
+            let survey = self.maker.survey(&draft, wanted.clone(), dice, self.clock)?;
+            self.deepest.fetch_max(survey.depth, Ordering::Relaxed);
+            if survey.rank() > best.rank() {
+                stale = 0;
+            }
+            if survey.rank() >= best.rank() {
+                (best_draft, best) = (Some(draft), survey);
+            }
+        }
+        Ok(best.choice)
+    }
+
+    /// A second opinion. The survey is the proof, so a solver that gives up changes nothing, and
+    /// a better solver does not change what a seed gives.
+    fn confirm(&self, made: &Made<M::Puzzle>) -> Result<(), Ended> {
+        let budget = Budget {
+            positions: Some(CONFIRMATION_POSITIONS),
+            memory: Some(CONFIRMATION_BYTES),
+            time: Some(self.clock.left()?),
+            ..Budget::default()
+        };
+        let Report { outcome, lower_bound, .. } =
+            self.maker.solve(&made.puzzle, &budget).map_err(Ended::Defect)?;
+        let agrees = match outcome {
+            Outcome::GaveUp(Limit::Time) => return Err(Ended::Stopped),
+            Outcome::Optimal(_) => lower_bound == made.cost.into(),
+            Outcome::Solved(_) | Outcome::GaveUp(_) => lower_bound <= made.cost.into(),
+            Outcome::Unsolvable => false,
+        };
+        let (status, cost) = (outcome.status(), made.cost);
+        agrees.then_some(()).ok_or_else(|| {
+            let cause = format!("{status} at {lower_bound}, for a puzzle made to cost {cost}");
+            Ended::Defect(Defect(cause))
+        })
+    }
+}

@@ -1,0 +1,53 @@
+//! When to give up. The clock only ever ends a run: it never decides what is made.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+/// How long a run may take.
+#[derive(Clone, Copy, Debug)]
+pub enum Patience {
+    /// This long in all.
+    Total(Duration),
+    /// This long from one puzzle to the next.
+    Each(Duration),
+}
+
+/// The time ran out.
+pub struct Stopped;
+
+/// The deadline that a run's threads share.
+pub struct Clock {
+    patience: Patience,
+    deadline: Mutex<Instant>,
+}
+
+impl Clock {
+    pub fn start(patience: Patience) -> Self {
+        let (Patience::Total(time) | Patience::Each(time)) = patience;
+        Self { patience, deadline: Mutex::new(Instant::now() + time) }
+    }
+
+    pub fn left(&self) -> Result<Duration, Stopped> {
+        let left = self.deadline().saturating_duration_since(Instant::now());
+        if left.is_zero() { Err(Stopped) } else { Ok(left) }
+    }
+
+    /// For inner loops: looks at the time on one turn in some thousands, the first among them.
+    pub fn tick(&self, turn: usize) -> Result<(), Stopped> {
+        if turn.is_multiple_of(4096) { self.left().map(drop) } else { Ok(()) }
+    }
+
+    pub fn note_delivery(&self) {
+        if let Patience::Each(time) = self.patience {
+            *self.deadline() = Instant::now() + time;
+        }
+    }
+
+    pub fn stop(&self) {
+        *self.deadline() = Instant::now();
+    }
+
+    fn deadline(&self) -> MutexGuard<'_, Instant> {
+        self.deadline.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

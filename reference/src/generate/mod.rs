@@ -1,0 +1,105 @@
+//! New puzzles of a proved cost.
+//!
+//! A run is a series of numbered attempts. Each depends on the seed and its number alone, and they
+//! are taken in order, so neither the machine nor the threads change what comes out.
+
+mod attempt;
+mod clock;
+mod dice;
+pub mod klotski;
+pub mod sokoban;
+
+use std::collections::HashSet;
+use std::ops::{ControlFlow, RangeInclusive};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use gridjudge_puzzles::grid::Grid;
+
+use self::attempt::{Attempts, Ended, Maker};
+use self::clock::Clock;
+pub use self::clock::Patience;
+use crate::Defect;
+use crate::parallel::in_order;
+
+/// Each thread holds some tens of MiB.
+const MAX_THREADS: usize = 64;
+const ATTEMPTS_AT_A_TIME: u64 = 1024;
+
+/// What is wanted, whatever the puzzle.
+#[derive(Clone, Debug)]
+pub struct Order {
+    /// Decides the puzzles. A greater count only adds to them.
+    pub seed: u64,
+    /// How many.
+    pub count: usize,
+    /// Where the optimum must lie. Not empty.
+    pub costs: RangeInclusive<u32>,
+    /// How many attempts are made at once.
+    pub threads: usize,
+    /// When to give up.
+    pub patience: Patience,
+}
+
+/// A puzzle with its optimum.
+#[derive(Clone, Debug)]
+pub struct Made<P> {
+    /// The board or level.
+    pub puzzle: P,
+    /// Proved.
+    pub cost: u32,
+}
+
+/// How a run ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Harvest {
+    /// Fewer than ordered if the time ran out.
+    pub made: usize,
+    /// Puzzles in the range that were dropped for being like an earlier one.
+    pub repeats: usize,
+    /// The lowest and highest optimum among the unsolved positions that were met, if any were.
+    pub reached: Option<RangeInclusive<u32>>,
+}
+
+fn run<M: Maker>(
+    maker: &M,
+    order: &Order,
+    mut deliver: impl FnMut(Made<M::Puzzle>),
+) -> Result<Harvest, Defect> {
+    let (clock, deepest) = (Clock::start(order.patience), AtomicU32::new(0));
+    let attempts = Attempts { maker, order, clock: &clock, deepest: &deepest };
+    let (mut seen, mut repeats, mut next) = (HashSet::new(), 0, 0);
+    // An attempt that was stopped is made again if a delivery has since renewed the time.
+    while seen.len() < order.count && clock.left().is_ok() {
+        let numbers = Vec::from_iter(next..next + ATTEMPTS_AT_A_TIME);
+        let threads = order.threads.min(MAX_THREADS);
+        let work = |&number: &u64| attempts.make(number);
+        let flow = in_order(&numbers, threads, work, |_, attempt| {
+            match attempt {
+                Ok(Some(made))
+                    if seen.insert(least_image(&M::likeness(&made.puzzle), M::spell)) =>
+                {
+                    deliver(made);
+                    clock.note_delivery();
+                }
+                Ok(repeat) => repeats += usize::from(repeat.is_some()),
+                Err(ended) => return ControlFlow::Break(Some(ended)),
+            }
+            next += 1;
+            if seen.len() < order.count {
+                return ControlFlow::Continue(());
+            }
+            clock.stop();
+            ControlFlow::Break(None)
+        });
+        if let ControlFlow::Break(Some(Ended::Defect(defect))) = flow {
+            return Err(defect);
+        }
+    }
+    let reached = maker.least_cost()..=deepest.load(Ordering::Relaxed);
+    Ok(Harvest { made: seen.len(), repeats, reached: Some(reached).filter(|all| !all.is_empty()) })
+}
+
+/// The same text for all grids that turning and mirroring make of each other.
+fn least_image(grid: &Grid<u8>, spell: fn(&Grid<u8>) -> String) -> String {
+    grid.images().map(|image| spell(&image)).min().expect("a grid is an image of itself")
+}
