@@ -5,7 +5,7 @@ use gridjudge_puzzles::sokoban::Notation;
 use gridjudge_puzzles::text::ParseError;
 use gridjudge_puzzles::{klotski as klotski_rules, sokoban as sokoban_rules};
 
-use crate::explain::feedback::{self, Failure, Lesson};
+use crate::explain::feedback::{self, Failure, Feedback};
 use crate::{Budget, Defect, Limit, klotski, sokoban};
 
 /// Every puzzle checker, which is also every `builtin:` reference.
@@ -45,7 +45,7 @@ pub struct Builtin {
     /// Writes the expected output for an input. The number indexes [`Contest::metrics`].
     pub answer: fn(&str, usize, &Budget<'_>) -> Result<Answer, NoAnswer>,
     /// Explains a wrong output, unless it is too malformed for that.
-    pub teach: fn(&Failure<'_>) -> Option<Lesson>,
+    pub teach: fn(&Failure<'_>) -> Option<Feedback>,
 }
 
 impl Builtin {

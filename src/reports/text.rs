@@ -123,8 +123,10 @@ pub fn print_verdict(
 }
 
 pub fn print_detail(judgement: &Judgement, indent: usize) {
-    if !judgement.detail.is_empty() {
-        terminal::print(indented(&judgement.detail, indent));
+    for lines in [&judgement.detail, &judgement.lesson.explanation] {
+        if !lines.is_empty() {
+            terminal::print(indented(lines, indent));
+        }
     }
 }
 

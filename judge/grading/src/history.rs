@@ -10,6 +10,7 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
+use gridjudge_puzzles::picture::Player;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::Entry;
@@ -42,8 +43,9 @@ pub(crate) struct History<'a> {
 struct Results {
     /// Why the source does not build.
     rejection: Option<Judgement>,
-    /// By the case's name, with its key. The output is in a file named after the key.
-    cases: BTreeMap<String, (String, CaseResult)>,
+    /// By the case's name, with its key and the player that a result's JSON leaves out. The output
+    /// is in a file named after the key.
+    cases: BTreeMap<String, (String, CaseResult, Option<Player>)>,
 }
 
 /// One submission's earlier results, and the new ones that will replace them.
@@ -95,12 +97,14 @@ impl Sheet<'_> {
 
     /// The earlier result of the plan's case `index`, with its output if that was kept.
     pub fn recall(&self, index: usize, case: &Case) -> Option<(CaseResult, Option<Content>)> {
-        let (key, result) = self.earlier.cases.get(&case.name)?;
+        let (key, result, player) = self.earlier.cases.get(&case.name)?;
         let files = self.earlier_files.lock().unwrap_or_else(PoisonError::into_inner);
         let output = Some(files.as_ref()?.path().join(key)).filter(|path| path.is_file());
         let is_usable = self.history.case_keys[index].as_ref() == Some(key)
             && (output.is_some() || !self.history.reuse.needs_outputs);
-        is_usable.then(|| (CaseResult { reused: true, ..result.clone() }, output.map(Content::Raw)))
+        let mut result = CaseResult { reused: true, ..result.clone() };
+        result.judgement.lesson.player.clone_from(player);
+        is_usable.then(|| (result, output.map(Content::Raw)))
     }
 
     pub fn save_rejection(&self, judgement: &Judgement) {
@@ -119,7 +123,8 @@ impl Sheet<'_> {
             return;
         }
         let mut new = self.new.lock().unwrap_or_else(PoisonError::into_inner);
-        new.cases.insert(result.name.clone(), (key.clone(), result.clone()));
+        let player = result.judgement.lesson.player.clone();
+        new.cases.insert(result.name.clone(), (key.clone(), result.clone(), player));
     }
 
     /// Keeps the new results, with the earlier ones of other cases. A failure only costs time.
@@ -129,10 +134,10 @@ impl Sheet<'_> {
         if new.rejection.is_none() && new.cases.is_empty() && !self.history.reuse.fresh {
             return;
         }
-        for (name, (key, result)) in &self.earlier.cases {
+        for (name, kept @ (key, ..)) in &self.earlier.cases {
             if let Some(files) = earlier.as_ref().filter(|_| !new.cases.contains_key(name)) {
                 let _ = fs::hard_link(files.path().join(key), self.new_files.join(key));
-                new.cases.insert(name.clone(), (key.clone(), result.clone()));
+                new.cases.insert(name.clone(), kept.clone());
             }
         }
         drop(earlier);

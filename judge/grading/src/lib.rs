@@ -40,6 +40,6 @@ pub use judge::{Isolation, Judge};
 pub use limits::Limits;
 pub use outputs::Outputs;
 pub use problem::{Case, Problem};
-pub use report::{CaseResult, Costs, Judgement, Report, Verdict};
+pub use report::{CaseResult, Costs, Judgement, Lesson, Report, Verdict};
 pub use runner::{Execution, Runner};
 pub use source::Source;

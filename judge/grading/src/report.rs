@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use gridjudge_puzzles::picture::Player;
 use serde::{Deserialize, Serialize};
 
 use crate::Limits;
@@ -77,6 +78,26 @@ impl Costs {
     }
 }
 
+/// What a search proved about a wrong answer to a puzzle. Moves are counted from 1.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lesson {
+    /// The first move after which the optimum was out of reach.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_wasted_move: Option<u64>,
+    /// A best move in its place; or a best next move, if none was wasted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_move: Option<String>,
+    /// The first step after which a Sokoban level could not be solved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_fatal_move: Option<u64>,
+    /// All findings, for people; may be empty.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub explanation: String,
+    /// For pages only.
+    #[serde(skip)]
+    pub player: Option<Player>,
+}
+
 /// The verdict on one output, or on the run that failed to give one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
@@ -94,6 +115,9 @@ pub struct Judgement {
     /// A legal solution beat a best that was not proved.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub new_record: bool,
+    /// Why a puzzle's answer is wrong.
+    #[serde(flatten)]
+    pub lesson: Box<Lesson>,
 }
 
 impl Judgement {
@@ -111,6 +135,7 @@ impl Judgement {
             detail: String::new(),
             costs: Costs::default(),
             new_record: false,
+            lesson: Box::default(),
         }
     }
 

@@ -1,4 +1,4 @@
-//! The lesson of a failed case, for each way of posing a puzzle.
+//! The feedback on a failed case, for each way of posing a puzzle.
 
 use gridjudge_puzzles::contest::{Author, Contest, Entry};
 use gridjudge_puzzles::klotski::{self, Announced, Reader, Replay, parse_boards};
@@ -13,6 +13,10 @@ use crate::hint::Effort;
 /// A tenth of a second or so, since a class may fail thousands of cases.
 const EFFORT: Effort = Effort::positions(400_000);
 const MAX_FILMED_MOVES: u64 = 300;
+/// A longer output gets no feedback, since that takes many replays.
+pub const MAX_OUTPUT_BYTES: u64 = 256 << 10;
+/// The same for a solution that run-length counts make long.
+const MAX_STEPS: u64 = 1_000_000;
 
 /// A case that has been judged wrong.
 pub struct Failure<'a> {
@@ -29,14 +33,14 @@ pub struct Failure<'a> {
 }
 
 /// What can be learnt from a failure.
-pub struct Lesson {
+pub struct Feedback {
     /// In words and numbers.
     pub explanation: Explanation,
     /// In pictures.
     pub film: Film,
 }
 
-impl Lesson {
+impl Feedback {
     fn new(title: &str, scene: impl Scene, explanation: Explanation) -> Self {
         Self {
             film: Film::shoot(title, scene, &explanation.remarks, MAX_FILMED_MOVES),
@@ -46,7 +50,7 @@ impl Lesson {
 }
 
 /// A count has no moves to show, so the film is of a best solution.
-pub(crate) fn klotski_counts(failure: &Failure<'_>) -> Option<Lesson> {
+pub(crate) fn klotski_counts(failure: &Failure<'_>) -> Option<Feedback> {
     let (boards, metric) =
         (parse_boards(failure.input).ok()?, klotski::Metric::ALL[failure.metric]);
     let posed = klotski::COUNTS.pose(failure.input, failure.metric).ok()?;
@@ -63,10 +67,10 @@ pub(crate) fn klotski_counts(failure: &Failure<'_>) -> Option<Lesson> {
         None => (format!("board {}", index + 1), &[][..]),
     };
     let explanation = Explanation { gist, ..Explanation::default() };
-    Some(Lesson::new(&title, Replay::of_moves(board, moves).playback(), explanation))
+    Some(Feedback::new(&title, Replay::of_moves(board, moves).playback(), explanation))
 }
 
-pub(crate) fn klotski_moves(failure: &Failure<'_>) -> Option<Lesson> {
+pub(crate) fn klotski_moves(failure: &Failure<'_>) -> Option<Feedback> {
     let (boards, metric) =
         (parse_boards(failure.input).ok()?, klotski::Metric::ALL[failure.metric]);
     let reader = Reader::recording(failure.author);
@@ -80,14 +84,17 @@ pub(crate) fn klotski_moves(failure: &Failure<'_>) -> Option<Lesson> {
     let flawed = replays.iter().position(|replay| !gives_up(replay) && replay.flaw().is_some());
     let index = flawed.or_else(|| replays.iter().zip(failure.best).position(is_worse))?;
     let explanation = super::klotski(&replays[index], metric, EFFORT).ok()?;
-    Some(Lesson::new(&format!("board {}", index + 1), replays[index].playback(), explanation))
+    Some(Feedback::new(&format!("board {}", index + 1), replays[index].playback(), explanation))
 }
 
-pub(crate) fn sokoban(failure: &Failure<'_>, notation: Notation) -> Option<Lesson> {
+pub(crate) fn sokoban(failure: &Failure<'_>, notation: Notation) -> Option<Feedback> {
     let collection = Collection::parse(failure.input).ok()?;
     let owed = (failure.author == Author::Program).then_some(notation);
     let recording = Recording::read(collection.only_level().ok()?, failure.output, owed).ok()?;
+    if recording.replay.game.moves() > MAX_STEPS {
+        return None;
+    }
     let explanation =
         super::sokoban(&recording, sokoban::Metric::ALL[failure.metric], EFFORT).ok()?;
-    Some(Lesson::new("the submitted steps", recording.playback(), explanation))
+    Some(Feedback::new("the submitted steps", recording.playback(), explanation))
 }

@@ -147,8 +147,8 @@ impl<M: Maker> Attempts<'_, M> {
             self.maker.solve(&made.puzzle, &budget).map_err(Ended::Defect)?;
         let agrees = match outcome {
             Outcome::GaveUp(Limit::Time) => return Err(Ended::Stopped),
-            Outcome::Optimal(_) => lower_bound == made.cost.into(),
-            Outcome::Solved(_) | Outcome::GaveUp(_) => lower_bound <= made.cost.into(),
+            Outcome::Optimal(_) => lower_bound == u64::from(made.cost),
+            Outcome::Solved(_) | Outcome::GaveUp(_) => lower_bound <= u64::from(made.cost),
             Outcome::Unsolvable => false,
         };
         let (status, cost) = (outcome.status(), made.cost);

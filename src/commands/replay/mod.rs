@@ -112,6 +112,6 @@ fn explanation_fields(explanation: &Explanation) -> Value {
         "best_move": explanation.best_move,
         "first_fatal_move": explanation.first_fatal_move,
         "stuck_boxes": Value::from_iter(stuck_boxes),
-        "explanation": explanation.sentences.join(" "),
+        "explanation": explanation.sentences.join("\n"),
     })
 }

@@ -1,8 +1,11 @@
 //! Self-contained pages: a class against the cases, and one person's feedback.
-//! The templates escape every value.
+//! The templates escape every value but the puzzle players, which escape their own.
+
+use std::cell::RefCell;
 
 use askama::Template;
 use gridjudge_grading::{CaseResult, Judgement, Source, Verdict};
+use gridjudge_puzzles::picture::Gallery;
 use gridjudge_puzzles::text::{counted, printable};
 
 use super::text::one_line;
@@ -16,6 +19,7 @@ const MAX_SHOWN_BYTES: usize = 256 << 10;
 struct ClassPage<'a> {
     assignment: &'a Assignment<'a>,
     rows: &'a [Row<'a>],
+    gallery: RefCell<Gallery>,
 }
 
 #[derive(Template)]
@@ -24,10 +28,11 @@ struct FeedbackPage<'a> {
     assignment: &'a Assignment<'a>,
     row: &'a Row<'a>,
     files: Vec<(&'a str, String)>,
+    gallery: RefCell<Gallery>,
 }
 
 pub fn class_page(assignment: &Assignment<'_>, rows: &[Row<'_>]) -> String {
-    ClassPage { assignment, rows }.to_string()
+    ClassPage { assignment, rows, gallery: RefCell::default() }.to_string()
 }
 
 pub fn feedback_page(
@@ -41,7 +46,7 @@ pub fn feedback_page(
     };
     let files = source.into_iter().flat_map(Source::contents);
     let files = files.map(|(name, bytes)| (&**name, shown(bytes))).collect();
-    FeedbackPage { assignment, row, files }.to_string()
+    FeedbackPage { assignment, row, files, gallery: RefCell::default() }.to_string()
 }
 
 impl ClassPage<'_> {

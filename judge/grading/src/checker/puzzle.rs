@@ -1,14 +1,16 @@
 //! The puzzle checkers. The best cost comes from replaying the stored answer, never from its numbers.
 
 use std::fmt;
+use std::io::Read;
 
 use gridjudge_puzzles::contest::{Author, Entry, Flaw, Posed};
 use gridjudge_puzzles::text::Scanner;
 use gridjudge_reference::builtin::Builtin;
+use gridjudge_reference::explain::feedback::{Failure, Feedback, MAX_OUTPUT_BYTES};
 
 use super::{Evidence, NOTHING_PRINTED, is_blank};
 use crate::report::two_decimals;
-use crate::{Content, Costs, Error, Judgement, Verdict};
+use crate::{Content, Costs, Error, Judgement, Lesson, Verdict};
 
 /// One puzzle's checker, with a problem's choices.
 #[derive(Clone, Copy)]
@@ -73,17 +75,34 @@ impl PuzzleChecker {
                 return Ok(wrong_answer_file(&message).with_detail(picture));
             }
         };
-        match replay(&*posed, evidence.output, evidence.author)? {
-            Ok(given) => Ok(self.rank(&given, &best, evidence.proved)),
+        let judgement = match replay(&*posed, evidence.output, evidence.author)? {
+            Ok(given) => self.rank(&given, &best, evidence.proved),
             Err(_)
                 if is_blank(evidence.output).map_err(|cause| evidence.output.error(cause))? =>
             {
-                Ok(Judgement::new(Verdict::WA, NOTHING_PRINTED))
+                return Ok(Judgement::new(Verdict::WA, NOTHING_PRINTED));
             }
             Err(Flaw { message, picture }) => {
-                Ok(Judgement::new(Verdict::WA, message).with_detail(picture))
+                Judgement::new(Verdict::WA, message).with_detail(picture)
             }
-        }
+        };
+        Ok(match judgement.verdict {
+            Verdict::WA => with_feedback(judgement, self.feedback(evidence, &best)),
+            _ => judgement,
+        })
+    }
+
+    /// The verdict is settled by now, and stands whether or not it can be explained.
+    fn feedback(&self, evidence: &Evidence<'_>, best: &[Entry]) -> Option<Feedback> {
+        let mut output = Vec::new();
+        evidence.output.open().ok()?.take(MAX_OUTPUT_BYTES + 1).read_to_end(&mut output).ok()?;
+        (self.builtin.teach)(&Failure {
+            input: &evidence.input.text().ok()?,
+            metric: self.metric,
+            best,
+            output: Some(&output[..]).filter(|output| output.len() as u64 <= MAX_OUTPUT_BYTES)?,
+            author: evidence.author,
+        })
     }
 
     fn rank(&self, given: &[Entry], best: &[Entry], proved: bool) -> Judgement {
@@ -154,6 +173,19 @@ fn replay(
     let replayed = posed.replay(&mut scanner, author);
     scanner.finish().map_err(|cause| text.error(cause))?;
     Ok(replayed)
+}
+
+fn with_feedback(mut judgement: Judgement, feedback: Option<Feedback>) -> Judgement {
+    let Some(Feedback { explanation, film }) = feedback else { return judgement };
+    judgement.message.extend(explanation.gist.map(|gist| format!("; {gist}")));
+    *judgement.lesson = Lesson {
+        first_wasted_move: explanation.first_wasted_move,
+        best_move: explanation.best_move,
+        first_fatal_move: explanation.first_fatal_move,
+        explanation: explanation.sentences.join("\n"),
+        player: Some(film.player()),
+    };
+    judgement
 }
 
 fn wrong_answer_file(cause: &str) -> Judgement {

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use quick_xml::escape::escape;
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::film::{Film, Frame, Shift};
 use super::layout::{Layout, backdrop};
@@ -32,32 +31,47 @@ impl Film {
             body += &format!(r#"<g class="piece">{}{second}</g>"#, markup(&piece.looks[0]));
         }
         body += &format!(r#"{}<g class="marks"/>"#, markup(&self.stage.above));
-        let film = json!({
-            "title": visible(self.title.as_bytes()),
-            "square": SQUARE,
-            "stride": self.stride,
-            "labels": Vec::from_iter(self.frames[0].counts.iter().map(|count| count.0)),
-            "frames": Vec::from_iter(self.frames.iter().map(|frame| self.frame_json(frame))),
-        });
-        Player { stage: document(&Layout::bare(&self.stage), &body), film: film.to_string() }
+        let film = format!(
+            r#"{{"title":{},"square":{SQUARE},"stride":{},"labels":{},"frames":{}}}"#,
+            string(&visible(self.title.as_bytes())),
+            self.stride,
+            array(self.frames[0].counts.iter().map(|count| string(count.0))),
+            array(self.frames.iter().map(|frame| self.frame_json(frame))),
+        );
+        Player { stage: document(&Layout::bare(&self.stage), &body), film }
     }
 
     /// Arrays, since a class's report holds thousands of films. `player.js` names their items.
-    fn frame_json(&self, frame: &Frame) -> Value {
+    fn frame_json(&self, frame: &Frame) -> String {
         let shift = |Shift { piece, route, on_goal }: &Shift| {
-            json!([piece, u8::from(*on_goal), Vec::from_iter(route.iter().map(|at| [at.x, at.y]))])
+            let route = array(route.iter().map(|at| array([at.x, at.y])));
+            format!("[{piece},{},{route}]", u8::from(*on_goal))
         };
         let mut items = vec![
-            json!(Vec::from_iter(frame.counts.iter().map(|count| count.1))),
-            frame.shifts.iter().map(shift).collect(),
-            json!(frame.travel_ms()),
-            json!(frame.rest_ms()),
+            array(frame.counts.iter().map(|count| count.1)),
+            array(frame.shifts.iter().map(shift)),
+            frame.travel_ms().to_string(),
+            frame.rest_ms().to_string(),
         ];
         if !frame.note.is_empty() {
-            items.extend([json!(frame.note), json!(markup(&self.marks(frame)))]);
+            items.extend([string(&frame.note), string(&markup(&self.marks(frame)))]);
         }
-        items.into()
+        array(items)
     }
+}
+
+fn array(items: impl IntoIterator<Item: ToString>) -> String {
+    format!("[{}]", Vec::from_iter(items.into_iter().map(|item| item.to_string())).join(","))
+}
+
+/// A JSON string that cannot end the `script` element in which it stands.
+fn string(text: &str) -> String {
+    let escaped = text.chars().map(|character| match character {
+        '"' | '\\' => format!("\\{character}"),
+        '<' | ..' ' => format!("\\u{:04x}", u32::from(character)),
+        _ => character.to_string(),
+    });
+    format!("\"{}\"", String::from_iter(escaped))
 }
 
 /// The players of one page, which share their boards' drawings, one style sheet and one script.
@@ -87,8 +101,7 @@ impl Gallery {
         if stage == next {
             html += &format!("<template id=\"stage-{stage}\">{}</template>\n", player.stage);
         }
-        // No text of the film can end its element.
-        let film = player.film.replace('<', "\\u003c");
+        let film = &player.film;
         html + &format!(
             "<figure class=\"player\" data-stage=\"stage-{stage}\">\
              <script type=\"application/json\">{film}</script></figure>\n"
