@@ -20,7 +20,7 @@ use crate::{Budget, Defect, Report};
 
 const NAMES: &[u8; 62] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 /// How many of the goal tile's places are tried as the goal.
-const GOALS_TRIED: usize = 6;
+const GOALS_TRIED: usize = 4;
 
 /// What kind of board is wanted.
 #[derive(Clone, Copy, Debug)]

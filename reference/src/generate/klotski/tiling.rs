@@ -83,8 +83,12 @@ impl Tiling {
             tile.iter().all(|point| (first.x..=last.x).contains(&point.x))
                 && tile.len() as i32 == (last.x - first.x + 1) * (last.y - first.y + 1)
         };
+        let tiles = self.tiles();
         let has_gap = self.0.points().any(|point| self.0[point] == EMPTY);
-        (has_gap && !(recipe.polyominoes && self.tiles().iter().all(is_rectangle))).then_some(self)
+        let has_shapes = !recipe.polyominoes || !tiles.iter().all(is_rectangle);
+        // Many single squares make many positions, and get in nobody's way.
+        let singles = tiles.iter().filter(|tile| tile.len() == 1).count();
+        (has_gap && has_shapes && singles <= (tiles.len() / 2).max(4)).then_some(self)
     }
 
     /// Leaves `gaps` of the bare squares among `points` empty, and lays small tiles on the others.
