@@ -22,6 +22,7 @@ fn a_roster_is_read_however_it_was_saved() {
         clean.chars().map(|letter| letter as u8).collect(),
         format!("Week 3\n\n{clean},\n").into_bytes(),
         "Student ID, Last name, First name\n007, Un, Élève\n008, Deux, Élève".into(),
+        format!("```\n{}```\n", clean.replace("007", "007.0")).into_bytes(),
         "007,Élève Un\n008,Élève Deux\n".into(),
         "Nom;Matricule\nÉlève Un;007\nÉlève Deux;008\n".into(),
     ] {
@@ -42,6 +43,14 @@ fn people_are_found_by_id_login_or_name() {
         "week3 E\u{301}le\u{300}ve Four.txt",
     ];
     assert_eq!(grade(&entries, roster).each("id"), "101|102|103|104");
+}
+
+#[test]
+fn an_exports_number_is_trusted_without_a_warning_only_with_part_of_the_name() {
+    let entries = ["nickname_101_900_a.txt", "twonick_102_901_a.txt"];
+    let run = grade(&entries, "name,id\nPupil One,101\nPupil Two,102");
+    assert_eq!(run.each("id"), "101|102");
+    assert_eq!(run.err, "warning: nickname is taken to be Pupil One\n");
 }
 
 #[test]

@@ -154,8 +154,9 @@ impl<'a> Source<'a> {
     ) -> Result<Self, Error> {
         path.metadata().map_err(|cause| Error::in_file(path, cause))?;
         let language = language.or_else(|| judge.languages().of_file(name)).ok_or_else(|| {
-            let cause = "the file's extension names no known language; \
-                         give one with --language, or --outputs for answers";
+            let cause = format!(
+                "{name} is in no known language; name one with --language, or use --outputs for answers"
+            );
             Error::in_file(path, cause)
         })?;
         let text = read(path, language, &mut { MAX_BYTES })

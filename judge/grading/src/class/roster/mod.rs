@@ -27,6 +27,7 @@ enum Fit {
     HandleWithin,
     /// The export's number may be another kind of id than the roster's, so a name outranks it.
     ExportId,
+    ExportIdAndWord,
     Name,
     SpeltName,
     Handle,
@@ -58,7 +59,7 @@ impl Roster {
                     if let Some(other) = taken_by[only].replace(entry.clone()) {
                         warnings.push(format!("both {other} and {entry} belong to {}", row.name));
                     }
-                    if fit.is_some_and(|fit| fit < Fit::Name) {
+                    if fit.is_some_and(|fit| fit < Fit::ExportIdAndWord) {
                         warnings.push(format!("{entry} is taken to be {}", row.name));
                     }
                     person.name.clone_from(&row.name);
@@ -84,6 +85,7 @@ impl Roster {
     fn best_rows(&self, person: &Person) -> (Option<Fit>, Vec<usize>) {
         let (name, entry) = (words(&person.name), words(&person.submission));
         let id = person.id.as_deref().map(words);
+        let is_in_name = |word: &String| word.len() >= 3 && name.concat().contains(word);
         let fit = |(row, keys): &(Row, Keys)| {
             let has_name = keys.joined.contains(&name.concat());
             let has_handle = keys.handles.contains(&name) || keys.handles.contains(&entry);
@@ -98,6 +100,7 @@ impl Roster {
                 (has_handle, Fit::Handle),
                 (row.name.to_lowercase() == person.name.to_lowercase(), Fit::SpeltName),
                 (has_name, Fit::Name),
+                (has_id && keys.words.iter().any(is_in_name), Fit::ExportIdAndWord),
                 (has_id, Fit::ExportId),
                 (keys.handles.iter().any(handle_within), Fit::HandleWithin),
                 (name_within && keys.words.len() > 1, Fit::NameWithin),

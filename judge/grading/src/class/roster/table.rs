@@ -86,7 +86,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<Row>, Error> {
     Ok(rows)
 }
 
-/// The lines that are not blank, as cells.
+/// The lines that hold a letter or a digit, as cells.
 fn split(text: &str, separator: u8) -> Vec<Line> {
     let mut builder = csv::ReaderBuilder::new();
     builder.delimiter(separator).has_headers(false).flexible(true).comment(Some(b'#'));
@@ -95,7 +95,7 @@ fn split(text: &str, separator: u8) -> Vec<Line> {
         let cells = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect();
         (record.position().map_or(0, csv::Position::line), cells)
     });
-    lines.filter(|(_, cells): &Line| cells.iter().any(|cell| !cell.is_empty())).collect()
+    lines.filter(|(_, cells): &Line| cells.iter().any(|cell| !plain(cell).is_empty())).collect()
 }
 
 impl Columns {
@@ -139,13 +139,19 @@ impl Columns {
             let cells = columns.iter().filter_map(|&column| cells.get(column));
             cells.filter(|cell| !cell.is_empty()).cloned().collect()
         };
-        let mut handles = filled(&self.ids);
+        let mut handles: Vec<String> = filled(&self.ids).into_iter().map(without_point).collect();
         let id = handles.first().cloned();
         let name = Some(filled(&self.name).join(" ")).filter(|name| !name.is_empty());
         let name = name.or(id.clone()).filter(|name| !NOT_PEOPLE.contains(&&*plain(name)))?;
         handles.extend(filled(&self.entry));
         Some(Row { name, id, handles })
     }
+}
+
+/// Data tools write the id 1001 as `1001.0` once its column has a gap.
+fn without_point(id: String) -> String {
+    let whole = id.strip_suffix(".0").filter(|whole| whole.bytes().all(|b| b.is_ascii_digit()));
+    whole.map_or_else(|| id.clone(), str::to_owned)
 }
 
 /// Only the letters and digits, in lower case.
