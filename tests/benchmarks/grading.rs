@@ -1,6 +1,6 @@
 //! What grading costs, as ratios to plain tools in the same run.
 //!
-//! `cargo bench --bench grading [-- case class compare scale]`. `docs/speed.md` gives the method.
+//! `cargo bench --bench grading [-- case class compare scale load]`. `docs/speed.md` gives the method.
 //! Every verdict is checked, so that no figure comes from work left undone.
 
 mod measure;
@@ -9,6 +9,7 @@ mod support;
 
 use std::fs::File;
 use std::process::{Command, ExitCode, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use measure::{medians, peak_mebibytes, seconds};
 use support::{BINARY, Desk, Run};
@@ -17,15 +18,20 @@ const ADDER: &str = r#"#include <stdio.h>
 int main(void) { long a, b; if (scanf("%ld %ld", &a, &b) == 2) printf("%ld\n", a + b); }"#;
 
 fn main() -> ExitCode {
-    let parts: [(&str, fn()); 4] =
-        [("case", further_case), ("class", class), ("compare", comparison), ("scale", scale)];
+    let parts: [(&str, fn()); 5] = [
+        ("case", further_case),
+        ("class", class),
+        ("compare", comparison),
+        ("scale", scale),
+        ("load", load),
+    ];
     let mut wanted: Vec<String> = std::env::args().skip(1).collect();
     // `cargo test --all-targets` starts benchmarks too, without this flag and unoptimised.
     if wanted.extract_if(.., |word| word == "--bench").count() == 0 {
         return ExitCode::SUCCESS;
     }
     if let Some(word) = wanted.iter().find(|word| parts.iter().all(|(name, _)| name != word)) {
-        eprintln!("error: {word} is not one of case, class, compare and scale");
+        eprintln!("error: {word} is not one of case, class, compare, scale and load");
         return ExitCode::FAILURE;
     }
     for (name, part) in parts {
@@ -180,6 +186,43 @@ fn scale() {
     grading(&desk, 1000, "");
     let [few, many] = medians(7, [&|| grading(&desk, 1000, ""), &|| grading(&desk, 10_000, "")]);
     println!("scale: 1,000 cases {few:.2} s, 10,000 cases {many:.2} s: {:.1} times", many / few);
+}
+
+/// A fixed amount of work, under twice the time that it takes alone, while every core is busy.
+fn load() {
+    let desk = sums(&[100]);
+    let sieve = r"static volatile char marks[1 << 24];
+        for (long p = 2; p < 1 << 12; p++) for (long n = p * p; n < 1 << 24; n += 4 * p) marks[n] = 1;";
+    desk.write("sieve.c", ADDER.replace("long a, b;", &format!("{sieve} long a, b;")));
+    let grade = |flags: &str| {
+        let run = desk.run(&format!("grade 100 sieve.c --json {flags}"));
+        let times = run.each_case("cpu_ms");
+        let mut times: Vec<u64> = times.split('|').map(|ms| ms.parse().unwrap()).collect();
+        times.sort_unstable();
+        (run.each_case("verdict").matches("AC").count(), times)
+    };
+    let alone = grade("--jobs 1").1[50];
+    let is_over = AtomicBool::new(false);
+    let churn = || {
+        let mut memory = vec![0_u8; 64 << 20];
+        while !is_over.load(Ordering::Relaxed) {
+            std::hint::black_box(&mut memory).fill(1);
+        }
+    };
+    let (accepted, times) = std::thread::scope(|scope| {
+        (0..std::thread::available_parallelism().map_or(1, usize::from))
+            .for_each(|_| _ = scope.spawn(churn));
+        let graded =
+            std::panic::catch_unwind(|| grade(&format!("--time-limit {}", alone as f64 / 500.0)));
+        is_over.store(true, Ordering::Relaxed);
+        graded.unwrap()
+    });
+    println!(
+        "load: {accepted} of 100 accepted under {} ms; {alone} ms alone, {} to {} ms under load",
+        2 * alone,
+        times[0],
+        times[99],
+    );
 }
 
 fn succeed(command: &mut Command) {

@@ -108,7 +108,11 @@ fn half_the_limit_is_always_accepted_on_a_busy_machine() {
         trial.pose(&["spin 0.1"; 100]);
         let run = std::thread::scope(|scope| {
             for _ in 0..2 {
-                scope.spawn(|| while !is_over.load(Ordering::Relaxed) {});
+                scope.spawn(|| {
+                    while !is_over.load(Ordering::Relaxed) {
+                        std::hint::spin_loop()
+                    }
+                });
             }
             let output =
                 trial.command("grade p hostile.c --json --jobs 2 --time-limit 0.2").output();

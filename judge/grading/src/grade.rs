@@ -184,7 +184,7 @@ impl<'a> Grading<'a> {
                 }
                 Err(Unbuilt::Rejected(judgement)) => {
                     sheet.iter().for_each(|sheet| sheet.save_rejection(&judgement));
-                    judgement
+                    *judgement
                 }
                 Err(Unbuilt::Failed(error)) => error.into(),
             };

@@ -108,7 +108,7 @@ impl Judge {
             self.build_unvouched(&source, &Default::default()).map_err(
                 |unbuilt| match unbuilt {
                     Unbuilt::Failed(error) => error,
-                    Unbuilt::Rejected(judgement) => broken(judgement),
+                    Unbuilt::Rejected(judgement) => broken(*judgement),
                 },
             )?;
         let limits = Limits { time_seconds: 30.0, ..Limits::DEFAULT };

@@ -33,9 +33,15 @@ pub struct Program<'a> {
 #[derive(Debug)]
 pub enum Unbuilt {
     /// The source is at fault: `CE`.
-    Rejected(Judgement),
+    Rejected(Box<Judgement>),
     /// The judge is.
     Failed(Error),
+}
+
+impl Unbuilt {
+    fn rejected(message: impl Into<String>, detail: String) -> Self {
+        Self::Rejected(Judgement::new(Verdict::CE, message).with_detail(detail).into())
+    }
 }
 
 impl From<Error> for Unbuilt {
@@ -162,9 +168,7 @@ impl Judge {
             cargo::collect(&folder, &binary_name()).map_err(own_fault)?.map_err(|built| {
                 let message =
                     format!("the Cargo project must build one program, and builds {}", built.len());
-                Unbuilt::Rejected(
-                    Judgement::new(Verdict::CE, message).with_detail(built.join("\n")),
-                )
+                Unbuilt::rejected(message, built.join("\n"))
             })?;
         } else if !definition.compile.is_empty() {
             match attempt(&definition.compile) {
@@ -179,10 +183,7 @@ impl Judge {
         }
         seal(&folder).map_err(own_fault)?;
         if definition.run[0].ends_with("{binary}") && !folder.join(binary_name()).is_file() {
-            return Err(Unbuilt::Rejected(Judgement::new(
-                Verdict::CE,
-                "the compiler made no program",
-            )));
+            return Err(Unbuilt::rejected("the compiler made no program", String::new()));
         }
         Ok(folder)
     }
@@ -239,9 +240,7 @@ impl Judge {
             .lines()
             .take(SHOWN_LINES)
             .map(|line| gridjudge_puzzles::text::shortened(line, 300) + "\n");
-        Err(Unbuilt::Rejected(
-            Judgement::new(Verdict::CE, message).with_detail(shown.collect::<String>()),
-        ))
+        Err(Unbuilt::rejected(message, shown.collect()))
     }
 }
 
