@@ -86,7 +86,9 @@ fn solve(board: &Board) -> Option<Vec<Vec<u128>>> {
     let mut queue = VecDeque::from([board.start.clone()]);
     while let Some(position) = queue.pop_front() {
         if position[0] == board.goal {
-            return Some(std::iter::successors(Some(position), |later| parents[later].clone()).collect());
+            return Some(
+                std::iter::successors(Some(position), |later| parents[later].clone()).collect(),
+            );
         }
         for next in successors(board, &position) {
             parents.entry(next.clone()).or_insert_with(|| {
@@ -109,8 +111,10 @@ fn main() {
         };
         println!("{}", line.len() - 1);
         for pair in line.windows(2).rev() {
-            let [after, before] = [&pair[0], &pair[1]].map(|position| position.iter().sum::<u128>());
-            let (from, to) = ((before & !after).trailing_zeros(), (after & !before).trailing_zeros());
+            let [after, before] =
+                [&pair[0], &pair[1]].map(|position| position.iter().sum::<u128>());
+            let (from, to) =
+                ((before & !after).trailing_zeros(), (after & !before).trailing_zeros());
             let name = board.names.remove(&from).unwrap();
             board.names.insert(to, name);
             println!("{name} {} {}", to as usize % STRIDE, to as usize / STRIDE - 1);

@@ -96,6 +96,7 @@ fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
     let mut words = input.split_whitespace();
     let count: usize = words.next().unwrap().parse().unwrap();
-    let answers: Vec<String> = (0..count).map(|_| fewest_moves(&read_board(&mut words)).to_string()).collect();
+    let answers: Vec<String> =
+        (0..count).map(|_| fewest_moves(&read_board(&mut words)).to_string()).collect();
     println!("{}", answers.join(" "));
 }

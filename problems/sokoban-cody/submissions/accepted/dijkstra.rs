@@ -13,7 +13,9 @@ type Position = (usize, Vec<usize>);
 
 /// The steps of a cheapest solution: an index into `strides`, and whether it pushes.
 fn solve(squares: &[u8], strides: [isize; 4]) -> Vec<(usize, bool)> {
-    let with = |symbols: &[u8]| -> Vec<usize> { (0..squares.len()).filter(|&at| symbols.contains(&squares[at])).collect() };
+    let with = |symbols: &[u8]| -> Vec<usize> {
+        (0..squares.len()).filter(|&at| symbols.contains(&squares[at])).collect()
+    };
     let is_floor = |at: usize| squares.get(at).is_some_and(|&symbol| symbol != WALL);
     let goals = with(GOALS);
     let mut live = goals.clone();
@@ -21,7 +23,8 @@ fn solve(squares: &[u8], strides: [isize; 4]) -> Vec<(usize, bool)> {
     while let Some(&at) = live.get(index) {
         for stride in strides {
             let from = at.wrapping_add_signed(stride);
-            if is_floor(from) && is_floor(from.wrapping_add_signed(stride)) && !live.contains(&from) {
+            if is_floor(from) && is_floor(from.wrapping_add_signed(stride)) && !live.contains(&from)
+            {
                 live.push(from);
             }
         }
@@ -68,9 +71,11 @@ fn solve(squares: &[u8], strides: [isize; 4]) -> Vec<(usize, bool)> {
 fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
     let width = input.lines().map(str::len).max().unwrap();
-    let squares: Vec<u8> = input.lines().flat_map(|row| format!("{row:width$}").into_bytes()).collect();
+    let squares: Vec<u8> =
+        input.lines().flat_map(|row| format!("{row:width$}").into_bytes()).collect();
     let steps = solve(&squares, [-1, -(width as isize), 1, width as isize]);
     let rows = input.lines().count() as isize;
-    let offsets: Vec<String> = steps.iter().map(|&(direction, _)| [-rows, -1, rows, 1][direction].to_string()).collect();
+    let offsets: Vec<String> =
+        steps.iter().map(|&(direction, _)| [-rows, -1, rows, 1][direction].to_string()).collect();
     println!("[{}]", offsets.join(" "));
 }
