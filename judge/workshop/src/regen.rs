@@ -152,6 +152,7 @@ impl Regen<'_> {
         };
         let record = Record {
             input: input_hash,
+            generator: None,
             answer,
             reference: self.solver.identity.clone(),
             metric: metric.map(str::to_owned),

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use super::generation::Generation;
 use crate::Error;
 use crate::files::{self, Found, Links};
 
@@ -30,21 +31,34 @@ pub(super) fn is_package(root: &Path) -> bool {
     root.join("data/sample").is_dir() || root.join("data/secret").is_dir()
 }
 
-pub(super) fn find_cases(root: &Path, warnings: &mut Vec<String>) -> Result<Vec<Pair>, Error> {
-    let is_package = is_package(root);
-    let found = files::walk(root, Links::Inside, |name| match is_package {
+pub(super) fn find_cases(
+    root: &Path,
+    generation: &Generation,
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Pair>, Error> {
+    let listed = || generation.inputs.iter().map(|input| &*input.file);
+    let is_package = is_package(root) || listed().any(is_package_data);
+    let is_skipped = |name: &str| match is_package {
         true => !is_package_data(name),
-        false => NOT_CASES.contains(&name),
-    })?;
+        false => NOT_CASES.contains(&name.split('/').next().unwrap_or(name)),
+    };
+    let naming = if is_package { package_naming } else { naming };
+    let mut found = files::walk(root, Links::Inside, is_skipped)?;
+    for name in listed() {
+        if is_skipped(name) || naming(name).is_none() {
+            let example = if is_package { "data/secret/NAME.in" } else { "NAME.in" };
+            let cause = format!("generate: {name} would not be a case's input, as {example} is");
+            return Err(Error::in_file(&root.join("gridjudge.yaml"), cause));
+        }
+        let path = root.join(name);
+        found.extend((!path.is_file()).then(|| Found { name: name.to_owned(), path }));
+    }
     let by_name: HashMap<String, &Found> =
         found.iter().map(|file| (file.name.to_lowercase(), file)).collect();
     let exact: HashMap<&str, &Found> = found.iter().map(|file| (&*file.name, file)).collect();
     let lookup = |name: &String| exact.get(&**name).or_else(|| by_name.get(&name.to_lowercase()));
-    let inputs: Vec<(&Found, Naming)> = (found.iter())
-        .filter_map(|file| {
-            Some((file, if is_package { package_naming(&file.name) } else { naming(&file.name) }?))
-        })
-        .collect();
+    let inputs: Vec<(&Found, Naming)> =
+        found.iter().filter_map(|file| Some((file, naming(&file.name)?))).collect();
     // A missing answer is named as the first present one is.
     let habit = inputs
         .iter()

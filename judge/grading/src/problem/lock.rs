@@ -28,6 +28,9 @@ pub struct Lock {
 pub struct Record {
     /// The input's [`Digest`].
     pub input: String,
+    /// Set if `regen` made the input: the hash of the generator and its arguments.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub generator: Option<String>,
     /// The answer's [`Digest`].
     pub answer: String,
     /// The reference program's hash, or `builtin:NAME`.

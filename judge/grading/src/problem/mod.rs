@@ -1,6 +1,7 @@
 //! A problem folder: its cases, checker and limits.
 
 mod discovery;
+pub mod generation;
 mod layout;
 pub mod lock;
 mod package;
@@ -15,6 +16,7 @@ use gridjudge_puzzles::text::CaseReader;
 use gridjudge_reference::builtin::Builtin;
 
 pub use self::discovery::{find_problems, is_problem};
+use self::generation::Generation;
 pub use self::layout::answer_beside;
 use self::lock::{Lock, Standing};
 pub(crate) use self::package::Derivation;
@@ -73,6 +75,8 @@ pub struct Problem {
     pub reference_positions: u64,
     /// The records of `regen`; empty if there is no lock file.
     pub lock: Lock,
+    /// The inputs that `regen` makes. Each is a case, even before its file exists.
+    pub generation: Generation,
     /// Things to tell the user that do not stop grading.
     pub warnings: Vec<String>,
     /// Set if the time limit is to come from the accepted submissions.
@@ -93,7 +97,7 @@ impl Problem {
         let checker = package.with_flags(&settings.checker)?;
         let mut warnings = std::mem::take(&mut package.warnings);
         let mut cases = Vec::new();
-        for pair in layout::find_cases(root, &mut warnings)? {
+        for pair in layout::find_cases(root, &settings.generation, &mut warnings)? {
             let checker = package.checker_for(&pair.input, &settings.checker)?;
             let layout::Pair { name, input, answer, is_sample } = pair;
             let (standing, digest) = Default::default();
@@ -127,6 +131,7 @@ impl Problem {
             reference_limits,
             reference_positions: settings.reference_positions,
             lock: Lock::read(root)?,
+            generation: settings.generation,
             warnings,
             derivation: package.derivation.filter(|_| time.is_none()),
             time_factors: settings.time_factors,
@@ -172,13 +177,16 @@ impl Problem {
     pub fn require_ready(&self, cases: &[&Case]) -> Result<(), Error> {
         self.require_settled()?;
         for case in cases {
+            let missing = |path, kind| {
+                let (name, regen) = (&case.name, self.regen_command());
+                Error::in_file(path, format!("case {name} has no {kind} file; `{regen}` writes it"))
+            };
+            if !case.input.is_file() {
+                return Err(missing(&case.input, "input"));
+            }
             case.checker.validate_input(&self.file(&case.input))?;
             if !case.answer.is_file() {
-                let (name, regen) = (&case.name, self.regen_command());
-                return Err(Error::in_file(
-                    &case.answer,
-                    format!("case {name} has no answer file; `{regen}` writes it"),
-                ));
+                return Err(missing(&case.answer, "answer"));
             }
         }
         Ok(())

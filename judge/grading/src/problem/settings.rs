@@ -6,6 +6,7 @@ use std::path::Path;
 use gridjudge_reference::builtin::{BUILTINS, Builtin};
 use serde::Deserialize;
 
+use super::generation::{Entry, Generation};
 use crate::checker::{Checker, PuzzleChecker, TokenRules};
 use crate::yaml::{self, Document, unknown};
 use crate::{Error, Limits};
@@ -29,6 +30,8 @@ struct File {
     raw: Option<bool>,
     reference_positions: Option<u64>,
     reference_time_limit: Option<f64>,
+    generate: Option<Vec<Entry>>,
+    salt: Option<u64>,
     /// Grading has no use for it.
     #[serde(rename = "challenge")]
     _challenge: Option<String>,
@@ -45,6 +48,7 @@ pub(super) struct Settings {
     pub raw: bool,
     pub reference_positions: u64,
     pub reference_time_limit: Option<f64>,
+    pub generation: Generation,
 }
 
 impl Settings {
@@ -67,6 +71,7 @@ impl Settings {
                 file.reference_time_limit,
             )?,
             reference_positions: file.reference_positions.unwrap_or(DEFAULT_POSITIONS),
+            generation: Generation::of(&file.generate.unwrap_or_default(), file.salt, &document)?,
             time_factors,
             raw: file.raw.unwrap_or(false),
             reference: file.reference,
