@@ -1,10 +1,12 @@
 //! The commands, one module each.
 
 mod check;
+mod completions;
 mod doctor;
 mod generate;
 mod grade;
 mod list;
+mod man;
 mod regen;
 mod replay;
 mod solve;
@@ -60,6 +62,12 @@ enum Command {
     /// Try every language, and report how programs are isolated here
     #[command(after_help = doctor::EXAMPLES)]
     Doctor(doctor::Arguments),
+    /// Print the script with which a shell completes commands and flags
+    #[command(after_help = completions::EXAMPLES)]
+    Completions(completions::Arguments),
+    /// Print the man page
+    #[command(after_help = man::EXAMPLES)]
+    Man,
 }
 
 impl Cli {
@@ -70,6 +78,8 @@ impl Cli {
             Command::Regen(arguments) => arguments.run(self.json),
             Command::List(arguments) => arguments.run(self.json),
             Command::Doctor(arguments) => arguments.run(self.json),
+            Command::Completions(arguments) => Ok(arguments.run()),
+            Command::Man => Ok(man::run()),
             Command::Solve(puzzle) => puzzle.run(self.json),
             Command::Replay(puzzle) => puzzle.run(self.json),
             Command::Generate(puzzle) => puzzle.run(self.json),

@@ -2,6 +2,7 @@
 
 mod destinations;
 mod entrants;
+mod watch;
 
 use std::path::PathBuf;
 use std::sync::Mutex;
@@ -23,6 +24,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   gridjudge grade sum solution.py
   gridjudge grade path/to/problem main.cpp --time-limit 1.5 --fail-fast
+  gridjudge grade sum solution.py --watch
   gridjudge grade klotski my-solver/ --case sample --case secret/07
   gridjudge grade sokoban --outputs solutions.sok
   gridjudge grade week3 --each submissions.zip --roster class.csv --csv grades.csv";
@@ -51,6 +53,9 @@ pub struct Arguments {
     /// With --each, grade unchanged submissions again too
     #[arg(long)]
     fresh: bool,
+    /// Grade again whenever a submission is saved, until Ctrl-C
+    #[arg(long, conflicts_with = "each")]
+    watch: bool,
     #[command(flatten)]
     destinations: Destinations,
     #[command(flatten)]
@@ -61,6 +66,14 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Failure> {
+        if !self.watch {
+            return self.grade(json);
+        }
+        let reports: Vec<_> = self.destinations.paths().collect();
+        Err(watch::repeat(&self.entrants.paths(), &reports, || self.grade(json)))
+    }
+
+    fn grade(&self, json: bool) -> Result<Status, Failure> {
         let judge = self.sandboxing.judge()?;
         let located = Located::find(&self.problem, judge.cache())?;
         let problem = located.load(&judge)?;
