@@ -28,8 +28,10 @@ impl Located {
                 is_bundled: false,
             });
         }
-        let root =
-            archive::unwrap(archive::unpack(path, cache, archive::MAX_LARGE_BYTES)?, is_problem)?;
+        let root = archive::unwrap(
+            archive::unpack(path, cache, archive::MAX_LARGE_BYTES, files::Links::Inside)?,
+            is_problem,
+        )?;
         Ok(Self {
             name: files::name_of(&path.with_extension("")),
             root,

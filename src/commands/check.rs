@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use gridjudge_grading::checker::Evidence;
 use gridjudge_grading::problem::answer_beside;
-use gridjudge_grading::{Case, Content, Error, Judge, Judgement, Problem};
+use gridjudge_grading::{Case, Content, Error, Judge, Judgement, Problem, files};
 use gridjudge_puzzles::contest::Author;
 use gridjudge_workshop::{Attempt, Solver};
 
@@ -52,6 +52,21 @@ impl Arguments {
             .filter(|_| case.is_none())
             .and_then(|path| answer_beside(path, output.path()));
         let answer = answer.or(beside.as_deref().map(|path| Input::new(Some(path))));
+        // `1.out` may be both the stored answer and the file that someone has just written.
+        let is_own_answer = |case: &&Case| {
+            answer.is_none() && output.path().is_some_and(|path| files::lies_in(path, &case.answer))
+        };
+        let mut case = case;
+        if case.filter(is_own_answer).is_some() && checker.metric().is_none() {
+            match problem.reference() {
+                Ok(_) if case.is_some_and(|case| files::extension(&case.answer) != "ans") => {
+                    case = None
+                }
+                _ => terminal::warning(
+                    "the output is the stored answer itself; --answer names another",
+                ),
+            }
+        }
         let (input, output, answer) = (read(input)?, read(output)?, answer.map(read).transpose()?);
         checker.validate_input(&input)?;
 

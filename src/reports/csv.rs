@@ -43,6 +43,7 @@ fn cells(plan: &Plan<'_>, row: &Row<'_>) -> Vec<(&'static str, String)> {
         ("first_failure", text(row.first_failure())),
         ("handed_in", if row.person.hand_in.is_some() { "yes" } else { "no" }.to_owned()),
         ("language", text(language.as_deref().unwrap_or_default())),
+        ("entry", text(row.report.entry.as_deref().unwrap_or_default())),
         ("time_limit_s", limits.time_seconds.to_string()),
         ("memory_limit_mib", limits.memory_mib.to_string()),
         ("output_limit_mib", limits.output_mib.to_string()),

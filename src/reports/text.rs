@@ -28,7 +28,8 @@ pub fn one_line(text: &str) -> String {
 /// Prints a submission's heading, its cases and its result.
 pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>) {
     let Report { problem, submission, language, judgement, isolation, limits, cases, .. } = report;
-    let kind = language.as_deref().unwrap_or("answers");
+    let mut kind = language.as_deref().unwrap_or("answers").to_owned();
+    kind.extend(report.entry.iter().map(|entry| format!(", from {}", one_line(entry))));
     terminal::print(format_args!(
         "{} ({kind}) on {}",
         paint(BOLD, one_line(submission)),

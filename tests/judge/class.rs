@@ -38,8 +38,12 @@ fn every_kind_of_entry_gets_a_row_and_the_rest_go_on() {
         assert_eq!(run.status, 0);
         assert_eq!(run.each("submission"), "1 élève ü.rs|2 folder|3.zip|4|5.zip|6.pdf|7|10.rs");
         assert_eq!(run.each("verdict"), "AC|WA|AC|AC|CE|CE|CE|CE");
-        let reasons =
-            ["not a readable zip", "the file's extension", "no source file", "the source does not"];
+        let reasons = [
+            "not a readable zip",
+            "6.pdf is in no known language",
+            "no source file",
+            "the source does not",
+        ];
         for (row, reason) in run.json()[4..].iter().zip(reasons) {
             assert!(row["message"].as_str().unwrap().starts_with(reason), "{row}");
         }
@@ -58,6 +62,58 @@ fn canvas_files_are_grouped_by_student_under_their_own_names() {
     let run = desk.run("grade add --each class --json");
     assert_eq!(run.each("submission"), "first|second (103)|second (102)|third");
     assert_eq!([run.each("id"), run.each("verdict")], ["101|103|102|104", "AC|AC|WA|CE"]);
+}
+
+#[test]
+fn names_that_only_look_like_an_export_stay_apart() {
+    for (names, flags) in [
+        (["cs_101_20261001_a.txt", "cs_101_20261002_a.txt"], ""),
+        (["20261201_093012_one.txt", "20261201_101500_two.txt"], ""),
+        (["week3_2026_101_one.txt", "week3_2026_102_two.txt"], ""),
+        (["cs_101_901_one.txt", "cs_101_902_two.txt"], " --no-grouping"),
+    ] {
+        let desk = desk();
+        names.iter().for_each(|name| _ = desk.write(&format!("class/{name}"), "3"));
+        let run = desk.run(&format!("grade add --outputs --case 1 --each class --json{flags}"));
+        assert_eq!(run.each("submission"), names.join("|"));
+    }
+}
+
+#[test]
+fn a_note_beside_a_wrapped_class_does_not_hide_it() {
+    let files: [(&str, &[u8]); 3] = [("README.txt", b""), ("all/a.txt", b"3"), ("all/b.txt", b"4")];
+    let run = desk()
+        .write("c.zip", zipped(&files))
+        .run("grade add --outputs --case 1 --each c.zip --json");
+    assert_eq!(run.each("verdict"), "AC|WA");
+}
+
+#[test]
+fn of_several_files_for_a_case_only_the_persons_own_output_counts() {
+    let desk = desk();
+    for (name, text) in [
+        ("a/1/expected.txt", "3"),
+        ("a/1/output.txt", "9"),
+        ("b/input/1.txt", "1 2"),
+        ("b/output/1.txt", "3"),
+        ("c/draft/1.out", "9"),
+        ("c/final/1.out", "3"),
+        ("d/1.sol", "3"),
+        ("d/1.txt", "notes"),
+    ] {
+        desk.write(&format!("class/{name}"), text);
+    }
+    let run = desk.run("grade add --outputs --case 1 --each class --json");
+    assert_eq!(run.each("verdict"), "WA|AC|CE|AC");
+}
+
+#[test]
+fn a_report_does_not_overwrite_a_source_or_an_answer() {
+    let desk = desk();
+    desk.write("class/a.rs", RIGHT)
+        .run("grade add --each class --html class/a.rs")
+        .is_refused("overwritten");
+    desk.run("grade add right.rs --csv add/1.ans").is_refused("overwritten");
 }
 
 #[test]

@@ -108,6 +108,46 @@ fn a_zip_from_a_desktop_is_read_like_the_folder() {
     assert_eq!(run.is("AC", "").each_case("name"), "1");
 }
 
+#[cfg(unix)]
+#[test]
+fn links_in_a_zip_are_followed_only_inside_it() {
+    let with_link = |target: &str| {
+        let plain = zipped(&[("1.in", b"1 2"), ("1.ans", b"3"), ("2.ans", b"3")]);
+        let mut zip = zip::ZipWriter::new_append(std::io::Cursor::new(plain)).unwrap();
+        zip.add_symlink("2.in", target, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.finish().unwrap().into_inner()
+    };
+    let desk = desk();
+    let run = desk.write("p.zip", with_link("1.in")).run("grade p.zip right.rs --json");
+    assert_eq!(run.each_case("verdict"), "AC|AC");
+    desk.write("p.zip", with_link(desk.path("add/1.in").to_str().unwrap()));
+    desk.run("grade p.zip right.rs").is_refused("outside the zip");
+}
+
+#[test]
+fn a_leftover_output_is_not_the_answer() {
+    for [input, answer, leftover] in
+        [["input1.txt", "expected1.txt", "output1.txt"], ["1.in", "1.expected", "1.out"]]
+    {
+        let desk = desk();
+        for (name, text) in [(input, "1 2"), (answer, "3"), (leftover, "999")] {
+            desk.write(&format!("p/{name}"), text);
+        }
+        assert!(desk.run("grade p right.rs --json").is("AC", "").err.contains("is not used"));
+        desk.run(&format!("check p p/{input} p/{leftover} --json")).is("WA", "999");
+    }
+}
+
+#[test]
+fn an_output_is_not_silently_checked_against_itself() {
+    let desk = desk();
+    desk.write("p/1.in", "1 2").write("p/1.out", "999");
+    assert!(desk.run("check p p/1.in p/1.out").err.contains("the stored answer itself"));
+    desk.write("p/submissions/accepted/a.rs", RIGHT)
+        .run("check p p/1.in p/1.out --json")
+        .is("WA", "999");
+}
+
 #[test]
 fn a_forgotten_answer_is_an_error_in_the_problem() {
     let run = desk().write("add/3.in", "1 1").run("grade add right.rs");

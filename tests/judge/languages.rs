@@ -74,6 +74,90 @@ fn programs_of_several_files_are_found_among_strays() {
 }
 
 #[test]
+#[ignore = "needs every language's toolchain"]
+fn students_habits_do_not_fail_a_right_program() {
+    let python = "print(sum(map(int, input().split())))";
+    let adder = "def add(a, b):\n    return a + b\n";
+    let c = "#include <stdio.h>\nint add(int, int);\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", add(a, b)); }";
+    let c_adder = "int add(int a, int b) { return a + b; }";
+    let java = |class: &str, sum: &str| {
+        format!(
+            "class {class} {{ public static void main(String[] x) {{ var in = new java.util.Scanner(System.in); int a = in.nextInt(), b = in.nextInt(); System.out.println({sum}); }} }}"
+        )
+    };
+    let greeter = |class: &str| {
+        format!(
+            "class {class} {{ static int add(int a, int b) {{ return a + b; }} public static void main(String[] x) {{ System.out.println(\"hi\"); }} }}"
+        )
+    };
+    let threads = "java.util.stream.IntStream.range(0, 150).map(n -> { new Thread(() -> java.util.concurrent.locks.LockSupport.parkNanos(300000000)).start(); return 0; }).sum() + a + b";
+    let folders: &[&[(&str, &str)]] = &[
+        &[
+            ("solution.py", adder),
+            ("driver.py", "from solution import add\nprint(add(*map(int, input().split())))"),
+        ],
+        &[
+            ("add.py", &format!("if __name__ == '__main__':\n    {python}")),
+            ("test_add.py", "import add"),
+            ("plot.py", "print(1)"),
+        ],
+        &[
+            ("week3.py", python),
+            ("old/main.py", "input()"),
+            ("__init__.py", ""),
+            ("tests/a.py", "input()"),
+        ],
+        &[
+            ("week3.py", python),
+            ("env/pyvenv.cfg", ""),
+            ("env/bin/main.py", "input()"),
+            ("docs/index.js", "process.stdin"),
+        ],
+        &[
+            ("app/__main__.py", "from app.util import go\ngo()"),
+            ("app/util.py", &format!("def go():\n    {python}")),
+        ],
+        &[("main.c", c), ("add.c", &format!("/* called from main() */ {c_adder}"))],
+        &[("main.c", c), ("add.c", &format!("{c_adder}\n#ifdef TEST\nint main() {{}}\n#endif"))],
+        &[("src/main.c", &format!("#include \"add.h\"\n{c}")), ("include/add.h", c_adder)],
+        &[("a.c", &format!("#ifndef ONLINE_JUDGE\n#error\n#endif\n{c}{c_adder}"))],
+        &[
+            ("src/Sum.java", &java("Sum", "a + b")),
+            ("src/Main.java", &greeter("Main")),
+            ("src/test/SumTest.java", "import org.junit.Test;"),
+        ],
+        &[
+            ("Main.java", &java("Main", "Calc.add(a, b)")),
+            ("Calc.java", "class Calc extends Adder {}"),
+            ("Adder.java", &greeter("Adder")),
+        ],
+        &[("Main.java", &(greeter("Adder") + &java("Main", "a + b")))],
+        &[("Main.java", &java("Main", threads))],
+        &[
+            ("solve.m", "disp(helper(fscanf(stdin, '%d')))"),
+            ("helper.m", "% used by solve\nfunction r = helper(v)\n r = sum(v);\nend"),
+        ],
+    ];
+    let desk = desk();
+    for (number, files) in folders.iter().enumerate() {
+        files
+            .iter()
+            .for_each(|(name, text)| _ = desk.write(&format!("class/{number}/{name}"), text));
+    }
+    desk.write("class/latin.py", [b"# coding dojo, \xe9l\xe8ve\n", python.as_bytes()].concat());
+    let run = desk.run("grade add --each class --time-limit 10 --json");
+    assert_eq!(run.each("verdict"), vec!["AC"; folders.len() + 1].join("|"), "{}", run.out);
+    assert_eq!(run.json()[0]["entry"], "driver.py");
+    desk.run("grade add class/11 --memory-limit 900000 --time-limit 10 --json").is("AC", "");
+    desk.write("a.py", "print(1 // 0)  # MemoryError").run("grade add a.py --json").is("RTE", "");
+    desk.write(
+        "a.c",
+        "int a[30000][30000], b[30000][30000]; int main(int n) { a[n][n] = n; return b[n][n]; }",
+    );
+    desk.run("grade add a.c --json").is("MLE", "global data");
+}
+
+#[test]
 #[ignore = "needs g++"]
 fn a_precompiled_header_changes_no_verdict() {
     let desk = desk();
@@ -105,6 +189,13 @@ fn a_cody_function_runs_unchanged_whatever_it_is_called_and_prints() {
         ),
         ("function m = sum(map)\n  m = [-5; 5; 5];\n", "AC", ""),
         ("disp('[5]')", "AC", ""),
+        ("function m = map(x)\n  fclose all; m = 5;\nend", "AC", ""),
+        (
+            "function m = f(x)\n  m = g(900);\nend\nfunction r = g(n)\n  r = 5; if n, r = g(n - 1); end\nend",
+            "AC",
+            "",
+        ),
+        ("function m = f(map)\n  m = 5 + 3i;\nend", "WA", "complex"),
         ("function m = f(map)\n  disp('[5]'); m = [];\nend", "WA", ""),
         ("function m = f(map)\n  m = 'r';\nend", "WA", "char"),
         ("function m = f(map)\n  m = map(99, 99);\nend", "RTE", "out of bound"),

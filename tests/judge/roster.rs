@@ -24,6 +24,8 @@ fn a_roster_is_read_however_it_was_saved() {
         "Student ID, Last name, First name\n007, Un, Élève\n008, Deux, Élève".into(),
         format!("```\n{}```\n", clean.replace("007", "007.0")).into_bytes(),
         "007,Élève Un\n008,Élève Deux\n".into(),
+        "#,Name,ID\n# a remark, in passing\n1,Élève Un,007\n2,Élève Deux,008\n".into(),
+        "Prénom,Nom,ID\nÉlève,Un,007\nÉlève,Deux,008\n".into(),
         "Nom;Matricule\nÉlève Un;007\nÉlève Deux;008\n".into(),
     ] {
         let present = json!({"name": "Élève Un", "id": "007", "handed_in": true, "score": 100.0});
@@ -56,8 +58,17 @@ fn an_exports_number_is_trusted_without_a_warning_only_with_part_of_the_name() {
 #[test]
 fn a_name_outranks_an_exports_number_that_is_someone_elses_id() {
     let run =
-        grade(&["Pupil One_2_assignsubmission_file_a.txt"], "name,id\nPupil One,1\nPupil Two,2");
+        grade(&["Pupil One_2_assignsubmission_file_a.txt"], "name,id\nPupil One,1\nLearner Two,2");
     assert_eq!([run.each("id"), run.each("handed_in")], ["1|2", "true|false"]);
+}
+
+#[test]
+fn a_name_and_an_id_that_disagree_give_the_work_to_nobody_until_the_roster_says() {
+    let entries = ["onepupil_1002_5002_a.txt"];
+    let run = grade(&entries, "name,id\nPupil A. One,1002\nPupil One,1003");
+    assert!(run.each("handed_in") == "true|false|false" && run.err.contains("matches 2 people"));
+    let roster = format!("name,id,submission\nPupil A. One,1002,{}\nPupil One,1003,", entries[0]);
+    assert_eq!(grade(&entries, roster).each("name"), "Pupil A. One|Pupil One");
 }
 
 #[test]

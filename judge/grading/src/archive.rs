@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 
-use crate::files::{self, MAX_FILES};
+use crate::files::{self, Links, MAX_FILES};
 use crate::{Cache, Error};
 
 /// The most that a problem or a whole class unpacks to.
@@ -19,10 +19,10 @@ pub fn is_zip(path: &Path) -> bool {
     files::extension(path) == "zip" && path.is_file()
 }
 
-/// Unpacks into a new folder in the cache's scratch space. Links become nothing.
-pub fn unpack(zip: &Path, cache: &Cache, max_bytes: u64) -> Result<PathBuf, Error> {
+/// Unpacks into a new folder in the cache's scratch space.
+pub fn unpack(zip: &Path, cache: &Cache, max_bytes: u64, links: Links) -> Result<PathBuf, Error> {
     let folder = cache.new_folder()?;
-    let Err(cause) = unpack_into(zip, &folder, max_bytes) else { return Ok(folder) };
+    let Err(cause) = unpack_into(zip, &folder, max_bytes, links) else { return Ok(folder) };
     // It may be large, and the next zip needs the room.
     let _ = fs::remove_dir_all(&folder);
     Err(match cause.kind() {
@@ -33,10 +33,15 @@ pub fn unpack(zip: &Path, cache: &Cache, max_bytes: u64) -> Result<PathBuf, Erro
     })
 }
 
-/// Descends through folders that hold just one other, as desktops wrap what they zip.
+/// Descends through folders that hold just one other and a note, as desktops wrap what they zip.
 pub fn unwrap(mut folder: PathBuf, is_wanted: impl Fn(&Path) -> bool) -> Result<PathBuf, Error> {
     while !is_wanted(&folder) {
-        match &files::children(&folder)?[..] {
+        let mut entries = files::children(&folder)?;
+        entries.retain(|entry| {
+            let name = files::name_of(entry).to_lowercase();
+            !(entry.is_file() && (name.starts_with("readme") || name == "index.html"))
+        });
+        match &entries[..] {
             [only] if only.is_dir() && !only.is_symlink() => folder.clone_from(only),
             _ => break,
         }
@@ -44,7 +49,7 @@ pub fn unwrap(mut folder: PathBuf, is_wanted: impl Fn(&Path) -> bool) -> Result<
     Ok(folder)
 }
 
-fn unpack_into(zip: &Path, folder: &Path, max_bytes: u64) -> io::Result<()> {
+fn unpack_into(zip: &Path, folder: &Path, max_bytes: u64, links: Links) -> io::Result<()> {
     let refuse = |cause: String| Err(io::Error::other(cause));
     let too_large = || refuse(format!("unpacks to more than the limit of {} MiB", max_bytes >> 20));
     let mut archive = ZipArchive::new(io::BufReader::new(File::open(zip)?))
@@ -55,7 +60,7 @@ fn unpack_into(zip: &Path, folder: &Path, max_bytes: u64) -> io::Result<()> {
     if archive.decompressed_size().is_some_and(|size| size > max_bytes.into()) {
         return too_large();
     }
-    let mut room = max_bytes;
+    let (mut room, mut pending_links) = (max_bytes, Vec::new());
     for index in 0..archive.len() {
         let mut entry = archive.by_index(index)?;
         // Windows tools write backslashes, and macOS writes UTF-8 without saying so.
@@ -70,7 +75,9 @@ fn unpack_into(zip: &Path, folder: &Path, max_bytes: u64) -> io::Result<()> {
         {
             return refuse(format!("the entry `{name}` points outside the zip"));
         }
-        if entry.is_symlink() || parts().any(files::is_clutter) {
+        // DOMjudge keeps the time limit in a hidden file.
+        let is_clutter = |part: &str| files::is_clutter(part) && part != ".timelimit";
+        if (entry.is_symlink() && links == Links::Skip) || parts().any(is_clutter) {
             continue;
         }
         let path = folder.join(parts().collect::<PathBuf>());
@@ -79,10 +86,31 @@ fn unpack_into(zip: &Path, folder: &Path, max_bytes: u64) -> io::Result<()> {
             continue;
         }
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
+        if entry.is_symlink() {
+            pending_links.push((name, path, io::read_to_string(entry.take(4096))?));
+            continue;
+        }
         // The stated sizes may lie.
         let written = io::copy(&mut entry.by_ref().take(room + 1), &mut File::create(path)?)?;
         let Some(left) = room.checked_sub(written) else { return too_large() };
         room = left;
     }
-    Ok(())
+    // Links come last and lie in real folders, so that nothing is written through one.
+    for (name, path, target) in &pending_links {
+        make_link(target, path)
+            .map_err(|cause| io::Error::other(format!("the link `{name}`: {cause}")))?;
+    }
+    match pending_links.iter().find(|(_, path, _)| !files::lies_in(path, folder)) {
+        Some((name, ..)) => {
+            refuse(format!("the link `{name}` points to nothing, or outside the zip"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn make_link(target: &str, path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, path);
+    #[cfg(not(unix))]
+    fs::copy(files::folder_of(path).join(target), path).map(drop)
 }

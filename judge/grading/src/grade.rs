@@ -182,7 +182,17 @@ impl<'a> Grading<'a> {
                     let solver = Solver::Program(Runner::new(self.judge, program, limits).into());
                     return Started::Parts(Job { solver, sheet });
                 }
-                Err(Unbuilt::Rejected(judgement)) => {
+                Err(Unbuilt::Rejected(mut judgement)) => {
+                    // The linker gives up on global data of more than 2 GiB.
+                    if judgement.detail.contains("relocation truncated to fit")
+                        && limits.memory_mib <= 2048
+                    {
+                        let message = format!(
+                            "its global data is too large to link, and the limit is {} MiB",
+                            limits.memory_mib
+                        );
+                        *judgement = Judgement::new(Verdict::MLE, message);
+                    }
                     sheet.iter().for_each(|sheet| sheet.save_rejection(&judgement));
                     *judgement
                 }
@@ -266,11 +276,15 @@ impl<'a> Grading<'a> {
         file.metadata().is_ok_and(|file| file.len() > self.plan.limits.output_mib << 20)
     }
 
-    fn language(&self, index: usize) -> Option<&str> {
+    fn source(&self, index: usize) -> Option<&Source<'a>> {
         match &self.submissions[index].work {
-            Work::Program(source) => Some(source.language.id()),
+            Work::Program(source) => Some(source),
             Work::Outputs(_) | Work::Unusable(_) => None,
         }
+    }
+
+    fn language(&self, index: usize) -> Option<&str> {
+        self.source(index).map(|source| source.language.id())
     }
 
     fn limits(&self, index: usize) -> Limits {
@@ -282,6 +296,7 @@ impl<'a> Grading<'a> {
             problem: self.plan.problem.name.clone(),
             submission: self.submissions[index].name.clone(),
             language: self.language(index).map(str::to_owned),
+            entry: self.source(index).and_then(Source::chosen_entry).map(str::to_owned),
             judgement,
             isolation: self.isolation.to_owned(),
             limits: self.limits(index),

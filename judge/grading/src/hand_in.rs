@@ -7,8 +7,14 @@ use crate::language::cargo;
 use crate::{Cache, Error, archive};
 
 /// Folders that tools fill, and that hold nothing of the author's.
-const GENERATED: [&str; 6] =
-    ["target", "node_modules", "venv", "CMakeFiles", "cmake-build-debug", "cmake-build-release"];
+const GENERATED: [&str; 6] = [
+    "target",
+    "node_modules",
+    "site-packages",
+    "CMakeFiles",
+    "cmake-build-debug",
+    "cmake-build-release",
+];
 /// A zip in a zip is an accident that happens; more are not.
 const MAX_NESTING: usize = 2;
 const MAX_INNER_ZIPS: usize = 8;
@@ -77,7 +83,8 @@ impl HandIn {
             for zip in &zips {
                 let room = archive::MAX_SUBMISSION_BYTES / zips.len() as u64;
                 let prefix = if zips.len() > 1 { format!("{}/", zip.name) } else { String::new() };
-                found.extend(list(&archive::unpack(&zip.path, cache, room)?, &prefix)?);
+                found
+                    .extend(list(&archive::unpack(&zip.path, cache, room, Links::Skip)?, &prefix)?);
             }
         }
         choose(found).map_err(|cause| match self {
@@ -88,7 +95,10 @@ impl HandIn {
 }
 
 fn list(folder: &Path, prefix: &str) -> Result<Vec<Found>, Error> {
-    let is_generated = |name: &str| GENERATED.contains(&name.rsplit('/').next().unwrap_or(name));
+    let is_generated = |name: &str| {
+        GENERATED.contains(&name.rsplit('/').next().unwrap_or(name))
+            || folder.join(name).join("pyvenv.cfg").exists()
+    };
     let mut found = files::walk(folder, Links::Skip, is_generated)?;
     found.iter_mut().for_each(|file| file.name.insert_str(0, prefix));
     Ok(found)

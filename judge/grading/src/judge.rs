@@ -159,7 +159,8 @@ pub(crate) fn command(
         std::collections::BTreeMap::from([("PATH", &*toolchain.search_path), ("LANG", "C.UTF-8")]);
     environment
         .extend(language.definition.environment.iter().map(|(name, value)| (&**name, &**value)));
+    let expanded = |value: &str| crate::language::expand(&[value.to_owned()], &values).concat();
     let environment =
-        environment.into_iter().map(|(name, value)| (name.to_owned(), value.to_owned())).collect();
+        environment.into_iter().map(|(name, value)| (name.to_owned(), expanded(value))).collect();
     Ok(Command { arguments: crate::language::expand(template, &values), environment, limits })
 }

@@ -1,15 +1,18 @@
 //! Handed-in answers, which stand in for a program's outputs.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap};
 
 use gridjudge_puzzles::sokoban::Collection;
 
 use crate::files::{self, Found};
-use crate::{Case, Content, Error, HandIn, Judge, Problem};
+use crate::{Case, Content, Digest, Error, HandIn, Judge, Problem};
 
 /// Where several files are named after one case, the first of these wins.
-const PREFERRED: [&str; 4] = ["out", "ans", "txt", "sol"];
+const PREFERRED: [&str; 4] = ["out", "ans", "sol", "txt"];
+
+/// The least is best: a person's own file, with the fullest name, and the likeliest extension.
+type Rank = (bool, Reverse<usize>, usize);
 
 /// One person's answers, matched to the cases.
 #[derive(Default)]
@@ -36,27 +39,40 @@ impl Outputs {
     /// An error is a cause.
     fn from_files(found: &[Found], problem: &Problem, chosen: &[&Case]) -> Result<Self, String> {
         let mut outputs = Self::default();
-        let mut named: HashMap<&str, (usize, &PathBuf)> = HashMap::new();
+        let mut named: BTreeMap<&str, Vec<(Rank, &Found)>> = BTreeMap::new();
         let cases = cases_by_key(problem);
-        for file in found.iter().filter(|file| files::extension(&file.name) != "in") {
+        for file in found.iter().filter(|file| !is_input(&file.name) || found.len() == 1) {
             if outputs.add_collection(file, problem) {
                 continue;
             }
-            let lone = chosen.first().filter(|_| found.len() == 1 && chosen.len() == 1).copied();
-            let Some(case) =
-                keys_of_file(&file.name).iter().find_map(|key| cases.get(key).copied()).or(lone)
-            else {
-                continue;
-            };
-            let rank = PREFERRED
-                .iter()
-                .position(|known| *known == files::extension(&file.name))
-                .unwrap_or(PREFERRED.len());
-            let best = named.entry(&case.name).or_insert((rank, &file.path));
-            *best = (*best).min((rank, &file.path));
+            let lone = chosen.first().filter(|_| found.len() == 1 && chosen.len() == 1);
+            let by_name = keys_of_file(&file.name)
+                .into_iter()
+                .find_map(|key| Some((*cases.get(&key)?, key.len())));
+            let Some((case, matched)) = by_name.or(lone.map(|case| (*case, 0))) else { continue };
+            let extension = files::extension(&file.name);
+            let preference = PREFERRED.iter().position(|known| *known == extension);
+            let rank = (
+                file.name.to_lowercase().contains("expected"),
+                Reverse(matched),
+                preference.unwrap_or(PREFERRED.len()),
+            );
+            named.entry(&case.name).or_default().push((rank, file));
         }
-        for (case, (_, path)) in named {
-            outputs.by_case.entry(case.to_owned()).or_default().push(problem.file(path));
+        for (case, mut files) in named {
+            files.sort_by_key(|(rank, _)| *rank);
+            let (best, file) = files[0];
+            let digest = |file: &Found| Digest::of(&problem.file(&file.path)).ok();
+            if let Some((_, rival)) = files[1..]
+                .iter()
+                .find(|(rank, other)| *rank == best && digest(other) != digest(file))
+            {
+                return Err(format!(
+                    "{} and {} both answer case {case}; keep one",
+                    file.name, rival.name
+                ));
+            }
+            outputs.by_case.entry(case.to_owned()).or_default().push(problem.file(&file.path));
         }
         if outputs.by_case.is_empty() {
             let example = &chosen[chosen.len() - 1].name;
@@ -99,9 +115,15 @@ impl Outputs {
     }
 }
 
+/// People hand in the given files beside their own.
+fn is_input(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.ends_with(".in") || name.split('/').rev().take(2).any(|part| part.starts_with("input"))
+}
+
 /// `secret/07`, `secret-07` and `Secret_07` are one name.
 fn key(name: &str) -> String {
-    name.to_lowercase().replace(['-', '_', ' '], "/")
+    name.to_lowercase().replace(['-', '_', ' '], "/").replace("samples/", "sample/")
 }
 
 /// Each case under its whole name, and under its last part unless that is ambiguous. A sample

@@ -181,6 +181,9 @@ pub struct Report {
     pub submission: String,
     /// `None` for handed-in outputs, and where no program was found.
     pub language: Option<String>,
+    /// The file that was started, where the program has several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
     /// The verdict of the first failing case, unless any is `JE`; and the total.
     #[serde(flatten)]
     pub judgement: Judgement,

@@ -102,6 +102,8 @@ impl<'a> Runner<'a> {
         let values = [
             ("entry", entry.clone()),
             ("heap", heap.to_string()),
+            // A runtime that claims more than the machine has does not start.
+            ("first_heap", heap.min(2048).to_string()),
             ("stack_kib", stack_kib.to_string()),
         ];
         let values = values.map(|(name, value)| (name, vec![value])).to_vec();

@@ -93,6 +93,14 @@ impl Document {
             let names: Vec<&str> = names.split('`').step_by(2).collect();
             cause = unknown("key", names[0], &names[1..]);
         }
+        for (rust, plain) in
+            [("f64", "a number"), ("u64", "a whole number"), ("u32", "a whole number")]
+        {
+            cause = cause.replace(&format!("expected {rust}"), &format!("expected {plain}"));
+        }
+        if self.text.lines().any(|line| line.starts_with("<<<<<<<")) {
+            cause = "a merge conflict is not resolved".to_owned();
+        }
         let shown = self.text.lines().nth(line - 1).unwrap_or_default();
         self.refusal(&ParseError::new(line, Some(column), shown, cause))
     }

@@ -59,6 +59,15 @@ impl Destinations {
                 return refuse(path, "this is read by the same command, and would be overwritten");
             }
         }
+        for (path, kind) in [(&self.csv, "csv"), (&self.html, "htm")] {
+            // An earlier report may lie among the inputs, and is known by its extension.
+            if let Some(path) =
+                path.as_deref().filter(|path| !files::extension(path).starts_with(kind))
+                && inputs.iter().any(|input| files::lies_in(path, input))
+            {
+                return refuse(path, "this is read by the same command, and would be overwritten");
+            }
+        }
         for path in self.files().filter(|path| !is_standard_output(path) && !is_stream(path)) {
             if path.is_dir() {
                 return refuse(path, "this is a folder; name a file");

@@ -21,6 +21,9 @@ pub struct Entrants {
     /// Names and ids for --each; adds those who handed in nothing
     #[arg(long, value_name = "CSV", requires = "each", conflicts_with = "submissions")]
     roster: Option<PathBuf>,
+    /// With --each, never take several entries for one student's, as in Canvas and Moodle exports
+    #[arg(long, requires = "each", conflicts_with = "submissions")]
+    no_grouping: bool,
     /// The submissions are answers, not programs: files named after the cases, or one .sok
     #[arg(long, conflicts_with = "language")]
     outputs: bool,
@@ -59,7 +62,8 @@ impl Entrants {
         };
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         let foreign: Vec<&Path> = foreign.iter().copied().chain(self.roster.as_deref()).collect();
-        let mut people = read_class(class, &foreign, judge.cache())?;
+        let (mut people, notes) = read_class(class, &foreign, !self.no_grouping, judge.cache())?;
+        notes.iter().for_each(|note| terminal::note(note));
         let warnings = roster.map(|roster| roster.apply(&mut people)).unwrap_or_default();
         warnings.iter().for_each(|warning| terminal::warning(warning));
         if people.is_empty() {

@@ -81,7 +81,7 @@ impl Arguments {
         problem.require_ready(&cases).map_err(|error| located.as_given(error))?;
         let foreign: Vec<_> = self.destinations.paths().chain([&*problem.root]).collect();
         let people = self.entrants.people(&judge, &foreign)?;
-        self.destinations.check(&self.entrants.paths(), json)?;
+        self.destinations.check(&[self.entrants.paths(), vec![&problem.root]].concat(), json)?;
         let submissions = self.entrants.read(&people, &judge, &problem, &cases)?;
         let is_class = self.entrants.is_class();
         if is_class && located.is_bundled {

@@ -1,5 +1,7 @@
 //! The names that course systems give to what students upload.
 
+use std::collections::HashSet;
+
 /// Shorter numbers are more likely a week or an exercise than an id.
 const MIN_ID_DIGITS: usize = 3;
 const MOODLE_MARK: &str = "_assignsubmission_";
@@ -47,12 +49,10 @@ impl<'a> Upload<'a> {
             let student = entry[..start].trim_end_matches('_');
             let on_time = ["_LATE", "_late"].iter().find_map(|mark| student.strip_suffix(mark));
             let student = if student == "LATE" { "" } else { on_time.unwrap_or(student) };
-            (is_number(id, MIN_ID_DIGITS) && !file.is_empty()).then_some(Self {
-                student,
-                id,
-                file,
-                serial,
-            })
+            (is_number(id, MIN_ID_DIGITS)
+                && !(student.is_empty() && is_date(id))
+                && !file.is_empty())
+            .then_some(Self { student, id, file, serial })
         })
     }
 
@@ -62,6 +62,24 @@ impl<'a> Upload<'a> {
         let (stem, count) = stem.rsplit_once('-')?;
         (is_number(count, 1) && count.len() <= 2).then(|| format!("{stem}.{extension}"))
     }
+}
+
+/// Whether names that fit Canvas's pattern are really something like `COURSE_101_STUDENT_sum.py`.
+/// Canvas does not repeat a name for one student, and one student is not a class.
+pub(super) fn is_coincidence(uploads: &[Option<Upload<'_>>]) -> bool {
+    let canvas: Vec<&Upload<'_>> =
+        uploads.iter().flatten().filter(|upload| upload.serial.is_some()).collect();
+    let files: HashSet<_> =
+        canvas.iter().map(|upload| (upload.student, upload.id, upload.file)).collect();
+    let students: HashSet<_> = canvas.iter().map(|upload| (upload.student, upload.id)).collect();
+    let has_digit = || canvas[0].student.contains(|letter: char| letter.is_ascii_digit());
+    let is_lone = students.len() == 1 && canvas.len() > 1 && (canvas.len() > 3 || has_digit());
+    // One student's repeated name, in a class of many, is a second upload.
+    is_lone || (files.len() < canvas.len() && 2 * students.len() <= canvas.len() - files.len() + 1)
+}
+
+fn is_date(text: &str) -> bool {
+    text.len() == 8 && text.starts_with("20") && &text[4..6] <= "12" && &text[6..] <= "31"
 }
 
 fn is_number(text: &str, min_digits: usize) -> bool {
@@ -88,6 +106,7 @@ mod tests {
             ("One_7_assignsubmission_file_.zip", Some(["One", "7", "file_.zip"])),
             ("week_3_1_one.py", None),
             ("one_2026_sum.py", None),
+            ("20261201_093012_one.py", None),
         ] {
             let found = Upload::parse(entry, false).map(|one| [one.student, one.id, one.file]);
             assert_eq!(found, expected, "{entry}");

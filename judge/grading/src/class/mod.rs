@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use self::export::Upload;
 pub use self::roster::Roster;
-use crate::files::{self, Found};
+use crate::files::{self, Found, Links};
 use crate::{Cache, Error, HandIn, archive};
 
 /// One person of a class.
@@ -41,10 +41,24 @@ impl Person {
     }
 }
 
-/// The people of a folder or a zip, in natural order. `foreign` are paths that belong to nobody.
-pub fn read_class(path: &Path, foreign: &[&Path], cache: &Cache) -> Result<Vec<Person>, Error> {
+/// The people of a folder or a zip, in natural order, and notes on how it was read.
+/// `foreign` are paths that belong to nobody. With `groups`, a flat export is grouped by student.
+pub fn read_class(
+    path: &Path,
+    foreign: &[&Path],
+    groups: bool,
+    cache: &Cache,
+) -> Result<(Vec<Person>, Vec<String>), Error> {
+    let mut notes = Vec::new();
     let folder = match archive::is_zip(path) {
-        true => unwrap(archive::unpack(path, cache, archive::MAX_LARGE_BYTES)?)?,
+        true => {
+            let top = archive::unpack(path, cache, archive::MAX_LARGE_BYTES, Links::Skip)?;
+            let inner = unwrap(top.clone())?;
+            let said =
+                || format!("the class is the entries of {} in the zip", files::name_of(&inner));
+            notes.extend((inner != top).then(said));
+            inner
+        }
         false if path.is_file() => {
             return Err(Error::in_file(path, "a class is a folder or a zip, and this is neither"));
         }
@@ -54,20 +68,43 @@ pub fn read_class(path: &Path, foreign: &[&Path], cache: &Cache) -> Result<Vec<P
     entries.retain(|entry| {
         !foreign.iter().any(|other| files::lies_in(entry, other) && !files::lies_in(&folder, other))
     });
-    let names: Vec<String> = entries.iter().map(|entry| files::name_of(entry)).collect();
-
-    let mut groups: Vec<Vec<(&PathBuf, Option<Upload<'_>>)>> = Vec::new();
-    let mut group_of = HashMap::new();
-    for (entry, name) in entries.iter().zip(&names) {
-        let upload = Upload::parse(name, entry.is_dir());
-        let student = upload.as_ref().map_or((&**name, ""), |upload| (upload.student, upload.id));
-        let index = *group_of.entry(student).or_insert(groups.len());
-        groups.resize_with(groups.len().max(index + 1), Vec::new);
-        groups[index].push((entry, upload));
+    if let [only] = &entries[..]
+        && files::children(only).is_ok_and(|inside| inside.len() > 1)
+    {
+        notes.push(format!(
+            "{} is taken as one person's work; if it is the class, name it",
+            files::name_of(only)
+        ));
     }
-    let mut people: Vec<Person> = groups.into_iter().map(person).collect();
+    let names: Vec<String> = entries.iter().map(|entry| files::name_of(entry)).collect();
+    let mut uploads: Vec<Option<Upload<'_>>> = entries
+        .iter()
+        .zip(&names)
+        .map(|(entry, name)| Upload::parse(name, entry.is_dir()))
+        .collect();
+    if !groups || export::is_coincidence(&uploads) {
+        uploads.fill_with(|| None);
+    }
+
+    let mut by_student: Vec<Vec<(&PathBuf, Option<Upload<'_>>)>> = Vec::new();
+    let mut index_of = HashMap::new();
+    for ((entry, name), upload) in entries.iter().zip(&names).zip(uploads) {
+        let student = upload.as_ref().map_or((&**name, ""), |upload| (upload.student, upload.id));
+        let index = *index_of.entry(student).or_insert(by_student.len());
+        by_student.resize_with(by_student.len().max(index + 1), Vec::new);
+        by_student[index].push((entry, upload));
+    }
+    if by_student.len() < entries.len() {
+        notes.push(format!(
+            "{} entries of a course system's export belong to {}; --no-grouping takes each entry alone",
+            entries.len(),
+            gridjudge_puzzles::text::counted(by_student.len(), "student"),
+        ));
+    }
+    let mut people: Vec<Person> =
+        by_student.into_iter().map(|entries| person(entries, &mut notes)).collect();
     tell_apart(&mut people);
-    Ok(people)
+    Ok((people, notes))
 }
 
 /// Leaves the folders in which a class was wrapped, but does not enter a lone student's.
@@ -78,7 +115,7 @@ fn unwrap(folder: PathBuf) -> Result<PathBuf, Error> {
     })
 }
 
-fn person(entries: Vec<(&PathBuf, Option<Upload<'_>>)>) -> Person {
+fn person(entries: Vec<(&PathBuf, Option<Upload<'_>>)>, notes: &mut Vec<String>) -> Person {
     let (first, upload) = &entries[0];
     let whole = Person::of_entry(files::name_of(first), first);
     let Some(Upload { student, id, .. }) = *upload else { return whole };
@@ -88,12 +125,12 @@ fn person(entries: Vec<(&PathBuf, Option<Upload<'_>>)>) -> Person {
         return Person { name, id, ..whole };
     }
     let uploads = entries.into_iter().filter_map(|(path, upload)| Some((path, upload?)));
-    let hand_in = Some(HandIn::Parts(as_uploaded(uploads.collect())));
+    let hand_in = Some(HandIn::Parts(as_uploaded(uploads.collect(), notes)));
     Person { submission: name.clone(), name, id, hand_in }
 }
 
 /// Gives files back their own names, by which they include each other.
-fn as_uploaded(mut uploads: Vec<(&PathBuf, Upload<'_>)>) -> Vec<Found> {
+fn as_uploaded(mut uploads: Vec<(&PathBuf, Upload<'_>)>, notes: &mut Vec<String>) -> Vec<Found> {
     uploads.sort_by_key(|(_, upload)| upload.serial);
     let mut by_name = std::collections::BTreeMap::new();
     for (path, upload) in &uploads {
@@ -108,7 +145,9 @@ fn as_uploaded(mut uploads: Vec<(&PathBuf, Upload<'_>)>) -> Vec<Found> {
             None if upload.file.is_empty() => files::name_of(path),
             None => upload.file.to_owned(),
         };
-        by_name.insert(name, (*path).clone());
+        if let Some(earlier) = by_name.insert(name, (*path).clone()) {
+            notes.push(format!("{} replaces {}", files::name_of(path), files::name_of(&earlier)));
+        }
     }
     by_name.into_iter().map(|(name, path)| Found { name, path }).collect()
 }

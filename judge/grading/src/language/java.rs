@@ -10,8 +10,8 @@ use crate::source::Files;
 struct Outline {
     package: String,
     public_type: Option<String>,
-    /// With `$` before each nested name.
-    main_class: Option<String>,
+    /// The classes that can start a program, with `$` before each nested name.
+    main_classes: Vec<String>,
 }
 
 /// Renames the files as javac needs them.
@@ -23,7 +23,11 @@ pub(crate) fn arrange(files: &mut Files) {
         let stem = name.rsplit('/').next().unwrap_or(name).trim_end_matches(".java").to_owned();
         let class = outline.public_type.unwrap_or(stem);
         if *name == files.entry {
-            files.entry = outline.package + outline.main_class.as_ref().unwrap_or(&class);
+            let likeliest = [&*class, "Main", "Solution"].into_iter();
+            let mut named =
+                likeliest.filter(|name| outline.main_classes.iter().any(|main| main == name));
+            let first = outline.main_classes.first().unwrap_or(&class);
+            files.entry = outline.package + named.next().unwrap_or(first);
         }
         *name = format!("{class}.java");
         if renamed.contains_key(name) {
@@ -55,13 +59,11 @@ fn outline(source: &str) -> Outline {
                     outline.public_type = Some(name.to_owned());
                 }
             }
-            ["void", "main", "(", ..] if !open.is_empty() => {
-                let class =
-                    open.iter().copied().collect::<Option<Vec<_>>>().map(|names| names.join("$"));
-                if class.is_some() && (outline.main_class.is_none() || class == outline.public_type)
-                {
-                    outline.main_class = class;
-                }
+            ["void", "main", "(", "String" | "final" | "java" | "@" | ")", ..]
+                if !open.is_empty() =>
+            {
+                let names = open.iter().copied().collect::<Option<Vec<_>>>();
+                outline.main_classes.extend(names.map(|names| names.join("$")));
             }
             ["(", ..] => parentheses += 1,
             [")", ..] => parentheses = parentheses.saturating_sub(1),
@@ -117,12 +119,12 @@ mod tests {
     fn comments_literals_and_nesting_do_not_mislead() {
         let source = r#"
             package a.b; // public class Wrong {
-            /* void main( */ class Helper { String s = "}\" public class No"; char c = '{'; Object o = Helper.class; }
+            /* void main( */ class Helper { String s = "}\" public class No"; char c = '{'; Object o = Helper.class; void main(int x) {} }
             @SuppressWarnings({"x"}) public final class Sum { static class Inner { public static void main(String[] a) {} } }"#;
         let expected = Outline {
             package: "a.b.".into(),
             public_type: Some("Sum".into()),
-            main_class: Some("Sum$Inner".into()),
+            main_classes: vec!["Sum$Inner".into()],
         };
         assert_eq!(outline(source), expected);
     }

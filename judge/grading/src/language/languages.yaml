@@ -7,7 +7,9 @@ languages:
     companions: [h, inc]
     tools: [gcc, cc, clang]
     main_marker: main (
-    compile: ["{tool}", -O2, -std=gnu17, -pipe, -pthread, -I., -o, "{binary}", "{sources}", -lm]
+    input_markers: [scanf, stdin, getchar, getchar_unlocked, gets, read (]
+    comments: [//, /*]
+    compile: ["{tool}", -O2, -std=gnu17, -pipe, -pthread, -DONLINE_JUDGE, -I., -Iinclude, -o, "{binary}", "{sources}", -lm]
     run: ["{program}/{binary}"]
     sample: |
       #include <stdio.h>
@@ -20,7 +22,9 @@ languages:
     companions: [h, hpp, hh, hxx, inc, ipp, tpp]
     tools: [g++, c++, clang++]
     main_marker: main (
-    compile: ["{tool}", -O2, -std=gnu++20, -pipe, -pthread, "{precompiled}", -I., -o, "{binary}", "{sources}"]
+    input_markers: [cin, scanf, stdin, getchar, getchar_unlocked, gets, read (]
+    comments: [//, /*]
+    compile: ["{tool}", -O2, -std=gnu++20, -pipe, -pthread, -DONLINE_JUDGE, "{precompiled}", -I., -Iinclude, -o, "{binary}", "{sources}"]
     precompiled_header: bits/stdc++.h
     run: ["{program}/{binary}"]
     out_of_memory: ["std::bad_alloc"]
@@ -36,6 +40,8 @@ languages:
     helpers: [cc]
     locate: [--print, sysroot]
     main_marker: fn main (
+    input_markers: [stdin]
+    comments: [//, /*]
     needs_utf8: true
     compile: ["{tool}", -O, --edition, "2021", --crate-name, submission, --cap-lints, allow, -C, strip=symbols, -o, "{binary}", "{entry}"]
     # Code that uses newer syntax gets a second chance.
@@ -54,11 +60,14 @@ languages:
     extensions: [py, py3]
     tools: [python3, python]
     locate: [-c, "import os, sys; print(os.path.realpath(sys.executable))"]
+    main_marker: __name__ ==
+    input_markers: [input, stdin, fileinput, open ( 0]
+    comments: ["#"]
     needs_utf8: true
     compile: ["{tool}", -I, -m, py_compile, "{entry}"]
     run: ["{tool}", "{program}/{entry}"]
-    environment: {PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", OPENBLAS_NUM_THREADS: "1"}
-    out_of_memory: [MemoryError]
+    environment: {PYTHONPATH: "{program}", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", OPENBLAS_NUM_THREADS: "1"}
+    out_of_memory: ["\nMemoryError", ArrayMemoryError]
     sample: |
       print(sum(map(int, input().split())))
 
@@ -71,10 +80,13 @@ languages:
     locate_prefix: "java.home = "
     version: [-version]
     main_marker: void main (
+    input_markers: [System . in, FileDescriptor . in, readln]
+    comments: [//, /*]
     needs_utf8: true
     compile: ["{tool}", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", -J-Xmx1g, -encoding, UTF-8, "-proc:none", -nowarn, -d, classes, "{sources}"]
     # A small young generation leaves seven eighths of the heap for one large array.
-    run: ["{home}/bin/java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:NewRatio=7", "-Xms{heap}m", "-Xmx{heap}m", -Xss128m, "-Xlog:disable", -Dfile.encoding=UTF-8, "-Djava.io.tmpdir=.", -cp, "{program}/classes", "{entry}"]
+    # Only the main thread gets the large stack, or a few dozen threads would reserve too much.
+    run: ["{home}/bin/java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:NewRatio=7", "-Xms{first_heap}m", "-Xmx{heap}m", -Xss128m, "-XX:ThreadStackSize=8192", -DONLINE_JUDGE=true, "-Xlog:disable", -Dfile.encoding=UTF-8, "-Djava.io.tmpdir=.", -cp, "{program}/classes", "{entry}"]
     memory_allowance: 128
     out_of_memory: ["Java heap space", "Requested array size", java.lang.StackOverflowError]
     sample: |
@@ -92,6 +104,9 @@ languages:
     companions: [json]
     tools: [node, nodejs]
     locate: [-p, process.execPath]
+    main_marker: require.main ===
+    input_markers: [stdin, readFileSync ( 0]
+    comments: [//, /*]
     compile: ["{tool}", --check, "{entry}"]
     run: ["{tool}", "--max-old-space-size={heap}", "--stack-size={stack_kib}", "{program}/{entry}"]
     environment: {OPENSSL_CONF: /dev/null}
@@ -107,6 +122,7 @@ languages:
     extensions: [m]
     adapter: octave
     tools: [octave-cli]
+    comments: ["%", "#"]
     needs_utf8: true
     compile: ["{tool}", --norc, --quiet, --no-history, gridjudge_check.m]
     run: ["{tool}", --norc, --quiet, --no-history, --path, "{program}", "{program}/{entry}"]

@@ -33,6 +33,8 @@ pub(crate) struct Definition {
     pub version: Vec<String>,
     pub expose: Vec<PathBuf>,
     pub main_marker: String,
+    pub input_markers: Vec<String>,
+    pub comments: Vec<String>,
     pub needs_utf8: bool,
     pub compile: Vec<String>,
     pub compile_fallback: Vec<String>,
@@ -84,6 +86,12 @@ impl Language {
     /// The MiB that its runtime may use beyond the memory limit.
     pub(crate) fn memory_allowance(&self) -> u64 {
         self.definition.memory_allowance.into()
+    }
+
+    /// Whether a program needs a `main` to start from.
+    pub(crate) fn is_compiled(&self) -> bool {
+        self.definition.adapter == Some(Adapter::Java)
+            || self.definition.compile.iter().any(|argument| argument.contains("{binary}"))
     }
 
     /// Whether there is a known good program to try it with.

@@ -2,11 +2,11 @@
 
 use crate::source::Files;
 
-const DRIVER: &str = "gridjudge_cody.m";
+const DRIVER: &str = "gridjudge_main.m";
 const CHECK: &str = "gridjudge_check.m";
 
-/// Adds the script that checks the syntax. With `poses_cody`, a file that holds a function also
-/// gets a script that calls it.
+/// Adds the script that checks the syntax, and the one that starts the submission. With
+/// `poses_cody`, a file that holds a function is called with the map.
 pub(crate) fn arrange(files: &mut Files, poses_cody: bool) {
     let source = files.contents.remove(&files.entry).unwrap_or_default();
     let function = function_name(&String::from_utf8_lossy(&source)).filter(|_| poses_cody);
@@ -16,15 +16,15 @@ pub(crate) fn arrange(files: &mut Files, poses_cody: bool) {
     let check = include_str!("check.m").replace("ENTRY", &name);
     files.contents.insert(CHECK.to_owned(), check.into());
     files.contents.insert(name.clone(), source);
-    files.entry = name;
-    if let Some(function) = function {
-        files.contents.insert(
-            DRIVER.to_owned(),
-            include_str!("cody.m").replace("FUNCTION", &function).into(),
-        );
-        files.entry = DRIVER.to_owned();
-        files.wants_digit_rows = true;
-    }
+    // By default Octave stops at 256 calls, which an ordinary flood fill passes.
+    let mut driver = "builtin(\"max_recursion_depth\", 1e6);\n".to_owned();
+    driver += &match &function {
+        Some(function) => include_str!("cody.m").replace("FUNCTION", function),
+        None => "gridjudge_submission;\n".to_owned(),
+    };
+    files.contents.insert(DRIVER.to_owned(), driver.into());
+    files.entry = DRIVER.to_owned();
+    files.wants_digit_rows = function.is_some();
 }
 
 /// The name of the function with which a file starts, if that takes an argument.

@@ -63,7 +63,10 @@ pub(super) fn not_a_problem(folder: &Path) -> Error {
         Ok([]) => layout::no_cases(folder),
         Ok([first, ..]) => Error::in_file(
             folder,
-            format!("this is a folder of problems; name one, such as {}", first.display()),
+            format!(
+                "this is a folder of problems; name one, such as {}, or put an empty gridjudge.yaml here to make them one problem",
+                first.display()
+            ),
         ),
     }
 }

@@ -9,7 +9,8 @@ use crate::files::{self, Found, Links};
 
 pub(super) const INPUT_FOLDERS: [&str; 2] = ["input", "inputs"];
 const ANSWER_FOLDERS: [&str; 3] = ["expected", "output", "outputs"];
-const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "out", "expected"];
+/// `out` comes last, since people also leave their own outputs under that name.
+const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "expected", "out"];
 /// Parts of a plain folder that hold no cases.
 const NOT_CASES: [&str; 4] = ["submissions", "attachments", "target", "node_modules"];
 
@@ -59,10 +60,21 @@ pub(super) fn find_cases(
     let lookup = |name: &String| exact.get(&**name).or_else(|| by_name.get(&name.to_lowercase()));
     let inputs: Vec<(&Found, Naming)> =
         found.iter().filter_map(|file| Some((file, naming(&file.name)?))).collect();
-    // A missing answer is named as the first present one is.
-    let habit = inputs
-        .iter()
-        .find_map(|(_, naming)| naming.answers.iter().position(|name| lookup(name).is_some()));
+    // A missing answer is named as the present ones are.
+    let place = |naming: &Naming| naming.answers.iter().position(|name| lookup(name).is_some());
+    let habit = inputs.iter().filter_map(|(_, naming)| place(naming)).min();
+    let mut doubts = inputs.iter().filter_map(|(_, naming)| {
+        let mut present = naming.answers.iter().filter_map(lookup);
+        let (used, name) = (present.next()?.path.display(), &naming.name);
+        match present.next() {
+            Some(other) => Some(format!("{used} is the answer of case {name}, and {} is not used", other.name)),
+            None => (place(naming) > habit).then(|| format!("{used} is taken as the answer of case {name}, though it is named unlike the others")),
+        }
+    });
+    warnings.extend(doubts.next().map(|first| match doubts.count() {
+        0 => first,
+        more => format!("{first}; likewise in {more} more"),
+    }));
     let mut pairs = Vec::new();
     for (file, Naming { name, answers }) in inputs {
         let answer = match answers.iter().find_map(lookup) {
@@ -91,9 +103,13 @@ pub(super) fn find_cases(
         return Err(Error::in_file(&other.input, cause));
     }
     let used: HashSet<&Path> = pairs.iter().map(|pair| &*pair.answer).collect();
+    let usual = pairs.first().map(|pair| files::extension(&pair.answer));
+    let is_answer = |extension: String| {
+        extension == "ans" || (ANSWER_EXTENSIONS.contains(&&*extension) && Some(extension) == usual)
+    };
     let orphans = found
         .iter()
-        .filter(|file| files::extension(&file.path) == "ans" && !used.contains(&*file.path));
+        .filter(|file| is_answer(files::extension(&file.path)) && !used.contains(&*file.path));
     warnings.extend(
         orphans.map(|file| format!("{} has no input, and is not used", file.path.display())),
     );
@@ -147,13 +163,9 @@ pub(super) fn naming(path: &str) -> Option<Naming> {
     let (outer, last) = inner.split_at(inner.rfind('/').map_or(0, |slash| slash + 1));
 
     if INPUT_FOLDERS.contains(&&*last.to_lowercase()) {
-        let mut names = vec![file.to_owned()];
-        names.extend(
-            numbered
-                .iter()
-                .flat_map(|_| ["output", "expected"])
-                .map(|word| format!("{word}{}", &file[5..])),
-        );
+        let words = numbered.iter().flat_map(|_| ["output", "expected"]);
+        let mut names: Vec<String> = words.map(|word| format!("{word}{}", &file[5..])).collect();
+        names.push(file.to_owned());
         names.extend(
             ANSWER_EXTENSIONS
                 .iter()
@@ -183,14 +195,13 @@ pub(super) fn naming(path: &str) -> Option<Naming> {
         return Some(Naming { name: format!("{folder}{stem}"), answers });
     }
     let rest = numbered.filter(|_| extension.eq_ignore_ascii_case("txt"))?;
-    let (name, words) = match (rest, inner) {
-        ("", "") => ("input".to_owned(), ["expected", "output"]),
-        ("", _) => (inner.to_owned(), ["expected", "output"]),
+    let name = match (rest, inner) {
+        ("", "") => "input".to_owned(),
+        ("", _) => inner.to_owned(),
         // `input_format.txt` is a note, not a case.
-        _ if rest.contains(|c: char| c.is_ascii_digit()) => {
-            (format!("{folder}{}", short(rest)), ["output", "expected"])
-        }
+        _ if rest.contains(|c: char| c.is_ascii_digit()) => format!("{folder}{}", short(rest)),
         _ => return None,
     };
-    Some(Naming { name, answers: words.map(|word| format!("{folder}{word}{rest}.txt")).to_vec() })
+    let answers = ["expected", "output"].map(|word| format!("{folder}{word}{rest}.txt")).to_vec();
+    Some(Naming { name, answers })
 }

@@ -1,138 +1,103 @@
 //! Finds the program in a folder that also holds drafts, tests and notes. Where that would be a
 //! guess it refuses, since grading the wrong file is a wrong verdict.
 
-use memchr::memmem;
-
-use super::Files;
-use crate::files::Found;
-use crate::language::Language;
+use super::survey::Survey;
 
 /// What people call the file that they mean, the likeliest first.
 const MAIN_NAMES: [&str; 6] = ["__main__", "main", "solution", "sol", "submission", "index"];
 
-pub(super) fn choose_language<'a>(
-    found: &[Found],
-    language_of: impl Fn(&Found) -> Option<&'a Language>,
+/// The file that starts the program. `sources` is not empty, and an error is a cause.
+pub(super) fn choose<'s, 'a>(
+    sources: &'s [Survey<'a>],
     problem: &str,
-) -> Result<&'a Language, String> {
-    let sources: Vec<(&str, &Language)> =
-        found.iter().filter_map(|file| Some((&*file.name, language_of(file)?))).collect();
-    let best = best_named(sources.iter().copied(), problem);
-    let mut ids: Vec<&str> = best.iter().map(|(_, language)| language.id()).collect();
-    ids.sort_unstable();
-    ids.dedup();
-    match (&ids[..], found) {
-        ([_], _) => Ok(best[0].1),
-        ([], []) => Err("there is no file in it".to_owned()),
-        ([], _) => Err(format!(
-            "no source file in a known language, only {}",
-            listed(found.iter().map(|file| &*file.name))
-        )),
-        _ => Err(format!(
-            "programs in several languages ({}); keep one, or choose with --language",
-            listed(best.iter().map(|(name, _)| *name))
-        )),
-    }
-}
-
-/// Sets the entry, and takes other programs and included files off the compiler's list.
-pub(super) fn choose_entry(
-    files: &mut Files,
-    language: &Language,
-    problem: &str,
-) -> Result<(), String> {
-    let Files { contents, compiled, .. } = &*files;
-    let mentions = |name: &str, text: &str| {
-        compiled.iter().any(|other| other != name && has_word(&contents[other], text.as_bytes()))
+) -> Result<&'s Survey<'a>, String> {
+    let mut candidates: Vec<&Survey<'_>> = sources.iter().collect();
+    narrow(&mut candidates, |file| !file.is_side_file());
+    let own = candidates.clone();
+    let is_module = |file: &Survey<'_>| own.iter().any(|other| other.uses(file));
+    narrow(&mut candidates, |file| {
+        // A script needs no `main`, while a compiled program does.
+        file.has_main() || !(file.language.is_compiled() || is_module(file))
+    });
+    narrow(&mut candidates, |file| {
+        let used = closure(vec![file], |user, other| user.uses(other), sources);
+        file.language.definition.input_markers.is_empty()
+            || used.iter().any(|file| file.reads_input())
+    });
+    // A name counts only at the top, since `v1/main.py` may be older than `week3.py`.
+    let top = candidates.iter().map(|file| file.depth()).min();
+    let rank = |file: &Survey<'_>| {
+        let mut names = MAIN_NAMES.iter().chain([&problem]);
+        names
+            .position(|name| name.eq_ignore_ascii_case(file.stem()))
+            .filter(|_| Some(file.depth()) == top)
     };
-    let imports =
-        |line: &&[u8]| ["import", "require"].iter().any(|word| has_word(line, word.as_bytes()));
-    // Octave has no imports: a file's name is a function's.
-    let is_module = |name: &str| match language.definition.adapter {
-        Some(_) => mentions(name, stem(name)),
-        None => (compiled.iter().filter(|other| *other != name))
-            .flat_map(|other| contents[other].split(|&byte| byte == b'\n').filter(imports))
-            .any(|line| has_word(line, stem(name).as_bytes())),
-    };
-    let has_main = |name: &&str| has_marker(&contents[*name], &language.definition.main_marker);
-    let all = || compiled.iter().map(String::as_str);
-    let programs: Vec<&str> = all().filter(has_main).collect();
-    let candidates = if programs.is_empty() { all().collect() } else { programs.clone() };
-    let mut best: Vec<&str> = best_named(candidates.into_iter().map(|name| (name, ())), problem)
-        .into_iter()
-        .map(|(name, ())| name)
-        .collect();
-    let unused: Vec<&str> = best.iter().copied().filter(|name| !is_module(name)).collect();
-    if programs.is_empty() && unused.len() == 1 {
-        best = unused;
+    if let Some(best) = candidates.iter().filter_map(|file| rank(file)).min() {
+        candidates.retain(|file| rank(file) == Some(best));
     }
-    let entry = match best[..] {
-        [only] => only.to_owned(),
-        [] => return Err(format!("no {} file in it", language.name())),
-        _ => {
-            return Err(format!(
-                "several programs ({}); keep one, or call it main",
-                listed(best.into_iter())
-            ));
+    let names = listed(candidates.iter().map(|file| &*file.name));
+    match candidates[..] {
+        [only] => Ok(only),
+        _ if candidates.iter().any(|file| file.language.id() != candidates[0].language.id()) => {
+            Err(format!(
+                "programs in several languages ({names}); keep one, or choose with --language"
+            ))
         }
+        _ => Err(format!("several programs ({names}); keep one, or call it main")),
+    }
+}
+
+/// The files to hand to the compiler: not other programs, tests, or files that are included as text.
+pub(super) fn compiled<'s, 'a>(
+    entry: &'s Survey<'a>,
+    sources: &'s [Survey<'a>],
+) -> Vec<&'s Survey<'a>> {
+    let own = || sources.iter().filter(|file| file.language.id() == entry.language.id());
+    let is_part =
+        |file: &&Survey<'_>| file.name == entry.name || !(file.has_main() || file.is_side_file());
+    // A Java class may have a main method and still serve another class.
+    let may_join =
+        |file: &Survey<'_>| !file.has_main() || file.language.definition.adapter.is_some();
+    let is_namesake =
+        |file: &Survey<'_>| own().filter(is_part).any(|part| part.stem() == file.stem());
+    let joins = |user: &Survey<'_>, file: &Survey<'_>| {
+        user.uses(file) && may_join(file) && !is_namesake(file)
     };
-    let is_needed = |name: &&str| {
-        let is_included = mentions(name, &format!("{}\"", name.rsplit('/').next().unwrap_or(name)));
-        // A Java class may have a main method and still serve another class.
-        let is_used = language.definition.adapter.is_some()
-            && has_word(&contents[&entry], stem(name).as_bytes());
-        *name == entry || is_used || !(programs.contains(name) || is_included)
-    };
-    files.compiled = all().filter(is_needed).map(str::to_owned).collect();
-    files.entry = entry;
-    Ok(())
+    let mut files = closure(own().filter(is_part).collect(), joins, sources);
+    let users = files.clone();
+    files.retain(|file| {
+        file.name == entry.name
+            || !users.iter().any(|user| user.name != file.name && user.includes(file))
+    });
+    files.sort_by_key(|file| &file.name);
+    files
 }
 
-/// The items whose names best mark them as the main file; all of them if no name does.
-fn best_named<'n, T>(
-    items: impl Iterator<Item = (&'n str, T)>,
-    problem: &str,
-) -> Vec<(&'n str, T)> {
-    let rank = |name: &str| {
-        let position = MAIN_NAMES
-            .iter()
-            .chain([&problem])
-            .position(|main| main.eq_ignore_ascii_case(stem(name)));
-        position.map_or((usize::MAX, 0), |position| (name.matches('/').count(), position))
-    };
-    let mut items: Vec<_> = items.collect();
-    let best = items.iter().map(|(name, _)| rank(name)).min();
-    items.retain(|(name, _)| Some(rank(name)) == best);
-    items
+/// Keeps the candidates that pass, unless none does.
+fn narrow(candidates: &mut Vec<&Survey<'_>>, passes: impl Fn(&Survey<'_>) -> bool) {
+    let passed: Vec<_> = candidates.iter().copied().filter(|file| passes(file)).collect();
+    if !passed.is_empty() {
+        *candidates = passed;
+    }
 }
 
-fn stem(name: &str) -> &str {
-    let file = name.rsplit('/').next().unwrap_or(name);
-    file.rsplit_once('.').map_or(file, |(stem, _)| stem)
+/// `files`, with all the sources that they need in turn.
+fn closure<'s, 'a>(
+    mut files: Vec<&'s Survey<'a>>,
+    needs: impl Fn(&Survey<'a>, &Survey<'a>) -> bool,
+    sources: &'s [Survey<'a>],
+) -> Vec<&'s Survey<'a>> {
+    let mut others: Vec<_> =
+        sources.iter().filter(|other| files.iter().all(|file| file.name != other.name)).collect();
+    let mut next = 0;
+    while let Some(&user) = files.get(next) {
+        files.extend(others.extract_if(.., |other| needs(user, other)));
+        next += 1;
+    }
+    files
 }
 
-/// Whether the marker's words follow each other in the text, with any white space between them.
-fn has_marker(text: &[u8], marker: &str) -> bool {
-    let Some(first) = marker.split_whitespace().next() else { return false };
-    memmem::find_iter(text, first).any(|at| {
-        let mut words = marker.split_whitespace();
-        let rest = words.try_fold(&text[at..], |rest, word| {
-            rest.trim_ascii_start().strip_prefix(word.as_bytes())
-        });
-        rest.is_some() && !is_letter(text, at.checked_sub(1))
-    })
-}
-
-fn is_letter(text: &[u8], at: Option<usize>) -> bool {
-    at.and_then(|at| text.get(at)).is_some_and(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
-}
-
-fn has_word(text: &[u8], word: &[u8]) -> bool {
-    memmem::find_iter(text, word)
-        .any(|at| !is_letter(text, at.checked_sub(1)) && !is_letter(text, Some(at + word.len())))
-}
-
-fn listed<'n>(names: impl Iterator<Item = &'n str>) -> String {
+pub(super) fn listed<'n>(names: impl Iterator<Item = &'n str>) -> String {
     let mut names: Vec<&str> = names.take(5).collect();
     if let Some(fifth) = names.get_mut(4) {
         *fifth = "...";

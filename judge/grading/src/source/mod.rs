@@ -1,6 +1,7 @@
 //! A submitted program, read into memory: its language and the files that belong to it.
 
 mod entry;
+mod survey;
 
 use std::collections::BTreeMap;
 use std::io::Read;
@@ -8,14 +9,15 @@ use std::path::Path;
 
 use gridjudge_puzzles::text::{self, CaseReader};
 
+use self::survey::Survey;
 use crate::files::{self, Found};
 use crate::language::{Language, cargo};
 use crate::{Digest, Error, HandIn, Judge};
 
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_FILES: usize = 1000;
-/// What a Cargo project may need besides its sources.
-const CARGO_COMPANIONS: [&str; 3] = ["toml", "md", "txt"];
+/// What a Cargo project may need.
+const CARGO_FILES: [&str; 4] = ["rs", "toml", "md", "txt"];
 
 /// A program in a known language.
 pub struct Source<'a> {
@@ -64,57 +66,76 @@ impl<'a> Source<'a> {
     }
 
     /// Chooses the program among a person's files, and leaves out the strays. An error is a cause.
-    fn from_files(
+    pub(crate) fn from_files(
         judge: &'a Judge,
         mut found: Vec<Found>,
         language: Option<&'a Language>,
         problem: &str,
     ) -> Result<Self, String> {
-        let language_of = |file: &Found| judge.languages().of_file(&file.name);
-        let manifest = found
-            .iter()
-            .filter(|file| Path::new(&file.name).ends_with(cargo::MANIFEST))
-            .min_by_key(|file| file.name.len());
-        let project = manifest.filter(|_| language.is_none_or(|language| language.id() == "rust"));
-        let project =
-            project.map(|manifest| manifest.name.trim_end_matches(cargo::MANIFEST).to_owned());
-        let language = match (language, &project) {
-            (Some(language), _) => language,
-            (None, Some(_)) => {
-                judge.languages().named("rust").map_err(|error| error.to_string())?
-            }
-            (None, None) => entry::choose_language(&found, language_of, problem)?,
+        let language_of = |file: &Found| {
+            judge
+                .languages()
+                .of_file(&file.name)
+                .filter(|own| language.is_none_or(|wanted| wanted.id() == own.id()))
         };
-        let is_own = |file: &Found| language_of(file).is_some_and(|own| own.id() == language.id());
-        found.retain(|file| {
-            let extension = files::extension(&file.name);
-            match &project {
-                Some(root) => {
-                    file.name.starts_with(root)
-                        && (is_own(file) || CARGO_COMPANIONS.contains(&&*extension))
-                }
-                None => is_own(file) || language.definition.companions.contains(&extension),
-            }
-        });
-        if found.len() > MAX_FILES {
+        if found.iter().filter_map(language_of).count() > MAX_FILES {
             return Err(format!("more than the limit of {MAX_FILES} source files"));
         }
-        let shared = project.clone().unwrap_or_else(|| shared_folder(&found));
-        let (mut files, mut room) = (Files::default(), MAX_BYTES);
-        for file in &found {
-            let name = &file.name[shared.len()..];
-            let name =
-                if is_own(file) { with_known_extension(name, language) } else { name.to_owned() };
-            let bytes = read(&file.path, language, &mut room)
-                .map_err(|cause| format!("{}: {cause}", file.name))?;
-            files.compiled.extend(is_own(file).then(|| name.clone()));
-            files.contents.insert(name, bytes);
+        let manifests =
+            found.iter().filter(|file| Path::new(&file.name).ends_with(cargo::MANIFEST));
+        if let Some(manifest) = manifests.min_by_key(|file| file.name.len()).cloned()
+            && language.is_none_or(|language| language.id() == "rust")
+        {
+            let rust = judge.languages().named("rust").map_err(|error| error.to_string())?;
+            let root = manifest.name.trim_end_matches(cargo::MANIFEST);
+            found.retain(|file| {
+                file.name.starts_with(root) && CARGO_FILES.contains(&&*files::extension(&file.name))
+            });
+            let contents = read_all(&found, rust, |name| name[root.len()..].to_owned())?;
+            let files = Files { contents, entry: cargo::MANIFEST.to_owned(), ..Files::default() };
+            return Ok(Self { language: rust, files });
         }
-        match project {
-            Some(_) => files.entry = cargo::MANIFEST.to_owned(),
-            None => entry::choose_entry(&mut files, language, problem)?,
+
+        let sources: Vec<Survey<'a>> =
+            found.iter().filter_map(|file| Some(Survey::of(file, language_of(file)?))).collect();
+        if sources.is_empty() {
+            let names = entry::listed(found.iter().map(|file| &*file.name));
+            return Err(match language {
+                _ if found.is_empty() => "there is no file in it".to_owned(),
+                Some(language) => format!("no {} file in it", language.name()),
+                None => format!("no source file in a known language, only {names}"),
+            });
         }
+        let main = entry::choose(&sources, problem)?;
+        let language = main.language;
+        let is_own = |name: &str| {
+            judge.languages().of_file(name).is_some_and(|own| own.id() == language.id())
+        };
+        found.retain(|file| {
+            is_own(&file.name)
+                || language.definition.companions.contains(&files::extension(&file.name))
+        });
+        let shared =
+            shared_folder(&found, |folder| sources.iter().any(|file| file.imports_package(folder)));
+        let rename = |name: &str| match is_own(name) {
+            true => with_known_extension(&name[shared.len()..], language),
+            false => name[shared.len()..].to_owned(),
+        };
+        let files = Files {
+            contents: read_all(&found, language, rename)?,
+            entry: rename(&main.name),
+            compiled: entry::compiled(main, &sources)
+                .iter()
+                .map(|file| rename(&file.name))
+                .collect(),
+            wants_digit_rows: false,
+        };
         Ok(Self { language, files })
+    }
+
+    /// The file that starts the program, if there are several.
+    pub fn chosen_entry(&self) -> Option<&str> {
+        (self.files.contents.len() > 1).then_some(&self.files.entry)
     }
 
     /// A program of one file.
@@ -165,14 +186,31 @@ impl<'a> Source<'a> {
     }
 }
 
-/// The folders, with a final `/`, in which all the files lie.
-fn shared_folder(found: &[Found]) -> String {
+/// The folders, with a final `/`, in which all the files lie, down to any that is a package.
+fn shared_folder(found: &[Found], is_package: impl Fn(&str) -> bool) -> String {
     let first = found.first().map_or("", |file| &file.name);
-    let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
-    folders
-        .find(|folder| found.iter().all(|file| file.name.starts_with(folder)))
-        .unwrap_or_default()
-        .to_owned()
+    let mut shared = String::new();
+    for folder in first.split_inclusive('/').filter_map(|part| part.strip_suffix('/')) {
+        let inner = format!("{shared}{folder}/");
+        if is_package(folder) || !found.iter().all(|file| file.name.starts_with(&inner)) {
+            break;
+        }
+        shared = inner;
+    }
+    shared
+}
+
+fn read_all(
+    found: &[Found],
+    language: &Language,
+    rename: impl Fn(&str) -> String,
+) -> Result<BTreeMap<String, Vec<u8>>, String> {
+    let mut room = MAX_BYTES;
+    let read_one = |Found { name, path }: &Found| {
+        let bytes = read(path, language, &mut room).map_err(|cause| format!("{name}: {cause}"))?;
+        Ok((rename(name), bytes))
+    };
+    found.iter().map(read_one).collect()
 }
 
 /// Compilers go by the extension, so `SOL.CPP` and `answer.txt` get one that they know.
@@ -194,9 +232,12 @@ fn read(path: &Path, language: &Language, room: &mut u64) -> Result<Vec<u8>, Str
     *room = room
         .checked_sub(size)
         .ok_or_else(|| format!("the source is larger than the limit of {} MiB", MAX_BYTES >> 20))?;
-    // Python may name its encoding, and then does its own decoding.
-    let names_encoding =
-        || memchr::memmem::find(&bytes[..bytes.len().min(200)], b"coding").is_some();
+    // Python may name its encoding in a comment at the top, and then does its own decoding.
+    let names_encoding = || {
+        let top = String::from_utf8_lossy(&bytes[..bytes.len().min(400)]).into_owned();
+        let mut comments = top.lines().take(2).filter(|line| line.trim_start().starts_with('#'));
+        comments.any(|line| line.contains("coding:") || line.contains("coding="))
+    };
     if language.definition.needs_utf8 && str::from_utf8(&bytes).is_err() && !names_encoding() {
         return Ok(text::decode(&bytes).into_bytes());
     }

@@ -3,11 +3,11 @@
 
 mod table;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use self::table::Row;
 use super::Person;
-use crate::Error;
+use crate::{Error, HandIn};
 
 /// The people who should have handed something in.
 pub struct Roster(Vec<(Row, Keys)>);
@@ -32,6 +32,8 @@ enum Fit {
     SpeltName,
     Handle,
     NameAndHandle,
+    /// The roster names the entry outright.
+    Stated,
 }
 
 impl Roster {
@@ -66,7 +68,7 @@ impl Roster {
                     person.id = row.id.clone().or(person.id.take());
                 }
                 ref several => warnings.push(format!(
-                    "{entry} matches {} people on the roster, and was given to none; put the id in its name",
+                    "{entry} matches {} people on the roster, and was given to none; name it in a column `submission`",
                     several.len()
                 )),
             }
@@ -85,6 +87,17 @@ impl Roster {
     fn best_rows(&self, person: &Person) -> (Option<Fit>, Vec<usize>) {
         let (name, entry) = (words(&person.name), words(&person.submission));
         let id = person.id.as_deref().map(words);
+        let paths = match &person.hand_in {
+            Some(HandIn::Parts(parts)) => parts.iter().map(|part| &part.path).collect(),
+            Some(HandIn::Entry(path)) => vec![path],
+            None => Vec::new(),
+        };
+        let is_entry = |stated: &String| {
+            let is_stated = |path: &&PathBuf| {
+                path.ends_with(stated) || path.with_extension("").ends_with(stated)
+            };
+            *stated == person.submission || paths.iter().any(is_stated)
+        };
         let is_in_name = |word: &String| word.len() >= 3 && name.concat().contains(word);
         let fit = |(row, keys): &(Row, Keys)| {
             let has_name = keys.joined.contains(&name.concat());
@@ -96,6 +109,7 @@ impl Roster {
             let name_within =
                 !keys.words.is_empty() && keys.words.iter().all(|word| name.contains(word));
             [
+                (row.entries.iter().any(is_entry), Fit::Stated),
                 (has_name && (has_handle || has_id), Fit::NameAndHandle),
                 (has_handle, Fit::Handle),
                 (row.name.to_lowercase() == person.name.to_lowercase(), Fit::SpeltName),
@@ -110,7 +124,10 @@ impl Roster {
         };
         let fits: Vec<Option<Fit>> = self.0.iter().map(fit).collect();
         let best = fits.iter().copied().max().flatten();
-        (best, (0..fits.len()).filter(|&index| best.is_some() && fits[index] == best).collect())
+        // A name that points to one row does not outweigh an id, with part of a name, for another.
+        let is_rival = |fit| fit == Some(Fit::ExportIdAndWord) && best < Some(Fit::NameAndHandle);
+        let is_best = |fit| best.is_some() && (fit == best || is_rival(fit));
+        (best, (0..fits.len()).filter(|&index| is_best(fits[index])).collect())
     }
 }
 

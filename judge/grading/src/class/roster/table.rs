@@ -10,7 +10,7 @@ const FIRST_NAME: &[&str] = &["firstname", "givenname", "forename", "first"];
 const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last"];
 #[rustfmt::skip]
 const IDS: &[&str] = &[
-    "id", "studentid", "studentnumber", "idnumber", "userid", "sisuserid", "identifier", "number",
+    "id", "orgdefinedid", "studentid", "studentnumber", "idnumber", "userid", "sisuserid", "identifier", "number",
     "username", "login", "loginid", "sisloginid", "user", "email", "emailaddress",
 ];
 /// Names an entry outright.
@@ -25,6 +25,8 @@ pub(super) struct Row {
     pub id: Option<String>,
     /// Every id, login and address that the row has.
     pub handles: Vec<String>,
+    /// The entries that it names outright.
+    pub entries: Vec<String>,
 }
 
 struct Columns {
@@ -54,6 +56,20 @@ pub(super) fn read(path: &Path) -> Result<Vec<Row>, Error> {
     let (lines, heading, columns) = best.ok_or_else(|| at_line(1, "the roster is empty"))?;
     let (heading_line, headings) = &lines[heading];
     let (columns, people) = match columns.name.is_empty() && columns.ids.is_empty() {
+        false if columns.name.is_empty() => {
+            // The names may stand under headings in another language.
+            let guessed = Columns::unheaded(&lines[heading..]).map(|(guessed, _)| guessed.name);
+            let mut name = guessed.unwrap_or_default();
+            name.retain(|column| !columns.ids.contains(column) && !columns.entry.contains(column));
+            let is_varied = |column: &usize| {
+                let mut cells = lines[heading + 1..].iter().map(|(_, cells)| cells.get(*column));
+                cells.next().is_some_and(|first| cells.any(|cell| cell != first))
+            };
+            if !name.iter().any(is_varied) {
+                name.clear();
+            }
+            (Columns { name, ..columns }, &lines[heading + 1..])
+        }
         false => (columns, &lines[heading + 1..]),
         true => Columns::unheaded(&lines).ok_or_else(|| {
             at_line(
@@ -86,16 +102,20 @@ pub(super) fn read(path: &Path) -> Result<Vec<Row>, Error> {
     Ok(rows)
 }
 
-/// The lines that hold a letter or a digit, as cells.
+/// The lines that hold a letter or a digit and are no comment, as cells.
 fn split(text: &str, separator: u8) -> Vec<Line> {
     let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true).comment(Some(b'#'));
+    builder.delimiter(separator).has_headers(false).flexible(true);
     let records = builder.from_reader(text.as_bytes()).into_records().flatten();
     let lines = records.map(|record| {
         let cells = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect();
         (record.position().map_or(0, csv::Position::line), cells)
     });
-    lines.filter(|(_, cells): &Line| cells.iter().any(|cell| !plain(cell).is_empty())).collect()
+    lines
+        .filter(|(_, cells): &Line| {
+            !cells[0].starts_with("# ") && cells.iter().any(|cell| !plain(cell).is_empty())
+        })
+        .collect()
 }
 
 impl Columns {
@@ -139,12 +159,11 @@ impl Columns {
             let cells = columns.iter().filter_map(|&column| cells.get(column));
             cells.filter(|cell| !cell.is_empty()).cloned().collect()
         };
-        let mut handles: Vec<String> = filled(&self.ids).into_iter().map(without_point).collect();
+        let handles: Vec<String> = filled(&self.ids).into_iter().map(without_point).collect();
         let id = handles.first().cloned();
         let name = Some(filled(&self.name).join(" ")).filter(|name| !name.is_empty());
         let name = name.or(id.clone()).filter(|name| !NOT_PEOPLE.contains(&&*plain(name)))?;
-        handles.extend(filled(&self.entry));
-        Some(Row { name, id, handles })
+        Some(Row { name, id, handles, entries: filled(&self.entry) })
     }
 }
 
