@@ -111,6 +111,7 @@ fn of_several_files_for_a_case_only_the_persons_own_output_counts() {
 fn a_report_does_not_overwrite_a_source_or_an_answer() {
     let desk = desk();
     desk.write("class/a.rs", RIGHT)
+        .write("class/b.rs", RIGHT)
         .run("grade add --each class --html class/a.rs")
         .is_refused("overwritten");
     desk.run("grade add right.rs --csv add/1.ans").is_refused("overwritten");

@@ -55,7 +55,9 @@ impl Destinations {
             if self.paths().take(index).any(is_same) || (json && is_standard_output(path)) {
                 return refuse(path, "two reports cannot go to one place");
             }
-            if inputs.iter().copied().any(is_same) {
+            if inputs.iter().copied().any(is_same)
+                && (path.is_file() || self.record.as_deref() == Some(path))
+            {
                 return refuse(path, "this is read by the same command, and would be overwritten");
             }
         }
