@@ -1,10 +1,10 @@
 use serde_json::json;
 
-use crate::desk::{Desk, MAP};
+use crate::{MAP, desk};
 
 #[test]
 fn the_two_examples_give_their_published_answers() {
-    let desk = Desk::new();
+    let desk = desk();
     assert_eq!(desk.run("solve klotski boards.txt").out, "17 81\n");
     assert_eq!(desk.pipe(MAP, "solve sokoban --notation cody").out, "[5]\n");
     desk.run("solve sokoban map.txt --json").has(0, &[json!({"cost": 2, "solution": "R"})]);
@@ -12,7 +12,7 @@ fn the_two_examples_give_their_published_answers() {
 
 #[test]
 fn every_level_gets_its_answer_in_order_and_no_solution_is_an_answer() {
-    let desk = Desk::new();
+    let desk = desk();
     let run = desk.run("solve sokoban levels.xsb --jobs 3");
     assert_eq!((run.status, &*run.out), (0, "5 1\nurrdL\n1 1\nR\n-1\n"));
     assert!(run.err.contains("level 1: moves + pushes = 6, proved optimal"), "{run:?}");
@@ -24,7 +24,7 @@ fn every_level_gets_its_answer_in_order_and_no_solution_is_an_answer() {
 
 #[test]
 fn the_metric_decides_the_cost_and_any_proves_nothing() {
-    let desk = Desk::new();
+    let desk = desk();
     for (metric, status, cost) in
         [("moves", "optimal", 5), ("pushes", "optimal", 1), ("any", "solved", 6)]
     {
@@ -35,7 +35,7 @@ fn the_metric_decides_the_cost_and_any_proves_nothing() {
 
 #[test]
 fn giving_up_exits_1_and_is_never_an_answer() {
-    let desk = Desk::new();
+    let desk = desk();
     let floor = format!("#{}#\n", " ".repeat(20));
     let (boxes, goals) = (" $".repeat(9), ". ".repeat(9));
     desk.write("big.xsb", format!("22#\n{floor}#{boxes} @#\n{}#{goals}  #\n22#", floor.repeat(9)));
@@ -47,7 +47,7 @@ fn giving_up_exits_1_and_is_never_an_answer() {
 
 #[test]
 fn a_refusal_names_file_line_and_cause() {
-    let desk = Desk::new();
+    let desk = desk();
     desk.write("bad.xsb", "#####\n#@$.#\n#####\n\n#######\n#@$.$ #\n#######\n");
     desk.run("solve sokoban bad.xsb").is_refused("bad.xsb: line 5: this level has 2 boxes but 1");
     assert_eq!(desk.run("solve sokoban bad.xsb --level 1").out, "1 1\nR\n");

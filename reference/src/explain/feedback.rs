@@ -10,13 +10,16 @@ use super::Explanation;
 use super::klotski::optimum_in;
 use crate::hint::Effort;
 
-/// A tenth of a second or so, since a class may fail thousands of cases.
+/// Small, since a class may fail thousands of cases.
 const EFFORT: Effort = Effort::positions(400_000);
 const MAX_FILMED_MOVES: u64 = 300;
 /// A longer output gets no feedback, since that takes many replays.
 pub const MAX_OUTPUT_BYTES: u64 = 256 << 10;
 /// The same for a solution that run-length counts make long.
 const MAX_STEPS: u64 = 1_000_000;
+
+const METRICS: &str = "A move is one tile's whole travel, round any corners. \
+                       A slide is one straight stretch, and a step one square.";
 
 /// A case that has been judged wrong.
 pub struct Failure<'a> {
@@ -66,7 +69,8 @@ pub(crate) fn klotski_counts(failure: &Failure<'_>) -> Option<Feedback> {
         Some(best) => (format!("board {}: a best solution", index + 1), &best.moves[..]),
         None => (format!("board {}", index + 1), &[][..]),
     };
-    let explanation = Explanation { gist, ..Explanation::default() };
+    let sentences = Vec::from_iter(gist.as_ref().map(|_| METRICS.to_owned()));
+    let explanation = Explanation { gist, sentences, ..Explanation::default() };
     Some(Feedback::new(&title, Replay::of_moves(board, moves).playback(), explanation))
 }
 

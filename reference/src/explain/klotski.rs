@@ -24,7 +24,7 @@ pub fn klotski(
         let is_count = |metric: &&Metric| replay.game.cost(**metric) == count;
         let clause = match Metric::ALL.iter().find(is_count) {
             _ if moves == 0 => optimum_in(replay.game.board(), count, metric, &mut effort)?,
-            other => other.map(|other| format!("{count} is the list's count in {}", other.name())),
+            other => other.map(|other| format!("{count} is the list's length in {}", other.name())),
         };
         found.sentences.extend(clause.as_ref().map(|clause| format!("{clause}.")));
         found.gist = clause.or(found.gist);

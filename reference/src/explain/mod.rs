@@ -32,8 +32,3 @@ pub struct Explanation {
     /// The findings that a picture can show.
     pub remarks: Vec<Remark>,
 }
-
-/// A cost as the judge's messages give it: `moves + pushes = 6`.
-fn costing(metric: &str, cost: u64) -> String {
-    format!("{} = {cost}", metric.replace('+', " + "))
-}

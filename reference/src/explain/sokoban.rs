@@ -30,10 +30,11 @@ pub fn sokoban(
     if let Some(Strides { right, down }) = recording.swapped {
         let gist = "the vector would have worked with rows and columns swapped";
         let rows = recording.level().cody_rows();
-        found.sentences.insert(0, format!(
+        // What was played is not what was meant, so its faults would only mislead.
+        found.sentences = vec![format!(
             "With rows and columns swapped, the vector solves the level: it has {right} for a step \
              right and {down} for a step down, in place of {rows} and 1."
-        ));
+        )];
         found.gist = Some(gist.to_owned());
     }
     Ok(found)
@@ -72,8 +73,9 @@ fn explain_loss(
         Some(_) => ("", format!("step {lost} is fatal")),
         None => (" at the latest", format!("lost by step {lost}")),
     };
-    let why =
-        deadlock.as_ref().map_or_else(|| "a search has tried every way on".to_owned(), reason);
+    let why = deadlock
+        .as_ref()
+        .map_or_else(|| "a full search from there finds no solution".to_owned(), reason);
     found
         .sentences
         .push(format!("After step {lost}{when}, the level can no longer be solved: {why}."));
@@ -115,6 +117,7 @@ impl<'a> Tutor<Cursor<'a>> for Metric {
         let route = vec![position.game.player(), position.game.player().step(next)];
         let pushes = position.game.squares()[route[1]].boxed;
         let letter = if pushes { next.letter() } else { next.letter().to_ascii_lowercase() };
-        Advice { notation: letter.into(), words: next.to_string(), route }
+        let words = format!("{} {next}", if pushes { "push" } else { "walk" });
+        Advice { notation: letter.into(), words, route }
     }
 }

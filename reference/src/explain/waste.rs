@@ -7,8 +7,8 @@ use gridjudge_puzzles::grid::Point;
 use gridjudge_puzzles::picture::{Mark, Remark};
 use gridjudge_puzzles::playback::Playback;
 
+use super::Explanation;
 use super::bisect::Boundary;
-use super::{Explanation, costing};
 use crate::Defect;
 use crate::hint::{Effort, Hint};
 
@@ -58,7 +58,7 @@ pub fn explain<P: Playback, T: Tutor<P>>(
             return Ok(Standing::Hopeless);
         }
         Hint::Unknown { .. } => {
-            let sentence = "The optimum lies beyond the search budget of an explanation.";
+            let sentence = "The search budget is too small to find the optimum, or a wasted move.";
             found.sentences.push(sentence.to_owned());
             return Ok(Standing::Unknown);
         }
@@ -82,7 +82,8 @@ pub fn explain<P: Playback, T: Tutor<P>>(
         _ => None,
     };
     found.optimum = Some(optimum);
-    found.sentences.push(format!("The optimum is {}.", costing(tutor.metric(), optimum)));
+    let metric = tutor.metric().replace('+', " + ");
+    found.sentences.push(format!("The optimum, in {metric}, is {optimum}."));
     describe(T::NOUN, &boundary, end, advice, found);
     Ok(Standing::Optimal(boundary.good))
 }
@@ -99,28 +100,28 @@ fn describe(
     found.first_wasted_move = boundary.exact();
     let (sentence, text) = match (boundary.exact(), &advice) {
         (Some(wasted), _) => {
-            let better = advice.as_ref().map_or("to stop", |advice| &advice.words);
+            let better = advice.as_ref().map_or("stop", |advice| &advice.words);
             found.gist = Some(format!("{noun} {wasted} is the first wasted one"));
             let sentence = format!(
-                "It is first out of reach after {noun} {wasted}; a best {noun} in its place is {better}."
+                "The first {noun} that puts it out of reach is {noun} {wasted}. Best in its place: {better}."
             );
-            (sentence, format!("{noun} {wasted} is wasted; best is {better}"))
+            (sentence, format!("{noun} {wasted} is wasted; best: {better}"))
         }
         (None, Some(Advice { words, .. })) if good == end => {
             let so_far =
-                if end == 0 { "A best first" } else { "Nothing is wasted so far; a best next" };
-            (format!("{so_far} {noun} is {words}."), format!("best is {words}"))
+                if end == 0 { "A best first" } else { "Nothing is wasted so far. A best next" };
+            (format!("{so_far} {noun}: {words}."), format!("best: {words}"))
         }
         (None, None) if good == end => {
             return found.sentences.push(format!("No {noun} is wasted on the way to the goal."));
         }
         (None, _) => {
-            let lost = boundary.bad.map(|bad| format!(", and no longer after {noun} {bad}"));
-            return found.sentences.push(format!(
-                "It is within reach before {noun} {}{}; the search budget allowed no more.",
-                good + 1,
-                lost.unwrap_or_default()
-            ));
+            let first = good + 1;
+            let known = match boundary.bad {
+                Some(bad) => format!("The first wasted {noun} is one of {first} to {bad}"),
+                None => format!("Nothing is wasted before {noun} {first}"),
+            };
+            return found.sentences.push(format!("{known}; the search budget allowed no more."));
         }
     };
     found.sentences.push(sentence);

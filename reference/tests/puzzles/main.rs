@@ -1,5 +1,7 @@
 //! The Sokoban solver and all that builds on the solvers, against naive searches.
 
+mod explain;
+mod generate;
 mod naive;
 mod small;
 mod sokoban;

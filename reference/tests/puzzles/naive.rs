@@ -3,23 +3,58 @@
 use std::collections::{BTreeMap, HashSet};
 
 use gridjudge_puzzles::grid::Direction;
-use gridjudge_puzzles::sokoban;
+use gridjudge_puzzles::{klotski, sokoban};
 
 /// What it costs to solve the level from this position.
 pub fn sokoban_cost(start: &sokoban::Game, metric: sokoban::Metric) -> Option<u64> {
-    let mut open = BTreeMap::from([(start.cost(metric), vec![start.clone()])]);
+    let step = |game: &sokoban::Game, direction| {
+        let mut next = game.clone();
+        next.step(direction).ok().map(|_| (next.cost(metric) - start.cost(metric), next))
+    };
+    let next = |game: &_| Direction::ALL.iter().filter_map(|&way| step(game, way)).collect();
+    cheapest(start.clone(), sokoban::Game::draw, sokoban::Game::is_solved, next)
+}
+
+/// The optimum of a board.
+pub fn klotski_cost(board: &klotski::Board, metric: klotski::Metric) -> Option<u64> {
+    let next = |game: &_| klotski_moves(game).into_iter().map(|(_, to)| (to.cost(metric), to));
+    let (draw, is_solved) = (klotski::Game::draw, klotski::Game::is_solved);
+    cheapest(klotski::Game::new(board), draw, is_solved, |game| next(game).collect())
+}
+
+/// Every legal move as a line of a move list, with the position that it makes.
+pub fn klotski_moves<'a>(game: &klotski::Game<'a>) -> Vec<(String, klotski::Game<'a>)> {
+    let mut moves = Vec::new();
+    for tile in game.board().tiles() {
+        let can_step = |&direction: &Direction| game.clone().step(tile.name, direction).is_ok();
+        let is_free = Direction::ALL.iter().any(can_step);
+        for to in game.board().squares().points().filter(|_| is_free) {
+            let mut next = game.clone();
+            if next.travel(tile.name, to).is_ok() {
+                moves.push((format!("{} {} {}", char::from(tile.name), to.x, to.y), next));
+            }
+        }
+    }
+    moves
+}
+
+/// `next` gives each game with its cost from the start.
+fn cheapest<G>(
+    start: G,
+    draw: impl Fn(&G) -> String,
+    is_solved: impl Fn(&G) -> bool,
+    next: impl Fn(&G) -> Vec<(u64, G)>,
+) -> Option<u64> {
+    let mut open = BTreeMap::from([(0, vec![start])]);
     let mut seen = HashSet::new();
     while let Some((cost, games)) = open.pop_first() {
-        for game in games.into_iter().filter(|game| seen.insert(game.draw())) {
-            if game.is_solved() {
-                return Some(cost - start.cost(metric));
+        for game in games.into_iter().filter(|game| seen.insert(draw(game))) {
+            if is_solved(&game) {
+                return Some(cost);
             }
-            for direction in Direction::ALL {
-                let mut next = game.clone();
-                if next.step(direction).is_ok() {
-                    open.entry(next.cost(metric)).or_default().push(next);
-                }
-            }
+            next(&game)
+                .into_iter()
+                .for_each(|(cost, game)| open.entry(cost).or_default().push(game));
         }
     }
     None

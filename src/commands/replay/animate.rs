@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anstyle::Style;
 use gridjudge_puzzles::grid::{Grid, Point};
-use gridjudge_puzzles::picture::{Film, Frame, Mark};
+use gridjudge_puzzles::picture::{Film, Mark};
 
 use crate::terminal::{self, BAD, BOLD, FAINT, paint};
 
@@ -15,7 +15,7 @@ pub fn play(film: &Film) {
     let mut frames = film.in_symbols().peekable();
     while let Some((frame, symbols)) = frames.next() {
         let note = paint(BOLD, &frame.note);
-        let text = format!("{}\n{}\n{note}", board(frame, &symbols, 0), frame.caption());
+        let text = format!("{}\n{}\n{note}", board(&frame.marks, &symbols, 0), frame.caption());
         terminal::print(&text);
         if is_live && frames.peek().is_some() {
             std::thread::sleep(Duration::from_millis(frame.milliseconds().into()));
@@ -26,13 +26,13 @@ pub fn play(film: &Film) {
 }
 
 /// Two columns for each square: its symbol, and any mark on it.
-pub fn board(frame: &Frame, symbols: &Grid<char>, indent: usize) -> String {
+pub fn board(marks: &[Mark], symbols: &Grid<char>, indent: usize) -> String {
     let (width, height) = (symbols.width() as i32, symbols.height() as i32);
     // A collision with the edge is marked on the nearest square.
     let on_board = |(Point { x, y }, sign): (Point, char)| {
         (Point { x: x.clamp(0, width - 1), y: y.clamp(0, height - 1) }, sign)
     };
-    let marks: Vec<_> = frame.marks.iter().map(Mark::symbol).map(on_board).collect();
+    let marks: Vec<_> = marks.iter().map(Mark::symbol).map(on_board).collect();
     let square = |point: Point| match marks.iter().rfind(|mark| mark.0 == point) {
         Some((_, sign)) => paint(BAD, format_args!("{}{sign}", symbols[point])),
         None => match symbols[point] {

@@ -70,8 +70,12 @@ impl<'a> Presenter<'a> {
         let stuck = remarks.iter().find(|remark| matches!(remark.marks[..], [Mark::Stuck(_), ..]));
         if let Some(remark) = stuck.filter(|_| !self.json) {
             let still = Film::still(&finding.heading, scene.clone().after(remark.after), remarks);
-            for (frame, symbols) in still.in_symbols() {
-                terminal::print(animate::board(frame, &symbols, 4));
+            terminal::print(format_args!(
+                "  After step {}, with ! on what is stuck:",
+                remark.after
+            ));
+            for (_, symbols) in still.in_symbols() {
+                terminal::print(animate::board(&remark.marks, &symbols, 4));
             }
         }
         self.album.add(&finding.heading, scene, remarks, finding.flaw.is_some());

@@ -65,14 +65,15 @@ impl Mark {
                 let Point { x, y } = centre(*at);
                 let at = Point { x: x.clamp(low.x, high.x), y: y.clamp(low.y, high.y) };
                 let stroke = |x, y| vec![at - Point { x, y }, at + Point { x, y }];
-                let mut shapes = haloed(&[vec![centre(*from), at]], Colour::Alarm);
+                let mut shapes = haloed(&[vec![leaving(*from, at), at]], Colour::Alarm);
                 shapes.extend(badge(at, 16));
                 shapes
                     .push(Figure::lines(&[stroke(6, 6), stroke(6, -6)]).stroked(Colour::White, 4));
                 shapes
             }
             Self::Advice(squares) => {
-                let shaft: Vec<Point> = squares.iter().copied().map(centre).collect();
+                let mut shaft: Vec<Point> = squares.iter().copied().map(centre).collect();
+                shaft[0] = leaving(squares[0], shaft[1]);
                 let tip = shaft[shaft.len() - 1];
                 let Point { x, y } = squares[squares.len() - 2] - squares[squares.len() - 1];
                 let barb =
@@ -89,6 +90,13 @@ impl Mark {
             }
         }
     }
+}
+
+/// Where a line from a square starts, so that it does not hide the letter or face in the middle.
+fn leaving(square: Point, towards: Point) -> Point {
+    let Point { x, y } = towards - centre(square);
+    let length = x.abs().max(y.abs()).max(1);
+    centre(square) + Point { x: 20 * x / length, y: 20 * y / length }
 }
 
 /// Lines that show on light and dark squares alike.
