@@ -24,8 +24,9 @@ pub trait Maker: Sync {
 
     /// How many drafts start from nothing, before the best is varied.
     const SKETCHES: u32;
-    /// How many more drafts are tried for their merit, once one is in the range.
-    const POLISH: u32;
+    /// Once a draft is in the range, more are tried for their merit while the attempt has spent
+    /// less than this.
+    const POLISH: usize;
 
     /// The lowest cost of a puzzle that does not start solved.
     fn least_cost(&self) -> u32;
@@ -64,11 +65,13 @@ pub struct Survey<P> {
     pub choice: Option<Made<P>>,
     /// How good a puzzle the choice is. Higher is better.
     pub merit: i32,
+    /// How many positions were met, if the puzzle is one that is polished.
+    pub work: usize,
 }
 
 impl<P> Survey<P> {
     pub fn fruitless(depth: u32) -> Self {
-        Self { depth, choice: None, merit: 0 }
+        Self { depth, choice: None, merit: 0, work: 0 }
     }
 
     fn rank(&self) -> (bool, i64) {
@@ -112,11 +115,10 @@ impl<M: Maker> Attempts<'_, M> {
         let (low, high) = self.order.costs.clone().into_inner();
         let wanted = low..=dice.within(low as usize..=high as usize) as u32;
         let (mut best_draft, mut best) = (None, Survey::fruitless(0));
-        let (mut drafts, mut stale, mut polished) = (0, 0, 0);
-        while if best.choice.is_some() { polished < M::POLISH } else { stale < STALE_DRAFTS } {
+        let (mut drafts, mut stale, mut work) = (0, 0, 0);
+        while stale < STALE_DRAFTS && (best.choice.is_none() || work < M::POLISH) {
             self.clock.left()?;
             (drafts, stale) = (drafts + 1, stale + 1);
-            polished += u32::from(best.choice.is_some());
             let draft = match &best_draft {
                 Some(draft) if drafts > M::SKETCHES => self.maker.vary(draft, dice),
                 _ => self.maker.sketch(dice),
@@ -124,6 +126,7 @@ impl<M: Maker> Attempts<'_, M> {
             let Some(draft) = draft else { continue };
             let survey = self.maker.survey(&draft, wanted.clone(), dice, self.clock)?;
             self.deepest.fetch_max(survey.depth, Ordering::Relaxed);
+            work += survey.work;
             if survey.rank() > best.rank() {
                 stale = 0;
             }

@@ -12,9 +12,9 @@ use crate::generate::clock::{Clock, Stopped};
 
 /// A tiling with more moves between its positions is dropped.
 const MAX_MOVES: usize = 400_000;
-/// So is one whose layers hold more positions than this on average, for each square of the field.
-/// Where tiles move that freely no way is long, and it shows after a few layers.
-const MAX_BREADTH: usize = 16;
+/// So is one whose layers hold more positions than this on average. Where tiles move that
+/// freely no way is long, and it shows after a few layers.
+const MAX_BREADTH: usize = 1000;
 
 pub struct Component {
     field: Field,
@@ -45,13 +45,12 @@ impl Component {
         let mut numbers = HashTable::new();
         numbers.insert_unique(keys[0], 0_u32, |_| keys[0]);
         let (mut first, mut neighbours, mut moves) = (vec![0], Vec::new(), Vec::new());
-        let breadth = MAX_BREADTH * (tiling.0.width() * tiling.0.height()).clamp(20, 64);
         let (mut layers, mut layer_end) = (1, 1);
         while let Some(&key) = keys.get(first.len() - 1) {
             if first.len() > layer_end {
                 (layers, layer_end) = (layers + 1, keys.len());
             }
-            if neighbours.len() > MAX_MOVES || keys.len() > layers * breadth {
+            if neighbours.len() > MAX_MOVES || keys.len() > layers * MAX_BREADTH {
                 return Ok(None);
             }
             clock.tick(first.len())?;

@@ -89,38 +89,35 @@ impl Field {
     /// Replaces `moves` by each tile with each place that costs it 1 to reach.
     pub fn list_moves(&self, moves: &mut Vec<(usize, Place)>) {
         moves.clear();
-        for tile in members(self.beside_gaps()) {
-            let (first, from) = (moves.len(), self.places[tile]);
-            let (mut next, mut turning) = (first, Some(from));
-            while let Some(corner) = turning {
-                for step in self.steps() {
-                    let mut to = corner.wrapping_add_signed(step);
-                    while self.fits(tile, to) && to != from && !moves[first..].contains(&(tile, to))
-                    {
-                        moves.push((tile, to));
-                        if self.metric != Metric::Slides {
-                            break;
-                        }
-                        to = to.wrapping_add_signed(step);
-                    }
-                }
-                turning = moves.get(next).filter(|_| self.metric == Metric::Moves).map(|way| way.1);
-                next += 1;
+        let steps = [-1, -(self.stride as i16), 1, self.stride as i16];
+        // For each step, the set of tiles that have a gap on that side.
+        let mut facing = [0_u64; 4];
+        for gap in memchr::memchr_iter(EMPTY, &self.squares) {
+            for (tiles, step) in facing.iter_mut().zip(steps) {
+                *tiles |= 1 << self.squares[gap.wrapping_add_signed((-step).into())];
             }
         }
-    }
-
-    fn steps(&self) -> [i16; 4] {
-        [-1, -(self.stride as i16), 1, self.stride as i16]
-    }
-
-    /// The set of tiles that touch an empty square.
-    fn beside_gaps(&self) -> u64 {
-        let gaps = memchr::memchr_iter(EMPTY, &self.squares);
-        let around =
-            gaps.flat_map(|gap| self.steps().map(|step| gap.wrapping_add_signed(step.into())));
-        around.fold(0, |tiles, square| tiles | 1 << self.squares[square])
-            & !(1 << EMPTY | 1 << WALL)
+        for (tiles, step) in facing.into_iter().zip(steps) {
+            for tile in members(tiles & !(1 << EMPTY | 1 << WALL)) {
+                let mut to = self.places[tile].wrapping_add_signed(step);
+                while self.fits(tile, to) {
+                    moves.push((tile, to));
+                    if self.metric != Metric::Slides {
+                        break;
+                    }
+                    to = to.wrapping_add_signed(step);
+                }
+            }
+        }
+        let mut next = if self.metric == Metric::Moves { 0 } else { moves.len() };
+        while let Some(&(tile, corner)) = moves.get(next) {
+            for to in steps.map(|step| corner.wrapping_add_signed(step)) {
+                if to != self.places[tile] && self.fits(tile, to) && !moves.contains(&(tile, to)) {
+                    moves.push((tile, to));
+                }
+            }
+            next += 1;
+        }
     }
 
     fn fits(&self, tile: usize, place: Place) -> bool {

@@ -75,7 +75,7 @@ impl Maker for Recipe {
     type Solution = Solution;
 
     const SKETCHES: u32 = 40;
-    const POLISH: u32 = 0;
+    const POLISH: usize = 0;
 
     fn least_cost(&self) -> u32 {
         1
@@ -107,7 +107,8 @@ impl Maker for Recipe {
                 let cost = layers.depth().min(*wanted.end());
                 let start = dice.pick(layers.at(cost)).expect("no layer is empty");
                 let puzzle = board(&component.squares(start), goal);
-                return Ok(Survey { depth, choice: Some(Made { puzzle, cost }), merit: 0 });
+                let choice = Some(Made { puzzle, cost });
+                return Ok(Survey { choice, ..Survey::fruitless(depth) });
             }
         }
         Ok(Survey::fruitless(depth))

@@ -13,8 +13,6 @@ pub const WALL: u8 = 63;
 const BARE: u8 = 64;
 
 /// Widths and heights, each as often as it is to be drawn.
-const GOAL_SIZES: [(usize, usize); 8] =
-    [(2, 2), (2, 2), (2, 2), (2, 2), (2, 2), (2, 2), (2, 1), (1, 2)];
 #[rustfmt::skip]
 const SIZES: [(usize, usize); 16] = [
     (1, 1), (1, 1), (1, 1), (2, 1), (2, 1), (2, 1), (2, 1), (2, 1),
@@ -33,12 +31,13 @@ impl Tiling {
         let mut points = dice.shuffled(tiling.0.points());
         points.drain(..recipe.walls).for_each(|point| tiling.0[point] = WALL);
         let centre = points[0];
-        let size = if points.len() < 12 { dice.pick(&SIZES) } else { dice.pick(&GOAL_SIZES) }?;
+        // The longest ways are those of a square tile with two gaps.
+        let size = if points.len() < 12 || dice.one_in(12) { dice.pick(&SIZES)? } else { (2, 2) };
         tiling.lay(centre, size, recipe.polyominoes, dice)?;
 
         points.sort_by_key(|&point| distance(point, centre));
         let (near, far) = points.split_at(dice.within(20..=32).min(points.len()));
-        let gaps = if dice.one_in(5) { dice.pick(&[1, 3, 3, 3, 4])? } else { 2 };
+        let gaps = if dice.one_in(12) { dice.pick(&[1, 3, 3, 4])? } else { 2 };
         tiling.cover(near, gaps + usize::from(recipe.polyominoes), recipe, dice)?;
         for &point in far {
             let side = |field: usize, dice: &mut Dice| dice.within(2..=(field / 2).max(3));
@@ -60,7 +59,7 @@ impl Tiling {
             spot = spot.step(dice.pick(&Direction::ALL)?);
         }
         let gaps = squares.points().filter(|&point| squares[point] == EMPTY).count();
-        let gaps = if dice.one_in(6) { dice.within(gaps - 1..=gaps + 1) } else { gaps };
+        let gaps = if dice.one_in(10) { dice.within(gaps - 1..=gaps + 1) } else { gaps };
         let mut tiling =
             Self(squares.map(|_, tile| if taken.contains(&tile) { BARE } else { tile }));
         tiling.cover(&Vec::from_iter(squares.points()), gaps, recipe, dice)?;

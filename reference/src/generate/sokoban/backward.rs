@@ -18,6 +18,9 @@ const MAX_POSITIONS: usize = 2_000_000;
 /// The same for arrangements of the boxes times squares of floor, which take a byte each.
 const MAX_SLOTS: usize = 24 << 20;
 
+/// What building a room counts as, in positions.
+const SETUP_WORK: usize = 5000;
+
 /// A position, and what the way from it to the goal is like.
 #[derive(Clone, Copy)]
 struct Visit {
@@ -86,12 +89,13 @@ pub fn survey(
         }
         search.expand(visit, &mut boxes);
     }
-    Ok(best.map_or(Survey::fruitless(depth), |(merit, cost, visit)| {
+    let choice = best.map(|(_, cost, visit)| {
         let boxes = search.arrangements.get(visit.arrangement).iter();
         let boxes = Vec::from_iter(boxes.map(|&square| maze.point(square)));
-        let puzzle = room.level(&boxes, maze.point(visit.player));
-        Survey { depth, choice: Some(Made { puzzle, cost }), merit }
-    }))
+        Made { puzzle: room.level(&boxes, maze.point(visit.player)), cost }
+    });
+    let merit = best.map_or(0, |(merit, ..)| merit);
+    Ok(Survey { depth, choice, merit, work: positions + SETUP_WORK })
 }
 
 impl<'a> Search<'a> {

@@ -82,7 +82,7 @@ impl Maker for Recipe {
     type Solution = Solution;
 
     const SKETCHES: u32 = 8;
-    const POLISH: u32 = 24;
+    const POLISH: usize = 2_000_000;
 
     fn least_cost(&self) -> u32 {
         self.metric.cost(1, 1) as u32

@@ -19,7 +19,9 @@ impl Room {
         let mut room =
             Self { floor: whole.map(|point, ()| is_inner(&whole, point)), goals: Vec::new() };
         let inner = room.squares();
-        for _ in 0..dice.within(inner.len() / 10..=inner.len() / 4) {
+        // More boxes get a tighter room, or the search would end before it is deep.
+        let most = inner.len() / if recipe.boxes > 3 { 3 } else { 4 };
+        for _ in 0..dice.within(most * 2 / 5..=most) {
             let mut point = dice.pick(&inner)?;
             for _ in 0..dice.within(1..=2) {
                 if is_inner(&whole, point) {
