@@ -1,6 +1,6 @@
 //! What a picture says about one moment: a few words, and marks on the board.
 
-use super::shape::{Colour, Figure, Shape, centre};
+use super::shape::{Colour, Figure, SQUARE, Shape, centre};
 use crate::contest::Illegal;
 use crate::grid::Point;
 use crate::playback::Playback;
@@ -62,18 +62,18 @@ impl Mark {
             Self::Collision([from, at]) => {
                 let rim = Point { x: 32, y: 32 };
                 let (low, high) = (centre(corners[0]) - rim, centre(corners[1]) + rim);
-                let Point { x, y } = centre(*at);
+                let Point { x, y } = off_centre(*at, centre(*from), SQUARE / 2 - 4);
                 let at = Point { x: x.clamp(low.x, high.x), y: y.clamp(low.y, high.y) };
                 let stroke = |x, y| vec![at - Point { x, y }, at + Point { x, y }];
-                let mut shapes = haloed(&[vec![leaving(*from, at), at]], Colour::Alarm);
-                shapes.extend(badge(at, 16));
+                let mut shapes = haloed(&[vec![off_centre(*from, at, 20), at]], Colour::Alarm);
+                shapes.extend(badge(at, 13));
                 shapes
-                    .push(Figure::lines(&[stroke(6, 6), stroke(6, -6)]).stroked(Colour::White, 4));
+                    .push(Figure::lines(&[stroke(5, 5), stroke(5, -5)]).stroked(Colour::White, 4));
                 shapes
             }
             Self::Advice(squares) => {
                 let mut shaft: Vec<Point> = squares.iter().copied().map(centre).collect();
-                shaft[0] = leaving(squares[0], shaft[1]);
+                shaft[0] = off_centre(squares[0], shaft[1], 20);
                 let tip = shaft[shaft.len() - 1];
                 let Point { x, y } = squares[squares.len() - 2] - squares[squares.len() - 1];
                 let barb =
@@ -92,11 +92,11 @@ impl Mark {
     }
 }
 
-/// Where a line from a square starts, so that it does not hide the letter or face in the middle.
-fn leaving(square: Point, towards: Point) -> Point {
+/// Marks keep off the middle of a square, where a letter or a face is.
+fn off_centre(square: Point, towards: Point, distance: i32) -> Point {
     let Point { x, y } = towards - centre(square);
     let length = x.abs().max(y.abs()).max(1);
-    centre(square) + Point { x: 20 * x / length, y: 20 * y / length }
+    centre(square) + Point { x: distance * x / length, y: distance * y / length }
 }
 
 /// Lines that show on light and dark squares alike.
