@@ -22,7 +22,10 @@
  * @param {Partial<HTMLElementTagNameMap[Tag]>} [properties]
  */
 function add(parent, tag, properties) {
-  return parent.appendChild(Object.assign(document.createElement(tag), properties));
+  const element = document.createElement(tag);
+  Object.assign(element, properties);
+  parent.append(element);
+  return element;
 }
 
 class Player {
