@@ -12,8 +12,9 @@ fn confirm(puzzle: &str, arguments: &str, requests: [(&str, u64, u64); 4]) {
         desk.command("g++", "-O2 -std=c++17 -o baseline").arg(source).status().unwrap().success()
     );
     for (flags, low, high) in requests {
-        let made =
-            desk.run(&format!("generate {puzzle} --count 50 --cost {low}..{high} --json {flags}"));
+        let made = desk.run(&format!(
+            "generate {puzzle} --count 50 --cost {low}..{high} {flags} --json --time-limit 3600"
+        ));
         let count = if puzzle == "klotski" { "50\n" } else { "" };
         desk.write("made", count.to_owned() + &made.each("board").replace('|', "\n"));
         let mut baseline = desk.command(desk.path("baseline").to_str().unwrap(), arguments);

@@ -12,7 +12,8 @@ fn regenerated(problem: &str) -> Vec<String> {
     let (desk, script) = (Desk::empty(), read("generators/make.sh"));
     let commands = script.lines().filter_map(|line| line.strip_prefix("gridjudge "));
     let compared = commands.filter_map(|line| line.split_once(" > ")).map(|(arguments, file)| {
-        assert_eq!(desk.run(arguments).out, read(file), "{problem}/{file}");
+        let made = desk.run(&format!("{arguments} --jobs 1 --time-limit 600"));
+        assert_eq!(made.out, read(file), "{problem}/{file}");
         file.to_owned()
     });
     compared.collect()

@@ -28,7 +28,7 @@ gridjudge generate sokoban --seed 2700 --size 10x10 --boxes 3 --cost 110..150 > 
 gridjudge generate sokoban --seed 2805 --size 11x9 --boxes 3 --cost 130..180 > data/secret/22.in
 gridjudge generate sokoban --seed 2902 --size 8x8 --boxes 5 --cost 100..150 > data/secret/23.in
 gridjudge generate sokoban --seed 3002 --size 9x9 --boxes 4 --cost 120..180 > data/secret/24.in
-gridjudge generate sokoban --seed 3100 --size 12x10 --boxes 3 --cost 180..260 > data/secret/25.in
+gridjudge generate sokoban --seed 3110 --size 12x10 --boxes 3 --cost 180..260 > data/secret/25.in
 gridjudge regen .
 
 # The practice ladder, to be played by hand. The cost is the optimum.
