@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use gridjudge_grading::checker::Evidence;
 use gridjudge_grading::problem::answer_beside;
-use gridjudge_grading::{Case, Content, Error, Judge, Judgement, Problem, files};
+use gridjudge_grading::{
+    Case, Content, Error, Examiner, Judge, Judgement, Problem, Question, files,
+};
 use gridjudge_puzzles::contest::Author;
 use gridjudge_workshop::{Attempt, Solver};
 
@@ -41,6 +42,7 @@ impl Arguments {
         let judge = self.sandboxing.judge()?;
         let problem = Located::find(&self.problem, judge.cache())?.load(&judge)?;
         problem.require_settled()?;
+        problem.require_batch()?;
         let (input, output) = (Input::new(Some(&self.input)), Input::new(self.output.as_deref()));
         let answer = self.answer.as_deref().map(|path| Input::new(Some(path)));
         Input::distinct(&[input, output].into_iter().chain(answer).collect::<Vec<_>>())?;
@@ -71,13 +73,10 @@ impl Arguments {
         checker.validate_input(&input)?;
 
         let judgement = match expected_answer(&judge, &problem, case, &input, answer) {
-            Ok((answer, proved)) => checker.check(&Evidence {
-                input: &input,
-                answer: &answer,
-                proved,
-                output: &output,
-                author: Author::Program,
-            }),
+            Ok((answer, proved)) => {
+                let question = Question { input: &input, answer: &answer, proved };
+                Examiner::new(&judge, &problem).check(case, question, &output, Author::Program)
+            }
             Err(error @ Error::Judge(_)) => Judgement::from(error),
             Err(error) => return Err(error.into()),
         };

@@ -41,7 +41,7 @@ pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>)
     let width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
     let mut failures = 0;
     for case in cases {
-        terminal::print(case_line(case, width, language.is_some(), metric).trim_end());
+        terminal::print(case_line(case, width, report, metric).trim_end());
         failures += usize::from(case.judgement.verdict != Verdict::AC);
         if failures <= FAILURES_IN_DETAIL {
             print_detail(&case.judgement, 6);
@@ -51,11 +51,30 @@ pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>)
         print_detail(judgement, 2);
         return print_verdict(judgement, [one_line(&judgement.message)], metric);
     }
+    for group in report.groups.iter().filter(|group| group.name.contains('/')) {
+        let verdict = paint(style(group.verdict), group.verdict);
+        terminal::print(format_args!(
+            "  group {}: {verdict}, {} points",
+            one_line(&group.name),
+            group.score
+        ));
+    }
     let passed = format!("{} of {} passed", report.passed(), counted(planned_cases, "case"));
     let failure =
         report.first_failure().map(|case| format!("first failure {}", one_line(&case.name)));
     let record = judgement.new_record.then(|| "a new record".to_owned());
-    print_verdict(judgement, [Some(passed), failure, record].into_iter().flatten(), metric);
+    print_verdict(
+        judgement,
+        [
+            Some(passed),
+            failure,
+            record,
+            report.minimises.then(|| "a lower score is better".to_owned()),
+        ]
+        .into_iter()
+        .flatten(),
+        metric,
+    );
 }
 
 /// A class as a table, with a line for each person.
@@ -131,14 +150,14 @@ pub fn print_detail(judgement: &Judgement, indent: usize) {
     }
 }
 
-fn case_line(case: &CaseResult, width: usize, was_run: bool, metric: Option<&str>) -> String {
+fn case_line(case: &CaseResult, width: usize, report: &Report, metric: Option<&str>) -> String {
     let judgement = &case.judgement;
     let mut line = format!(
         "  {:width$}  {}",
         one_line(&case.name),
         paint(style(judgement.verdict), format!("{:3}", judgement.verdict))
     );
-    if was_run {
+    if report.language.is_some() {
         line += &format!(" {:>6} ms {:>7} MiB", case.cpu_ms, super::mebibytes(case.memory_kib));
     }
     let is_partial = judgement.verdict == Verdict::AC && judgement.score != Some(100.0);

@@ -97,7 +97,7 @@ fn unpack_into(zip: &Path, folder: &Path, max_bytes: u64, links: Links) -> io::R
     }
     // Links come last and lie in real folders, so that nothing is written through one.
     for (name, path, target) in &pending_links {
-        make_link(target, path)
+        files::link(Path::new(target), path)
             .map_err(|cause| io::Error::other(format!("the link `{name}`: {cause}")))?;
     }
     match pending_links.iter().find(|(_, path, _)| !files::lies_in(path, folder)) {
@@ -106,11 +106,4 @@ fn unpack_into(zip: &Path, folder: &Path, max_bytes: u64, links: Links) -> io::R
         }
         None => Ok(()),
     }
-}
-
-fn make_link(target: &str, path: &Path) -> io::Result<()> {
-    #[cfg(unix)]
-    return std::os::unix::fs::symlink(target, path);
-    #[cfg(not(unix))]
-    fs::copy(files::folder_of(path).join(target), path).map(drop)
 }

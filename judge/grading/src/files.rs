@@ -58,6 +58,16 @@ pub struct Found {
 /// The regular files under `root` in bytewise order, without clutter and without the entries whose
 /// relative names `skip` rejects.
 pub fn walk(root: &Path, links: Links, skip: impl Fn(&str) -> bool) -> Result<Vec<Found>, Error> {
+    walk_within(root, root, links, skip)
+}
+
+/// As [`walk`], but links may lead anywhere in `fence`.
+pub fn walk_within(
+    root: &Path,
+    fence: &Path,
+    links: Links,
+    skip: impl Fn(&str) -> bool,
+) -> Result<Vec<Found>, Error> {
     let relative = |path: &Path| {
         let parts =
             path.strip_prefix(root).unwrap_or(path).iter().map(|part| part.to_string_lossy());
@@ -78,7 +88,7 @@ pub fn walk(root: &Path, links: Links, skip: impl Fn(&str) -> bool) -> Result<Ve
                 return Err(Error::in_file(error.path().unwrap_or(root), cause));
             }
         };
-        if links == Links::Inside && entry.path_is_symlink() && !lies_in(entry.path(), root) {
+        if links == Links::Inside && entry.path_is_symlink() && !lies_in(entry.path(), fence) {
             return Err(Error::in_file(entry.path(), "this link points outside the problem"));
         }
         if found.len() == MAX_FILES {
@@ -100,6 +110,26 @@ pub fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     paths.retain(|path| !is_clutter(&name_of(path)));
     paths.sort_by(|a, b| natural_order(&name_of(a), &name_of(b)));
     Ok(paths)
+}
+
+/// The entries of a package's folder that may be programs; none if there is no such folder.
+pub fn programs_in(folder: &Path) -> Vec<PathBuf> {
+    let is_note = |path: &PathBuf| {
+        let name = name_of(path).to_lowercase();
+        name.starts_with('-')
+            || (path.is_file()
+                && (name.starts_with("readme")
+                    || ["md", "yaml", "h", "hpp"].contains(&&*extension(path))))
+    };
+    children(folder).unwrap_or_default().into_iter().filter(|path| !is_note(path)).collect()
+}
+
+/// Makes a symbolic link, or where there are none a copy.
+pub(crate) fn link(target: &Path, path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, path);
+    #[cfg(not(unix))]
+    fs::copy(folder_of(path).join(target), path).map(drop)
 }
 
 /// Whether `path` resolves to `folder` or to something in it.

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use gridjudge_puzzles::contest::Author;
 
-use crate::checker::Evidence;
 use crate::history::{History, Sheet};
 use crate::report::total;
 use crate::schedule::{self, Started, Tasks};
+use crate::scoring::{Scoring, Tally, rounded};
 use crate::{
-    Case, CaseResult, Content, Error, Execution, Judge, Judgement, Limits, Outputs, Problem,
-    Report, Reuse, Runner, Source, Unbuilt, Verdict,
+    Case, CaseResult, Content, Error, Examiner, Judge, Judgement, Limits, Outputs, Problem,
+    Question, Report, Reuse, Runner, Source, Unbuilt, Verdict,
 };
 
 /// From this many submissions on, a precompiled header repays its making.
@@ -73,7 +73,9 @@ impl Judge {
         let reuse = plan.reuse.filter(|_| has_programs(submissions));
         let history = reuse.map(|reuse| History::open(self, plan, reuse)).transpose()?;
         let history = history.as_ref();
-        let grading = Grading { judge: self, plan, submissions, history, isolation, listener };
+        let examiner = Examiner::new(self, plan.problem);
+        let grading =
+            Grading { judge: self, examiner, plan, submissions, history, isolation, listener };
         schedule::run(&grading, submissions.len(), plan.cases.len(), plan.jobs);
         Ok(())
     }
@@ -90,6 +92,7 @@ fn has_programs(submissions: &[Submission<'_>]) -> bool {
 
 struct Grading<'a> {
     judge: &'a Judge,
+    examiner: Examiner<'a>,
     plan: &'a Plan<'a>,
     submissions: &'a [Submission<'a>],
     history: Option<&'a History<'a>>,
@@ -117,6 +120,9 @@ impl<'a> Tasks for Grading<'a> {
     fn start(&self, index: usize) -> Started<Self> {
         (self.listener)(Event::Started(index));
         let failure = match &self.submissions[index].work {
+            Work::Program(_) | Work::Outputs(_) if let Err(error) = self.examiner.prepare() => {
+                error.into()
+            }
             Work::Program(source) => return self.start_program(index, source),
             Work::Outputs(outputs) => {
                 return Started::Parts(Job { solver: Solver::Outputs(outputs), sheet: None });
@@ -149,7 +155,7 @@ impl<'a> Tasks for Grading<'a> {
             }
         };
         judged.unwrap_or_else(|error| {
-            let result = without_run(case, error.into());
+            let result = CaseResult::new(case, error.into());
             (self.listener)(Event::Judged(index, &result, None));
             result
         })
@@ -223,14 +229,13 @@ impl<'a> Grading<'a> {
     }
 
     fn judge_run(&self, runner: &Runner<'_>, case: &Case) -> Result<(CaseResult, Content), Error> {
-        let proved = self.plan.problem.is_proved(case)?;
-        let Execution { failure, output, cpu, wall, memory_bytes } =
-            runner.run(&self.plan.problem.file(&case.input))?;
-        let judgement =
-            failure.unwrap_or_else(|| self.check(case, proved, &output, Author::Program));
-        let [cpu_ms, wall_ms] = [cpu, wall].map(|time| time.as_micros().div_ceil(1000) as u64);
-        let memory_kib = memory_bytes >> 10;
-        Ok((CaseResult { cpu_ms, wall_ms, memory_kib, ..without_run(case, judgement) }, output))
+        let problem = self.plan.problem;
+        let (input, answer) = (&problem.file(&case.input), &problem.answer(case));
+        self.examiner.examine(
+            runner,
+            case,
+            Question { input, answer, proved: problem.is_proved(case)? },
+        )
     }
 
     fn judge_outputs<'o>(
@@ -254,22 +259,41 @@ impl<'a> Grading<'a> {
         let best =
             judged.reduce(|best, next| if merit(&next.0) > merit(&best.0) { next } else { best });
         let (judgement, output) = best.unzip();
-        let missing = || Judgement::new(Verdict::WA, "no answer was handed in");
-        Ok((without_run(case, judgement.unwrap_or_else(missing)), output))
+        let missing =
+            || case.worth.apply(Judgement::new(Verdict::WA, "no answer was handed in"), None);
+        Ok((CaseResult::new(case, judgement.unwrap_or_else(missing)), output))
     }
 
     fn check(&self, case: &Case, proved: bool, output: &Content, author: Author) -> Judgement {
         let problem = self.plan.problem;
-        let (input, answer) = (&problem.file(&case.input), &problem.file(&case.answer));
-        case.checker.check(&Evidence { input, answer, proved, output, author })
+        let (input, answer) = (&problem.file(&case.input), &problem.answer(case));
+        self.examiner.check(Some(case), Question { input, answer, proved }, output, author)
     }
 
-    fn sum_up(&self, index: usize, results: Vec<CaseResult>) -> Report {
+    fn sum_up(&self, index: usize, mut results: Vec<CaseResult>) -> Report {
         let only_samples = self.plan.cases.iter().all(|case| case.is_sample);
         let counts: Vec<bool> =
             self.plan.cases.iter().map(|case| only_samples || !case.is_sample).collect();
+        let (mut judgement, mut groups) = (total(&results, &counts), Vec::new());
+        if let Scoring::Groups { root, minimises, .. } = &self.plan.problem.scoring
+            && judgement.verdict != Verdict::JE
+        {
+            let mut tally = Tally::new(&results, self.examiner.grader());
+            match tally.add_up(root) {
+                // The legacy format gives a rejected submission no score.
+                Ok((verdict, _)) if verdict != Verdict::AC && root.is_legacy() => {
+                    judgement.score = (!minimises).then_some(0.0);
+                }
+                Ok((_, score)) => judgement.score = Some(rounded(score)),
+                Err(error) => judgement = error.into(),
+            }
+            groups = tally.groups;
+        }
+        for result in &mut results {
+            result.judgement.score = result.judgement.score.map(rounded);
+        }
         let reused = results.iter().all(|result| result.reused);
-        Report { reused, ..self.report(index, total(&results, &counts), results) }
+        Report { reused, groups, ..self.report(index, judgement, results) }
     }
 
     fn is_oversized(&self, file: &Path) -> bool {
@@ -291,7 +315,9 @@ impl<'a> Grading<'a> {
         self.plan.problem.limits_for(self.language(index).unwrap_or_default(), self.plan.limits)
     }
 
-    fn report(&self, index: usize, judgement: Judgement, cases: Vec<CaseResult>) -> Report {
+    fn report(&self, index: usize, mut judgement: Judgement, cases: Vec<CaseResult>) -> Report {
+        let minimises = self.plan.problem.scoring.minimises();
+        judgement.score.take_if(|_| minimises && cases.is_empty());
         Report {
             problem: self.plan.problem.name.clone(),
             submission: self.submissions[index].name.clone(),
@@ -301,12 +327,9 @@ impl<'a> Grading<'a> {
             isolation: self.isolation.to_owned(),
             limits: self.limits(index),
             reused: false,
+            minimises,
+            groups: Vec::new(),
             cases,
         }
     }
-}
-
-fn without_run(case: &Case, judgement: Judgement) -> CaseResult {
-    let name = case.name.clone();
-    CaseResult { name, judgement, cpu_ms: 0, wall_ms: 0, memory_kib: 0, reused: false }
 }

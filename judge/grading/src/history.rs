@@ -64,6 +64,10 @@ impl<'a> History<'a> {
         let mut shared_key = Digest::default();
         shared_key.add(own_hash()?).add_value(&(judge.probe().0, problem.build_limits));
         shared_key.add(&problem.name).add(problem.checker.to_string());
+        // A build that failed may succeed with other included files.
+        if problem.include.is_some() {
+            shared_key.add(problem.digest(&plan.cases[..1])?);
+        }
         let key = |case: &&Case| {
             let mut key = Digest::default();
             key.add(problem.case_digest(case).ok()?).add_value(&problem.is_proved(case).ok()?);

@@ -1,6 +1,6 @@
 //! What all grading in one process shares.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 
 use gridjudge_sandbox::{Command, Refusal, Role, Sandbox, Spec, Tier};
@@ -113,7 +113,7 @@ impl Judge {
             )?;
         let limits = Limits { time_seconds: 30.0, ..Limits::DEFAULT };
         let execution = Runner::new(self, program, limits)
-            .run_unvouched(&Content::Bytes(b"19 23\n".to_vec()))?;
+            .run_unvouched(None, &Content::Bytes(b"19 23\n".to_vec()))?;
         let compare = || {
             Checker::Tokens(TokenRules::default()).compare(
                 &Content::Bytes(b"42".to_vec()),
@@ -145,13 +145,12 @@ impl Judge {
 pub(crate) fn command(
     language: &Language,
     template: &[String],
-    sandbox: &Sandbox,
+    program: &Path,
     values: Vec<(&str, Vec<String>)>,
     limits: gridjudge_sandbox::Limits,
 ) -> Result<Command, Error> {
     let toolchain = language.toolchain()?;
-    let paths =
-        [("tool", &*toolchain.tool), ("home", &toolchain.home), ("program", sandbox.program_dir())];
+    let paths = [("tool", &*toolchain.tool), ("home", &toolchain.home), ("program", program)];
     let mut values = values;
     values.extend(paths.map(|(name, path)| (name, vec![path.to_string_lossy().into_owned()])));
     values.push(("binary", vec![crate::build::binary_name()]));
@@ -162,5 +161,10 @@ pub(crate) fn command(
     let expanded = |value: &str| crate::language::expand(&[value.to_owned()], &values).concat();
     let environment =
         environment.into_iter().map(|(name, value)| (name.to_owned(), expanded(value))).collect();
-    Ok(Command { arguments: crate::language::expand(template, &values), environment, limits })
+    Ok(Command {
+        arguments: crate::language::expand(template, &values),
+        environment,
+        at_hand: Vec::new(),
+        limits,
+    })
 }

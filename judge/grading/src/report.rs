@@ -5,7 +5,8 @@ use std::fmt;
 use gridjudge_puzzles::picture::Player;
 use serde::{Deserialize, Serialize};
 
-use crate::Limits;
+use crate::scoring::GroupResult;
+use crate::{Case, Execution, Limits};
 
 /// What became of a case or a submission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -40,6 +41,15 @@ impl Verdict {
             Self::RTE => "run-time error",
             Self::CE => "compile error",
             Self::JE => "judge error",
+        }
+    }
+
+    /// As the package format has it, which knows neither `MLE` nor `OLE`.
+    pub fn in_packages(self) -> Self {
+        match self {
+            Self::MLE => Self::RTE,
+            Self::OLE => Self::WA,
+            verdict => verdict,
         }
     }
 }
@@ -103,7 +113,7 @@ pub struct Lesson {
 pub struct Judgement {
     /// What became of it.
     pub verdict: Verdict,
-    /// Points from 0 to 100; `None` after a judge error.
+    /// Points, from 0 to 100 unless the package has its own scoring; `None` after a judge error.
     pub score: Option<f64>,
     /// One line; may be empty.
     pub message: String,
@@ -172,6 +182,32 @@ pub struct CaseResult {
     pub reused: bool,
 }
 
+impl CaseResult {
+    /// For a case on which nothing ran.
+    pub(crate) fn new(case: &Case, judgement: Judgement) -> Self {
+        Self {
+            name: case.name.clone(),
+            judgement,
+            cpu_ms: 0,
+            wall_ms: 0,
+            memory_kib: 0,
+            reused: false,
+        }
+    }
+
+    /// With the most that this run or an earlier pass used.
+    pub(crate) fn measured(self, execution: &Execution) -> Self {
+        let [cpu_ms, wall_ms] =
+            [execution.cpu, execution.wall].map(|time| time.as_micros().div_ceil(1000) as u64);
+        Self {
+            cpu_ms: cpu_ms.max(self.cpu_ms),
+            wall_ms: wall_ms.max(self.wall_ms),
+            memory_kib: (execution.memory_bytes >> 10).max(self.memory_kib),
+            ..self
+        }
+    }
+}
+
 /// One submission on one problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
@@ -193,6 +229,12 @@ pub struct Report {
     pub limits: Limits,
     /// All of it stands from an earlier run.
     pub reused: bool,
+    /// A lower score is better, and a rejected submission has none.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub minimises: bool,
+    /// Where the package has its own scoring.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
     /// The cases that were judged, in the problem's order.
     pub cases: Vec<CaseResult>,
 }

@@ -1,18 +1,21 @@
 //! Runs a built program on inputs, and turns how each run ended into a verdict.
 
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use gridjudge_puzzles::sokoban::Collection;
 use gridjudge_puzzles::text::{printable, shortened};
-use gridjudge_sandbox::{End, Exceeded, MAX_THREADS, Role, Run, Sandbox};
+use gridjudge_sandbox::{Command, End, Exceeded, MAX_THREADS, Role, Run, Sandbox};
 
-use crate::{Content, Error, Judge, Judgement, Limits, Program, Spool, Verdict, judge};
+use crate::files::{self, Links};
+use crate::helper::Task;
+use crate::{
+    Case, Content, Error, Helper, Judge, Judgement, Limits, Outcome, Program, Spool, Verdict,
+};
 
 const SHOWN_LINES: usize = 12;
-/// Below this heap size in MiB, Java and Node do not start.
-const MIN_HEAP: u64 = 16;
 
 /// One program under one set of limits. Any number of threads may run it at once.
 pub struct Runner<'a> {
@@ -45,83 +48,157 @@ impl<'a> Runner<'a> {
         Self { judge, program, limits, idle: Mutex::default(), is_slow: false.into() }
     }
 
-    /// An error is the judge's fault.
+    /// Runs it on an input that belongs to no case. An error is the judge's fault.
     pub fn run(&self, input: &Content) -> Result<Execution, Error> {
-        let execution = self.run_unvouched(input)?;
+        self.vouched(self.run_unvouched(None, input)?)
+    }
+
+    /// As [`Runner::run`], with the arguments and files of `case`.
+    pub fn run_case(&self, case: &Case, input: &Content) -> Result<Execution, Error> {
+        self.vouched(self.run_unvouched(Some(case), input)?)
+    }
+
+    /// As [`Runner::run`], but a broken runtime looks like a broken program.
+    pub(crate) fn run_unvouched(
+        &self,
+        case: Option<&Case>,
+        input: &Content,
+    ) -> Result<Execution, Error> {
+        let digit_rows = self.program.wants_digit_rows.then(|| digit_rows(input)).transpose()?;
+        let input = digit_rows.as_ref().unwrap_or(input);
+        let (run, output) = self.with_second_chance(case, |sandbox, command| {
+            let mut output = Spool::new(self.judge.cache().scratch());
+            let run = sandbox.run(
+                command,
+                &mut input.open().map_err(|cause| input.error(cause))?,
+                &mut output,
+            )?;
+            Ok((run, output.finish()))
+        })?;
+        Ok(self.execution(&run, output))
+    }
+
+    /// Runs it against an interactor. Also tells whether that ended first.
+    pub(crate) fn converse(
+        &self,
+        case: &Case,
+        interactor: &Helper<'_>,
+        task: &Task<'_>,
+        approval: End,
+    ) -> Result<(Execution, Outcome, bool), Error> {
+        let (run, (outcome, was_first)) =
+            self.with_second_chance(Some(case), |sandbox, command| {
+                let (mut desk, other) = interactor.prepare(task, self.limits.wall())?;
+                let talk = sandbox.converse(command, (&mut desk.sandbox, &other), approval)?;
+                Ok((
+                    talk.program,
+                    (interactor.collect(desk, &talk.interactor)?, talk.interactor_first),
+                ))
+            })?;
+        Ok((self.vouched(self.execution(&run, Content::Bytes(Vec::new())))?, outcome, was_first))
+    }
+
+    fn vouched(&self, execution: Execution) -> Result<Execution, Error> {
         if execution.failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::RTE) {
             self.judge.check_health(self.program.language)?;
         }
         Ok(execution)
     }
 
-    /// As [`Runner::run`], but a broken runtime looks like a broken program.
-    ///
-    /// Identical work varies twofold on a shared machine. So a run is killed only at twice the
-    /// limit, one that may owe its lateness to others runs again alone, and the faster one counts.
-    pub(crate) fn run_unvouched(&self, input: &Content) -> Result<Execution, Error> {
-        let digit_rows = self.program.wants_digit_rows.then(|| digit_rows(input)).transpose()?;
-        let input = digit_rows.as_ref().unwrap_or(input);
-        let is_slow = || self.is_slow.load(Ordering::Relaxed);
-        let (mut run, mut output) = {
-            let _share = self.judge.machine.read().unwrap_or_else(PoisonError::into_inner);
-            self.run_once(input)?
-        };
-        if self.may_owe_lateness_to_others(&run) && !is_slow() {
-            let _alone = self.judge.machine.write().unwrap_or_else(PoisonError::into_inner);
-            if !is_slow() {
-                let second = self.run_once(input)?;
-                self.is_slow.store(self.is_late(&second.0), Ordering::Relaxed);
-                if !self.is_late(&second.0) || second.0.cpu < run.cpu {
-                    (run, output) = second;
-                }
-            }
-        }
-        Ok(Execution {
-            failure: self.failure(&run),
+    fn execution(&self, run: &Run, output: Content) -> Execution {
+        Execution {
+            failure: self.failure(run),
             output,
             cpu: run.cpu,
             wall: run.wall,
             memory_bytes: run.memory_bytes,
-        })
+        }
     }
 
-    fn run_once(&self, input: &Content) -> Result<(Run, Content), Error> {
-        let Program { language, folder, entry, .. } = &self.program;
-        let idle = self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut sandbox = match idle {
-            Some(sandbox) => sandbox,
-            None => self.judge.open_sandbox(
-                Role::Run,
-                folder.path().to_owned(),
-                language.toolchain()?.exposed.clone(),
-            )?,
+    /// Identical work varies twofold on a shared machine. So a run is killed only at twice the
+    /// limit, one that may owe its lateness to others runs again alone, and the faster one counts.
+    fn with_second_chance<T>(
+        &self,
+        case: Option<&Case>,
+        attempt: impl Fn(&mut Sandbox, &Command) -> Result<(Run, T), Error>,
+    ) -> Result<(Run, T), Error> {
+        let is_slow = || self.is_slow.load(Ordering::Relaxed);
+        let first = {
+            let _share = self.judge.machine.read().unwrap_or_else(PoisonError::into_inner);
+            self.in_sandbox(case, &attempt)?
         };
-        let heap = self.limits.memory_mib.max(MIN_HEAP);
-        // V8 holds its stack size in 32 bits of bytes.
-        let stack_kib = heap.min(1024) << 10;
-        let values = [
-            ("entry", entry.clone()),
-            ("heap", heap.to_string()),
-            // A runtime that claims more than the machine has does not start.
-            ("first_heap", heap.min(2048).to_string()),
-            ("stack_kib", stack_kib.to_string()),
-        ];
-        let values = values.map(|(name, value)| (name, vec![value])).to_vec();
-        let limits = self.limits.for_sandbox(2 * self.limits.time(), language.memory_allowance());
-        let command = judge::command(language, &language.definition.run, &sandbox, values, limits)?;
-        let mut output = Spool::new(self.judge.cache().scratch());
-        let mut run = sandbox.run(
-            &command,
-            &mut input.open().map_err(|cause| input.error(cause))?,
-            &mut output,
-        )?;
+        if self.may_owe_lateness_to_others(&first.0) && !is_slow() {
+            let _alone = self.judge.machine.write().unwrap_or_else(PoisonError::into_inner);
+            if !is_slow() {
+                let second = self.in_sandbox(case, &attempt)?;
+                self.is_slow.store(self.is_late(&second.0), Ordering::Relaxed);
+                if !self.is_late(&second.0) || second.0.cpu < first.0.cpu {
+                    return Ok(second);
+                }
+            }
+        }
+        Ok(first)
+    }
+
+    fn in_sandbox<T>(
+        &self,
+        case: Option<&Case>,
+        attempt: impl Fn(&mut Sandbox, &Command) -> Result<(Run, T), Error>,
+    ) -> Result<(Run, T), Error> {
+        let Program { language, folder, at_hand, .. } = &self.program;
+        // A sandbox that can see one case's files serves no other.
+        let case_files = case
+            .and_then(|case| case.files.as_deref())
+            .map(|files| self.copy_of(files))
+            .transpose()?;
+        let idle = case_files
+            .is_none()
+            .then(|| self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop());
+        let mut sandbox = match idle.flatten() {
+            Some(sandbox) => sandbox,
+            None => {
+                let exposed = language.toolchain()?.exposed.iter().chain(&case_files).cloned();
+                self.judge.open_sandbox(Role::Run, folder.path().to_owned(), exposed.collect())?
+            }
+        };
+        let mut command =
+            self.program.command(sandbox.program_dir(), self.limits, 2 * self.limits.time())?;
+        command.arguments.extend(case.iter().flat_map(|case| case.arguments.clone()));
+        command.at_hand =
+            case_files.as_deref().map(files::children).transpose()?.unwrap_or_default();
+        let is_replaced =
+            |name: &&String| case_files.as_ref().is_some_and(|folder| folder.join(name).exists());
+        command.at_hand.extend(
+            at_hand
+                .iter()
+                .filter(|name| !is_replaced(name))
+                .map(|name| sandbox.program_dir().join(name)),
+        );
+        let (mut run, result) = attempt(&mut sandbox, &command)?;
         if run.end != End::Exited(0) {
             run.stderr = printable(&run.stderr)
                 .replace(&format!("{}/", sandbox.program_dir().display()), "")
                 .into_bytes();
         }
-        self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(sandbox);
-        Ok((run, output.finish()))
+        match case_files {
+            // Failing that, it goes with the scratch folder.
+            Some(copy) => _ = std::fs::remove_dir_all(copy),
+            None => self.idle.lock().unwrap_or_else(PoisonError::into_inner).push(sandbox),
+        }
+        Ok((run, result))
+    }
+
+    /// A copy that any uid can read. Its links were checked when the problem was loaded.
+    fn copy_of(&self, folder: &Path) -> Result<PathBuf, Error> {
+        let copy = self.judge.cache().new_folder()?;
+        for file in files::walk_within(folder, Path::new("/"), Links::Inside, |_| false)? {
+            files::create(
+                &copy.join(&file.name),
+                &std::fs::read(&file.path).map_err(|cause| Error::in_file(&file.path, cause))?,
+            )?;
+        }
+        crate::build::seal(&copy).map_err(|cause| Error::own_file(&copy, cause))?;
+        Ok(copy)
     }
 
     fn is_late(&self, run: &Run) -> bool {
@@ -211,7 +288,7 @@ fn digit_rows(input: &Content) -> Result<Content, Error> {
     Ok(Content::Bytes(rows.map_err(|error| input.error(error))?.into_bytes()))
 }
 
-fn last_lines(text: &str) -> String {
+pub(crate) fn last_lines(text: &str) -> String {
     let lines: Vec<&str> = text.trim_end().lines().collect();
     lines[lines.len().saturating_sub(SHOWN_LINES)..]
         .iter()

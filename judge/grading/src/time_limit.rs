@@ -2,10 +2,21 @@
 
 use std::sync::Mutex;
 
-use crate::{Error, Event, Judge, Limits, Plan, Problem, Source, Submission, Verdict, Work, files};
+use crate::problem::Example;
+use crate::{Error, Event, Judge, Limits, Plan, Problem, Submission, Verdict};
 
-/// How long an accepted submission may take while it is measured.
+/// How long an example submission may take while it is measured.
 const PATIENCE_SECONDS: f64 = 60.0;
+
+/// A time limit, with the run that it comes from.
+pub struct DerivedLimit {
+    /// The limit.
+    pub seconds: f64,
+    /// The slowest example that must not time out.
+    pub example: String,
+    /// Its time, over its language's factor.
+    pub cpu_ms: u64,
+}
 
 impl Judge {
     /// The problem's time limit, and a warning if it was not stated but had to be measured.
@@ -15,52 +26,87 @@ impl Judge {
         jobs: usize,
     ) -> Result<(f64, Option<String>), Error> {
         let stated = problem.limits.time_seconds;
-        let accepted = problem.accepted_submissions();
-        let Some(derivation) = problem.derivation.filter(|_| !accepted.is_empty()) else {
+        if problem.states_time_limit
+            || !problem.is_package
+            || problem.accepted_submissions().is_empty()
+        {
             return Ok((stated, None));
-        };
-        let submissions: Vec<Submission<'_>> = (accepted.iter())
-            .filter_map(|path| {
-                let source = Source::load(self, path, None, &problem.name).ok()?;
-                Some(Submission { name: files::name_of(path), work: Work::Program(source) })
-            })
-            .collect();
-        let cases = problem.cases.iter().filter(|case| case.answer.is_file()).collect();
+        }
+        let advice = "`gridjudge verify --write` stores a limit";
+        Ok(match self.derive_time_limit(problem, jobs)? {
+            Some(DerivedLimit { seconds, example, cpu_ms }) => (
+                seconds,
+                Some(format!(
+                    "no time limit is stated, so {seconds} s was derived from {example}, which took {cpu_ms} ms; {advice}"
+                )),
+            ),
+            None => (
+                stated,
+                Some(format!(
+                    "no time limit is stated, and no accepted submission passes here, so {stated} s applies"
+                )),
+            ),
+        })
+    }
+
+    /// Runs the examples that must not time out. `None` if no accepted one passes here.
+    pub fn derive_time_limit(
+        &self,
+        problem: &Problem,
+        jobs: usize,
+    ) -> Result<Option<DerivedLimit>, Error> {
+        let bounds =
+            |example: &Example| example.expectations.iter().any(|rule| rule.bounds_from_below());
+        let (examples, submissions): (Vec<Example>, Vec<Submission<'_>>) = (problem
+            .examples()?
+            .into_iter()
+            .filter(bounds))
+        .filter_map(|example| {
+            let submission =
+                Submission { name: example.name.clone(), work: example.work(self, problem).ok()? };
+            Some((example, submission))
+        })
+        .unzip();
+        let cases: Vec<_> = problem.cases.iter().filter(|case| problem.has_answer(case)).collect();
+        if cases.is_empty() {
+            return Ok(None);
+        }
         let limits = Limits { time_seconds: PATIENCE_SECONDS, ..problem.limits };
-        let slowest = Mutex::new(None);
-        self.grade(
-            &Plan { problem, cases, limits, jobs, fail_fast: true, reuse: None },
-            &submissions,
-            &|event| {
-                if let Event::Finished(_, report) = event
-                    && report.judgement.verdict == Verdict::AC
-                    && let Ok(mut slowest) = slowest.lock()
-                {
-                    let factor = report.limits.time_seconds / PATIENCE_SECONDS;
-                    let cpu_ms = report.cases.iter().map(|case| case.cpu_ms).fold(0, u64::max);
-                    *slowest = slowest
-                        .take()
-                        .max(Some(((cpu_ms as f64 / factor) as u64, report.submission.clone())));
-                }
-            },
-        )?;
-        let advice = "state `time_limit` in gridjudge.yaml";
-        let Some((cpu_ms, name)) = slowest.into_inner().ok().flatten() else {
-            let warning = format!(
-                "no time limit is stated, and no accepted submission passes here, so {stated} s applies; {advice}"
+        let plan = Plan { problem, cases, limits, jobs, fail_fast: true, reuse: None };
+        let measured = Mutex::new((false, None));
+        self.grade(&plan, &submissions, &|event| {
+            let (Event::Finished(index, report), Ok(mut measured)) = (event, measured.lock())
+            else {
+                return;
+            };
+            let counts = |name: &str| {
+                examples[index]
+                    .expectations
+                    .iter()
+                    .any(|rule| rule.bounds_from_below() && rule.covers(name))
+            };
+            let cases = report
+                .cases
+                .iter()
+                .filter(|case| counts(&case.name) && case.judgement.verdict != Verdict::TLE);
+            let factor = report.limits.time_seconds / PATIENCE_SECONDS;
+            let slowest = cases
+                .map(|case| ((case.cpu_ms as f64 / factor) as u64, report.submission.clone()))
+                .max();
+            *measured = (
+                measured.0 || report.judgement.verdict == Verdict::AC,
+                measured.1.take().max(slowest),
             );
-            return Ok((stated, Some(warning)));
-        };
+        })?;
+        let Ok((true, Some((cpu_ms, example)))) = measured.into_inner() else { return Ok(None) };
+        let derivation = problem.derivation;
         let steps = (cpu_ms as f64 / 1000.0 * derivation.multiplier / derivation.resolution)
             .ceil()
             .max(1.0);
-        let limit = (steps * derivation.resolution * 1e6).round() / 1e6;
-        Ok((
-            limit,
-            Some(format!(
-                "no time limit is stated, so {limit} s was derived from {name}, which took {cpu_ms} ms; \
-             to have the same limit on every run, {advice}"
-            )),
-        ))
+        Ok(Some(DerivedLimit {
+            seconds: (steps * derivation.resolution * 1e6).round() / 1e6,
+            example,
+            cpu_ms,
+        }))
     }
 }

@@ -18,5 +18,7 @@ pub use cleanup::remove_tree;
 pub use linux::Sandbox;
 #[cfg(not(target_os = "linux"))]
 pub use portable::Sandbox;
-pub use request::{Command, End, Error, Exceeded, Limits, MAX_THREADS, Role, Run, Spec};
+pub use request::{
+    Command, Conversation, End, Error, Exceeded, Limits, MAX_THREADS, Role, Run, Spec,
+};
 pub use tier::{Refusal, Tier};

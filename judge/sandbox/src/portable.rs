@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::capture::Capture;
 use crate::request::Step;
-use crate::{Command, End, Error, Exceeded, Limits, Role, Run, Spec, Tier};
+use crate::{Command, Conversation, End, Error, Exceeded, Limits, Role, Run, Spec, Tier};
 
 /// A place in which to run one program.
 pub struct Sandbox {
@@ -39,6 +39,16 @@ impl Sandbox {
         self.run_in(scratch.path(), command, input, output).step("running the program")
     }
 
+    /// Needs Linux.
+    pub fn converse(
+        &mut self,
+        _: &Command,
+        _: (&mut Self, &Command),
+        _: End,
+    ) -> Result<Conversation, Error> {
+        Err(Error("interactive problems need Linux".to_owned()))
+    }
+
     fn run_in(
         &self,
         scratch: &Path,
@@ -46,6 +56,9 @@ impl Sandbox {
         input: &mut dyn Read,
         output: &mut dyn Write,
     ) -> io::Result<Run> {
+        for path in &command.at_hand {
+            std::fs::copy(path, scratch.join(path.file_name().unwrap_or_default()))?;
+        }
         let file = || tempfile::tempfile_in(&self.spec.temp);
         let (mut stdin, mut stdout, mut stderr) = (file()?, file()?, file()?);
         io::copy(input, &mut stdin)?;
@@ -121,7 +134,9 @@ mod tests {
         let limits = Limits { cpu: time, wall: time, memory_bytes: 1 << 30, output_bytes: 1000 };
         let arguments = ["/bin/sh", "-c", script].map(String::from).to_vec();
         let mut output = Vec::new();
-        let command = Command { arguments, environment: vec![], limits };
+        let command = Command { arguments, environment: vec![], at_hand: vec![], limits };
+        let mut other = Sandbox::open(Tier::None, &spec).unwrap();
+        assert!(sandbox.converse(&command, (&mut other, &command), End::Exited(0)).is_err());
         let run = sandbox.run(&command, &mut &b"input\n"[..], &mut output).unwrap();
         (run.end, output)
     }

@@ -12,7 +12,8 @@ pub const MAX_THREADS: u64 = 256;
 /// What a sandbox's processes may do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
-    /// Starts in the program's folder, may write there, and may start processes.
+    /// Starts in the program's folder, may write there, and may start processes: a compiler, or a
+    /// problem's own program.
     Build,
     /// Starts in an empty scratch folder, writes only there, and may start threads only.
     Run,
@@ -50,6 +51,8 @@ pub struct Command {
     pub arguments: Vec<String>,
     /// The whole environment, but for `HOME` and `TMPDIR`, which name the scratch folder.
     pub environment: Vec<(String, String)>,
+    /// Files and folders that it can read, and that appear in the scratch folder as links.
+    pub at_hand: Vec<PathBuf>,
     /// When to end it.
     pub limits: Limits,
 }
@@ -112,6 +115,16 @@ pub struct Run {
     /// The start and the end of standard error: 64 KiB at most.
     #[serde(skip)]
     pub stderr: Vec<u8>,
+}
+
+/// A program's run against an interactor.
+pub struct Conversation {
+    /// The program's side.
+    pub program: Run,
+    /// The interactor's side.
+    pub interactor: Run,
+    /// The interactor ended without having met the end of its input.
+    pub interactor_first: bool,
 }
 
 /// The sandbox itself failed.

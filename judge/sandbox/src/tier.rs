@@ -83,7 +83,8 @@ impl Tier {
         let patience = Duration::from_secs(60);
         let limits =
             Limits { cpu: patience, wall: patience, memory_bytes: 1 << 30, output_bytes: 0 };
-        let nothing = Command { arguments: Vec::new(), environment: Vec::new(), limits };
+        let nothing =
+            Command { arguments: Vec::new(), environment: Vec::new(), at_hand: Vec::new(), limits };
         match Sandbox::open(self, &spec)?
             .run(&nothing, &mut std::io::empty(), &mut std::io::sink())?
             .end

@@ -82,7 +82,16 @@ impl Entrants {
     ) -> Result<Vec<Submission<'a>>, Failure> {
         let language =
             self.language.as_deref().map(|name| judge.languages().named(name)).transpose()?;
-        let work = |hand_in: &HandIn| match self.outputs {
+        if self.outputs {
+            problem.require_batch()?;
+        }
+        let is_source = |file: &Found| judge.languages().of_file(&file.name).is_some();
+        let lacks_source = |hand_in: &HandIn| {
+            language.is_none() && hand_in.files().is_ok_and(|found| !found.iter().any(is_source))
+        };
+        let work = |hand_in: &HandIn| match self.outputs
+            || (problem.takes_answers && lacks_source(hand_in))
+        {
             true => Outputs::load(judge, hand_in, problem, cases).map(Work::Outputs),
             false => Source::of_hand_in(judge, hand_in, language, &problem.name).map(Work::Program),
         };

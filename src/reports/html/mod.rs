@@ -90,7 +90,9 @@ fn score(judgement: &Judgement) -> String {
 /// A case's cell: a tick, or the points where they are not full, or the verdict.
 fn mark(judgement: &Judgement) -> String {
     match (judgement.verdict, judgement.score) {
-        (Verdict::AC, Some(points)) if points < 100.0 => format!("{}", points.floor()),
+        (Verdict::AC, Some(points)) if points != 100.0 && points != 0.0 => {
+            format!("{}", (points * 10.0).floor() / 10.0)
+        }
         (Verdict::AC, _) => "✓".to_owned(),
         (verdict, _) => verdict.to_string(),
     }

@@ -3,13 +3,15 @@
 mod elf;
 mod precompiled;
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
+use std::time::Duration;
 
 use gridjudge_puzzles::text::printable;
-use gridjudge_sandbox::{End, Exceeded, Role, Tier};
+use gridjudge_sandbox::{Command, End, Exceeded, Role, Tier};
 
 use crate::cache::Entry;
 use crate::language::{Adapter, Language, cargo, java, octave};
@@ -17,6 +19,8 @@ use crate::source::Files;
 use crate::{Digest, Error, Judge, Judgement, Limits, Problem, Source, Verdict, files, judge};
 
 const SHOWN_LINES: usize = 40;
+/// Below this heap size in MiB, Java and Node do not start.
+const MIN_HEAP: u64 = 16;
 
 /// A built program.
 pub struct Program<'a> {
@@ -25,8 +29,32 @@ pub struct Program<'a> {
     pub(crate) folder: Entry,
     pub(crate) entry: String,
     pub(crate) wants_digit_rows: bool,
+    pub(crate) at_hand: BTreeSet<String>,
     /// What its global variables take.
     pub(crate) static_bytes: u64,
+}
+
+impl Program<'_> {
+    /// The command that runs it from `folder`, and that is killed after `cpu`.
+    pub(crate) fn command(
+        &self,
+        folder: &Path,
+        limits: Limits,
+        cpu: Duration,
+    ) -> Result<Command, Error> {
+        let heap = limits.memory_mib.max(MIN_HEAP);
+        let values = [
+            ("entry", self.entry.clone()),
+            ("heap", heap.to_string()),
+            // A runtime that claims more than the machine has does not start.
+            ("first_heap", heap.min(2048).to_string()),
+            // V8 holds its stack size in 32 bits of bytes.
+            ("stack_kib", (heap.min(1024) << 10).to_string()),
+        ];
+        let values = values.map(|(name, value)| (name, vec![value])).to_vec();
+        let limits = limits.for_sandbox(cpu, self.language.memory_allowance());
+        judge::command(self.language, &self.language.definition.run, folder, values, limits)
+    }
 }
 
 /// Why there is no program.
@@ -78,7 +106,7 @@ impl Judge {
     ) -> Result<Program<'a>, Unbuilt> {
         let poses_cody = problem.checker.is_puzzle_named("sokoban-cody");
         let built = self.build_unvouched(
-            source,
+            &source.for_problem(problem)?,
             &Context { limits: problem.build_limits, poses_cody, in_bulk },
         );
         if let Err(Unbuilt::Rejected(_)) = built {
@@ -118,6 +146,7 @@ impl Judge {
             folder,
             entry: files.entry,
             wants_digit_rows: files.wants_digit_rows,
+            at_hand: files.at_hand,
             static_bytes,
         })
     }
@@ -147,6 +176,8 @@ impl Judge {
         for (name, bytes) in &files.contents {
             files::create(&folder.join(name), bytes)?;
         }
+        // A problem's `build` script must be able to run.
+        seal(&folder).map_err(|cause| Error::own_file(&folder, cause))?;
         let header = self.precompiled_header(language, files, context);
         let header = header.as_ref().map(Entry::path);
         // With `./`, no file's name can pass for an option.
@@ -203,7 +234,7 @@ impl Judge {
         let command = judge::command(
             language,
             template,
-            &sandbox,
+            sandbox.program_dir(),
             values,
             limits.for_sandbox(limits.time(), 0),
         )?;
@@ -248,7 +279,7 @@ const DID_NOT_COMPILE: &str = "the source does not compile";
 
 /// Leaves only plain files and folders, which any uid can read and run. Under Landlock a linker
 /// cannot set the mode itself, and a link could lead the judge out of the folder.
-fn seal(folder: &Path) -> io::Result<()> {
+pub(crate) fn seal(folder: &Path) -> io::Result<()> {
     for entry in walkdir::WalkDir::new(folder) {
         let entry = entry?;
         if entry.file_type().is_dir() || entry.file_type().is_file() {

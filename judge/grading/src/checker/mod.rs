@@ -1,6 +1,7 @@
 //! Judges one output against one expected answer. Both are streamed.
 
 mod bytes;
+pub(crate) mod custom;
 mod diff;
 mod puzzle;
 mod squeeze;
@@ -10,6 +11,7 @@ mod tolerance;
 
 use gridjudge_puzzles::contest::Author;
 
+pub use self::custom::{CustomChecker, Protocol};
 pub use self::puzzle::PuzzleChecker;
 use self::stream::{Place, Stream};
 pub use self::tokens::TokenRules;
@@ -26,6 +28,8 @@ pub enum Checker {
     Exact,
     /// By replay.
     Puzzle(PuzzleChecker),
+    /// By the problem's own programs.
+    Custom(CustomChecker),
 }
 
 /// All that a checker looks at.
@@ -52,17 +56,19 @@ struct Difference {
 const NOTHING_PRINTED: &str = "nothing was printed";
 
 impl Checker {
-    /// Whatever goes wrong that is not the output's fault gives `JE`.
+    /// Whatever goes wrong that is not the output's fault gives `JE`. A custom checker needs an
+    /// [`Examiner`](crate::Examiner).
     pub fn check(&self, evidence: &Evidence<'_>) -> Judgement {
         let judged = match self {
             Self::Puzzle(puzzle) => puzzle.check(evidence),
+            Self::Custom(_) => Err(Error::Judge("the problem's checker was not run".to_owned())),
             _ => self.compare(evidence.answer, evidence.output, ["expected", "output"]),
         };
         judged.unwrap_or_else(Judgement::from)
     }
 
-    /// Compares two texts, and shows a difference under these two labels. A puzzle's checker
-    /// compares tokens here.
+    /// Compares two texts, and shows a difference under these two labels. A puzzle's or a
+    /// custom checker compares tokens here.
     pub fn compare(
         &self,
         answer: &Content,
@@ -75,7 +81,9 @@ impl Checker {
             let difference = match self {
                 Self::Tokens(rules) if rules.surely_accepts(answer, output)? => None,
                 Self::Tokens(rules) => rules.first_difference(streams()?)?,
-                Self::Puzzle(_) => TokenRules::case_sensitive().first_difference(streams()?)?,
+                Self::Puzzle(_) | Self::Custom(_) => {
+                    TokenRules::case_sensitive().first_difference(streams()?)?
+                }
                 Self::Lines => bytes::first_difference_in_lines(streams()?)?,
                 Self::Exact => bytes::first_difference(streams()?)?,
             };
@@ -108,6 +116,11 @@ impl Checker {
         }
     }
 
+    /// Whether a program talks to the submission.
+    pub fn is_interactive(&self) -> bool {
+        matches!(self, Self::Custom(custom) if custom.interactor.is_some())
+    }
+
     /// The name of a puzzle's metric.
     pub fn metric(&self) -> Option<&'static str> {
         match self {
@@ -134,6 +147,7 @@ impl std::fmt::Display for Checker {
             Self::Tokens(rules) => write!(f, "tokens{rules}"),
             Self::Lines => f.write_str("lines"),
             Self::Exact => f.write_str("exact"),
+            Self::Custom(custom) => write!(f, "{custom}"),
             Self::Puzzle(puzzle) => write!(f, "{puzzle}"),
         }
     }

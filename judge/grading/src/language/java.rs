@@ -35,7 +35,8 @@ pub(crate) fn arrange(files: &mut Files) {
         }
         renamed.insert(name.clone(), bytes);
     }
-    files.contents = renamed;
+    files.contents.retain(|name, _| !name.ends_with(".java"));
+    files.contents.extend(renamed);
 }
 
 fn outline(source: &str) -> Outline {

@@ -106,7 +106,7 @@ impl Language {
 }
 
 /// Every language that submissions may use.
-pub struct Languages(Vec<Language>);
+pub struct Languages(Vec<Language>, Language);
 
 impl Languages {
     /// The built-in table, with `GRIDJUDGE_LANGUAGES` or the user's own file laid over it.
@@ -152,12 +152,20 @@ impl Languages {
             toolchain: OnceLock::new(),
             health: OnceLock::new(),
         };
-        Ok(Self(table.into_iter().map(language).collect()))
+        let scripted =
+            Document::new(Path::new("scripted.yaml"), include_str!("scripted.yaml").to_owned());
+        let scripted = language(("scripts".to_owned(), scripted.parse()?));
+        Ok(Self(table.into_iter().map(language).collect(), scripted))
     }
 
     /// In the order of their ids.
     pub fn all(&self) -> &[Language] {
         &self.0
+    }
+
+    /// Stands for a problem's own program that has `build` and `run` scripts.
+    pub(crate) fn scripted(&self) -> &Language {
+        &self.1
     }
 
     /// The language with this id or alias.
@@ -175,7 +183,7 @@ impl Languages {
     }
 
     /// The language of a file. `.C` is C++, and otherwise the extension's case is ignored.
-    pub(crate) fn of_file(&self, name: &str) -> Option<&Language> {
+    pub fn of_file(&self, name: &str) -> Option<&Language> {
         let with = |extension: &str| {
             self.0
                 .iter()

@@ -1,9 +1,11 @@
 //! A problem folder: its cases, checker and limits.
 
 mod discovery;
+mod examples;
 pub mod generation;
 mod layout;
 pub mod lock;
+mod own_files;
 mod package;
 mod settings;
 
@@ -16,13 +18,17 @@ use gridjudge_puzzles::text::CaseReader;
 use gridjudge_reference::builtin::Builtin;
 
 pub use self::discovery::{find_problems, is_problem};
+pub use self::examples::{Example, Expectation};
 use self::generation::Generation;
 pub use self::layout::answer_beside;
 use self::lock::{Lock, Standing};
-pub(crate) use self::package::Derivation;
+use self::own_files::custom_checker;
+pub use self::package::Derivation;
 use self::package::Package;
+pub use self::package::words::ValidatorArguments;
 use self::settings::Settings;
 use crate::checker::Checker;
+use crate::scoring::{Scoring, Worth};
 use crate::{Content, Digest, Error, Limits, Spool, files};
 
 /// Present in a problem's folder while `regen` is renaming files.
@@ -40,8 +46,39 @@ pub struct Case {
     pub is_sample: bool,
     /// How its output is judged.
     pub checker: Checker,
+    /// What it can earn.
+    pub worth: Worth,
+    /// For the submission's command line.
+    pub arguments: Vec<String>,
+    /// For the input validators.
+    pub validator_arguments: ValidatorArguments,
+    /// A folder of files that the submission finds in its working folder.
+    pub files: Option<PathBuf>,
     standing: OnceLock<Result<Standing, Error>>,
     digest: OnceLock<Result<String, Error>>,
+}
+
+impl Case {
+    fn new(
+        layout::Pair { name, input, answer, is_sample }: layout::Pair,
+        checker: Checker,
+    ) -> Self {
+        let (arguments, validator_arguments, files, standing, digest) = Default::default();
+        let worth = Worth::Percent;
+        Self {
+            name,
+            input,
+            answer,
+            is_sample,
+            checker,
+            worth,
+            arguments,
+            validator_arguments,
+            files,
+            standing,
+            digest,
+        }
+    }
 }
 
 /// What makes a problem's expected answers.
@@ -79,8 +116,27 @@ pub struct Problem {
     pub generation: Generation,
     /// Things to tell the user that do not stop grading.
     pub warnings: Vec<String>,
-    /// Set if the time limit is to come from the accepted submissions.
-    pub(crate) derivation: Option<Derivation>,
+    /// Where it departs from its version of the package format.
+    pub departures: Vec<String>,
+    /// Its cases stand under `data/sample` and `data/secret`.
+    pub is_package: bool,
+    /// It states no version of the package format, or the legacy one.
+    pub is_legacy: bool,
+    /// Otherwise [`Problem::limits`] has the default.
+    pub states_time_limit: bool,
+    /// How a time limit follows from the example submissions.
+    pub derivation: Derivation,
+    /// For its own checkers and validators.
+    pub helper_limits: Limits,
+    /// How the total comes about.
+    pub scoring: Scoring,
+    /// How often a submission may run on one case.
+    pub max_passes: u32,
+    /// People hand in answers, and not programs.
+    pub takes_answers: bool,
+    /// The folder of files to include in submissions, if there is one.
+    pub include: Option<PathBuf>,
+    constants: Vec<(String, String)>,
     time_factors: BTreeMap<String, f64>,
     reference: Option<String>,
     raw: bool,
@@ -93,16 +149,28 @@ impl Problem {
             return Err(discovery::not_a_problem(root));
         }
         let settings = Settings::read(root)?;
-        let mut package = Package::read(root, settings.states_checker)?;
-        let checker = package.with_flags(&settings.checker)?;
+        let mut package = Package::read(root)?;
+        let bare_checker = package.checker(&settings)?;
+        let checker = package.with_flags(&bare_checker)?;
         let mut warnings = std::mem::take(&mut package.warnings);
-        let mut cases = Vec::new();
-        for pair in layout::find_cases(root, &settings.generation, &mut warnings)? {
-            let checker = package.checker_for(&pair.input, &settings.checker)?;
-            let layout::Pair { name, input, answer, is_sample } = pair;
-            let (standing, digest) = Default::default();
-            cases.push(Case { name, input, answer, is_sample, checker, standing, digest });
-        }
+        let pairs = layout::find_cases(root, &settings.generation, &mut warnings)?;
+        let mut cases: Vec<Case> =
+            pairs.into_iter().map(|pair| Case::new(pair, bare_checker.clone())).collect();
+        cases.iter_mut().try_for_each(|case| package.settle(case))?;
+        // Hashing them also refuses links that lead outside.
+        own_files::digest(root, cases.iter().flat_map(|case| &case.files))?;
+        let (scoring, departures) = package.scoring(&mut cases)?;
+        let is_package = layout::is_package(root);
+        let lock = Lock::read(root)?;
+        let other_metric = lock.cases.values().find_map(|record| {
+            record.metric.as_deref().filter(|old| checker.metric().is_some_and(|new| new != *old))
+        });
+        warnings.extend(other_metric.map(|old| {
+            format!(
+                "the answers were made for the metric {old}; run `gridjudge regen {}`",
+                root.display()
+            )
+        }));
         let time = settings.time_limit.or(package.time_limit);
         let limits = Limits {
             time_seconds: time.unwrap_or(Limits::DEFAULT.time_seconds),
@@ -130,10 +198,20 @@ impl Problem {
             build_limits: package.build_limits,
             reference_limits,
             reference_positions: settings.reference_positions,
-            lock: Lock::read(root)?,
+            lock,
             generation: settings.generation,
             warnings,
-            derivation: package.derivation.filter(|_| time.is_none()),
+            departures,
+            is_package,
+            is_legacy: package.is_legacy,
+            states_time_limit: time.is_some(),
+            derivation: package.derivation,
+            helper_limits: package.helper_limits,
+            scoring,
+            max_passes: package.max_passes,
+            takes_answers: package.takes_answers,
+            include: Some(root.join("include")).filter(|folder| is_package && folder.is_dir()),
+            constants: package.constants,
             time_factors: settings.time_factors,
             reference: settings.reference,
             raw: settings.raw,
@@ -185,11 +263,35 @@ impl Problem {
                 return Err(missing(&case.input, "input"));
             }
             case.checker.validate_input(&self.file(&case.input))?;
-            if !case.answer.is_file() {
+            if !self.has_answer(case) {
                 return Err(missing(&case.answer, "answer"));
             }
         }
         Ok(())
+    }
+
+    /// Whether a case has its answer, or needs none since an interactor judges it.
+    pub fn has_answer(&self, case: &Case) -> bool {
+        case.answer.is_file() || self.checker.is_interactive()
+    }
+
+    /// A case's expected answer; empty if it needs none and has none.
+    pub fn answer(&self, case: &Case) -> Content {
+        match self.checker.is_interactive() && !case.answer.is_file() {
+            true => Content::Bytes(Vec::new()),
+            false => self.file(&case.answer),
+        }
+    }
+
+    /// Refuses a problem that cannot be judged from one output for each case.
+    pub fn require_batch(&self) -> Result<(), Error> {
+        match self.checker.is_interactive() || self.max_passes > 1 {
+            true => Err(Error::Input(format!(
+                "{} is interactive or has several passes, so only a program can be judged",
+                self.name
+            ))),
+            false => Ok(()),
+        }
     }
 
     /// Refuses a folder in which `regen` has replaced only some of the files.
@@ -245,8 +347,14 @@ impl Problem {
         let digest = || {
             let mut digest = Digest::default();
             digest.add(&case.name).add(case.checker.to_string());
-            for path in [&case.input, &case.answer] {
-                digest.add(Digest::of(&self.file(path))?);
+            digest.add(Digest::of(&self.file(&case.input))?).add(Digest::of(&self.answer(case))?);
+            // What most problems lack is left out, so that their hashes stay as they are.
+            let extras = (&case.arguments, &self.constants, self.max_passes > 1);
+            if case.worth != Worth::Percent || extras != (&Vec::new(), &Vec::new(), false) {
+                digest.add_value(&(case.worth, &case.arguments, &self.constants, self.max_passes));
+            }
+            if case.files.is_some() || self.include.is_some() {
+                digest.add(own_files::digest(&self.root, case.files.iter().chain(&self.include))?);
             }
             Ok(digest.finish())
         };

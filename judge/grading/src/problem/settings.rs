@@ -7,7 +7,7 @@ use gridjudge_reference::builtin::{BUILTINS, Builtin};
 use serde::Deserialize;
 
 use super::generation::{Entry, Generation};
-use crate::checker::{Checker, PuzzleChecker, TokenRules};
+use crate::checker::{Checker, Protocol, PuzzleChecker, TokenRules};
 use crate::yaml::{self, Document, unknown};
 use crate::{Error, Limits};
 
@@ -21,6 +21,7 @@ struct File {
     _version: Option<u32>,
     reference: Option<String>,
     checker: Option<String>,
+    interactor: Option<String>,
     metric: Option<String>,
     require: Option<String>,
     time_limit: Option<f64>,
@@ -53,6 +54,12 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn read(root: &Path) -> Result<Self, Error> {
+        if root.join("gridjudge.yml").is_file() {
+            return Err(Error::in_file(
+                &root.join("gridjudge.yml"),
+                "this file must be called gridjudge.yaml",
+            ));
+        }
         let document = Document::read(&root.join("gridjudge.yaml"), yaml::MAX_BYTES)?;
         let file: File = document.parse_versioned(VERSION)?;
         let time_factors = file.time_factor.clone().unwrap_or_default();
@@ -60,8 +67,9 @@ impl Settings {
             return Err(document.error_at("time_factor", "a time factor must be from 0.01 to 1000"));
         }
         Ok(Self {
-            checker: checker(&file, &document)?,
-            states_checker: file.checker.is_some(),
+            checker: testlib(root, &file, &document)?
+                .map_or_else(|| checker(&file, &document), Ok)?,
+            states_checker: file.checker.is_some() || file.interactor.is_some(),
             time_limit: seconds(&document, "time_limit", file.time_limit)?,
             memory_limit: mebibytes(&document, "memory_limit", file.memory_limit)?,
             output_limit: mebibytes(&document, "output_limit", file.output_limit)?,
@@ -119,6 +127,34 @@ fn builtin_names() -> Vec<&'static str> {
     BUILTINS.iter().map(|builtin| builtin.contest.name()).collect()
 }
 
+/// The checker, if `checker` or `interactor` names a testlib program.
+fn testlib(root: &Path, file: &File, document: &Document) -> Result<Option<Checker>, Error> {
+    let path = |value: &Option<String>| {
+        Some(root.join(value.as_deref()?.strip_prefix("testlib:")?.trim()))
+    };
+    let (checker, interactor) = (path(&file.checker), path(&file.interactor));
+    for (key, stated, path) in
+        [("interactor", &file.interactor, &interactor), ("checker", &file.checker, &checker)]
+    {
+        match path {
+            Some(path) if !path.exists() => {
+                return Err(document.error_at(key, format!("there is no file {}", path.display())));
+            }
+            None if stated.is_some() && file.interactor.is_some() => {
+                return Err(document
+                    .error_at(key, format!("an interactive problem's `{key}` is `testlib:FILE`")));
+            }
+            _ => {}
+        }
+    }
+    let is_named = checker.is_some() || interactor.is_some();
+    is_named
+        .then(|| {
+            super::custom_checker(root, Protocol::Testlib, Vec::from_iter(checker), interactor)
+        })
+        .transpose()
+}
+
 fn checker(file: &File, document: &Document) -> Result<Checker, Error> {
     let solver = builtin_reference(file.reference.as_deref().unwrap_or_default());
     let solver = solver.map_err(|cause| document.error_at("reference", cause))?;
@@ -132,14 +168,12 @@ fn checker(file: &File, document: &Document) -> Result<Checker, Error> {
         }
         ["lines"] => Checker::Lines,
         ["exact"] => Checker::Exact,
-        [name, ..] if name.starts_with("testlib:") => {
-            return Err(refuse("testlib checkers are not supported".to_owned()));
-        }
         [name] if let Some(builtin) = Builtin::named(name) => {
             return puzzle_checker(builtin, file, document);
         }
         _ => {
-            let known = [vec!["tokens", "lines", "exact"], builtin_names()].concat();
+            let known =
+                [vec!["tokens", "lines", "exact", "testlib:FILE"], builtin_names()].concat();
             return Err(refuse(unknown("checker", &words.join(" "), &known)));
         }
     };

@@ -1,11 +1,12 @@
 //! A submitted program, read into memory: its language and the files that belong to it.
 
 mod entry;
+mod package;
 mod survey;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gridjudge_puzzles::text::{self, CaseReader};
 
@@ -24,6 +25,8 @@ pub struct Source<'a> {
     /// What it is written in.
     pub language: &'a Language,
     pub(crate) files: Files,
+    /// The file or folder from which it was read.
+    origin: Option<PathBuf>,
 }
 
 #[derive(Clone, Default)]
@@ -34,6 +37,8 @@ pub(crate) struct Files {
     pub entry: String,
     /// The files that are handed to the compiler.
     pub compiled: Vec<String>,
+    /// Data files and folders that a run finds in its working folder.
+    pub at_hand: BTreeSet<String>,
     /// It reads bare digit rows, however the case's map is written.
     pub wants_digit_rows: bool,
 }
@@ -56,17 +61,19 @@ impl<'a> Source<'a> {
         language: Option<&'a Language>,
         problem: &str,
     ) -> Result<Self, Error> {
-        if let Some(file) = hand_in.lone_file() {
-            return Self::from_file(judge, &file, language);
-        }
         let is_source = |file: &Found| judge.languages().of_file(&file.name).is_some();
-        hand_in.search(judge.cache(), is_source, |found| {
-            Self::from_files(judge, found, language, problem)
-        })
+        let source = match hand_in.lone_file() {
+            Some(file) => Self::from_file(judge, &file, language),
+            None => hand_in.search(judge.cache(), is_source, |found| {
+                Self::from_files(judge, found, language, problem)
+            }),
+        };
+        let origin = if let HandIn::Entry(path) = hand_in { Some(path.clone()) } else { None };
+        Ok(Self { origin, ..source? })
     }
 
     /// Chooses the program among a person's files, and leaves out the strays. An error is a cause.
-    pub(crate) fn from_files(
+    fn from_files(
         judge: &'a Judge,
         mut found: Vec<Found>,
         language: Option<&'a Language>,
@@ -93,7 +100,7 @@ impl<'a> Source<'a> {
             });
             let contents = read_all(&found, rust, |name| name[root.len()..].to_owned())?;
             let files = Files { contents, entry: cargo::MANIFEST.to_owned(), ..Files::default() };
-            return Ok(Self { language: rust, files });
+            return Ok(Self { language: rust, files, origin: None });
         }
 
         let sources: Vec<Survey<'a>> =
@@ -128,9 +135,9 @@ impl<'a> Source<'a> {
                 .iter()
                 .map(|file| rename(&file.name))
                 .collect(),
-            wants_digit_rows: false,
+            ..Files::default()
         };
-        Ok(Self { language, files })
+        Ok(Self { language, files, origin: None })
     }
 
     /// The file that starts the program, if there are several.
@@ -144,12 +151,8 @@ impl<'a> Source<'a> {
         let contents = BTreeMap::from([(entry.clone(), text)]);
         Self {
             language,
-            files: Files {
-                contents,
-                compiled: vec![entry.clone()],
-                entry,
-                wants_digit_rows: false,
-            },
+            files: Files { contents, compiled: vec![entry.clone()], entry, ..Files::default() },
+            origin: None,
         }
     }
 

@@ -8,6 +8,7 @@
 //!   its death ends everything. When the socket closes it kills the program and leaves.
 //! - The **program** confines itself between `clone` and `execve`.
 
+mod conversation;
 mod launcher;
 mod protocol;
 mod view;

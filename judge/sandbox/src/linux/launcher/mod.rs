@@ -120,6 +120,11 @@ impl Launcher {
     ) -> Result<Run, Error> {
         self.scratch.renew_if_used()?;
         let scratch = self.scratch.path();
+        for path in &command.at_hand {
+            let link = scratch.join(path.file_name().unwrap_or_default());
+            std::os::unix::fs::symlink(path, link)
+                .step("linking a file into the scratch folder")?;
+        }
         let is_build = self.role == Role::Build;
         let start_in = if is_build { &self.program } else { scratch };
         let started = std::time::Instant::now();

@@ -1,0 +1,160 @@
+//! Checkers and interactors that are programs: how they are called, and what their ends mean.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use gridjudge_puzzles::text::{printable, shortened};
+use gridjudge_sandbox::End;
+
+use crate::helper::{FEEDBACK, Feedback, Outcome, Task};
+use crate::scoring::Stated;
+use crate::{Content, Judgement, Verdict};
+
+/// Where a testlib interactor writes what its checker will read.
+const LOG: &str = "feedback/interactor.log";
+const SHOWN_LINES: usize = 20;
+
+/// A problem's own way of judging.
+#[derive(Clone)]
+pub struct CustomChecker {
+    /// How the programs are called.
+    pub protocol: Protocol,
+    /// All must accept.
+    pub checkers: Vec<PathBuf>,
+    /// It talks to the submission.
+    pub interactor: Option<PathBuf>,
+    /// Passed after the files.
+    pub arguments: Vec<String>,
+    /// A hash of the programs' files.
+    pub(crate) digest: String,
+}
+
+/// The two conventions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    /// Exit statuses 42 and 43, and a feedback folder.
+    Icpc,
+    /// testlib's three paths and exit statuses.
+    Testlib,
+}
+
+/// What one run of a checker or an interactor decided.
+pub(crate) struct Ruling {
+    pub judgement: Judgement,
+    pub score: Option<Stated>,
+    /// The input of a further pass.
+    pub next_input: Option<Content>,
+    pub feedback: Feedback,
+}
+
+impl fmt::Display for CustomChecker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let protocol = if self.protocol == Protocol::Icpc { "ICPC" } else { "testlib" };
+        let role = if self.interactor.is_some() { "interactor" } else { "checker" };
+        write!(f, "{protocol} {role} {}", &self.digest[..16])?;
+        self.arguments.iter().try_for_each(|argument| write!(f, " {argument}"))
+    }
+}
+
+impl CustomChecker {
+    /// The call of a checker, or without `output` that of the interactor. Under the ICPC's
+    /// protocol the output goes to standard input.
+    pub(crate) fn task<'t>(
+        &'t self,
+        [input, answer]: [&'t Content; 2],
+        output: Option<&'t Content>,
+        feedback: &'t Feedback,
+    ) -> Task<'t> {
+        let (input, answer) = (("case.in", Some(input)), ("case.ans", Some(answer)));
+        let files = match (self.protocol, output) {
+            (Protocol::Icpc, _) => vec![input, answer, (FEEDBACK, None)],
+            (Protocol::Testlib, None) => vec![input, (LOG, None), answer],
+            (Protocol::Testlib, Some(_)) => vec![input, ("case.out", output), answer],
+        };
+        Task { files, arguments: &self.arguments, feedback: Some(feedback) }
+    }
+
+    /// How an interactor ends when it has nothing against the submission.
+    pub(crate) fn approval(&self) -> End {
+        End::Exited(if self.protocol == Protocol::Icpc { 42 } else { 0 })
+    }
+
+    /// `name` is the program's, for a judge error.
+    pub(crate) fn ruling(&self, name: &str, outcome: Outcome) -> Ruling {
+        let decided = match self.protocol {
+            Protocol::Icpc => read_icpc(&outcome),
+            Protocol::Testlib => read_testlib(&outcome),
+        };
+        let (judgement, score) = decided.unwrap_or_else(|cause| {
+            (crate::Error::Judge(format!("the problem's {name} {cause}")).into(), None)
+        });
+        let mut feedback = outcome.feedback;
+        let next_input = feedback.remove("nextpass.in").map(Content::Bytes);
+        Ruling { judgement, score, next_input, feedback }
+    }
+}
+
+impl Ruling {
+    /// What a testlib interactor wrote for the checker.
+    pub fn log(&self) -> Content {
+        Content::Bytes(self.feedback.get(&LOG[FEEDBACK.len()..]).cloned().unwrap_or_default())
+    }
+}
+
+fn read_icpc(outcome: &Outcome) -> Result<(Judgement, Option<Stated>), String> {
+    let text = |name: &str| {
+        outcome.feedback.get(name).map(|bytes| printable(&bytes[..bytes.len().min(1 << 16)]))
+    };
+    let verdict = match outcome.status {
+        Ok(42) => Verdict::AC,
+        Ok(43) if outcome.feedback.contains_key("nextpass.in") => {
+            return Err("rejected the output, and still asked for another pass".to_owned());
+        }
+        Ok(43) => Verdict::WA,
+        Ok(0) => return Err("exited with status 0, but must exit with 42 or 43".to_owned()),
+        _ => return Err(outcome.describe()),
+    };
+    let score = match (text("score.txt"), text("score_multiplier.txt")) {
+        (Some(_), Some(_)) => {
+            return Err("wrote both score.txt and score_multiplier.txt".to_owned());
+        }
+        (Some(score), None) => Some(Stated::Points(number(&score)?)),
+        (None, Some(share)) => Some(Stated::Share(number(&share)?)),
+        (None, None) => None,
+    };
+    let said = ["teammessage.txt", "judgemessage.txt"].map(text);
+    Ok((with_words(verdict, &said.into_iter().flatten().collect::<Vec<_>>().join("\n")), score))
+}
+
+fn read_testlib(outcome: &Outcome) -> Result<(Judgement, Option<Stated>), String> {
+    let said = outcome.stderr.trim();
+    match outcome.status {
+        Ok(0) => Ok((Judgement::new(Verdict::AC, ""), None)),
+        // A wrong answer, a presentation error, leftover output, an early end.
+        Ok(1 | 2 | 4 | 8) => Ok((with_words(Verdict::WA, said), None)),
+        Ok(7) => {
+            let words = said.lines().rev().find_map(|line| line.strip_prefix("points"));
+            let points =
+                number(words.and_then(|words| words.split_whitespace().next()).unwrap_or(said))?;
+            let verdict = if points == 0.0 { Verdict::WA } else { Verdict::AC };
+            Ok((with_words(verdict, said), (points != 0.0).then_some(Stated::Points(points))))
+        }
+        _ => Err(outcome.describe()),
+    }
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or_else(|| format!("gave the malformed score `{}`", shortened(text.trim(), 40)))
+}
+
+/// The first line is the message, and the others the detail.
+fn with_words(verdict: Verdict, said: &str) -> Judgement {
+    let mut lines =
+        said.lines().filter(|line| !line.trim().is_empty()).map(|line| shortened(line, 300));
+    let silent =
+        || if verdict == Verdict::WA { "rejected by the problem's checker" } else { "" }.to_owned();
+    let message = lines.next().unwrap_or_else(silent);
+    Judgement::new(verdict, message)
+        .with_detail(lines.take(SHOWN_LINES).map(|line| line + "\n").collect::<String>())
+}

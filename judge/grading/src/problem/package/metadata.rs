@@ -1,0 +1,143 @@
+//! `problem.yaml`, and DOMjudge's files beside it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use gridjudge_puzzles::text;
+use serde::Deserialize;
+
+use super::words::{Keyed, Scalar, Words, words};
+use crate::{Content, Error, Limits};
+
+pub(super) const SHARED_KEYS: &str =
+    "problem_format_version type name uuid source license rights_owner keywords limits";
+pub(super) const LEGACY_KEYS: &str = "author source_url validation validator_flags grading scoring";
+pub(super) const MODERN_KEYS: &str =
+    "version credits embargo_until languages allow_file_writing constants";
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "keys with values, such as `name: Sum`")]
+pub(super) struct Metadata {
+    pub problem_format_version: Option<String>,
+    pub name: Option<Keyed<Scalar>>,
+    #[serde(rename = "type")]
+    pub kind: Option<Words>,
+    pub validation: Option<Words>,
+    pub validator_flags: Option<Words>,
+    #[serde(alias = "scoring")]
+    pub grading: Option<Grading>,
+    pub limits: Option<StatedLimits>,
+    pub constants: Option<BTreeMap<String, Keyed<Scalar>>>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Grading {
+    pub objective: Option<String>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct StatedLimits {
+    pub time_limit: Option<f64>,
+    pub time_multiplier: Option<f64>,
+    pub time_safety_margin: Option<f64>,
+    pub time_multipliers: Option<Multipliers>,
+    pub time_resolution: Option<f64>,
+    pub memory: Option<u64>,
+    pub output: Option<u64>,
+    pub compilation_time: Option<f64>,
+    pub compilation_memory: Option<u64>,
+    pub validation_time: Option<f64>,
+    pub validation_memory: Option<u64>,
+    pub validation_output: Option<u64>,
+    pub validation_passes: Option<u32>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+pub(super) struct Multipliers {
+    pub ac_to_time_limit: Option<f64>,
+    pub time_limit_to_tle: Option<f64>,
+}
+
+impl Metadata {
+    /// Whether `type` or `validation` has this word.
+    pub fn says(&self, word: &str) -> bool {
+        [&self.kind, &self.validation]
+            .into_iter()
+            .flat_map(words)
+            .any(|stated| stated.split(' ').any(|part| part == word))
+    }
+
+    pub fn title(&self) -> Option<String> {
+        match self.name.as_ref()? {
+            Keyed::One(name) => Some(name.text()),
+            Keyed::ByName(names) => names.get("en").or(names.values().next()).map(Scalar::text),
+        }
+    }
+
+    /// Each text to be replaced, such as `{{max_n}}`, with its value.
+    pub fn constants(&self) -> Vec<(String, String)> {
+        let mut constants = Vec::new();
+        for (name, value) in self.constants.iter().flatten() {
+            let forms = match value {
+                Keyed::One(value) => vec![("value", value)],
+                Keyed::ByName(forms) => {
+                    forms.iter().map(|(form, value)| (&**form, value)).collect()
+                }
+            };
+            for (form, value) in forms {
+                constants.push((format!("{{{{{name}.{form}}}}}"), value.text()));
+                constants
+                    .extend((form == "value").then(|| (format!("{{{{{name}}}}}"), value.text())));
+            }
+        }
+        constants
+    }
+}
+
+/// A value of `domjudge-problem.ini`.
+pub(super) fn domjudge_value(root: &Path, key: &str) -> Option<String> {
+    let text = Content::Raw(root.join("domjudge-problem.ini")).text().ok()?;
+    let pairs = text.lines().filter_map(|line| line.split_once('='));
+    let (_, value) = pairs.into_iter().find(|(name, _)| name.trim() == key)?;
+    Some(value.trim_matches([' ', '\t', '\r', '\'', '"']).to_owned())
+        .filter(|value| !value.is_empty())
+}
+
+/// DOMjudge states the limit in `.timelimit` or in `domjudge-problem.ini`.
+pub(super) fn domjudge_time_limit(root: &Path) -> Result<Option<f64>, Error> {
+    for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
+        let path = root.join(name);
+        if !path.is_file() {
+            continue;
+        }
+        let text = Content::Raw(path.clone()).text()?;
+        let mut lines = text::lines(&text).filter(|line| !line.text.is_empty());
+        let Some(line) = lines.find(|line| line.text.trim_start().starts_with(key)) else {
+            continue;
+        };
+        let value = line.text.trim_start()[key.len()..]
+            .trim_matches([' ', '\t', '=', '\'', '"'])
+            .parse()
+            .ok();
+        return match value.filter(|value| Limits::SECONDS.contains(value)) {
+            Some(value) => Ok(Some(value)),
+            None => Err(Error::Input(
+                line.error("expected a time limit in seconds").in_file(path.display()),
+            )),
+        };
+    }
+    Ok(None)
+}
+
+pub(super) fn statement_heading(root: &Path) -> Option<String> {
+    let places = [
+        "statement/problem.en.md",
+        "problem_statement/problem.en.md",
+        "problem.md",
+        "statement.md",
+        "README.md",
+    ];
+    let text = places.iter().find_map(|place| Content::Raw(root.join(place)).text().ok())?;
+    Some(text.trim_start().lines().next()?.strip_prefix("# ")?.trim().to_owned())
+}

@@ -1,0 +1,73 @@
+//! YAML values that packages write in more than one way.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "a word or a number")]
+pub(crate) enum Scalar {
+    Text(String),
+    Whole(i64),
+    Number(f64),
+    Flag(bool),
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "words, or a list of them")]
+pub(crate) enum Words {
+    Joined(Scalar),
+    List(Vec<Scalar>),
+}
+
+/// One value for all, or one for each name.
+#[derive(Clone, Deserialize)]
+#[serde(untagged, expecting = "a value, or values by name")]
+pub(crate) enum Keyed<T> {
+    One(T),
+    ByName(BTreeMap<String, T>),
+}
+
+impl Scalar {
+    pub fn text(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Whole(number) => number.to_string(),
+            Self::Number(number) => format!("{number:?}"),
+            Self::Flag(flag) => flag.to_string(),
+        }
+    }
+}
+
+/// A list's items stay whole, and a string is split at its spaces.
+pub(crate) fn words(stated: &Option<Words>) -> Vec<String> {
+    match stated {
+        None => Vec::new(),
+        Some(Words::Joined(text)) => text.text().split_whitespace().map(str::to_owned).collect(),
+        Some(Words::List(items)) => items.iter().map(Scalar::text).collect(),
+    }
+}
+
+/// What the input validators are told about a case.
+#[derive(Clone, Default)]
+pub struct ValidatorArguments {
+    pub(super) own: Option<Keyed<Words>>,
+    /// The submission's, which follow.
+    pub(super) shared: Vec<String>,
+}
+
+impl ValidatorArguments {
+    /// The arguments for the validator of this name.
+    pub fn for_validator(&self, name: &str) -> Vec<String> {
+        let own = match &self.own {
+            None => None,
+            Some(Keyed::One(all)) => Some(all),
+            // The legacy format's pair of `name` and `flags`.
+            Some(Keyed::ByName(map)) if map.contains_key("flags") => {
+                map.get("flags").filter(|_| words(&map.get("name").cloned()) == [name])
+            }
+            Some(Keyed::ByName(map)) => map.get(name),
+        };
+        [words(&own.cloned()), self.shared.clone()].concat()
+    }
+}

@@ -1,0 +1,328 @@
+//! A package's own scoring: what a case is worth, and how groups add up.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{CaseResult, Content, Error, Helper, Judgement, Verdict};
+
+/// The legacy format's order of errors, the worst first.
+const WORST_FIRST: [Verdict; 5] =
+    [Verdict::RTE, Verdict::MLE, Verdict::TLE, Verdict::OLE, Verdict::WA];
+
+/// How a submission's total comes about.
+pub enum Scoring {
+    /// The mean of points from 0 to 100.
+    Mean,
+    /// As the package's groups say.
+    Groups {
+        /// All of `data`.
+        root: Group,
+        /// A lower score is better.
+        minimises: bool,
+        /// The legacy format's `graders/` program, if a group uses it.
+        grader: Option<PathBuf>,
+    },
+}
+
+/// A folder of cases that is scored as one.
+pub struct Group {
+    /// Such as `secret/small`; empty for the root.
+    pub name: String,
+    /// How its members add up.
+    pub rule: Rule,
+    /// In the order of grading.
+    pub members: Vec<Member>,
+}
+
+/// What a group holds.
+pub enum Member {
+    /// By its name.
+    Case(String),
+    /// A group within.
+    Group(Group),
+}
+
+/// The rules of the format's two generations.
+pub enum Rule {
+    /// `testdata.yaml`.
+    Legacy {
+        /// Members after the first rejected one do not count.
+        breaks: bool,
+        /// `grader_flags`.
+        flags: Vec<String>,
+        /// They go to the package's grader.
+        is_custom: bool,
+        /// The least and the most points.
+        range: [f64; 2],
+    },
+    /// `test_group.yaml`.
+    Modern {
+        /// `None` if unbounded.
+        max: Option<f64>,
+        /// `score_aggregation`.
+        aggregation: Aggregation,
+        /// The groups that must be accepted for this one to score.
+        requires: Vec<String>,
+    },
+}
+
+/// How a modern group's members add up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Aggregation {
+    /// All points or none.
+    PassFail,
+    /// The sum.
+    Sum,
+    /// The least.
+    Min,
+}
+
+/// What one case can earn.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Worth {
+    /// Up to 100.
+    Percent,
+    /// The legacy format: these points, unless the checker gives others.
+    Fixed {
+        /// For `AC`.
+        accepted: f64,
+        /// Otherwise.
+        rejected: f64,
+    },
+    /// These points, about which the checker has no say.
+    AllOrNothing(f64),
+    /// At most these.
+    UpTo(f64),
+    /// Whatever the checker gives, and it must give some.
+    Unbounded,
+    /// A sample of a scored problem.
+    Nothing,
+}
+
+/// A score as a checker gave it.
+#[derive(Clone, Copy)]
+pub(crate) enum Stated {
+    Points(f64),
+    /// Of the case's worth.
+    Share(f64),
+}
+
+/// One group's part in a total.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GroupResult {
+    /// Such as `secret/small`.
+    pub name: String,
+    /// By the group's own rule.
+    pub verdict: Verdict,
+    /// Its points.
+    pub score: f64,
+}
+
+impl Worth {
+    /// Gives a judgement its points. A score that the rules forbid is the judge's error.
+    pub(crate) fn apply(self, judgement: Judgement, stated: Option<Stated>) -> Judgement {
+        let Some(percent) = judgement.score else { return judgement };
+        let within = |points: f64, max: f64| match (0.0..=max * (1.0 + 1e-9)).contains(&points) {
+            true => Ok(points),
+            false => Err(format!("gave the score {points}, which is not from 0 to {max}")),
+        };
+        let points = match (self, stated, judgement.verdict == Verdict::AC) {
+            (Self::Nothing, ..) | (Self::Percent, _, false) => Ok(0.0),
+            (Self::Fixed { rejected, .. }, _, false) => Ok(rejected),
+            (_, Some(_), false) => Err("gave a score to an output that it rejected".to_owned()),
+            (_, None, false) => Ok(0.0),
+            (Self::AllOrNothing(_), Some(_), _) => {
+                Err("gave a score in a pass-fail group".to_owned())
+            }
+            (Self::AllOrNothing(points), None, _) => Ok(points),
+            (Self::Fixed { .. }, Some(Stated::Points(points)), _) => Ok(points),
+            (Self::Unbounded, Some(Stated::Points(points)), _) => within(points, f64::INFINITY),
+            (Self::Unbounded, ..) => Err("gave no score.txt in an unbounded group".to_owned()),
+            (Self::Percent, None, _) => Ok(percent),
+            (Self::Percent, Some(Stated::Points(points)), _) => within(points, 100.0),
+            (Self::Percent, Some(Stated::Share(share)), _) => {
+                within(share, 1.0).map(|share| 100.0 * share)
+            }
+            (Self::UpTo(max), Some(Stated::Points(points)), _) => within(points, max),
+            (
+                Self::UpTo(max) | Self::Fixed { accepted: max, .. },
+                Some(Stated::Share(share)),
+                _,
+            ) => within(share, 1.0).map(|share| max * share),
+            (Self::UpTo(max) | Self::Fixed { accepted: max, .. }, None, _) => {
+                Ok(max * (percent / 100.0))
+            }
+        };
+        match points {
+            Ok(points) => Judgement { score: Some(points), ..judgement },
+            Err(cause) => Judgement::new(Verdict::JE, format!("the problem's checker {cause}")),
+        }
+    }
+}
+
+impl Group {
+    /// Whether it follows the legacy format's rules.
+    pub fn is_legacy(&self) -> bool {
+        matches!(self.rule, Rule::Legacy { .. })
+    }
+}
+
+impl Scoring {
+    /// Whether a lower score is better.
+    pub fn minimises(&self) -> bool {
+        matches!(self, Self::Groups { minimises: true, .. })
+    }
+
+    /// The best total that there can be, if that is known.
+    pub fn best(&self) -> Option<f64> {
+        let Self::Groups { root, minimises, .. } = self else { return Some(100.0) };
+        let best = match root.rule {
+            Rule::Legacy { range, .. } => Some(range[usize::from(!minimises)]),
+            Rule::Modern { max, .. } => max,
+        };
+        best.filter(|best| best.is_finite())
+    }
+
+    pub(crate) fn grader(&self) -> Option<&PathBuf> {
+        if let Self::Groups { grader, .. } = self { grader.as_ref() } else { None }
+    }
+}
+
+/// A legacy package's program that adds up a group.
+pub(crate) struct Grader<'a>(pub &'a Helper<'a>);
+
+/// Adds up one submission's results, none of which is `JE`.
+pub(crate) struct Tally<'a> {
+    cases: HashMap<&'a str, &'a Judgement>,
+    grader: Option<Grader<'a>>,
+    /// Inner groups come before the ones that hold them.
+    pub groups: Vec<GroupResult>,
+}
+
+impl<'a> Tally<'a> {
+    pub fn new(results: &'a [CaseResult], grader: Option<Grader<'a>>) -> Self {
+        let cases = results.iter().map(|result| (&*result.name, &result.judgement)).collect();
+        Self { cases, grader, groups: Vec::new() }
+    }
+
+    /// A case that was not run counts as a wrong answer.
+    pub fn add_up(&mut self, group: &Group) -> Result<(Verdict, f64), Error> {
+        let mut parts = Vec::new();
+        for member in &group.members {
+            parts.push(match member {
+                Member::Group(inner) => self.add_up(inner)?,
+                Member::Case(name) => (self.cases.get(&**name))
+                    .map_or((Verdict::WA, 0.0), |case| (case.verdict, case.score.unwrap_or(0.0))),
+            });
+        }
+        let (verdict, score) = match &group.rule {
+            Rule::Legacy { breaks, flags, is_custom, .. } => {
+                let ignores_sample = group.name.is_empty()
+                    && !is_custom
+                    && flags.iter().any(|flag| flag == "ignore_sample");
+                parts.drain(..if ignores_sample { parts.len().saturating_sub(1) } else { 0 });
+                let rejected = parts.iter().position(|(verdict, _)| *verdict != Verdict::AC);
+                parts.truncate(rejected.filter(|_| *breaks).map_or(parts.len(), |first| first + 1));
+                match self.grader.as_ref().filter(|_| *is_custom) {
+                    Some(grader) => grader.add_up(flags, &parts)?,
+                    None => by_flags(flags, &parts),
+                }
+            }
+            Rule::Modern { max, aggregation, requires } => {
+                let has_failed = |group: &GroupResult| {
+                    requires.contains(&group.name) && group.verdict != Verdict::AC
+                };
+                let scores = parts.iter().map(|(_, score)| *score);
+                match (
+                    self.groups.iter().find(|group| has_failed(group)),
+                    first_error(&parts),
+                    aggregation,
+                ) {
+                    (Some(required), ..) => (required.verdict, 0.0),
+                    (_, Verdict::AC, Aggregation::PassFail) => (Verdict::AC, max.unwrap_or(0.0)),
+                    (_, verdict, Aggregation::PassFail) => (verdict, 0.0),
+                    (_, verdict, Aggregation::Sum) => {
+                        (verdict, scores.fold(0.0, |sum, score| sum + score))
+                    }
+                    (_, verdict, Aggregation::Min) => {
+                        (verdict, scores.reduce(f64::min).unwrap_or(0.0))
+                    }
+                }
+            }
+        };
+        if !group.name.is_empty() {
+            self.groups.push(GroupResult {
+                name: group.name.clone(),
+                verdict,
+                score: rounded(score),
+            });
+        }
+        Ok((verdict, score))
+    }
+}
+
+/// Takes off the dust that adding shares leaves.
+pub(crate) fn rounded(points: f64) -> f64 {
+    if points.abs() < 1e9 { (points * 1e6).round() / 1e6 } else { points }
+}
+
+fn first_error(parts: &[(Verdict, f64)]) -> Verdict {
+    parts
+        .iter()
+        .map(|(verdict, _)| *verdict)
+        .find(|verdict| *verdict != Verdict::AC)
+        .unwrap_or(Verdict::AC)
+}
+
+/// The legacy format's default grader. Of two modes of a kind, the later holds.
+fn by_flags(flags: &[String], parts: &[(Verdict, f64)]) -> (Verdict, f64) {
+    let last_of =
+        |modes: &[&str]| flags.iter().map(String::as_str).rfind(|flag| modes.contains(flag));
+    let has = |wanted: &Verdict| parts.iter().any(|(verdict, _)| verdict == wanted);
+    let verdict = match last_of(&["worst_error", "first_error", "always_accept"]) {
+        _ if has(&Verdict::AC) && last_of(&["accept_if_any_accepted"]).is_some() => Verdict::AC,
+        Some("always_accept") => Verdict::AC,
+        Some("first_error") => first_error(parts),
+        _ => WORST_FIRST.into_iter().find(has).unwrap_or(Verdict::AC),
+    };
+    let scores = parts.iter().map(|(_, score)| *score);
+    let score = match last_of(&["sum", "avg", "min", "max"]) {
+        Some("min") => scores.reduce(f64::min),
+        Some("max") => scores.reduce(f64::max),
+        Some("avg") => scores.reduce(|sum, score| sum + score).map(|sum| sum / parts.len() as f64),
+        _ => scores.reduce(|sum, score| sum + score),
+    };
+    (verdict, score.unwrap_or(0.0))
+}
+
+impl Grader<'_> {
+    fn add_up(&self, flags: &[String], parts: &[(Verdict, f64)]) -> Result<(Verdict, f64), Error> {
+        let lines: String = parts
+            .iter()
+            .map(|(verdict, score)| format!("{} {score}\n", verdict.in_packages()))
+            .collect();
+        let outcome = self.0.run(flags, &Content::Bytes(lines.into_bytes()))?;
+        let printed = outcome.output.text()?;
+        let read = || {
+            let [verdict, score] = printed.split_whitespace().collect::<Vec<_>>()[..] else {
+                return None;
+            };
+            let verdict = WORST_FIRST
+                .into_iter()
+                .chain([Verdict::AC])
+                .find(|known| known.to_string() == verdict)?;
+            Some((verdict, score.parse().ok().filter(|score: &f64| score.is_finite())?))
+        };
+        let failure = || {
+            Error::Judge(format!(
+                "the problem's {} gave no verdict and score: it {}",
+                self.0.name,
+                outcome.describe()
+            ))
+        };
+        read().filter(|_| outcome.status == Ok(0)).ok_or_else(failure)
+    }
+}

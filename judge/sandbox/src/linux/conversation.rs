@@ -1,0 +1,161 @@
+//! Runs a program and an interactor, each in its own sandbox, with their streams crossed.
+//!
+//! The judge keeps a copy of every pipe's ends. So neither side meets the end of its input before
+//! the other's end is on record, and neither is killed for writing to a side that has gone.
+
+use std::os::fd::{AsFd, OwnedFd};
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::fs::Mode;
+use rustix::pipe::PipeFlags;
+
+use super::protocol::Order;
+use super::{Sandbox, pipe};
+use crate::capture::Capture;
+use crate::request::Step;
+use crate::{Command, Conversation, End, Error, Exceeded, Run};
+
+/// How long an interactor has to reject what a program said before it failed. Without this, a
+/// wrong move just before a crash would get either verdict, by chance.
+const GRACE: Duration = Duration::from_millis(250);
+
+struct Side<'a> {
+    sandbox: &'a mut Sandbox,
+    /// The reading end of its input, which we drain once it has ended.
+    input: Option<OwnedFd>,
+    /// The writing end of its output, which we close once it has ended.
+    output: Option<OwnedFd>,
+    stderr: Option<OwnedFd>,
+    capture: Capture,
+    /// Bytes that came after its end.
+    drained: u64,
+    run: Option<Run>,
+}
+
+impl Sandbox {
+    /// Runs `command` here against an interactor. If that ends in any other way than `approval`,
+    /// the program is stopped. After an error, neither sandbox may be used again.
+    pub fn converse(
+        &mut self,
+        command: &Command,
+        (sandbox, interactor_command): (&mut Sandbox, &Command),
+        approval: End,
+    ) -> Result<Conversation, Error> {
+        let (to_program, from_interactor) = shared_pipe()?;
+        let (to_interactor, from_program) = shared_pipe()?;
+        let mut interactor =
+            Side::start(sandbox, interactor_command, to_interactor, from_interactor)?;
+        let mut program = Side::start(self, command, to_program, from_program)?;
+        let (mut interactor_first, mut is_stopped, mut close_at) = (false, false, None::<Instant>);
+        while program.run.is_none() || interactor.run.is_none() {
+            let patience = close_at.map(|time| time.saturating_duration_since(Instant::now()));
+            let [for_interactor, for_program] = wait([&interactor, &program], patience)?;
+            if interactor.serve(for_interactor)?.is_some() {
+                interactor_first = program.output.is_some();
+                interactor.output = None;
+            }
+            if let Some(end) = program.serve(for_program)? {
+                let grace = if end == End::Exited(0) { Duration::ZERO } else { GRACE };
+                close_at = Some(Instant::now() + grace);
+            }
+            if close_at.take_if(|time| *time <= Instant::now()).is_some() {
+                program.output = None;
+            }
+            let is_rejected = interactor.run.as_ref().is_some_and(|run| run.end != approval);
+            let is_flooding = interactor.drained > command.limits.output_bytes;
+            if (is_rejected || is_flooding) && !std::mem::replace(&mut is_stopped, true) {
+                program.sandbox.channel.send(&Order::StopForOutput, &[])?;
+            }
+        }
+        let is_flooding = interactor.drained > command.limits.output_bytes;
+        let (mut program, interactor) = (program.finish(), interactor.finish());
+        if is_flooding {
+            program.end = End::Stopped(Exceeded::Output);
+        }
+        Ok(Conversation { program, interactor, interactor_first })
+    }
+}
+
+impl<'a> Side<'a> {
+    fn start(
+        sandbox: &'a mut Sandbox,
+        command: &Command,
+        input: OwnedFd,
+        output: OwnedFd,
+    ) -> Result<Self, Error> {
+        let (stderr, stderr_end) = pipe().step("making a pipe")?;
+        let streams = [input.as_fd(), output.as_fd(), stderr_end.as_fd()];
+        sandbox.channel.send(&Order::Run(command.clone()), &streams)?;
+        let [input, output, stderr] = [input, output, stderr].map(Some);
+        Ok(Self {
+            sandbox,
+            input,
+            output,
+            stderr,
+            capture: Capture::default(),
+            drained: 0,
+            run: None,
+        })
+    }
+
+    /// Reads what [`wait`] found, and tells how it ended if it just has.
+    fn serve(
+        &mut self,
+        [has_replied, has_stderr, has_input]: [bool; 3],
+    ) -> Result<Option<End>, Error> {
+        if has_stderr {
+            self.read_stderr();
+        }
+        if let Some(input) = self.input.as_ref().filter(|_| has_input) {
+            match rustix::io::read(input, &mut self.sandbox.buffer[..]) {
+                Ok(count @ 1..) => self.drained += count as u64,
+                _ => self.input = None,
+            }
+        }
+        if has_replied {
+            return Ok(Some(self.run.insert(self.sandbox.channel.reply()?).end));
+        }
+        Ok(None)
+    }
+
+    fn read_stderr(&mut self) {
+        let read =
+            self.stderr.as_ref().map(|pipe| rustix::io::read(pipe, &mut self.sandbox.buffer[..]));
+        match read {
+            Some(Ok(count @ 1..)) => self.capture.push(&self.sandbox.buffer[..count]),
+            _ => self.stderr = None,
+        }
+    }
+
+    fn finish(mut self) -> Run {
+        while self.stderr.is_some() {
+            self.read_stderr();
+        }
+        Run { stderr: self.capture.into_bytes(), ..self.run.expect("both sides have ended") }
+    }
+}
+
+/// For each side: whether its launcher, its standard error and its abandoned input have something.
+fn wait(sides: [&Side<'_>; 2], patience: Option<Duration>) -> Result<[[bool; 3]; 2], Error> {
+    let sources = sides.map(|side| {
+        let input = side.input.as_ref().filter(|_| side.run.is_some());
+        let launcher = side.run.is_none().then(|| side.sandbox.channel.as_fd());
+        [launcher, side.stderr.as_ref().map(AsFd::as_fd), input.map(AsFd::as_fd)]
+    });
+    let open = sources.iter().flatten().flatten();
+    let mut polled: Vec<PollFd<'_>> =
+        open.map(|fd| PollFd::from_borrowed_fd(*fd, PollFlags::IN)).collect();
+    let timeout = patience.and_then(|patience| Timespec::try_from(patience).ok());
+    rustix::io::retry_on_intr(|| poll(&mut polled, timeout.as_ref()))
+        .step("waiting for the programs")?;
+    let mut ready = polled.iter().map(|entry| !entry.revents().is_empty());
+    Ok(sources.map(|side| side.map(|source| source.is_some() && ready.next() == Some(true))))
+}
+
+/// Both ends block, and a program under another uid may open them as /dev/stdin and /dev/stdout.
+fn shared_pipe() -> Result<(OwnedFd, OwnedFd), Error> {
+    let (reader, writer) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC).step("making a pipe")?;
+    rustix::fs::fchmod(&writer, Mode::from_raw_mode(0o666)).step("opening a pipe to all")?;
+    Ok((reader, writer))
+}
