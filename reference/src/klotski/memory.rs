@@ -58,7 +58,7 @@ impl Drop for Claim<'_> {
 /// A zeroed slice that is on a ledger.
 pub struct Buffer<'a, T> {
     pages: Pages<T>,
-    _claim: Claim<'a>,
+    claim: Claim<'a>,
 }
 
 /// Large buffers come straight from the system, because an allocator keeps some of what is freed,
@@ -72,7 +72,7 @@ impl<'a, T: Pod> Buffer<'a, T> {
     const LARGE: usize = 256 << 10;
 
     pub fn empty(ledger: &'a Ledger) -> Self {
-        Self { pages: Pages::Heap(Vec::new()), _claim: ledger.claim() }
+        Self { pages: Pages::Heap(Vec::new()), claim: ledger.claim() }
     }
 
     pub fn zeroed(ledger: &'a Ledger, length: usize) -> Result<Self, Limit> {
@@ -80,13 +80,27 @@ impl<'a, T: Pod> Buffer<'a, T> {
         let mut claim = ledger.claim();
         claim.raise_to(bytes)?;
         if bytes < Self::LARGE {
-            return Ok(Self { pages: Pages::Heap(vec![T::zeroed(); length]), _claim: claim });
+            return Ok(Self { pages: Pages::Heap(vec![T::zeroed(); length]), claim });
         }
         let map = MmapMut::map_anon(bytes).map_err(|_| Limit::Memory)?;
         // Only a hint: without huge pages the search is slower, and no less right.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { pages: Pages::Mapped(map), _claim: claim })
+        Ok(Self { pages: Pages::Mapped(map), claim })
+    }
+
+    pub fn copied(ledger: &'a Ledger, items: &[T]) -> Result<Self, Limit> {
+        let mut buffer = Self::zeroed(ledger, items.len())?;
+        buffer.copy_from_slice(items);
+        Ok(buffer)
+    }
+
+    /// Starts afresh with another length. The old memory is given back first.
+    pub fn renew(&mut self, length: usize) -> Result<(), Limit> {
+        let ledger = self.claim.ledger;
+        *self = Self::empty(ledger);
+        *self = Self::zeroed(ledger, length)?;
+        Ok(())
     }
 }
 

@@ -1,221 +1,143 @@
 //! Builds the next layer, on one thread or many.
 //!
 //! Work goes in rounds. First each worker expands parents, and sorts the children into a box for
-//! each shard of the hash range. Then each shard takes its boxes, and keeps the children that are
-//! new. No two threads ever write to the same table.
+//! each shard of the hash range. Then the shards are sifted one by one, each in a table that is
+//! built for the purpose and stays in the cache. Main memory is only read and written in order.
 
+use std::mem::take;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::pile::{Layer, Pile};
-use super::table::{BATCH, Table};
+use super::layer::{Layer, Window};
+use super::worker::{Expander, Sieve, Tally};
 use crate::Limit;
 use crate::klotski::account::Account;
-use crate::klotski::memory::Claim;
-use crate::klotski::space::{Key, Sightings, Space};
+use crate::klotski::space::{Key, Space};
 
-/// Smaller layers are not worth waking other threads for.
-const PARALLEL_LAYER: usize = 4096;
-/// The bytes of children that one worker makes in a round, alone and among others.
-const SOLO_ROUND: usize = 32 << 10;
-const SHARED_ROUND: usize = 1 << 20;
-/// Ends a round in which nearly every child is cut, so that the clock is still read.
-const BATCHES_IN_A_ROUND: usize = 128;
-/// Keeps the workers' boxes from eating a small memory limit.
+/// Fewer parents are not worth waking a thread for.
+const PARENTS_FOR_A_THREAD: usize = 2048;
+/// Keeps the workers' scratch memory from eating a small limit.
 const MEMORY_FOR_A_THREAD: usize = 16 << 20;
 const MAX_THREADS: usize = 128;
+/// A round may always hold this many bytes of children, however small the window.
+const SMALL_ROUND: usize = 4 << 20;
+/// The bytes of a shard's old and new keys: about what a core's own cache holds.
+const SHARD_BYTES: usize = 512 << 10;
+/// With more boxes than this, filling them costs more than small tables save.
+const MAX_SHARDS: usize = 2048;
+/// The pieces in which a thread takes its part of the shards, so that none waits long for another.
+const TASKS_FOR_A_THREAD: usize = 8;
 
 pub struct Crew<'a, S, const N: usize> {
     account: &'a Account<'a>,
+    space: S,
     threads: usize,
     /// Started when a layer is first large enough.
     pool: Option<ThreadPool>,
-    workers: Vec<Worker<'a, S, N>>,
-    tables: Vec<Table<'a, N>>,
-    _scratch: Claim<'a>,
-}
-
-struct Worker<'a, S, const N: usize> {
-    space: S,
-    children: Vec<Key<N>>,
-    boxes: Vec<Vec<Key<N>>>,
-    claim: Claim<'a>,
-    sightings: Sightings,
-}
-
-/// The layers that a child can be in, since every move can be undone.
-pub struct Window<'a, const N: usize> {
-    pub previous: Layer<'a, N>,
-    pub current: Layer<'a, N>,
-    pub next: Layer<'a, N>,
-}
-
-/// What building a layer came across.
-#[derive(Default)]
-pub struct Tally {
-    pub sightings: Sightings,
-    /// Duplicates included.
-    pub children: u64,
+    expanders: Vec<Expander<'a, S, N>>,
+    sieves: Vec<Sieve<'a, N>>,
 }
 
 impl<'a, S: Space<N>, const N: usize> Crew<'a, S, N> {
-    /// A crew, and its window with the start as the current layer.
-    pub fn new(
-        space: &S,
-        start: Key<N>,
-        account: &'a Account<'a>,
-    ) -> Result<(Self, Window<'a, N>), Limit> {
-        let ledger = &account.ledger;
-        let affordable = (ledger.available() / MEMORY_FOR_A_THREAD).clamp(1, MAX_THREADS);
-        let threads = account.threads.min(affordable);
-        let shards = if threads == 1 { 1 } else { 2 * threads };
-        let mut scratch = ledger.claim();
-        scratch.raise_to(shards * Table::<N>::SCRATCH_BYTES)?;
-        let [previous, mut current, next] = [(); 3].map(|()| Layer::new(ledger, shards));
-        current.piles[start.shard(shards)].extend(&[start])?;
-        let crew = Self {
-            account,
-            threads,
-            pool: None,
-            workers: vec![Worker::new(space, shards, account)],
-            tables: (0..shards).map(|_| Table::new(account)).collect(),
-            _scratch: scratch,
-        };
-        Ok((crew, Window { previous, current, next }))
+    pub fn new(space: &S, account: &'a Account<'a>) -> Self {
+        let affordable = (account.ledger.available() / MEMORY_FOR_A_THREAD).clamp(1, MAX_THREADS);
+        let (space, threads) = (space.clone(), account.threads.min(affordable));
+        Self { account, space, threads, pool: None, expanders: Vec::new(), sieves: Vec::new() }
     }
 
     /// Fills the window's next layer. It stops early at a solved child.
+    /// `forecast` is a guess at the number of children.
     pub fn advance(
         &mut self,
         window: &mut Window<'a, N>,
         allowance: Option<u32>,
+        forecast: usize,
     ) -> Result<Tally, Limit> {
-        let is_large = window.current.len() >= PARALLEL_LAYER;
-        if is_large && self.workers.len() < self.threads {
-            self.hire();
-        }
-        let Self { account, pool, workers, tables, .. } = self;
-        match pool.as_ref().filter(|_| is_large) {
-            Some(pool) => pool.install(|| rounds(workers, tables, window, allowance, account)),
-            None => rounds(&mut workers[..1], tables, window, allowance, account),
-        }
-    }
-
-    /// If the system has no threads to give, the first worker carries on alone.
-    fn hire(&mut self) {
-        self.pool = ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
-        let space = self.workers[0].space.clone();
-        let (shards, account) = (self.tables.len(), self.account);
-        self.workers.resize_with(self.threads, || Worker::new(&space, shards, account));
-    }
-}
-
-fn rounds<'a, S: Space<N>, const N: usize>(
-    workers: &mut [Worker<'a, S, N>],
-    tables: &mut [Table<'a, N>],
-    Window { previous, current, next }: &mut Window<'a, N>,
-    allowance: Option<u32>,
-    account: &Account<'_>,
-) -> Result<Tally, Limit> {
-    let shared = workers.len() > 1;
-    let quota = if shared { SHARED_ROUND } else { SOLO_ROUND } / size_of::<Key<N>>();
-    let mut parents = Mutex::new(current.chunks(workers[0].space.batch_size()).peekable());
-    let mut tally = Tally::default();
-    while parents.get_mut().unwrap_or_else(PoisonError::into_inner).peek().is_some() {
-        let take = || parents.lock().unwrap_or_else(PoisonError::into_inner).next();
-        for_each(shared, workers.iter_mut(), |worker| worker.expand(take, allowance, quota))?;
-        workers.iter().for_each(|worker| tally.sightings |= worker.sightings);
-        if tally.sightings.goal {
-            break;
-        }
-        let boxes: Vec<&[Vec<Key<N>>]> = workers.iter().map(|worker| &worker.boxes[..]).collect();
-        tally.children += boxes.iter().copied().flatten().map(Vec::len).sum::<usize>() as u64;
-        let shards = tables.iter_mut().zip(&mut next.piles).enumerate();
-        for_each(shared, shards, |(shard, (table, next))| {
-            let known = [&previous.piles[shard], &current.piles[shard]];
-            let mut batches = boxes.iter().flat_map(|boxes| boxes[shard].chunks(BATCH));
-            batches.try_for_each(|children| admit(children, table, known, next, account))
-        })?;
-        account.check(next.len() as u64)?;
-    }
-    Ok(tally)
-}
-
-/// Adds to a shard's next layer those children that are in none of its three layers.
-fn admit<const N: usize>(
-    children: &[Key<N>],
-    table: &mut Table<'_, N>,
-    [previous, current]: [&Pile<'_, N>; 2],
-    next: &mut Pile<'_, N>,
-    account: &Account<'_>,
-) -> Result<(), Limit> {
-    // Older layers stay in the table, harmlessly, until their room is needed. The start of a layer
-    // is the cheapest time to clear them out, so the room for all of it is made then.
-    let held = previous.len() + current.len() + next.len();
-    let wanted = if next.len() == 0 { forecast(previous.len(), current.len()) } else { 0 };
-    if table.room() < wanted.max(children.len()) {
-        table.reset(held + children.len() + wanted.max(held / 4))?;
-        for keys in [previous, current, next].into_iter().flat_map(|pile| pile.chunks(BATCH)) {
-            table.insert(keys);
-            account.check_time()?;
-        }
-    }
-    next.extend(table.insert(children))
-}
-
-/// A little more than the next layer's size, if the growth goes on as before.
-fn forecast(previous: usize, current: usize) -> usize {
-    let growth = (current as f64 / (previous + 1) as f64).min(3.0);
-    (current as f64 * growth * 1.03) as usize
-}
-
-impl<'a, S: Space<N>, const N: usize> Worker<'a, S, N> {
-    fn new(space: &S, shards: usize, account: &'a Account<'a>) -> Self {
-        Self {
-            space: space.clone(),
-            children: Vec::new(),
-            boxes: vec![Vec::new(); shards],
-            claim: account.ledger.claim(),
-            sightings: Sightings::default(),
-        }
-    }
-
-    /// Takes batches of parents until the boxes hold `quota` children.
-    fn expand<'k>(
-        &mut self,
-        take: impl Fn() -> Option<&'k [Key<N>]>,
-        allowance: Option<u32>,
-        quota: usize,
-    ) -> Result<(), Limit> {
-        let Self { space, children, boxes, claim, sightings } = self;
-        boxes.iter_mut().for_each(Vec::clear);
-        *sightings = Sightings::default();
-        for parents in std::iter::from_fn(take).take(BATCHES_IN_A_ROUND) {
-            if let [only] = &mut boxes[..] {
-                *sightings |= space.expand(parents, allowance, only);
-            } else {
-                *sightings |= space.expand(parents, allowance, children);
-                let shards = boxes.len();
-                children.drain(..).for_each(|child| boxes[child.shard(shards)].push(child));
+        self.hire(window.current.len() / PARENTS_FOR_A_THREAD);
+        let Window { previous, current, next } = window;
+        let parents = Mutex::new(current.chunks(self.space.batch_size()));
+        let mut tally = Tally::default();
+        loop {
+            let held = previous.len() + current.len() + next.len();
+            let shards =
+                self.reset_boxes(held, forecast.saturating_sub(tally.children as usize))?;
+            let batch = || parents.lock().unwrap_or_else(PoisonError::into_inner).next();
+            for_each(&self.pool, &mut self.expanders, |worker| worker.expand(batch, allowance))?;
+            for expander in &mut self.expanders {
+                let Tally { sightings, children } = take(&mut expander.tally);
+                tally.sightings |= sightings;
+                tally.children += children;
             }
-            if boxes.iter().map(Vec::len).sum::<usize>() >= quota {
-                break;
+            if tally.sightings.goal {
+                return Ok(tally);
+            }
+            self.sift(shards, [previous, current, next])?;
+            self.sieves
+                .iter_mut()
+                .flat_map(|sieve| sieve.runs.drain(..))
+                .for_each(|run| next.push(run));
+            self.account.check(next.len() as u64)?;
+            if self.expanders.iter().all(Expander::is_done) {
+                return Ok(tally);
             }
         }
-        let keys = children.capacity() + boxes.iter().map(Vec::capacity).sum::<usize>();
-        claim.raise_to(keys * size_of::<Key<N>>())
+    }
+
+    /// If the system has no threads to give, the caller's does all the work.
+    fn hire(&mut self, workers: usize) {
+        let workers = workers.clamp(1, self.threads);
+        if workers > 1 && self.pool.is_none() {
+            self.pool = ThreadPoolBuilder::new().num_threads(self.threads).build().ok();
+        }
+        self.expanders.resize_with(workers, || Expander::new(&self.space, self.account));
+        self.sieves.resize_with(workers, || Sieve::new(self.account));
+    }
+
+    /// Sizes the next round, and gives its number of shards.
+    ///
+    /// Each round reads all `held` keys of the window again, so a larger round is faster. It gets
+    /// no more than half of the free memory, since all its children may be new.
+    fn reset_boxes(&mut self, held: usize, forecast: usize) -> Result<usize, Limit> {
+        let (workers, key_bytes) = (self.expanders.len(), size_of::<Key<N>>());
+        let reusable: usize = self.expanders.iter().map(|worker| worker.boxes.room()).sum();
+        let affordable = (self.account.ledger.available() / key_bytes + reusable) / 2;
+        let most = (held + held / 4).max(SMALL_ROUND / key_bytes).min(affordable).max(held / 16);
+        let wanted = (forecast + forecast / 4).max(held).min(most);
+        let tasks = if workers > 1 { workers * TASKS_FOR_A_THREAD } else { 1 };
+        let shards = ((held + wanted) * key_bytes / SHARD_BYTES).max(tasks);
+        let shards = shards.next_power_of_two().min(MAX_SHARDS);
+        for Expander { boxes, .. } in &mut self.expanders {
+            boxes.reset(shards, wanted / workers, (2 * most).min(affordable) / workers)?;
+        }
+        Ok(shards)
+    }
+
+    fn sift(&mut self, shards: usize, known: [&Layer<'_, N>; 3]) -> Result<(), Limit> {
+        let boxes: Vec<_> = self.expanders.iter().map(|expander| &expander.boxes).collect();
+        let stride = shards.div_ceil(self.sieves.len() * TASKS_FOR_A_THREAD);
+        let next_shard = AtomicUsize::new(0);
+        for_each(&self.pool, &mut self.sieves, |sieve| {
+            while let first = next_shard.fetch_add(stride, Relaxed)
+                && first < shards
+            {
+                sieve.sift(first..shards.min(first + stride), shards, &boxes, known)?;
+            }
+            Ok(())
+        })
     }
 }
 
 fn for_each<T: Send>(
-    in_parallel: bool,
-    mut items: impl Iterator<Item = T>,
-    work: impl Fn(T) -> Result<(), Limit> + Send + Sync,
+    pool: &Option<ThreadPool>,
+    workers: &mut [T],
+    work: impl Fn(&mut T) -> Result<(), Limit> + Send + Sync,
 ) -> Result<(), Limit> {
-    match in_parallel {
-        true => items.collect::<Vec<T>>().into_par_iter().with_max_len(1).try_for_each(work),
-        false => items.try_for_each(work),
+    match pool.as_ref().filter(|_| workers.len() > 1) {
+        Some(pool) => pool.install(|| workers.par_iter_mut().with_max_len(1).try_for_each(work)),
+        None => workers.iter_mut().try_for_each(work),
     }
 }

@@ -3,15 +3,15 @@
 //! The order within a layer depends on the threads. Nothing that leaves this module does: counts
 //! are taken of whole layers, and wherever a position is chosen, it is the one with the least key.
 
+mod boxes;
 mod crew;
-mod pile;
+mod layer;
 mod table;
 mod trace;
+mod worker;
 
-use std::mem::replace;
-
-use self::crew::{Crew, Window};
-use self::pile::Layer;
+use self::crew::Crew;
+use self::layer::{Layer, Window};
 use super::account::Account;
 use super::space::{Key, Space};
 use crate::Limit;
@@ -42,7 +42,9 @@ pub fn search<S: Space<N>, const N: usize>(
     scope: Scope,
     account: &Account<'_>,
 ) -> Result<End<N>, Limit> {
-    let (mut crew, mut window) = Crew::new(space, start, account)?;
+    let mut crew = Crew::new(space, account);
+    let mut window =
+        Window { current: Layer::of_one(&account.ledger, start)?, ..Window::default() };
     account.count(1);
     let mut milestones: Vec<(u32, Layer<'_, N>)> = Vec::new();
     let (mut depth, mut branching, mut cut) = (0, 1, false);
@@ -58,7 +60,7 @@ pub fn search<S: Space<N>, const N: usize>(
                 None
             }
         };
-        let tally = match crew.advance(&mut window, allowance) {
+        let tally = match crew.advance(&mut window, allowance, (size * branching) as usize) {
             Ok(tally) if !tally.sightings.goal => tally,
             // Which of the two comes first is chance, so in both cases the whole layer decides.
             Ok(_) | Err(Limit::Positions) => {
@@ -75,7 +77,7 @@ pub fn search<S: Space<N>, const N: usize>(
         branching = tally.children.div_ceil(size);
         // Tracing back ignores the allowance, so a search with one says nothing of that branching.
         let span = if allowance.is_some() { 1 } else { size.ilog(branching.max(2)) };
-        let retired = window.slide(Layer::new(&account.ledger, window.next.piles.len()));
+        let retired = window.slide();
         if depth > 0 && milestones.last().is_none_or(|(last, _)| depth > last + span) {
             milestones.push((depth - 1, retired));
         }
@@ -85,11 +87,4 @@ pub fn search<S: Space<N>, const N: usize>(
     milestones.extend(depth.checked_sub(1).map(|depth| (depth, window.previous)));
     milestones.push((depth, window.current));
     trace::line_to(space, (depth + 1, goal), milestones, account).map(End::Solved)
-}
-
-impl<'a, const N: usize> Window<'a, N> {
-    /// Moves on by one layer, and gives up the oldest.
-    fn slide(&mut self, empty: Layer<'a, N>) -> Layer<'a, N> {
-        replace(&mut self.previous, replace(&mut self.current, replace(&mut self.next, empty)))
-    }
 }

@@ -1,117 +1,102 @@
-//! A flat hash set of keys that takes them in batches, with no branch on what it finds.
+//! A hash set for one shard at a time, which is small enough to stay in the cache.
+
+use std::mem::replace;
 
 use crate::Limit;
-use crate::klotski::account::Account;
-use crate::klotski::memory::Buffer;
+use crate::klotski::memory::{Buffer, Ledger};
 use crate::klotski::space::Key;
 
-/// The most keys for one call of [`Table::insert`].
-pub const BATCH: usize = 1024;
-
-/// How many keys ahead their slots are fetched from memory.
-const LOOKAHEAD: usize = 64;
+/// How many keys try their first slot, with no branch to mispredict, before any tries a second.
+const BATCH: usize = 256;
+/// Slots are small, so many can stay empty, and nearly every key is in the first that it tries.
+const SLOTS_FOR_A_KEY: usize = 3;
 
 pub struct Table<'a, const N: usize> {
-    account: &'a Account<'a>,
-    slots: Buffer<'a, Key<N>>,
+    /// The keys in the order of their arrival, after a vacant one at index 0.
+    keys: Buffer<'a, Key<N>>,
     len: usize,
-    /// How many keys it takes before it must be emptied.
-    capacity: usize,
-    probes: Vec<Probe<N>>,
-    fresh: Vec<Key<N>>,
-}
-
-/// A key, and the next slot to try for it.
-#[derive(Clone, Copy)]
-struct Probe<const N: usize> {
-    key: Key<N>,
-    slot: usize,
+    /// Indexes of `keys`, by hash. Only the first `size` are in use.
+    slots: Buffer<'a, u32>,
+    size: usize,
+    /// The keys of a batch that their first slot did not settle: an index and that slot.
+    unsettled: [(u32, u32); BATCH],
 }
 
 impl<'a, const N: usize> Table<'a, N> {
-    /// What a table holds besides its slots, at most.
-    pub const SCRATCH_BYTES: usize = 2 * BATCH * (size_of::<Probe<N>>() + size_of::<Key<N>>());
-
-    /// A table with room for nothing.
-    pub fn new(account: &'a Account<'a>) -> Self {
-        let slots = Buffer::empty(&account.ledger);
-        Self { account, slots, len: 0, capacity: 0, probes: Vec::new(), fresh: Vec::new() }
+    pub fn new(ledger: &'a Ledger) -> Self {
+        Self {
+            keys: Buffer::empty(ledger),
+            len: 0,
+            slots: Buffer::empty(ledger),
+            size: 0,
+            unsettled: [(0, 0); BATCH],
+        }
     }
 
-    /// How many more keys it takes.
-    pub fn room(&self) -> usize {
-        self.capacity - self.len
-    }
-
-    /// Empties the table, and makes room for at least `count` keys.
+    /// Empties the table, and makes room for `count` keys.
     pub fn reset(&mut self, count: usize) -> Result<(), Limit> {
-        // Sparse tables are faster, and cost nothing that matters while they are small.
-        let is_small = count * size_of::<Key<N>>() < 256 << 10;
-        let percent_filled = if is_small { 40 } else { 80 };
-        let needed = (count / percent_filled + 1) * 100;
-        if !(needed..=needed * 4).contains(&self.slots.len()) {
-            let ledger = &self.account.ledger;
-            self.slots = Buffer::empty(ledger);
-            self.slots = Buffer::zeroed(ledger, if is_small { needed * 2 } else { needed })?;
+        u32::try_from(SLOTS_FOR_A_KEY * (count + 1)).map_err(|_| Limit::Memory)?;
+        if self.keys.len() <= count {
+            self.keys.renew(count + count / 2 + 1)?;
+            self.slots.renew(SLOTS_FOR_A_KEY * self.keys.len())?;
         }
-        // Fresh pages too: one that is read before it is written faults twice, and the second
-        // fault interrupts every other thread.
-        for slots in self.slots.chunks_mut(1 << 20) {
-            slots.fill(Key::VACANT);
-            self.account.check_time()?;
-        }
-        (self.len, self.capacity) = (0, self.slots.len() / 100 * percent_filled);
+        (self.len, self.size) = (1, SLOTS_FOR_A_KEY * (count + 1));
+        self.slots[..self.size].fill(0);
         Ok(())
     }
 
-    /// Adds keys, for all of which there must be room, and gives those that were new.
-    pub fn insert(&mut self, keys: &[Key<N>]) -> &[Key<N>] {
-        assert!(keys.len() <= self.room(), "a full table would be probed for ever");
-        let slots = &mut self.slots[..];
-        let size = slots.len();
-        self.probes.clear();
-        self.probes.extend(keys.iter().map(|&key| Probe { key, slot: key.slot(size) }));
-        if self.fresh.len() <= keys.len() {
-            self.fresh.resize(keys.len() + 1, Key::VACANT);
-        }
-        let (mut probes, fresh) = (&mut self.probes[..], &mut self.fresh[..]);
-        probes.iter().take(LOOKAHEAD).for_each(|probe| prefetch(slots, probe.slot));
-        let mut added = 0;
-        // Each pass tries one slot for each key, and keeps the keys that met another for the next.
-        while !probes.is_empty() {
-            let mut unsettled = 0;
-            for index in 0..probes.len() {
-                if let Some(later) = probes.get(index + LOOKAHEAD) {
-                    prefetch(slots, later.slot);
-                }
-                let Probe { key, slot } = probes[index];
-                let is_new = slots[slot].is_vacant();
-                let resident = Key::select(is_new, key, slots[slot]);
-                slots[slot] = resident;
-                fresh[added] = key;
-                added += usize::from(is_new);
-                probes[unsettled] =
-                    Probe { key, slot: if slot + 1 == size { 0 } else { slot + 1 } };
-                let collided = usize::from(!resident.matches(key));
-                unsettled += collided;
-                // A key that goes on may soon cross into the next cache line.
-                prefetch(slots, slot + 2 * collided);
+    /// Adds keys that differ from each other and from all in the table.
+    pub fn insert_distinct(&mut self, keys: &[Key<N>]) {
+        self.keys[self.len..][..keys.len()].copy_from_slice(keys);
+        let slots = &mut self.slots[..self.size];
+        for batch in keys.chunks(BATCH) {
+            // Each key takes its first slot. Those that it displaces move on afterwards.
+            let mut displaced = 0;
+            for (index, key) in (self.len..).zip(batch) {
+                let slot = key.slot(slots.len());
+                let resident = replace(&mut slots[slot], index as u32);
+                self.unsettled[displaced % BATCH] = (resident, slot as u32);
+                displaced += usize::from(resident != 0);
             }
-            probes = &mut probes[..unsettled];
+            for &(index, slot) in &self.unsettled[..displaced] {
+                let mut slot = following(slot as usize, slots.len());
+                while slots[slot] != 0 {
+                    slot = following(slot, slots.len());
+                }
+                slots[slot] = index;
+            }
+            self.len += batch.len();
         }
-        self.len += added;
-        &fresh[..added]
+    }
+
+    /// Adds keys, and gives those that were new.
+    pub fn insert(&mut self, keys: &[Key<N>]) -> &[Key<N>] {
+        let (stored, slots) = (&mut self.keys[..], &mut self.slots[..self.size]);
+        let mut len = self.len;
+        for batch in keys.chunks(BATCH) {
+            // Most keys are known, and this pass weeds those out.
+            let mut missed = 0;
+            for (index, key) in batch.iter().enumerate() {
+                let slot = key.slot(slots.len());
+                self.unsettled[missed % BATCH] = (index as u32, slot as u32);
+                missed += usize::from(!stored[slots[slot] as usize].matches(*key));
+            }
+            for &(index, slot) in &self.unsettled[..missed] {
+                let (key, mut slot) = (batch[index as usize], slot as usize);
+                while slots[slot] != 0 && !stored[slots[slot] as usize].matches(key) {
+                    slot = following(slot, slots.len());
+                }
+                if slots[slot] == 0 {
+                    (stored[len], slots[slot]) = (key, len as u32);
+                    len += 1;
+                }
+            }
+        }
+        &stored[replace(&mut self.len, len)..len]
     }
 }
 
 #[inline(always)]
-fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 processor has this instruction, and it never faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
+fn following(slot: usize, size: usize) -> usize {
+    if slot + 1 == size { 0 } else { slot + 1 }
 }

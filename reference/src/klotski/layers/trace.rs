@@ -3,7 +3,7 @@
 //! A position at depth `d` is exactly `d - m` moves from some position of the milestone at depth
 //! `m`. A small search outwards from it finds that one, and the way there.
 
-use super::pile::Layer;
+use super::layer::Layer;
 use crate::Limit;
 use crate::klotski::account::Account;
 use crate::klotski::space::{Key, Space};

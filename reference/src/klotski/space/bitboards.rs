@@ -8,7 +8,7 @@ use multiversion::multiversion;
 use super::key::{Bits, Key};
 use super::lanes::{LANES, Lanes, Tagged, for_each_bit};
 use super::masks::{Masks, bitboard};
-use super::planes::{Notation, Planes};
+use super::planes::{Notation, Plane, Planes};
 use super::{Puzzle, Sightings, Space};
 use crate::klotski::layout::{GOAL_TILE, Place};
 
@@ -78,21 +78,28 @@ impl<'a, const N: usize> Bitboards<'a, N> {
     /// Fills in `places` and `empty`.
     #[inline(always)]
     fn unpack(&mut self, parents: &[Key<N>]) {
+        let planes = &mut [Lanes::ZERO; Planes::MAX][..self.planes.planes.len()];
         for (group, keys) in parents.chunks(LANES).enumerate() {
             let mut words = [Lanes::ZERO; N];
             for (lane, key) in keys.iter().enumerate() {
                 (0..N).for_each(|word| words[word].0[lane] = key.0[word]);
             }
             let read = |bits: Bits| words[bits.word].map(|word| word >> bits.shift & bits.mask);
+            for (plane, &Plane { low, high }) in planes.iter_mut().zip(&self.planes.planes) {
+                *plane = read(low);
+                if let Some(high) = high {
+                    *plane = *plane | read(high).advanced(low.count() as isize);
+                }
+            }
             let mut empty = Lanes([self.floor; LANES]);
             for (masks, boards) in self.kinds.iter().zip(&mut self.places) {
                 let mut places = Lanes([u64::MAX; LANES]);
                 match masks.notation {
                     Notation::Place(bits) => places = read(bits).map(|place| 1 << (place % 64)),
                     Notation::Digits(number) => {
-                        for (digit, &plane) in self.planes.planes.iter().enumerate() {
+                        for (digit, &plane) in planes.iter().enumerate() {
                             let unless_set = (number as u64 >> digit & 1).wrapping_sub(1);
-                            places = places & (read(plane) ^ unless_set);
+                            places = places & (plane ^ unless_set);
                         }
                     }
                 }

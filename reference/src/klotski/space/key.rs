@@ -90,6 +90,10 @@ pub struct Bits {
 }
 
 impl Bits {
+    pub fn count(self) -> u32 {
+        self.mask.count_ones()
+    }
+
     pub fn read<const N: usize>(self, key: Key<N>) -> u64 {
         key.0[self.word] >> self.shift & self.mask
     }
@@ -118,6 +122,11 @@ impl Packer {
         });
         self.free[word] -= count;
         Bits { word, shift: self.free[word], mask: u64::MAX >> (u64::BITS - count) }
+    }
+
+    /// Takes fewer bits if that uses up the last word.
+    pub fn take_up_to(&mut self, count: u32) -> Bits {
+        self.take(self.free.last().filter(|&&free| free > 0).map_or(count, |&free| free.min(count)))
     }
 
     pub fn words(&self) -> usize {

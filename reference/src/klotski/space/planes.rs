@@ -9,9 +9,16 @@ use crate::klotski::layout::Layout;
 
 /// Where each kind stands in a key.
 pub struct Planes {
-    pub planes: Vec<Bits>,
+    pub planes: Vec<Plane>,
     pub kinds: Vec<Notation>,
     pub words: usize,
+}
+
+/// A bitboard in a key. Its two parts may be in different words.
+#[derive(Clone, Copy)]
+pub struct Plane {
+    pub low: Bits,
+    pub high: Option<Bits>,
 }
 
 /// How a key holds the places of one kind.
@@ -21,6 +28,18 @@ pub enum Notation {
     Place(Bits),
     /// This number, across the planes.
     Digits(usize),
+}
+
+impl Plane {
+    fn new(packer: &mut Packer, squares: u32) -> Self {
+        let low = packer.take_up_to(squares);
+        Self { low, high: (low.count() < squares).then(|| packer.take(squares - low.count())) }
+    }
+
+    fn write<const N: usize>(self, key: &mut Key<N>, bitboard: u64) {
+        self.low.write(key, bitboard & self.low.mask);
+        self.high.inspect(|high| high.write(key, bitboard >> self.low.count()));
+    }
 }
 
 impl Planes {
@@ -37,7 +56,7 @@ impl Planes {
         let with_twins = layout.kinds.iter().filter(|kind| kind.tiles.len() > 1).count();
         let mut spare_numbers = ((1_usize << count) - 1).checked_sub(with_twins)?;
         let mut packer = Packer::new();
-        let planes = (0..count).map(|_| packer.take(layout.area() as u32)).collect();
+        let planes = (0..count).map(|_| Plane::new(&mut packer, layout.area() as u32)).collect();
         let mut number = 0;
         let kinds = layout.kinds.iter().map(|kind| {
             if kind.tiles.len() == 1 {
