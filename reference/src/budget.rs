@@ -1,6 +1,7 @@
 //! What a search may spend.
 
 use std::fmt;
+use std::path::Path;
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -52,16 +53,31 @@ impl fmt::Display for Limit {
 impl Budget<'_> {
     /// A memory limit that leaves the machine room: half of what is free, or 2 GiB if unknown.
     pub fn default_memory() -> u64 {
-        let number = |text: &str| text.split_whitespace().next()?.parse::<u64>().ok();
-        let read = |path: &str| std::fs::read_to_string(path).ok();
-        let free = read("/proc/meminfo")
-            .and_then(|info| Some(number(info.split_once("MemAvailable:")?.1)? << 10));
-        // In a container the machine's memory is not all ours.
-        let allowed = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
-            .into_iter()
-            .filter_map(|path| number(&read(path)?));
-        allowed.fold(free.unwrap_or(4 << 30), u64::min) / 2
+        free_memory(|path| std::fs::read_to_string(path).ok()) / 2
     }
+}
+
+/// The least of what the machine has free and what this process is allowed, as Linux tells it.
+fn free_memory(read: impl Fn(&Path) -> Option<String>) -> u64 {
+    let number = |file: &Path, label: &str| {
+        read(file)?.split_once(label)?.1.split_whitespace().next()?.parse::<u64>().ok()
+    };
+    let free = number("/proc/meminfo".as_ref(), "MemAvailable:").map_or(4 << 30, |kib| kib << 10);
+    let mut allowed = Vec::from_iter(
+        ["Max address space", "Max data size"]
+            .map(|label| number("/proc/self/limits".as_ref(), label)),
+    );
+    // A container, a service or a batch job has a limit on its control group or on one above it.
+    for line in read("/proc/self/cgroup".as_ref()).unwrap_or_default().lines() {
+        let (mount, file, group) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
+            [_, "", group] => ("/sys/fs/cgroup", "memory.max", group),
+            [_, "memory", group] => ("/sys/fs/cgroup/memory", "memory.limit_in_bytes", group),
+            _ => continue,
+        };
+        let groups = Path::new(group.trim_start_matches('/')).ancestors();
+        allowed.extend(groups.map(|group| number(&Path::new(mount).join(group).join(file), "")));
+    }
+    allowed.into_iter().flatten().fold(free, u64::min)
 }
 
 /// Checks a running search against its budget. The search's threads can share it.
@@ -103,5 +119,35 @@ impl<'a> Meter<'a> {
             Some(limit) if self.started.elapsed() > limit => Err(Limit::Time),
             _ => Ok(()),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn free_with(files: &[(&str, &str)]) -> u64 {
+        let files = [files, &[("/proc/meminfo", "MemFree: 1 kB\nMemAvailable: 9 kB\n")]].concat();
+        free_memory(|path| Some(files.iter().find(|file| path == Path::new(file.0))?.1.to_owned()))
+    }
+
+    #[test]
+    fn free_memory_is_the_least_of_all_limits() {
+        assert_eq!(free_memory(|_| None), 4 << 30);
+        assert_eq!(free_with(&[]), 9 << 10);
+        let limits = "Max data size unlimited unlimited bytes\nMax address space 700 900 bytes\n";
+        assert_eq!(free_with(&[("/proc/self/limits", limits)]), 700);
+        let nested = [
+            ("/proc/self/cgroup", "0::/jobs/7\n"),
+            ("/sys/fs/cgroup/jobs/7/memory.max", "max\n"),
+            ("/sys/fs/cgroup/jobs/memory.max", "500\n"),
+            ("/sys/fs/cgroup/other/memory.max", "100\n"),
+        ];
+        assert_eq!(free_with(&nested), 500);
+        let old_container = [
+            ("/proc/self/cgroup", "5:cpu:/docker/a\n4:memory:/docker/a\n"),
+            ("/sys/fs/cgroup/memory/memory.limit_in_bytes", "300\n"),
+        ];
+        assert_eq!(free_with(&old_container), 300);
     }
 }

@@ -20,7 +20,10 @@ const CLASSIC_BOARDS: [usize; 2] = [6, 10];
 /// How often the two sides take turns, and how often each solves a classic board in its turn.
 const TURNS: usize = 7;
 const SOLVES: usize = 101;
-const HUGE_LIMITS: [&str; 4] = ["--time-limit", "600", "--memory-limit", "16384"];
+/// A run of gridjudge is short, so a disturbance weighs more in it than in one of the baseline.
+const RUNS_IN_A_TURN: usize = 5;
+const MEMORY_LIMIT: [&str; 2] = ["--memory-limit", "4096"];
+const HUGE_LIMITS: [&str; 4] = ["--time-limit", "600", "--memory-limit", "15360"];
 
 fn main() -> ExitCode {
     let mut parts: Vec<String> = std::env::args().skip(1).collect();
@@ -80,12 +83,16 @@ fn seconds_to_solve(board: &Board, count: &str) -> Result<f64> {
 
 /// Times both whole processes. The baseline has only one thread.
 fn against_baseline(name: &str, jobs: usize, turns: usize) -> Result<()> {
-    let collection = Collection::read(name)?;
+    let (collection, jobs) = (Collection::read(name)?, jobs.to_string());
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..turns {
-        let run = Run::gridjudge(&["--jobs", &jobs.to_string()], &collection.path)?;
-        agree("gridjudge", &run.output.split_whitespace().collect::<Vec<_>>(), &collection.counts)?;
-        ours.push(run);
+        for _ in 0..RUNS_IN_A_TURN {
+            let flags = [["--jobs", &jobs], MEMORY_LIMIT].concat();
+            let run = Run::gridjudge(&flags, &collection.path)?;
+            let counts: Vec<_> = run.output.split_whitespace().collect();
+            agree("gridjudge", &counts, &collection.counts)?;
+            ours.push(run);
+        }
         let run = Run::of(&path_in("KLOTSKI_BASELINE")?, &[], &collection.path)?;
         let counts: Vec<_> = run.output.lines().filter_map(|line| line.split(' ').next()).collect();
         agree("the baseline", &counts, &collection.counts)?;

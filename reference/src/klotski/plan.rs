@@ -20,6 +20,8 @@ use crate::{Budget, Limit, Outcome, Report};
 pub struct Plan {
     /// Whether small fields get the bitboard move generator.
     pub bitboards: bool,
+    /// Whether that uses only the instructions that every processor has.
+    pub portable: bool,
     /// A board counts as open if a shallow layer would have more children than this.
     pub explosive_children: u64,
     /// The work, in squares looked at, of the first depth-first search of an open board.
@@ -28,7 +30,7 @@ pub struct Plan {
 
 impl Default for Plan {
     fn default() -> Self {
-        Self { bitboards: true, explosive_children: 200_000, first_dive: 1 << 26 }
+        Self { bitboards: true, portable: false, explosive_children: 200_000, first_dive: 1 << 26 }
     }
 }
 
@@ -85,10 +87,11 @@ impl Plan {
 
     fn with_shortest_keys(self, puzzle: &Puzzle, account: &Account<'_>) -> Found {
         if let Some(planes) = &self.planes(&puzzle.layout) {
+            let portable = self.portable;
             return match planes.words {
-                1 => self.search(puzzle, Bitboards::<1>::new(puzzle, planes), account),
-                2 => self.search(puzzle, Bitboards::<2>::new(puzzle, planes), account),
-                _ => self.search(puzzle, Bitboards::<3>::new(puzzle, planes), account),
+                1 => self.search(puzzle, Bitboards::<1>::new(puzzle, planes, portable), account),
+                2 => self.search(puzzle, Bitboards::<2>::new(puzzle, planes, portable), account),
+                _ => self.search(puzzle, Bitboards::<3>::new(puzzle, planes, portable), account),
             };
         }
         let list = PlaceList::new(&puzzle.layout);

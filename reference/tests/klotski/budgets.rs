@@ -36,6 +36,32 @@ fn threads_and_memory_change_nothing_in_a_report() {
     }
 }
 
+/// One position lost or counted twice, between shards, rounds or threads, would show here.
+#[test]
+fn large_layers_hold_exactly_the_positions_of_the_naive_search() {
+    let board = sizeable();
+    let mut costs = Vec::new();
+    for reached in naive::explore(&board, Metric::Moves) {
+        costs.push(reached.cost);
+        if reached.places[board.goal_tile()] == board.goal() {
+            break;
+        }
+    }
+    let cost = *costs.last().unwrap();
+    let cheaper_positions = costs.partition_point(|&other| other < cost) as u64;
+    let layers_only = Plan { explosive_children: u64::MAX, ..Plan::default() };
+    let portable = Plan { portable: true, ..layers_only };
+    for plan in [layers_only, portable, Plan { bitboards: false, ..layers_only }] {
+        for (extra_threads, mebibytes) in [(0, 5), (0, 200), (3, 200)] {
+            let budget =
+                Budget { extra_threads, memory: Some(mebibytes << 20), ..Budget::default() };
+            let report = plan.solve(&board, Metric::Moves, &budget).unwrap();
+            let found = (report.outcome.status(), report.lower_bound, report.positions);
+            assert_eq!(found, ("optimal", cost, cheaper_positions), "{plan:?} in {mebibytes} MiB");
+        }
+    }
+}
+
 #[test]
 fn a_position_limit_falls_at_the_same_point_on_any_number_of_threads() {
     let unlimited = run(&sizeable(), Budget::default());

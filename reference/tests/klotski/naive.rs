@@ -12,38 +12,34 @@ pub struct Reached {
     pub cost: u64,
 }
 
-/// Every position that can be reached, cheapest first, unless there are more than `most`.
-pub fn explore(board: &Board, metric: Metric, most: usize) -> Option<Vec<Reached>> {
+/// Every position that can be reached, cheapest first.
+pub fn explore(board: &Board, metric: Metric) -> impl Iterator<Item = Reached> {
     let tiles = board.tiles();
     let first_twin = |tile: usize| tiles.iter().position(|other| other.shape == tiles[tile].shape);
     let kinds: Vec<Option<usize>> = (0..tiles.len())
         .map(|tile| first_twin(tile).filter(|_| tile != board.goal_tile()))
         .collect();
-    let without_names = |places: &[Point]| -> BTreeMap<(i32, i32), Option<usize>> {
+    let without_names = move |places: &[Point]| -> BTreeMap<(i32, i32), Option<usize>> {
         places.iter().map(|place| (place.x, place.y)).zip(kinds.iter().copied()).collect()
     };
     let start: Vec<Point> = tiles.iter().map(|tile| tile.place).collect();
     let mut seen = HashSet::from([without_names(&start)]);
     let mut queue = VecDeque::from([Reached { places: start, cost: 0 }]);
-    let mut all = Vec::new();
-    while let Some(reached) = queue.pop_front() {
+    std::iter::from_fn(move || {
+        let reached = queue.pop_front()?;
         for places in successors(board, metric, &reached.places) {
             if seen.insert(without_names(&places)) {
                 queue.push_back(Reached { places, cost: reached.cost + 1 });
             }
         }
-        all.push(reached);
-        if seen.len() > most {
-            return None;
-        }
-    }
-    Some(all)
+        Some(reached)
+    })
 }
 
 /// The optimum, or `None` if there is no solution.
 pub fn optimum(board: &Board, metric: Metric) -> Option<u64> {
-    let all = explore(board, metric, usize::MAX).unwrap();
-    let solved = all.iter().find(|reached| reached.places[board.goal_tile()] == board.goal());
+    let solved =
+        explore(board, metric).find(|reached| reached.places[board.goal_tile()] == board.goal());
     solved.map(|reached| reached.cost)
 }
 

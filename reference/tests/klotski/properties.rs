@@ -41,6 +41,7 @@ fn compare(seed: u8, count: usize, bitboards: bool, words: usize, recipes: &[Rec
                 optima.insert(expected);
                 for plan in plans {
                     let budget = Budget { extra_threads: compared % 2, ..Budget::default() };
+                    let plan = Plan { portable: compared % 3 == 0, ..plan };
                     let found = optimum_by(plan, &board, metric, &budget);
                     assert_eq!(found, expected, "{plan:?} in {metric:?}\n{board}");
                 }

@@ -94,7 +94,11 @@ impl Dice {
     /// Takes a start from among the positions that the solved board leads to. A goal that is free
     /// is drawn afresh half of the time, and may be out of reach.
     fn scrambled(&mut self, solved: &Board, is_goal_free: bool) -> Option<Board> {
-        let mut all = naive::explore(solved, Metric::Steps, MOST_POSITIONS)?;
+        let mut all: Vec<_> =
+            naive::explore(solved, Metric::Steps).take(MOST_POSITIONS + 1).collect();
+        if all.len() > MOST_POSITIONS {
+            return None;
+        }
         all.retain(|reached| reached.places[solved.goal_tile()] != solved.goal());
         let far = all.get(all.len() * (80 + self.below(20)) / 100).filter(|far| far.cost > 2)?;
         let mut squares = solved.squares().clone();

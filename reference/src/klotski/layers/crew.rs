@@ -25,8 +25,8 @@ const MEMORY_FOR_A_THREAD: usize = 16 << 20;
 const MAX_THREADS: usize = 128;
 /// A round may always hold this many bytes of children, however small the window.
 const SMALL_ROUND: usize = 4 << 20;
-/// The bytes of a shard's old and new keys: about what a core's own cache holds.
-const SHARD_BYTES: usize = 512 << 10;
+/// The bytes of a shard's old and new keys, which with their table fit into a core's own cache.
+const SHARD_BYTES: usize = 256 << 10;
 /// With more boxes than this, filling them costs more than small tables save.
 const MAX_SHARDS: usize = 2048;
 /// The pieces in which a thread takes its part of the shards, so that none waits long for another.
@@ -62,9 +62,8 @@ impl<'a, S: Space<N>, const N: usize> Crew<'a, S, N> {
         let parents = Mutex::new(current.chunks(self.space.batch_size()));
         let mut tally = Tally::default();
         loop {
-            let held = previous.len() + current.len() + next.len();
-            let shards =
-                self.reset_boxes(held, forecast.saturating_sub(tally.children as usize))?;
+            let awaited = forecast.saturating_sub(tally.children as usize);
+            let shards = self.reset_boxes(previous.len() + current.len(), next.len(), awaited)?;
             let batch = || parents.lock().unwrap_or_else(PoisonError::into_inner).next();
             for_each(&self.pool, &mut self.expanders, |worker| worker.expand(batch, allowance))?;
             for expander in &mut self.expanders {
@@ -99,13 +98,15 @@ impl<'a, S: Space<N>, const N: usize> Crew<'a, S, N> {
 
     /// Sizes the next round, and gives its number of shards.
     ///
-    /// Each round reads all `held` keys of the window again, so a larger round is faster. It gets
-    /// no more than half of the free memory, since all its children may be new.
-    fn reset_boxes(&mut self, held: usize, forecast: usize) -> Result<usize, Limit> {
+    /// Each round reads the window's `old` and `new` keys again, so a larger round is faster. It
+    /// gets no more than half of the free memory, since all its children may be new.
+    fn reset_boxes(&mut self, old: usize, new: usize, forecast: usize) -> Result<usize, Limit> {
+        let held = old + new;
         let (workers, key_bytes) = (self.expanders.len(), size_of::<Key<N>>());
         let reusable: usize = self.expanders.iter().map(|worker| worker.boxes.room()).sum();
         let affordable = (self.account.ledger.available() / key_bytes + reusable) / 2;
-        let most = (held + held / 4).max(SMALL_ROUND / key_bytes).min(affordable).max(held / 16);
+        let ample = (2 * old).max(held + held / 4).max(SMALL_ROUND / key_bytes);
+        let most = ample.min(affordable).max(held / 16);
         let wanted = (forecast + forecast / 4).max(held).min(most);
         let tasks = if workers > 1 { workers * TASKS_FOR_A_THREAD } else { 1 };
         let shards = ((held + wanted) * key_bytes / SHARD_BYTES).max(tasks);

@@ -9,7 +9,7 @@ use crate::klotski::space::Key;
 /// How many keys try their first slot, with no branch to mispredict, before any tries a second.
 const BATCH: usize = 256;
 /// Slots are small, so many can stay empty, and nearly every key is in the first that it tries.
-const SLOTS_FOR_A_KEY: usize = 3;
+const SLOTS_FOR_A_KEY: usize = 5;
 
 pub struct Table<'a, const N: usize> {
     /// The keys in the order of their arrival, after a vacant one at index 0.

@@ -3,20 +3,32 @@
 //! Each stage runs over the batch before the next begins: unpack the keys, and then for each kind
 //! find the tiles that can move, flood-fill their travels, and write the children's keys.
 
-use multiversion::multiversion;
-
+#[cfg(target_arch = "x86_64")]
+use super::filter::Avx2;
+use super::filter::{Filter, Portable};
 use super::key::{Bits, Key};
-use super::lanes::{LANES, Lanes, Tagged, for_each_bit};
+use super::lanes::{LANES, Lanes};
 use super::masks::{Masks, bitboard};
 use super::planes::{Notation, Plane, Planes};
+use super::queue::Queue;
 use super::{Puzzle, Sightings, Space};
 use crate::klotski::layout::{GOAL_TILE, Place};
 
-const GROUPS: usize = 16;
+const GROUPS: usize = 32;
 const BATCH: usize = GROUPS * LANES;
 
 /// One bitboard for each position of a batch.
 type Boards = [Lanes; GROUPS];
+
+/// Each position's index in a batch.
+static INDEXES: Boards = {
+    let (mut indexes, mut index) = ([Lanes::ZERO; GROUPS], 0);
+    while index < BATCH {
+        indexes[index / LANES].0[index % LANES] = index as u64;
+        index += 1;
+    }
+    indexes
+};
 
 #[derive(Clone)]
 pub struct Bitboards<'a, const N: usize> {
@@ -24,6 +36,9 @@ pub struct Bitboards<'a, const N: usize> {
     planes: &'a Planes,
     kinds: Vec<Masks<'a, N>>,
     floor: u64,
+    /// Whether to use only the instructions that every processor has.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+    portable: bool,
     batch_size: usize,
     /// For each kind, the places of its tiles.
     places: Vec<Boards>,
@@ -31,31 +46,20 @@ pub struct Bitboards<'a, const N: usize> {
     /// The keys of the parents' mirror images.
     images: Box<[Key<N>; BATCH]>,
     estimates: Box<[u32; BATCH]>,
-    queue: Vec<Tagged>,
-    movers: Vec<Movers>,
-}
-
-/// Tiles that can move, one in each lane.
-#[derive(Clone)]
-struct Movers {
-    from: Lanes,
-    /// The empty squares and the tile's own.
-    room: Lanes,
-    /// The parent's index times 64, plus the tile's place.
-    tags: [u32; LANES],
+    movable: Box<Boards>,
+    /// For the tiles of one kind that can move: the destinations, the place and the parent's index.
+    travels: Queue,
 }
 
 #[inline(always)]
-fn untagged(tag: u32) -> (usize, usize) {
-    (tag as usize / 64 % BATCH, tag as usize % 64)
+fn lowest(bits: u64) -> usize {
+    bits.trailing_zeros() as usize % 64
 }
 
 impl<'a, const N: usize> Bitboards<'a, N> {
-    pub fn new(puzzle: &'a Puzzle, planes: &'a Planes) -> Self {
+    pub fn new(puzzle: &'a Puzzle, planes: &'a Planes, portable: bool) -> Self {
         let layout = &puzzle.layout;
         let batch_size = puzzle.batch_size::<N>().clamp(LANES, BATCH) / LANES * LANES;
-        let twins = layout.kinds.iter().map(|kind| kind.tiles.len()).fold(1, usize::max);
-        let idle = Movers { from: Lanes::ZERO, room: Lanes::ZERO, tags: [0; LANES] };
         // Each destination of a tile covers an empty square, in one of as many ways as it has squares.
         let travels = layout.kinds.iter().map(|kind| {
             kind.tiles.len() * layout.area().min(kind.squares.len() * layout.empty_squares())
@@ -65,13 +69,14 @@ impl<'a, const N: usize> Bitboards<'a, N> {
             planes,
             kinds: (0..layout.kinds.len()).map(|kind| Masks::new(puzzle, planes, kind)).collect(),
             floor: bitboard(layout.floor.iter().copied()),
+            portable,
             batch_size,
             places: vec![[Lanes::ZERO; GROUPS]; layout.kinds.len()],
             empty: Box::new([Lanes::ZERO; GROUPS]),
             images: Box::new([Key::VACANT; BATCH]),
             estimates: Box::new([0; BATCH]),
-            queue: vec![Tagged::default(); batch_size * travels.fold(1, usize::max) + 1],
-            movers: vec![idle; batch_size * twins / LANES + 1],
+            movable: Box::new([Lanes::ZERO; GROUPS]),
+            travels: Queue::new(batch_size * travels.fold(1, usize::max)),
         }
     }
 
@@ -88,7 +93,7 @@ impl<'a, const N: usize> Bitboards<'a, N> {
             for (plane, &Plane { low, high }) in planes.iter_mut().zip(&self.planes.planes) {
                 *plane = read(low);
                 if let Some(high) = high {
-                    *plane = *plane | read(high).advanced(low.count() as isize);
+                    *plane = *plane | read(high).advanced(low.count() as usize);
                 }
             }
             let mut empty = Lanes([self.floor; LANES]);
@@ -110,86 +115,111 @@ impl<'a, const N: usize> Bitboards<'a, N> {
         }
     }
 
-    /// Lists the tiles of a kind that can move, and gives their number.
+    /// Fills in `travels`. Until the flood fill, a row has the empty squares in its second word.
     #[inline(always)]
-    fn find_movers(&mut self, kind: usize, parents: usize) -> usize {
-        let (masks, queue, movers) = (&self.kinds[kind], &mut self.queue[..], &mut self.movers[..]);
-        let mut queued = 0;
-        for group in 0..parents.div_ceil(LANES) {
-            let movable = masks.movable(self.places[kind][group], self.empty[group]);
-            for (parent, &bits) in (group * LANES..parents).zip(&movable.0) {
-                queue[queued] = Tagged { bits, tag: parent as u32 };
-                queued += usize::from(bits != 0);
-            }
-        }
-        let (empty, footprint) = (&*self.empty, masks.footprint);
-        let mut count = 0;
-        for_each_bit(queue, queued, |parent, place| {
-            let (movers, lane) = (&mut movers[count / LANES], count % LANES);
-            let empty = empty[parent as usize / LANES % GROUPS].0[parent as usize % LANES];
-            movers.from.0[lane] = 1 << place;
-            movers.room.0[lane] = empty | footprint << place;
-            movers.tags[lane] = parent * 64 + place as u32;
-            count += 1;
-        });
-        count
-    }
-
-    /// Queues each mover's destinations, and gives the queue's length.
-    #[inline(always)]
-    fn queue_travels(&mut self, kind: usize, count: usize) -> usize {
-        let (masks, queue) = (&self.kinds[kind], &mut self.queue[..]);
-        for (movers, travels) in self.movers.iter().zip(queue[..count].chunks_mut(LANES)) {
-            let reached = masks.destinations(self.puzzle.layout.metric, movers.from, movers.room);
-            for (travel, (&bits, &tag)) in
-                travels.iter_mut().zip(reached.0.iter().zip(&movers.tags))
-            {
-                *travel = Tagged { bits, tag };
-            }
-        }
-        count
-    }
-
-    /// Drops the destinations that exceed the allowance, and gives the queue's new length.
-    #[inline(always)]
-    fn cut_travels(&mut self, kind: usize, count: usize, allowance: u32, cut: &mut bool) -> usize {
+    fn find_travels(&mut self, filter: impl Filter, kind: usize, parents: usize) {
         let masks = &self.kinds[kind];
-        let mut kept = 0;
-        for index in 0..count {
-            let Tagged { bits, tag } = self.queue[index];
-            let (parent, from) = untagged(tag);
-            let others = self.estimates[parent] - u32::from(masks.needs[from]);
+        for group in 0..parents.div_ceil(LANES) {
+            self.movable[group] = masks.movable(self.places[kind][group], self.empty[group]);
+        }
+        self.travels.refill(filter, [&*self.movable, &*self.empty, &INDEXES], parents);
+        if masks.kind.tiles.len() > 1 {
+            self.travels.split(filter);
+        }
+        for (first, second) in self.travels.groups() {
+            let from = first.map(|movable| movable & movable.wrapping_neg());
+            let room = *second | masks.covered(from);
+            (*first, *second) = (masks.destinations(self.puzzle.layout.metric, from, room), from);
+        }
+    }
+
+    /// Drops the destinations that exceed the allowance, and tells whether there were any.
+    #[inline(always)]
+    fn cut_travels(&mut self, kind: usize, allowance: u32) -> bool {
+        let (masks, mut cut) = (&self.kinds[kind], false);
+        self.travels.narrow(|[destinations, from, parent]| {
+            let others = self.estimates[parent as usize] - u32::from(masks.needs[lowest(from)]);
             let allowed = masks.needing_at_most[allowance.saturating_sub(others).min(63) as usize]
                 * u64::from(others <= allowance);
-            *cut |= bits & !allowed != 0;
-            self.queue[kept] = Tagged { bits: bits & allowed, tag };
-            kept += usize::from(bits & allowed != 0);
-        }
-        kept
+            cut |= destinations & !allowed != 0;
+            destinations & allowed
+        });
+        cut
     }
 
     #[inline(always)]
-    fn write_children(
-        &mut self,
-        kind: usize,
-        count: usize,
-        parents: &[Key<N>],
-        children: &mut Vec<Key<N>>,
-    ) {
+    fn write_children(&self, kind: usize, parents: &[Key<N>], children: &mut Vec<Key<N>>) {
         let (Masks { codes, image_codes, .. }, images) = (&self.kinds[kind], &*self.images);
-        let travels = self.queue[..count].iter().map(|travel| travel.bits.count_ones() as usize);
-        let mut written = children.len();
-        children.resize(written + travels.sum::<usize>(), Key::VACANT);
-        let (children, mirrored) = (&mut children[..], self.puzzle.mirror.is_some());
-        for_each_bit(&mut self.queue, count, |tag, to| {
-            let (parent, from) = untagged(tag);
-            let mut child = parents[parent] ^ codes[from] ^ codes[to];
-            if mirrored {
-                child = child.lesser(images[parent] ^ image_codes[from] ^ image_codes[to]);
+        let moved = |keys: &[Key<N>], codes: &[Key<N>; 64], [to, from, parent]: [u64; 3]| {
+            keys[parent as usize] ^ codes[lowest(from)] ^ codes[lowest(to)]
+        };
+        // `extend` would be compiled apart, without the instructions that were chosen for this.
+        let written = children.len();
+        children.resize(written + self.travels.len(), Key::VACANT);
+        let rows = children[written..].iter_mut().zip(self.travels.rows());
+        if self.puzzle.mirror.is_some() {
+            for (child, row) in rows {
+                *child = moved(parents, codes, row).lesser(moved(images, image_codes, row));
             }
-            children[written] = child;
-            written += 1;
-        });
+        } else {
+            for (child, row) in rows {
+                *child = moved(parents, codes, row);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn expand_with(
+        &mut self,
+        filter: impl Filter,
+        parents: &[Key<N>],
+        allowance: Option<u32>,
+        children: &mut Vec<Key<N>>,
+    ) -> Sightings {
+        self.unpack(parents);
+        let (images, estimates) =
+            (&mut self.images[..parents.len()], &mut self.estimates[..parents.len()]);
+        if self.puzzle.mirror.is_some() {
+            images.fill(Key::BLANK);
+            for (masks, places) in self.kinds.iter().zip(&self.places) {
+                let add = |image, place: usize| image ^ masks.image_codes[place];
+                fold_tiles(places, masks.kind.tiles.len(), images, add);
+            }
+        }
+        if allowance.is_some() {
+            estimates.fill(0);
+            for (masks, places) in self.kinds.iter().zip(&self.places) {
+                let add = |sum, place: usize| sum + u32::from(masks.needs[place]);
+                fold_tiles(places, masks.kind.tiles.len(), estimates, add);
+            }
+        }
+        let mut sightings = Sightings::default();
+        for kind in 0..self.kinds.len() {
+            self.find_travels(filter, kind, parents.len());
+            if let Some(allowance) = allowance {
+                sightings.cut |= self.cut_travels(kind, allowance);
+            }
+            if kind == GOAL_TILE {
+                let reached = self.travels.rows().fold(0, |all, [places, ..]| all | places);
+                sightings.goal = reached >> self.puzzle.layout.goal & 1 != 0;
+            }
+            self.travels.split(filter);
+            self.write_children(kind, parents, children);
+        }
+        sightings
+    }
+
+    /// All stages are inlined here, and so compiled once more with these instructions.
+    #[cfg(target_arch = "x86_64")]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    fn expand_with_avx2(
+        &mut self,
+        filter: Avx2,
+        parents: &[Key<N>],
+        allowance: Option<u32>,
+        children: &mut Vec<Key<N>>,
+    ) -> Sightings {
+        self.expand_with(filter, parents, allowance, children)
     }
 }
 
@@ -204,51 +234,11 @@ fn fold_tiles<T: Copy>(
     for (mut places, values) in places.iter().copied().zip(values.chunks_mut(LANES)) {
         for _ in 0..tiles {
             for (value, bits) in values.iter_mut().zip(&places.0) {
-                *value = add(*value, bits.trailing_zeros() as usize % 64);
+                *value = add(*value, lowest(*bits));
             }
             places = places.map(|bits| bits & bits.wrapping_sub(1));
         }
     }
-}
-
-#[multiversion(targets(
-    "x86_64+avx512f+avx512vl+avx512bw+avx512dq+avx512cd+bmi1+bmi2+popcnt",
-    "x86_64+avx2+bmi1+bmi2+popcnt",
-))]
-fn expand<const N: usize>(
-    space: &mut Bitboards<'_, N>,
-    parents: &[Key<N>],
-    allowance: Option<u32>,
-    children: &mut Vec<Key<N>>,
-) -> Sightings {
-    space.unpack(parents);
-    let (images, estimates) =
-        (&mut space.images[..parents.len()], &mut space.estimates[..parents.len()]);
-    images.fill(Key::BLANK);
-    estimates.fill(0);
-    for (masks, places) in space.kinds.iter().zip(&space.places) {
-        let tiles = masks.kind.tiles.len();
-        if space.puzzle.mirror.is_some() {
-            fold_tiles(places, tiles, images, |image, place| image ^ masks.image_codes[place]);
-        }
-        if allowance.is_some() {
-            fold_tiles(places, tiles, estimates, |sum, place| sum + u32::from(masks.needs[place]));
-        }
-    }
-    let mut sightings = Sightings::default();
-    for kind in 0..space.kinds.len() {
-        let movers = space.find_movers(kind, parents.len());
-        let mut travels = space.queue_travels(kind, movers);
-        if let Some(allowance) = allowance {
-            travels = space.cut_travels(kind, travels, allowance, &mut sightings.cut);
-        }
-        if kind == GOAL_TILE {
-            let reached = space.queue[..travels].iter().fold(0, |all, travel| all | travel.bits);
-            sightings.goal = reached >> space.puzzle.layout.goal & 1 != 0;
-        }
-        space.write_children(kind, travels, parents, children);
-    }
-    sightings
 }
 
 impl<const N: usize> Space<N> for Bitboards<'_, N> {
@@ -271,6 +261,11 @@ impl<const N: usize> Space<N> for Bitboards<'_, N> {
         allowance: Option<u32>,
         children: &mut Vec<Key<N>>,
     ) -> Sightings {
-        expand(self, parents, allowance, children)
+        #[cfg(target_arch = "x86_64")]
+        if let Some(filter) = Avx2::detect().filter(|_| !self.portable) {
+            // SAFETY: `detect` has found every feature that this function is compiled with.
+            return unsafe { self.expand_with_avx2(filter, parents, allowance, children) };
+        }
+        self.expand_with(Portable, parents, allowance, children)
     }
 }

@@ -2,12 +2,18 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-pub const LANES: usize = 16;
+pub const LANES: usize = 8;
 
 /// One bitboard in each lane.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub struct Lanes(pub [u64; LANES]);
+
+// SAFETY: integers only, for which zeros are valid.
+unsafe impl bytemuck::Zeroable for Lanes {}
+// SAFETY: integers only, for which any bits are valid, and the assertion rules out padding.
+unsafe impl bytemuck::Pod for Lanes {}
+const _: () = assert!(size_of::<Lanes>() == size_of::<[u64; LANES]>());
 
 impl Lanes {
     pub const ZERO: Self = Self([0; LANES]);
@@ -20,11 +26,16 @@ impl Lanes {
         self
     }
 
-    /// Moves every square's bit on by an offset. Shifts vectorise where a rotation would not.
+    /// Moves every square's bit on by an offset.
     #[inline(always)]
-    pub fn advanced(self, offset: isize) -> Self {
-        let (up, down) = (offset.max(0) as u32 % 64, (-offset).max(0) as u32 % 64);
-        self.map(|bits| bits << up >> down)
+    pub fn advanced(self, offset: usize) -> Self {
+        self.map(|bits| bits << (offset % 64))
+    }
+
+    /// Moves every square's bit back by an offset.
+    #[inline(always)]
+    pub fn withdrawn(self, offset: usize) -> Self {
+        self.map(|bits| bits >> (offset % 64))
     }
 
     #[inline(always)]
@@ -59,28 +70,3 @@ macro_rules! lane_by_lane {
 }
 
 lane_by_lane!(BitAnd bitand, BitOr bitor, BitXor bitxor);
-
-/// A bitboard, and a note of where it came from.
-#[derive(Clone, Copy, Default)]
-pub struct Tagged {
-    pub bits: u64,
-    pub tag: u32,
-}
-
-/// Visits every set bit of the first `count` bitboards, with its tag. The rest of the slice is
-/// scratch, and the whole must be longer than the number of bits.
-///
-/// A loop over each bitboard's bits would end at a point that the processor cannot predict. Here
-/// what is left of a bitboard joins the end of the queue, which grows only if something is left.
-#[inline(always)]
-pub fn for_each_bit(queue: &mut [Tagged], mut count: usize, mut visit: impl FnMut(u32, usize)) {
-    let mut index = 0;
-    while index < count {
-        let Tagged { bits, tag } = queue[index];
-        let rest = bits & bits.wrapping_sub(1);
-        queue[count] = Tagged { bits: rest, tag };
-        count += usize::from(rest != 0);
-        visit(tag, bits.trailing_zeros() as usize % 64);
-        index += 1;
-    }
-}

@@ -13,11 +13,9 @@ use crate::klotski::layout::Kind;
 pub struct Masks<'a, const N: usize> {
     pub kind: &'a Kind,
     pub notation: Notation,
-    /// The squares of a tile at place 0.
-    pub footprint: u64,
     /// For each direction, the places from which the walls allow a step.
     exits: [u64; 4],
-    strides: [isize; 4],
+    width: usize,
     /// For each place, what a tile there adds to the key.
     pub codes: [Key<N>; 64],
     /// For each place, what a tile there adds to the key of the mirror image.
@@ -44,14 +42,12 @@ impl<'a, const N: usize> Masks<'a, N> {
                 image_codes[place] = planes.code(mirror.kinds[number], image.into());
             }
         }
-        let width = puzzle.layout.width as isize;
         Self {
             kind,
             notation: planes.kinds[number],
-            footprint: kind.squares.iter().fold(0, |bits, square| bits | 1 << square),
             exits: Direction::ALL
                 .map(|way| bitboard(kind.exits.iter().map(|exits| exits[way as usize]))),
-            strides: [-1, -width, 1, width],
+            width: puzzle.layout.width,
             codes,
             image_codes,
             needs,
@@ -66,7 +62,7 @@ impl<'a, const N: usize> Masks<'a, N> {
     pub fn covered(&self, places: Lanes) -> Lanes {
         let mut covered = places;
         for &square in &self.kind.squares[1..] {
-            covered = covered | places.advanced(square as isize);
+            covered = covered | places.advanced(square);
         }
         covered
     }
@@ -78,7 +74,10 @@ impl<'a, const N: usize> Masks<'a, N> {
         for (front, &exits) in self.kind.fronts.iter().zip(&self.exits) {
             let mut unblocked = places & exits;
             for &square in front {
-                unblocked = unblocked & empty.advanced(-square);
+                unblocked = match square < 0 {
+                    true => unblocked & empty.advanced(square.unsigned_abs()),
+                    false => unblocked & empty.withdrawn(square.unsigned_abs()),
+                };
             }
             movable = movable | unblocked;
         }
@@ -92,13 +91,13 @@ impl<'a, const N: usize> Masks<'a, N> {
         // to them.
         let mut unvisited = room ^ from;
         for &square in &self.kind.squares[1..] {
-            unvisited = unvisited & room.advanced(-(square as isize));
+            unvisited = unvisited & room.withdrawn(square);
         }
         let open = unvisited;
         match metric {
             Metric::Steps => return self.neighbours(from) & open,
             Metric::Slides => {
-                for direction in 0..4 {
+                for direction in Direction::ALL {
                     let mut front = from;
                     while !front.is_zero() {
                         front = self.stepped(front, direction) & unvisited;
@@ -118,15 +117,21 @@ impl<'a, const N: usize> Masks<'a, N> {
     }
 
     #[inline(always)]
-    fn stepped(&self, places: Lanes, direction: usize) -> Lanes {
-        (places & self.exits[direction]).advanced(self.strides[direction])
+    fn stepped(&self, places: Lanes, direction: Direction) -> Lanes {
+        let leaving = places & self.exits[direction as usize];
+        match direction {
+            Direction::Left => leaving.withdrawn(1),
+            Direction::Up => leaving.withdrawn(self.width),
+            Direction::Right => leaving.advanced(1),
+            Direction::Down => leaving.advanced(self.width),
+        }
     }
 
     #[inline(always)]
     fn neighbours(&self, places: Lanes) -> Lanes {
-        self.stepped(places, 0)
-            | self.stepped(places, 1)
-            | self.stepped(places, 2)
-            | self.stepped(places, 3)
+        self.stepped(places, Direction::Left)
+            | self.stepped(places, Direction::Up)
+            | self.stepped(places, Direction::Right)
+            | self.stepped(places, Direction::Down)
     }
 }

@@ -4,11 +4,13 @@
 //! mirror. Every move can be undone at the same cost, so the graph is undirected.
 
 mod bitboards;
+mod filter;
 mod key;
 mod lanes;
 mod listed;
 mod masks;
 mod planes;
+mod queue;
 
 pub use bitboards::Bitboards;
 pub use key::Key;
