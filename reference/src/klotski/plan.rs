@@ -14,6 +14,10 @@ use super::space::{Bitboards, Key, Listed, PlaceList, Planes, Puzzle, Space};
 use super::travel::{Field, Shift};
 use crate::{Budget, Limit, Outcome, Report};
 
+/// The empty squares from which a board gets all of [`Plan::first_dive`]. On a crowded one, going
+/// depth first seldom succeeds, and the layers often finish in less time than it would take.
+const ROOMY: usize = 10;
+
 /// How boards are searched. The default is the fastest; the others let tests reach every search
 /// with small boards. All give the same costs.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +28,8 @@ pub struct Plan {
     pub portable: bool,
     /// A board counts as open if a shallow layer would have more children than this.
     pub explosive_children: u64,
-    /// The work, in squares looked at, of the first depth-first search of an open board.
+    /// The work, in squares looked at, of the first depth-first search of an open board. It is
+    /// halved for each empty square that the board has fewer than ten.
     pub first_dive: u64,
 }
 
@@ -130,7 +135,7 @@ impl Plan {
                 End::OutOfScope => {}
             }
             let size = account.positions() - before;
-            let mut work = self.first_dive;
+            let mut work = self.first_dive >> ROOMY.saturating_sub(layout.empty_squares());
             if let Scope::Within(cost) = scope {
                 account.prove(cost + 1);
                 // Repeating a search is cheap only while each is far larger than the last.

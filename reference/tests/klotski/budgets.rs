@@ -11,9 +11,11 @@ use gridjudge_reference::{Budget, Limit, Outcome, Report};
 use crate::random::{Dice, Recipe, Symmetry};
 use crate::{board, naive};
 
-/// Its layers are large enough for several threads.
+/// Crowded, and yet its layers soon are large enough for several threads.
+const ROWS: &str = "AABBC/AADEC/FGDHH/FIJK./LL...";
+
 fn sizeable() -> Board {
-    board((3, 3), "AABBC/AADEC/FGDHH/FIJK./LL...")
+    board((2, 3), ROWS)
 }
 
 fn run(board: &Board, budget: Budget<'_>) -> Report<Solution> {
@@ -39,7 +41,7 @@ fn threads_and_memory_change_nothing_in_a_report() {
 /// One position lost or counted twice, between shards, rounds or threads, would show here.
 #[test]
 fn large_layers_hold_exactly_the_positions_of_the_naive_search() {
-    let board = sizeable();
+    let board = board((2, 1), ROWS);
     let mut costs = Vec::new();
     for reached in naive::explore(&board, Metric::Moves) {
         costs.push(reached.cost);
@@ -52,7 +54,7 @@ fn large_layers_hold_exactly_the_positions_of_the_naive_search() {
     let layers_only = Plan { explosive_children: u64::MAX, ..Plan::default() };
     let portable = Plan { portable: true, ..layers_only };
     for plan in [layers_only, portable, Plan { bitboards: false, ..layers_only }] {
-        for (extra_threads, mebibytes) in [(0, 5), (0, 200), (3, 200)] {
+        for (extra_threads, mebibytes) in [(0, 3), (0, 200), (3, 200)] {
             let budget =
                 Budget { extra_threads, memory: Some(mebibytes << 20), ..Budget::default() };
             let report = plan.solve(&board, Metric::Moves, &budget).unwrap();

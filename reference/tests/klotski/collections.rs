@@ -29,7 +29,7 @@ fn check(name: &str, plan: Plan) {
 fn check_by_every_search(name: &str) {
     check(name, Plan::default());
     check(name, Plan { bitboards: false, ..Plan::default() });
-    check(name, Plan { explosive_children: 0, first_dive: 1 << 20, ..Plan::default() });
+    check(name, Plan { explosive_children: 0, ..Plan::default() });
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn plans(bitboards: bool) -> [Plan; 3] {
     let plan = Plan { bitboards, ..Plan::default() };
     [
         plan,
-        Plan { explosive_children: 0, first_dive: 1 << 18, ..plan },
+        Plan { explosive_children: 0, first_dive: 1 << 24, ..plan },
         Plan { explosive_children: 0, first_dive: 0, ..plan },
     ]
 }
