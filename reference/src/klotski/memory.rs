@@ -8,6 +8,9 @@ use memmap2::MmapMut;
 
 use crate::Limit;
 
+/// The usual unit in which the system hands out memory.
+const PAGE: usize = 4 << 10;
+
 /// The account of one search, shared by its threads.
 pub struct Ledger {
     limit: usize,
@@ -69,7 +72,11 @@ enum Pages<T> {
 }
 
 impl<'a, T: Pod> Buffer<'a, T> {
+    /// Fresh pages are slow, so a small search keeps even buffers of this size on the heap.
     const LARGE: usize = 256 << 10;
+    const SMALL_SEARCH: usize = 3 << 20;
+    /// Below this, whole pages would waste too much.
+    const TINY: usize = 16 << 10;
 
     pub fn empty(ledger: &'a Ledger) -> Self {
         Self { pages: Pages::Heap(Vec::new()), claim: ledger.claim() }
@@ -79,9 +86,11 @@ impl<'a, T: Pod> Buffer<'a, T> {
         let bytes = length.checked_mul(size_of::<T>()).ok_or(Limit::Memory)?;
         let mut claim = ledger.claim();
         claim.raise_to(bytes)?;
-        if bytes < Self::LARGE {
+        let is_small_search = ledger.held.load(Ordering::Relaxed) < Self::SMALL_SEARCH;
+        if bytes < if is_small_search { Self::LARGE } else { Self::TINY } {
             return Ok(Self { pages: Pages::Heap(vec![T::zeroed(); length]), claim });
         }
+        claim.raise_to(bytes.next_multiple_of(PAGE))?;
         let map = MmapMut::map_anon(bytes).map_err(|_| Limit::Memory)?;
         // Only a hint: without huge pages the search is slower, and no less right.
         #[cfg(target_os = "linux")]
@@ -93,6 +102,16 @@ impl<'a, T: Pod> Buffer<'a, T> {
         let mut buffer = Self::zeroed(ledger, items.len())?;
         buffer.copy_from_slice(items);
         Ok(buffer)
+    }
+
+    /// Grows to at least this length, and keeps what it holds.
+    pub fn make_room(&mut self, length: usize) -> Result<(), Limit> {
+        if self.len() < length {
+            let mut larger = Self::zeroed(self.claim.ledger, length + length / 2)?;
+            larger[..self.len()].copy_from_slice(self);
+            *self = larger;
+        }
+        Ok(())
     }
 
     /// Starts afresh with another length. The old memory is given back first.

@@ -7,7 +7,7 @@ use super::layer::{Layer, Run, Shard};
 use super::table::Table;
 use crate::Limit;
 use crate::klotski::account::Account;
-use crate::klotski::memory::Claim;
+use crate::klotski::memory::{Buffer, Claim};
 use crate::klotski::space::{Key, Sightings, Space};
 
 /// New keys are gathered up to about this size before they are stored.
@@ -70,16 +70,16 @@ impl<'a, S: Space<N>, const N: usize> Expander<'a, S, N> {
 pub struct Sieve<'a, const N: usize> {
     account: &'a Account<'a>,
     table: Table<'a, N>,
-    fresh: Vec<Key<N>>,
-    claim: Claim<'a>,
+    /// The keys of the run in the making, and room for more.
+    fresh: Buffer<'a, Key<N>>,
     /// The part of the next layer that it has found in this round.
     pub runs: Vec<Run<'a, N>>,
 }
 
 impl<'a, const N: usize> Sieve<'a, N> {
     pub fn new(account: &'a Account<'a>) -> Self {
-        let (table, claim) = (Table::new(&account.ledger), account.ledger.claim());
-        Self { account, table, fresh: Vec::new(), claim, runs: Vec::new() }
+        let (table, fresh) = (Table::new(&account.ledger), Buffer::empty(&account.ledger));
+        Self { account, table, fresh, runs: Vec::new() }
     }
 
     /// Keeps the children of some of the `count` shards that are in none of the layers.
@@ -92,30 +92,36 @@ impl<'a, const N: usize> Sieve<'a, N> {
     ) -> Result<(), Limit> {
         while !shards.is_empty() {
             let (first, mut bounds) = (Shard { index: shards.start, count }, vec![0]);
-            self.fresh.clear();
-            while size_of_val(&self.fresh[..]) < RUN_BYTES
+            let mut len = 0;
+            while len * size_of::<Key<N>>() < RUN_BYTES
                 && let Some(index) = shards.next()
             {
-                self.sift_one(Shard { index, count }, boxes, layers)?;
-                bounds.push(self.fresh.len());
+                len = self.sift_one(Shard { index, count }, boxes, layers, len)?;
+                bounds.push(len);
             }
-            self.runs.push(Run::new(&self.account.ledger, &self.fresh, first, &bounds)?);
+            self.runs.push(Run::new(&self.account.ledger, &self.fresh[..len], first, &bounds)?);
         }
         Ok(())
     }
 
+    /// Writes a shard's new keys after the first `len` of `fresh`, and gives the length with them.
     fn sift_one(
         &mut self,
         shard: Shard,
         boxes: &[&Boxes<'_, N>],
         layers: [&Layer<'_, N>; 3],
-    ) -> Result<(), Limit> {
+        mut len: usize,
+    ) -> Result<usize, Limit> {
         let known = || layers.into_iter().flat_map(|layer| layer.covering(shard));
         let children = || boxes.iter().map(|boxes| boxes.of_shard(shard.index));
         self.table.reset(known().chain(children()).map(<[_]>::len).sum())?;
         known().for_each(|keys| self.table.insert_distinct(keys));
-        children().for_each(|keys| self.fresh.extend_from_slice(self.table.insert(keys)));
-        self.claim.raise_to(self.fresh.capacity() * size_of::<Key<N>>())?;
-        self.account.check(0)
+        for keys in children() {
+            let new = self.table.insert(keys);
+            self.fresh.make_room(len + new.len())?;
+            self.fresh[len..][..new.len()].copy_from_slice(new);
+            len += new.len();
+        }
+        self.account.check(0).map(|()| len)
     }
 }
