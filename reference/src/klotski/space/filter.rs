@@ -21,9 +21,9 @@ impl Filter for Portable {
     #[inline(always)]
     fn keep(self, block: Block, count: usize) -> (Block, usize) {
         let (mut front, mut kept) = (block, 0);
-        for row in 0..ROWS {
+        for (row, &bitboard) in block[0].iter().enumerate() {
             (0..3).for_each(|column| front[column][kept % ROWS] = block[column][row]);
-            kept += usize::from((block[0][row] != 0) & (row < count));
+            kept += usize::from((bitboard != 0) & (row < count));
         }
         (front, kept)
     }
