@@ -21,11 +21,21 @@ pub fn unpack(name: &str, cache: &Cache) -> Result<Option<PathBuf>, Error> {
         return Ok(None);
     };
     let folder = cache.new_folder()?;
-    let mut pending = vec![problem];
-    while let Some(next) = pending.pop() {
-        pending.extend(next.dirs());
-        next.files()
-            .try_for_each(|file| files::create(&folder.join(file.path()), file.contents()))?;
-    }
+    extract(problem, Path::new(""), &folder)?;
     Ok(Some(folder.join(name)))
+}
+
+/// Writes one of a problem's folders to the same place under `root`.
+pub fn copy(name: &str, part: &str, root: &Path) -> Result<(), Error> {
+    let folder = PROBLEMS.get_dir(Path::new(name).join(part)).expect("the folder is bundled");
+    extract(folder, Path::new(name), root)
+}
+
+/// Writes an embedded folder's files, with `to` in place of the start of their paths.
+pub fn extract(folder: &Dir<'_>, start: &Path, to: &Path) -> Result<(), Error> {
+    for file in folder.files() {
+        let name = file.path().strip_prefix(start).expect("the folder lies under the start");
+        files::create(&to.join(name), file.contents())?;
+    }
+    folder.dirs().try_for_each(|inner| extract(inner, start, to))
 }

@@ -4,6 +4,7 @@ use std::fmt::Display;
 
 use gridjudge_grading::{Error, Verdict};
 use gridjudge_reference::Defect;
+use gridjudge_workshop as workshop;
 
 /// The exit statuses. They are part of the interface; a greater one outranks a lesser.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,6 +52,15 @@ impl From<Error> for Failure {
         match error {
             Error::Input(message) => Self::bad_input(message),
             Error::Judge(message) => Self::judge_error(message),
+        }
+    }
+}
+
+impl From<workshop::Failure> for Failure {
+    fn from(failure: workshop::Failure) -> Self {
+        match failure {
+            workshop::Failure::Error(error) => error.into(),
+            workshop::Failure::NoAnswer(message) => Self { status: Status::No, message },
         }
     }
 }

@@ -120,7 +120,7 @@ impl Located {
         }
     }
 
-    fn in_users_terms(&self, text: &str) -> String {
+    pub fn in_users_terms(&self, text: &str) -> String {
         match &self.copy_of {
             Some(original) => text.replace(&*self.root.to_string_lossy(), original),
             None => text.to_owned(),

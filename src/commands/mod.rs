@@ -7,9 +7,11 @@ mod generate;
 mod grade;
 mod list;
 mod man;
+mod new;
 mod regen;
 mod replay;
 mod solve;
+mod stress;
 
 use crate::failure::{Failure, Status};
 
@@ -17,6 +19,7 @@ const EXAMPLES: &str = "\
 Examples:
   gridjudge list                          the problems that are at hand
   gridjudge grade sum solution.py         grade a program on the warm-up
+  gridjudge new my-problem                start a problem of your own
   gridjudge regen my-problem              write the expected answers
   gridjudge solve klotski boards.txt      prove the fewest moves
   gridjudge replay sokoban level.xsb solution.txt
@@ -44,7 +47,13 @@ enum Command {
     /// Judge one output file
     #[command(after_help = check::EXAMPLES)]
     Check(check::Arguments),
-    /// Write the expected answers with the reference solver
+    /// Find an input on which a submission fails, and shrink it
+    #[command(after_help = stress::EXAMPLES)]
+    Stress(stress::Arguments),
+    /// Start a problem from a template, a file of levels or another problem
+    #[command(after_help = new::EXAMPLES)]
+    New(new::Arguments),
+    /// Make the generated inputs, and write the expected answers with the reference solver
     #[command(after_help = regen::EXAMPLES)]
     Regen(regen::Arguments),
     /// List the problems under a folder, or the bundled ones
@@ -75,6 +84,8 @@ impl Cli {
         match self.command {
             Command::Grade(arguments) => arguments.run(self.json),
             Command::Check(arguments) => arguments.run(self.json),
+            Command::Stress(arguments) => arguments.run(self.json),
+            Command::New(arguments) => arguments.run(self.json),
             Command::Regen(arguments) => arguments.run(self.json),
             Command::List(arguments) => arguments.run(self.json),
             Command::Doctor(arguments) => arguments.run(self.json),

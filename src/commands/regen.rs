@@ -1,12 +1,13 @@
-//! `regen`: writes the expected answers with the reference solver.
+//! `regen`: makes the generated inputs, and writes the expected answers with the reference solver.
 
 use std::path::{Path, PathBuf};
 
 use gridjudge_grading::{Error, Judge};
 use gridjudge_puzzles::text::counted;
-use gridjudge_workshop::{self as workshop, Proposal, Workspace, propose};
+use gridjudge_workshop::{self as workshop, Effort, Proposal, Workspace, propose};
 use serde_json::json;
 
+use super::generate;
 use crate::arguments::{Jobs, Sandboxing};
 use crate::failure::{Failure, Status};
 use crate::problems::Located;
@@ -24,9 +25,12 @@ pub struct Arguments {
     /// Problem folders, or folders of them
     #[arg(value_name = "PROBLEM", required = true)]
     problems: Vec<PathBuf>,
-    /// Write nothing, and exit 1 if any answer differs or is missing
+    /// Write nothing, and exit 1 if any answer or generated input differs or is missing
     #[arg(long)]
     check: bool,
+    /// Run the generators and the reference even where nothing has changed, as --check does
+    #[arg(long)]
+    fresh: bool,
     /// A source file, a folder, a Cargo project or builtin:PUZZLE [default: as in gridjudge.yaml,
     /// or else the first of submissions/accepted]
     #[arg(long, value_name = "FILE")]
@@ -83,15 +87,21 @@ impl Arguments {
             Some(name) => problem.reference_named(name, Path::new(""))?,
             None => problem.reference()?,
         };
+        let effort = Effort {
+            jobs: self.jobs.count(),
+            redoes_all: self.check || self.fresh,
+            drops_unanswered: false,
+            builtin: generate::text,
+        };
         let bar = terminal::Progress::start(problem.cases.len());
-        let proposal = propose(judge, &problem, &reference, self.jobs.count(), &|case| {
+        let proposal = propose(judge, &problem, &reference, effort, &|case| {
             bar.say(&format!("{}: {}", problem.name, case.name));
             bar.advance();
         })?;
         match (workspace, &located.copy_of) {
             (Some(workspace), None) if proposal.writes() => proposal.apply(&workspace)?,
             (Some(_), Some(original)) if !proposal.changes.is_empty() => {
-                let stale = counted(proposal.changes.len(), "answer");
+                let stale = counted(proposal.changes.len(), "case");
                 Err(Error::Input(format!(
                     "{original}: {stale} would change, but regen writes only to a folder"
                 )))?;
@@ -102,6 +112,9 @@ impl Arguments {
     }
 
     fn show(&self, problem: &str, proposal: &Proposal, json: bool) {
+        for warning in &proposal.warnings {
+            terminal::warning(&format!("{problem}: {warning}"));
+        }
         for case in &proposal.kept_unimproved {
             terminal::warning(&format!(
                 "{problem}: the reference gave up on {case}, so its stored solution stays"

@@ -3,5 +3,9 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod generated;
+mod manual;
+mod new;
 mod shell;
+mod stress;
 mod watch;

@@ -163,6 +163,18 @@ impl Cache {
         self.insert(key, files)
     }
 
+    /// The text that [`Cache::keep_note`] left under `key`, if it is still there.
+    pub fn note(&self, key: &str) -> Option<String> {
+        fs::read_to_string(self.get(key)?.path().join("note")).ok()
+    }
+
+    /// Keeps a text for later runs.
+    pub fn keep_note(&self, key: &str, text: &str) -> Result<(), Error> {
+        let folder = self.new_folder()?;
+        crate::files::create(&folder.join("note"), text.as_bytes())?;
+        self.replace(key, &folder).map(drop)
+    }
+
     /// Removes an entry unless it is in use, and tells whether it did.
     fn evict(&self, entry: &Path) -> bool {
         let size = File::open(entry.join("size"));

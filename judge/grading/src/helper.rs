@@ -80,10 +80,19 @@ impl Judge {
     /// Builds a file or folder of the problem's. A missing toolchain is [`Error::Judge`], and a
     /// source that does not build is [`Error::Input`].
     pub fn helper(&self, problem: &Problem, path: &Path) -> Result<Helper<'_>, Error> {
+        self.helper_of(problem, path, &Source::of_helper(self, problem, path, &problem.root)?)
+    }
+
+    /// As [`Judge::helper`], for a source that has been read from `path`.
+    pub fn helper_of<'a>(
+        &'a self,
+        problem: &Problem,
+        path: &Path,
+        source: &Source<'a>,
+    ) -> Result<Helper<'a>, Error> {
         self.hide(problem.root.clone());
-        let source = Source::of_helper(self, problem, path)?;
         let context = Context { limits: problem.build_limits, ..Context::default() };
-        let program = match self.build_unvouched(&source, &context) {
+        let program = match self.build_unvouched(source, &context) {
             Ok(program) => program,
             Err(Unbuilt::Failed(error)) => return Err(error),
             Err(Unbuilt::Rejected(judgement)) => {

@@ -2,17 +2,18 @@
 //!
 //! New contents are first written beside their files. Then a journal lists them, which is the
 //! point of no return, and they are renamed. The next run finishes what a journal lists, and
-//! deletes staged files that none does.
+//! deletes staged files that none does. A file that is to go has an empty marker staged beside it.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use gridjudge_grading::problem::JOURNAL;
-use gridjudge_grading::{Error, files};
+use gridjudge_grading::{Content, Error, files};
 
 const STAGED_SUFFIX: &str = ".gridjudge-new";
+const REMOVAL_SUFFIX: &str = ".gridjudge-gone";
 const JOURNAL_HEADER: &str = "gridjudge journal 1";
 
 /// A problem folder that this process alone may write.
@@ -37,10 +38,10 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// Gives each of these files, which lie in the folder, its new contents.
+    /// Gives each of these files, which lie in the folder, its new contents, or else removes it.
     pub fn replace_all<'a>(
         &self,
-        changes: impl Iterator<Item = (&'a Path, io::Result<Box<dyn Read + 'a>>)>,
+        changes: impl Iterator<Item = (&'a Path, Option<&'a Content>)>,
     ) -> Result<(), Error> {
         let mut journal = format!("{JOURNAL_HEADER}\n");
         let staged = changes.into_iter().try_for_each(|(path, contents)| {
@@ -53,9 +54,7 @@ impl Workspace {
                 relative.ok_or_else(|| Error::in_file(path, "this name cannot be journalled"))?,
                 "\n",
             ]);
-            contents
-                .and_then(|mut contents| stage(path, &mut contents))
-                .map_err(|cause| unwritable(path, &cause))
+            stage(path, contents).map_err(|cause| unwritable(path, &cause))
         });
         let path = self.root.join(JOURNAL);
         let committed = staged.and_then(|()| {
@@ -78,9 +77,8 @@ impl Workspace {
                 "this gridjudge cannot read the journal; upgrade it, or delete the file",
             ));
         }
-        for path in lines.map(|line| self.root.join(line)).filter(|path| staged_name(path).exists())
-        {
-            fs::rename(staged_name(&path), &path).map_err(|cause| Error::own_file(&path, cause))?;
+        for path in lines.map(|line| self.root.join(line)) {
+            commit(&path).map_err(|cause| Error::own_file(&path, cause))?;
         }
         fs::remove_file(&journal).map_err(|cause| Error::own_file(&journal, cause))
     }
@@ -88,7 +86,8 @@ impl Workspace {
     fn discard_staged(&self) {
         let entries = walkdir::WalkDir::new(&self.root).into_iter().flatten();
         for entry in entries.filter(|entry| {
-            entry.file_name().as_encoded_bytes().ends_with(STAGED_SUFFIX.as_bytes())
+            let name = entry.file_name().as_encoded_bytes();
+            [STAGED_SUFFIX, REMOVAL_SUFFIX].iter().any(|suffix| name.ends_with(suffix.as_bytes()))
         }) {
             // It is hidden and harmless, so a failure may wait for the next run.
             let _ = fs::remove_file(entry.path());
@@ -100,25 +99,40 @@ fn unwritable(path: &Path, cause: &io::Error) -> Error {
     Error::in_file(path, format!("cannot be written: {cause}; no file was changed"))
 }
 
-fn staged_name(path: &Path) -> PathBuf {
+fn staged_name(path: &Path, suffix: &str) -> PathBuf {
     path.with_file_name(
-        [".".as_ref(), path.file_name().unwrap_or_default(), STAGED_SUFFIX.as_ref()]
+        [".".as_ref(), path.file_name().unwrap_or_default(), suffix.as_ref()]
             .into_iter()
             .collect::<OsString>(),
     )
 }
 
-fn stage(path: &Path, contents: &mut dyn Read) -> io::Result<()> {
+fn stage(path: &Path, contents: Option<&Content>) -> io::Result<()> {
     if path.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
+    let Some(contents) = contents else {
+        return File::create_new(staged_name(path, REMOVAL_SUFFIX))?.sync_all();
+    };
     fs::create_dir_all(path.parent().unwrap_or(path))?;
-    let mut file = File::create_new(staged_name(path))?;
-    io::copy(contents, &mut file)?;
+    let mut file = File::create_new(staged_name(path, STAGED_SUFFIX))?;
+    io::copy(&mut contents.open()?, &mut file)?;
     if let Ok(old) = path.metadata() {
         file.set_permissions(old.permissions())?;
     }
     file.sync_all()
+}
+
+/// Does whatever is staged for `path`, if that is not done yet.
+fn commit(path: &Path) -> io::Result<()> {
+    let [new, marker] = [STAGED_SUFFIX, REMOVAL_SUFFIX].map(|suffix| staged_name(path, suffix));
+    if marker.exists() {
+        if path.symlink_metadata().is_ok() {
+            fs::remove_file(path)?;
+        }
+        fs::remove_file(marker)?;
+    }
+    if new.exists() { fs::rename(new, path) } else { Ok(()) }
 }
 
 #[cfg(test)]
@@ -130,7 +144,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         for name in ["a", "b"] {
             fs::write(folder.path().join(name), "old").unwrap();
-            stage(&folder.path().join(name), &mut &b"new"[..]).unwrap();
+            stage(&folder.path().join(name), Some(&Content::Bytes(b"new".into()))).unwrap();
         }
         folder
     }
@@ -156,9 +170,23 @@ mod tests {
     fn a_crash_between_renames_is_finished() {
         let folder = staged_folder();
         fs::write(folder.path().join(JOURNAL), "gridjudge journal 1\na\nb\n").unwrap();
-        fs::rename(staged_name(&folder.path().join("a")), folder.path().join("a")).unwrap();
+        commit(&folder.path().join("a")).unwrap();
         assert!(Workspace::open(folder.path()).unwrap().recovered);
         assert_eq!(listing(folder.path()), ["a=new", "b=new"]);
+    }
+
+    #[test]
+    fn a_removal_happens_only_once_it_is_journalled() {
+        for (is_journalled, left) in [(false, &["a=old"][..]), (true, &[])] {
+            let folder = tempfile::tempdir().unwrap();
+            fs::write(folder.path().join("a"), "old").unwrap();
+            stage(&folder.path().join("a"), None).unwrap();
+            if is_journalled {
+                fs::write(folder.path().join(JOURNAL), "gridjudge journal 1\na\n").unwrap();
+            }
+            Workspace::open(folder.path()).unwrap();
+            assert_eq!(listing(folder.path()), left);
+        }
     }
 
     #[test]
@@ -174,9 +202,11 @@ mod tests {
         let folder = staged_folder();
         let workspace = Workspace::open(folder.path()).unwrap();
         let paths = [folder.path().join("a"), folder.path().join("b/under-a-file")];
-        let changes =
-            paths.iter().map(|path| (&**path, Ok(Box::new(&b"new"[..]) as Box<dyn Read>)));
-        assert!(workspace.replace_all(changes).is_err());
+        let new = Content::Bytes(b"new".into());
+        for first in [Some(&new), None] {
+            let changes = [(&*paths[0], first), (&*paths[1], Some(&new))];
+            assert!(workspace.replace_all(changes.into_iter()).is_err());
+        }
         assert_eq!(listing(folder.path()), ["a=old", "b=old"]);
     }
 }

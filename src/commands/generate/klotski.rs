@@ -1,9 +1,9 @@
 use gridjudge_puzzles::klotski::{Metric, write_boards};
-use gridjudge_reference::generate::Made;
 use gridjudge_reference::generate::klotski::Recipe;
+use gridjudge_reference::generate::{Made, Order};
 use serde_json::json;
 
-use super::{Request, Size, conclude, refusal};
+use super::{Request, Size, conclude, refusal, shortfall};
 use crate::arguments::named;
 use crate::failure::{Failure, Status};
 use crate::terminal;
@@ -33,12 +33,25 @@ enum Shapes {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
-        let Self { request, size: size @ Size { width, height }, shapes, walls, metric } = self;
+    fn plan(&self) -> Result<(Recipe, Order), Failure> {
+        let &Self { ref request, size: size @ Size { width, height }, shapes, walls, metric } =
+            self;
         let polyominoes = shapes == Shapes::Polyominoes;
         let recipe = Recipe { width, height, polyominoes, walls, metric };
         recipe.check().map_err(|cause| refusal("board", size, &cause))?;
-        let order = request.order(recipe.usual_costs());
+        Ok((recipe, request.order(recipe.usual_costs())))
+    }
+
+    /// What `run` prints, made on one thread, and why it is too little if it is.
+    pub fn text(&self) -> Result<(String, Option<String>), Failure> {
+        let ((recipe, order), mut boards) = (self.plan()?, Vec::new());
+        let order = Order { threads: 1, ..order };
+        let harvest = recipe.generate(&order, |made| boards.push(made.puzzle))?;
+        Ok((write_boards(&boards), shortfall(&order, &harvest, "board", self.metric.name())))
+    }
+
+    pub fn run(self, json: bool) -> Result<Status, Failure> {
+        let ((recipe, order), metric) = (self.plan()?, self.metric);
         let bar = terminal::Progress::start(order.count);
         bar.say("making boards");
         let mut boards = Vec::new();

@@ -8,8 +8,10 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 use std::time::Duration;
 
+use gridjudge_grading::Error;
 use gridjudge_puzzles::text::counted;
 use gridjudge_reference::generate::{Harvest, Order, Patience};
+use gridjudge_workshop as workshop;
 
 use crate::arguments::{self, Jobs};
 use crate::failure::{Failure, Status};
@@ -41,6 +43,32 @@ impl Puzzle {
             Self::Klotski(arguments) => arguments.run(json),
             Self::Sokoban(arguments) => arguments.run(json),
         }
+    }
+}
+
+/// What the command prints for these words, which a `builtin:` generator stands for.
+pub fn text(words: &[String]) -> Result<String, workshop::Failure> {
+    #[derive(clap::Parser)]
+    #[command(name = "gridjudge generate", no_binary_name = true)]
+    struct Call {
+        #[command(subcommand)]
+        puzzle: Puzzle,
+    }
+    let call = <Call as clap::Parser>::try_parse_from(words).map_err(|error| {
+        let text = error.to_string();
+        let parts = text.trim_start_matches("error: ").split("\n\n");
+        let told = parts.take_while(|part| !part.starts_with("Usage:") && !part.starts_with("For"));
+        Error::Input(told.collect::<Vec<_>>().join("\n"))
+    })?;
+    let made = match call.puzzle {
+        Puzzle::Klotski(arguments) => arguments.text(),
+        Puzzle::Sokoban(arguments) => arguments.text(),
+    };
+    match made {
+        Ok((text, None)) => Ok(text),
+        Ok((_, Some(shortfall))) => Err(workshop::Failure::NoAnswer(shortfall)),
+        Err(Failure { status: Status::JudgeError, message }) => Err(Error::Judge(message).into()),
+        Err(Failure { message, .. }) => Err(Error::Input(message).into()),
     }
 }
 
@@ -118,10 +146,15 @@ fn refusal(noun: &str, size: Size, cause: &str) -> Failure {
     Failure::bad_input(format!("cannot make a {noun} of {size}: {cause}"))
 }
 
-/// Says what was reached, if the order was not filled.
 fn conclude(order: &Order, harvest: &Harvest, noun: &str, metric: &str) -> Status {
+    let shortfall = shortfall(order, harvest, noun, metric);
+    Status::yes_if(shortfall.inspect(|shortfall| terminal::error(shortfall)).is_none())
+}
+
+/// Says what was reached, if the order was not filled.
+fn shortfall(order: &Order, harvest: &Harvest, noun: &str, metric: &str) -> Option<String> {
     if harvest.made == order.count {
-        return Status::Yes;
+        return None;
     }
     let range = |costs: &RangeInclusive<u32>| format!("{}..{}", costs.start(), costs.end());
     let when = match order.patience {
@@ -136,12 +169,11 @@ fn conclude(order: &Order, harvest: &Harvest, noun: &str, metric: &str) -> Statu
         true => format!("Most {noun}s were like earlier ones; try a wider --cost or larger --size"),
         false => "Try another --cost or --size, or a longer --time-limit".to_owned(),
     };
-    terminal::error(&format!(
+    Some(format!(
         "gave up {when}, with {} of {} at {} = {}; {reached}. {advice}.",
         harvest.made,
         counted(order.count, noun),
         metric.replace('+', " + "),
         range(&order.costs),
-    ));
-    Status::No
+    ))
 }

@@ -1,9 +1,9 @@
-use gridjudge_puzzles::sokoban::Metric;
-use gridjudge_reference::generate::Made;
+use gridjudge_puzzles::sokoban::{Level, Metric};
 use gridjudge_reference::generate::sokoban::Recipe;
+use gridjudge_reference::generate::{Made, Order};
 use serde_json::json;
 
-use super::{Request, Size, conclude, refusal};
+use super::{Request, Size, conclude, refusal, shortfall};
 use crate::arguments::named;
 use crate::failure::{Failure, Status};
 use crate::terminal;
@@ -35,22 +35,39 @@ enum Notation {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
-        let Self { request, size: size @ Size { width, height }, boxes, notation, metric } = self;
+    fn plan(&self) -> Result<(Recipe, Order), Failure> {
+        let &Self { ref request, size: size @ Size { width, height }, boxes, metric, .. } = self;
         let mut recipe = Recipe { width, height, boxes: boxes.unwrap_or(1), metric };
         recipe.check().map_err(|cause| refusal("level", size, &cause))?;
         let order = request.order(recipe.usual_costs());
         recipe.boxes = boxes.unwrap_or_else(|| recipe.usual_boxes(&order.costs));
+        Ok((recipe, order))
+    }
+
+    fn written(&self, level: &Level) -> String {
+        match self.notation {
+            Notation::Xsb => level.to_string(),
+            Notation::Cody => level.to_digit_map(),
+        }
+    }
+
+    /// What `run` prints, made on one thread, and why it is too little if it is.
+    pub fn text(&self) -> Result<(String, Option<String>), Failure> {
+        let ((recipe, order), mut levels) = (self.plan()?, Vec::new());
+        let order = Order { threads: 1, ..order };
+        let harvest = recipe.generate(&order, |made| levels.push(self.written(&made.puzzle)))?;
+        Ok((levels.join("\n"), shortfall(&order, &harvest, "level", self.metric.name())))
+    }
+
+    pub fn run(self, json: bool) -> Result<Status, Failure> {
+        let ((recipe, order), metric) = (self.plan()?, self.metric);
         let bar = terminal::Progress::start(order.count);
         bar.say("making levels");
         let mut level = 0;
         let harvest = recipe.generate(&order, |Made { puzzle, cost }| {
             bar.advance();
             level += 1;
-            let board = match notation {
-                Notation::Xsb => puzzle.to_string(),
-                Notation::Cody => puzzle.to_digit_map(),
-            };
+            let board = self.written(&puzzle);
             if json {
                 let metric = metric.name();
                 terminal::print_json(

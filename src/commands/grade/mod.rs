@@ -85,7 +85,11 @@ impl Arguments {
         let submissions = self.entrants.read(&people, &judge, &problem, &cases)?;
         let is_class = self.entrants.is_class();
         if is_class && located.is_bundled {
-            terminal::warning("the answers of the bundled problems are public");
+            terminal::warning(&format!(
+                "the answers of the bundled problems are public; `gridjudge new DIR --from {}` \
+                 makes a copy with fresh secret cases",
+                problem.name
+            ));
         }
         let reuse = Reuse { fresh: self.fresh, needs_outputs: self.destinations.keeps_outputs() };
         let plan = Plan {

@@ -34,7 +34,7 @@ pub struct GeneratorCommand {
 pub struct ListedInput {
     /// Relative to the problem, with `/` between its parts.
     pub file: String,
-    /// With its seed filled in.
+    /// It prints the input.
     pub command: GeneratorCommand,
 }
 
@@ -43,8 +43,8 @@ pub struct ListedInput {
 pub struct Generation {
     /// One for each seed of each entry.
     pub inputs: Vec<ListedInput>,
-    /// The commands that take a seed, and so can make further inputs.
-    pub seeded: Vec<GeneratorCommand>,
+    /// For each entry with seeds, its first file and its command with `{seed}` left open.
+    pub seeded: Vec<ListedInput>,
 }
 
 impl GeneratorCommand {
@@ -135,13 +135,12 @@ impl Generation {
         }
         // A package's cases run in bytewise order.
         let digits = seeds.end().to_string().len().max(2);
+        let first = self.inputs.len();
         self.inputs.extend(seeds.map(|seed| ListedInput {
             file: entry.input.replace(SEED, &format!("{seed:0digits$}")),
             command: command.with_seed(salt.map_or(seed, |salt| salted(seed, salt))),
         }));
-        if !self.seeded.contains(&command) {
-            self.seeded.push(command);
-        }
+        self.seeded.push(ListedInput { file: self.inputs[first].file.clone(), command });
         Ok(())
     }
 }

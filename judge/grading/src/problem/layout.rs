@@ -32,20 +32,24 @@ pub(super) fn is_package(root: &Path) -> bool {
     root.join("data/sample").is_dir() || root.join("data/secret").is_dir()
 }
 
+/// Whether they do once the listed inputs are made.
+pub(super) fn will_be_package(root: &Path, generation: &Generation) -> bool {
+    is_package(root) || generation.inputs.iter().any(|input| is_package_data(&input.file))
+}
+
 pub(super) fn find_cases(
     root: &Path,
     generation: &Generation,
     warnings: &mut Vec<String>,
 ) -> Result<Vec<Pair>, Error> {
-    let listed = || generation.inputs.iter().map(|input| &*input.file);
-    let is_package = is_package(root) || listed().any(is_package_data);
+    let is_package = will_be_package(root, generation);
     let is_skipped = |name: &str| match is_package {
         true => !is_package_data(name),
         false => NOT_CASES.contains(&name.split('/').next().unwrap_or(name)),
     };
     let naming = if is_package { package_naming } else { naming };
     let mut found = files::walk(root, Links::Inside, is_skipped)?;
-    for name in listed() {
+    for name in generation.inputs.iter().map(|input| &*input.file) {
         if is_skipped(name) || naming(name).is_none() {
             let example = if is_package { "data/secret/NAME.in" } else { "NAME.in" };
             let cause = format!("generate: {name} would not be a case's input, as {example} is");

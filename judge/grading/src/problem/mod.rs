@@ -23,6 +23,7 @@ use self::generation::Generation;
 pub use self::layout::answer_beside;
 use self::lock::{Lock, Standing};
 use self::own_files::custom_checker;
+pub(crate) use self::own_files::files_of;
 pub use self::package::Derivation;
 use self::package::Package;
 pub use self::package::words::ValidatorArguments;
@@ -160,7 +161,7 @@ impl Problem {
         // Hashing them also refuses links that lead outside.
         own_files::digest(root, cases.iter().flat_map(|case| &case.files))?;
         let (scoring, departures) = package.scoring(&mut cases)?;
-        let is_package = layout::is_package(root);
+        let is_package = layout::will_be_package(root, &settings.generation);
         let lock = Lock::read(root)?;
         let other_metric = lock.cases.values().find_map(|record| {
             record.metric.as_deref().filter(|old| checker.metric().is_some_and(|new| new != *old))

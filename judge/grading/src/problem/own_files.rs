@@ -25,7 +25,7 @@ impl Problem {
     }
 }
 
-fn files_of(root: &Path, path: &Path) -> Result<Vec<Found>, Error> {
+pub(crate) fn files_of(root: &Path, path: &Path) -> Result<Vec<Found>, Error> {
     let metadata = path.metadata().map_err(|cause| Error::in_file(path, cause))?;
     if !files::lies_in(path, root) {
         return Err(Error::in_file(path, "this lies outside the problem"));

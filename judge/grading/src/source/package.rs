@@ -5,6 +5,7 @@ use std::path::Path;
 use super::{Files, MAX_BYTES, Source, read, read_all};
 use crate::files::{self, Found};
 use crate::language::Language;
+use crate::problem::files_of;
 use crate::{Error, Judge, Problem};
 
 /// The names that make an included file the one that starts the program.
@@ -12,13 +13,15 @@ const DRIVERS: [&str; 5] = ["__main__.py", "main.py", "Main.java", "main.js", "m
 
 impl<'a> Source<'a> {
     /// Reads a checker, a validator or the like, with its data files and the problem's constants.
-    pub(crate) fn of_helper(
+    /// All of it must lie `within` a folder, as a rule the problem's.
+    pub fn of_helper(
         judge: &'a Judge,
         problem: &Problem,
         path: &Path,
+        within: &Path,
     ) -> Result<Self, Error> {
         let refuse = |cause: String| Error::in_file(path, cause);
-        let mut found = problem.files_of(path)?;
+        let mut found = files_of(within, path)?;
         // The program may lie one folder deeper than the format says.
         while let Some((folder, _)) = found.first().and_then(|file| file.name.split_once('/'))
             && let prefix = format!("{folder}/")
@@ -39,7 +42,7 @@ impl<'a> Source<'a> {
             for header in
                 files::children(files::folder_of(path))?.iter().filter(|beside| is_header(beside))
             {
-                found.extend(problem.files_of(header)?);
+                found.extend(files_of(within, header)?);
             }
         }
         found.retain(|file| !source.files.contents.contains_key(&file.name));

@@ -123,6 +123,11 @@ impl Level {
         self.squares.region(self.player, |square| !square.wall)
     }
 
+    /// Whether it was written in Cody's digits.
+    pub fn is_digit_map(&self) -> bool {
+        self.is_digit_map
+    }
+
     /// The `nr` of Cody vectors for this level: the height of [`Level::to_digit_map`].
     pub fn cody_rows(&self) -> usize {
         self.as_matrix().squares.height()

@@ -76,6 +76,11 @@ impl<'a> Recording<'a> {
         self.level
     }
 
+    /// Its legal steps.
+    pub fn steps(&self) -> impl Iterator<Item = Direction> {
+        (0..self.trail.length).map(|index| self.trail.get(index))
+    }
+
     /// Its start.
     pub fn playback(&self) -> Cursor<'_> {
         let squares = self.level.squares();

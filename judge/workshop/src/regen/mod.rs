@@ -1,0 +1,325 @@
+//! Works out what a problem's generated inputs and expected answers should be. Nothing is written
+//! until all are known.
+
+mod inputs;
+mod memory;
+
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use gridjudge_grading::checker::{Checker, PuzzleChecker};
+use gridjudge_grading::problem::Reference;
+use gridjudge_grading::problem::lock::{self, Lock, Record, Standing};
+use gridjudge_grading::{Case, Content, Digest, Error, Judge, Problem, Verdict};
+use gridjudge_puzzles::contest::Entry;
+use gridjudge_reference::parallel::in_order;
+
+use self::inputs::{Input, Inputs};
+use self::memory::Memory;
+use crate::{Attempt, BuiltinGenerator, Failure, Solver, Workspace};
+
+/// How `regen` is to work.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// How many cases are done at once.
+    pub jobs: usize,
+    /// Runs the generators and the reference even where nothing has changed.
+    pub redoes_all: bool,
+    /// Removes a case that the reference cannot answer, where that would end the work. Only for a
+    /// folder that has just been filled.
+    pub drops_unanswered: bool,
+    /// Runs the `builtin:` generators.
+    pub builtin: BuiltinGenerator,
+}
+
+/// What `regen` would do to one problem.
+#[derive(Default)]
+pub struct Proposal {
+    /// The cases that are not up to date, in their order.
+    pub changes: Vec<Change>,
+    /// Cases whose stored solution stays because the reference gave up.
+    pub kept_unimproved: Vec<String>,
+    /// The cases that [`Effort::drops_unanswered`] removes, each with the cause.
+    pub dropped: Vec<(String, String)>,
+    /// Validators that cannot run here.
+    pub warnings: Vec<String>,
+    /// Set if the lock file differs from this text.
+    lock: Option<Edit>,
+}
+
+/// A file with its new contents, or with none if it is to go.
+type Edit = (PathBuf, Option<Content>);
+
+/// One case that is not up to date.
+pub struct Change {
+    /// The case's name.
+    pub case: String,
+    /// Why, in a few words.
+    pub reason: String,
+    /// The old answer against the new; may be empty.
+    pub diff: String,
+    /// Empty if only the case's record is stale.
+    edits: Vec<Edit>,
+}
+
+impl Change {
+    fn of(case: &Case, reason: impl Into<String>, edits: Vec<Edit>) -> Self {
+        Self { case: case.name.clone(), reason: reason.into(), diff: String::new(), edits }
+    }
+
+    fn removal(case: &Case, reason: &str) -> Self {
+        Self::of(case, reason, vec![(case.input.clone(), None), (case.answer.clone(), None)])
+    }
+}
+
+impl Proposal {
+    /// Whether applying it would write any file.
+    pub fn writes(&self) -> bool {
+        self.lock.is_some() || !self.changes.is_empty()
+    }
+
+    /// Writes all the inputs, the answers and the lock, or none of them.
+    pub fn apply(&self, workspace: &Workspace) -> Result<(), Error> {
+        let edits = self.changes.iter().flat_map(|change| &change.edits).chain(&self.lock);
+        workspace.replace_all(edits.map(|(path, content)| (&**path, content.as_ref())))
+    }
+}
+
+/// Makes the listed inputs and runs the reference, calling `progress` after each case.
+pub fn propose(
+    judge: &Judge,
+    problem: &Problem,
+    reference: &Reference,
+    effort: Effort,
+    progress: &(dyn Fn(&Case) + Sync),
+) -> Result<Proposal, Failure> {
+    problem.require_settled()?;
+    let regen = Regen {
+        problem,
+        inputs: Inputs::of(judge, problem, effort.builtin)?,
+        solver: Solver::new(judge, problem, reference)?,
+        // It only saves work, so a stray file that cannot be read is no reason to stop.
+        memory: Memory::open(judge.cache(), problem).ok(),
+        redoes_all: effort.redoes_all,
+    };
+    let (mut lock, mut proposal, mut marks) = (Lock::default(), Proposal::default(), Vec::new());
+    let work = |case: &Case| regen.settle(case).inspect(|_| progress(case));
+    let ended = in_order(&problem.cases, effort.jobs, work, |case, settled| {
+        match settled {
+            Ok(Some(Settled { record, change, gave_up })) => {
+                marks.extend((!gave_up).then(|| Memory::mark_of(case, &record)));
+                lock.cases.insert(case.name.clone(), record);
+                proposal.changes.extend(change);
+                proposal.kept_unimproved.extend(gave_up.then(|| case.name.clone()));
+            }
+            Ok(None) => proposal.changes.push(Change::removal(case, UNLISTED)),
+            Err(Failure::NoAnswer(cause) | Failure::Error(Error::Input(cause)))
+                if effort.drops_unanswered =>
+            {
+                proposal.changes.push(Change::removal(case, &cause));
+                proposal.dropped.push((case.name.clone(), cause));
+            }
+            Err(failure) => return ControlFlow::Break(failure),
+        }
+        ControlFlow::Continue(())
+    });
+    if let ControlFlow::Break(failure) = ended {
+        return Err(failure);
+    }
+    proposal.warnings = regen.inputs.unusable_validators().to_vec();
+    // What was not validated must be done again once it can be.
+    if let Some(memory) = regen.memory.as_ref().filter(|_| proposal.warnings.is_empty()) {
+        memory.keep(&marks)?;
+    }
+    let text = (lock != problem.lock).then(|| Content::Bytes(lock.to_text().into_bytes()));
+    proposal.lock = text.map(|text| (problem.root.join(lock::FILE), Some(text)));
+    Ok(proposal)
+}
+
+struct Regen<'a> {
+    problem: &'a Problem,
+    inputs: Inputs<'a>,
+    solver: Solver<'a>,
+    memory: Option<Memory<'a>>,
+    redoes_all: bool,
+}
+
+struct Settled {
+    record: Record,
+    change: Option<Change>,
+    gave_up: bool,
+}
+
+/// What becomes of a stored answer.
+enum Decision {
+    Keep { proved: bool },
+    Replace { reason: String, content: Content, proved: bool },
+}
+
+impl Regen<'_> {
+    /// `None` for a case that is to go.
+    fn settle(&self, case: &Case) -> Result<Option<Settled>, Failure> {
+        if self.inputs.is_obsolete(case)? {
+            return Ok(None);
+        }
+        let Input { new, digest, generator } = self.inputs.settle(case, self.redoes_all)?;
+        let (command, generator) = generator.unzip();
+        let old = self.problem.lock.cases.get(&case.name);
+        let stored = case.answer.is_file().then(|| Digest::of(&self.problem.file(&case.answer)));
+        let as_it_stands = Record {
+            input: digest,
+            generator,
+            answer: stored.transpose()?.unwrap_or_default(),
+            reference: self.solver.identity.clone(),
+            metric: case.checker.metric().map(str::to_owned),
+            proved: old.is_some_and(|old| old.proved),
+        };
+        let is_known = |memory: &Memory<'_>| memory.has(case, &as_it_stands);
+        if !self.redoes_all
+            && new.is_none()
+            && old == Some(&as_it_stands)
+            && self.memory.as_ref().is_some_and(is_known)
+        {
+            return Ok(Some(Settled { record: as_it_stands, change: None, gave_up: false }));
+        }
+        let present = self.problem.file(&case.input);
+        let input = new.as_ref().unwrap_or(&present);
+        let mut settled = match command {
+            None => self.answer(case, input, as_it_stands)?,
+            Some(command) => (self.inputs.validate(case, input).map_err(Failure::from))
+                .and_then(|()| self.answer(case, input, as_it_stands))
+                .map_err(|failure| failure.about_made(input, case, command))?,
+        };
+        if let Some((new, command)) = new.zip(command) {
+            let mut edits = settled.change.map(|change| change.edits).unwrap_or_default();
+            edits.push((case.input.clone(), Some(new)));
+            let novelty = if case.input.is_file() { "another" } else { "a new" };
+            settled.change = Some(Change::of(case, format!("{novelty} input by {command}"), edits));
+        }
+        Ok(Some(settled))
+    }
+
+    /// Runs the reference, and completes the record.
+    fn answer(&self, case: &Case, input: &Content, record: Record) -> Result<Settled, Failure> {
+        case.checker.validate_input(input)?;
+        let stored = self.problem.file(&case.answer);
+        let old = self.problem.lock.cases.get(&case.name);
+        let was_proved = case.answer.is_file()
+            && old.map(|old| old.standing(input, &stored, case.checker.metric())).transpose()?
+                == Some(Standing::Proved);
+        let attempt = self.solver.attempt(&case.checker, input)?;
+        let gave_up = matches!(attempt, Attempt::GaveUp(_));
+        let decision = match &case.checker {
+            Checker::Puzzle(puzzle) => {
+                self.decide_by_replay(case, input, puzzle, attempt, was_proved)?
+            }
+            _ => self.decide_by_text(case, attempt)?,
+        };
+        Ok(match decision {
+            Decision::Keep { proved } => {
+                let is_stale = old.is_some_and(|old| old.input != record.input);
+                let change = is_stale.then(|| Change::of(case, STILL_HOLDS, Vec::new()));
+                Settled { record: Record { proved, ..record }, change, gave_up }
+            }
+            Decision::Replace { reason, content, proved } => {
+                let compare = || {
+                    case.checker.for_stored_answers().compare(&stored, &content, ["stored", "new"])
+                };
+                let diff = if case.answer.is_file() { compare()?.detail } else { String::new() };
+                let record = Record { answer: Digest::of(&content)?, proved, ..record };
+                let edits = vec![(case.answer.clone(), Some(content))];
+                let change = Some(Change { diff, ..Change::of(case, reason, edits) });
+                Settled { record, change, gave_up }
+            }
+        })
+    }
+
+    fn decide_by_text(&self, case: &Case, attempt: Attempt) -> Result<Decision, Failure> {
+        let (content, proved) = match attempt {
+            Attempt::Answer { content, proved } => (content, proved),
+            Attempt::GaveUp(cause) | Attempt::Crashed(cause) => {
+                return Err(no_answer(case, &cause));
+            }
+        };
+        if !case.answer.is_file() {
+            return Ok(Decision::Replace { reason: NO_FILE.to_owned(), content, proved });
+        }
+        let compared = case.checker.for_stored_answers().compare(
+            &self.problem.file(&case.answer),
+            &content,
+            ["stored", "new"],
+        )?;
+        Ok(match compared.verdict {
+            Verdict::AC => Decision::Keep { proved },
+            _ => Decision::Replace { reason: DIFFERS.to_owned(), content, proved },
+        })
+    }
+
+    fn decide_by_replay(
+        &self,
+        case: &Case,
+        input: &Content,
+        puzzle: &PuzzleChecker,
+        attempt: Attempt,
+        was_proved: bool,
+    ) -> Result<Decision, Failure> {
+        let stored = match case.answer.is_file() {
+            true => (puzzle.replay_answer(input, &self.problem.file(&case.answer))?)
+                .map_err(|flaw| format!("the stored answer does not hold ({})", flaw.message)),
+            false => Err(NO_FILE.to_owned()),
+        };
+        let is_replayed = |entry: &Entry| matches!(entry, Entry::Replayed(_));
+        let (content, proved) = match attempt {
+            Attempt::Answer { content, proved } => (content, proved),
+            Attempt::GaveUp(_)
+                if stored
+                    .as_ref()
+                    .is_ok_and(|stored| was_proved || stored.iter().all(is_replayed)) =>
+            {
+                return Ok(Decision::Keep { proved: was_proved });
+            }
+            Attempt::GaveUp(cause) | Attempt::Crashed(cause) => {
+                return Err(no_answer(case, &cause));
+            }
+        };
+        let new = (puzzle.replay_answer(input, &content)?).map_err(|flaw| {
+            no_answer(
+                case,
+                &format!(
+                    "the reference's answer does not hold: {}\n{}",
+                    flaw.message, flaw.picture
+                ),
+            )
+        })?;
+        let stored = match stored {
+            Ok(stored) => stored,
+            Err(reason) => return Ok(Decision::Replace { reason, content, proved }),
+        };
+        let beats = |one: &Entry, other: &Entry| {
+            is_replayed(one) && other.cost().is_none_or(|cost| one.cost() < Some(cost))
+        };
+        let pairs = || stored.iter().zip(&new);
+        if proved && pairs().any(|(stored, new)| beats(stored, new)) {
+            let cause = "the stored solution is legal and beats the solver's optimum; this is a bug in gridjudge";
+            return Err(Error::Judge(format!("case {}: {cause}", case.name)).into());
+        }
+        if pairs().all(|(stored, new)| stored.cost() == new.cost() || beats(stored, new)) {
+            return Ok(Decision::Keep { proved: proved || was_proved });
+        }
+        let reason = if pairs().any(|(stored, new)| beats(new, stored)) {
+            "the new solution costs less"
+        } else {
+            DIFFERS
+        };
+        Ok(Decision::Replace { reason: reason.to_owned(), content, proved })
+    }
+}
+
+const UNLISTED: &str = "removed, since gridjudge.yaml no longer lists it";
+const STILL_HOLDS: &str = "the input changed, and the answer still holds";
+const NO_FILE: &str = "there was no answer";
+const DIFFERS: &str = "the stored answer differs";
+
+fn no_answer(case: &Case, cause: &str) -> Failure {
+    Failure::NoAnswer(format!("case {}: {}", case.name, cause.trim_end()))
+}

@@ -1,0 +1,248 @@
+//! Runs a submission against the reference on fresh inputs until they disagree.
+//!
+//! Inputs are numbered and taken in order, and so are the steps of shrinking. The clock only ever
+//! ends the work, so a seed gives the same result with any number of jobs.
+
+mod klotski;
+mod puzzle;
+mod sokoban;
+mod trial;
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use gridjudge_grading::problem::generation::{GeneratorCommand, salted};
+use gridjudge_grading::{Case, Content, Error, Verdict};
+use gridjudge_reference::parallel::in_order;
+
+use self::puzzle::Puzzle;
+use self::trial::Tried;
+pub use self::trial::{Mistake, Trial};
+use crate::{Failure, Generators};
+
+const BATCH: usize = 1024;
+/// How many more inputs are made, in the hope of a smaller one, where none can be shrunk.
+const FURTHER_INPUTS: usize = 100;
+
+/// A search for a failing input.
+pub struct Stress<'a> {
+    /// The submission and the reference.
+    pub trial: Trial<'a>,
+    /// They run the commands of `supplies`.
+    pub generators: Generators<'a>,
+    /// Taken in turn; not empty.
+    pub supplies: Vec<Supply<'a>>,
+    /// Decides the inputs.
+    pub seed: u64,
+    /// The most inputs to make.
+    pub count: usize,
+    /// For finding a failure, and again for making it smaller.
+    pub time: Duration,
+    /// How many inputs are tried at once.
+    pub jobs: usize,
+}
+
+/// One kind of input.
+pub struct Supply<'a> {
+    /// `None` for the inputs that come with a puzzle.
+    pub command: Option<GeneratorCommand>,
+    /// Its inputs are validated and judged as this case is.
+    pub like: &'a Case,
+}
+
+/// How a search ended.
+#[derive(Default)]
+pub struct Outcome {
+    /// How many inputs were judged, up to and including the first that failed.
+    pub tried: usize,
+    /// How many of them passed with fewer than full points.
+    pub short_of_best: usize,
+    /// `None` if all passed.
+    pub mistake: Option<Mistake>,
+    /// The time ran out while the input was being made smaller.
+    pub was_cut_short: bool,
+}
+
+/// How far a search has come.
+pub enum Stage {
+    /// So many inputs have passed.
+    Searching(usize),
+    /// The smallest failing input has so many bytes.
+    Shrinking(u64),
+}
+
+impl Stress<'_> {
+    /// A failure means that nothing is known of the submission.
+    pub fn run(&self, progress: &dyn Fn(Stage)) -> Result<Outcome, Failure> {
+        let mut outcome = Outcome::default();
+        let Some((number, mut mistake)) = self.search(&mut outcome, progress)? else {
+            return Ok(outcome);
+        };
+        let (deadline, like) = (Instant::now() + self.time, self.supply(number).like);
+        progress(Stage::Shrinking(mistake.bytes));
+        let ended = match Puzzle::of(&like.checker) {
+            Some(puzzle) => self.shrink(puzzle, like, &mut mistake, deadline, progress),
+            None => self.seek_smaller(number + 1, &mut mistake, deadline, progress),
+        };
+        if let ControlFlow::Break(Stop::Failed(failure)) = ended {
+            return Err(failure);
+        }
+        Ok(Outcome { mistake: Some(mistake), was_cut_short: ended.is_break(), ..outcome })
+    }
+
+    fn supply(&self, number: usize) -> &Supply<'_> {
+        &self.supplies[number % self.supplies.len()]
+    }
+
+    /// Makes the input with this number, and tries it if it has fewer than `max_bytes`.
+    fn try_fresh(&self, number: usize, max_bytes: u64) -> Result<Tried, Failure> {
+        let (Supply { command, like }, seed) =
+            (self.supply(number), salted(number as u64, self.seed));
+        let Some(command) = command.as_ref().map(|command| command.with_seed(seed)) else {
+            let puzzle = Puzzle::of(&like.checker).expect("only a puzzle needs no command");
+            let text = (puzzle.fresh)(number, seed, &like.checker);
+            return match text.map_err(|defect| Error::Judge(defect.to_string()))? {
+                Some(text) => self.trial.run(like, Content::Bytes(text.into_bytes())),
+                None => Ok(Tried::Skipped("the generator gave up".to_owned())),
+            };
+        };
+        let input = self.generators.make(&command)?;
+        if trial::size_of(&input)? >= max_bytes {
+            return Ok(Tried::Skipped("it is no smaller".to_owned()));
+        }
+        let of_input = |failure: Failure| failure.of(format_args!("the input by `{command}`"));
+        match self.trial.run(like, input).map_err(of_input)? {
+            Tried::Invalid(cause) => Err(of_input(Error::Input(cause).into())),
+            Tried::Failed(mistake) => {
+                Ok(Tried::Failed(Mistake { command: Some(command), ..*mistake }.into()))
+            }
+            other => Ok(other),
+        }
+    }
+
+    /// The first failure, with its input's number.
+    fn search(
+        &self,
+        outcome: &mut Outcome,
+        progress: &dyn Fn(Stage),
+    ) -> Result<Option<(usize, Mistake)>, Failure> {
+        let deadline = Instant::now() + self.time;
+        let mut refusal = None;
+        let ended = (0..self.count).step_by(BATCH).try_for_each(|first| {
+            let numbers = Vec::from_iter((first..self.count).take(BATCH));
+            let work = |&number: &usize| self.try_fresh(number, u64::MAX);
+            in_order(&numbers, self.jobs, work, |&number, tried| {
+                match tried {
+                    Ok(Tried::Invalid(cause) | Tried::Skipped(cause)) => {
+                        _ = refusal.get_or_insert(cause)
+                    }
+                    Ok(Tried::Passed { is_best }) => {
+                        outcome.tried += 1;
+                        outcome.short_of_best += usize::from(!is_best);
+                        progress(Stage::Searching(outcome.tried));
+                    }
+                    Ok(Tried::Failed(mistake)) => {
+                        outcome.tried += 1;
+                        return ControlFlow::Break(Ok(Some((number, *mistake))));
+                    }
+                    Err(failure) => return ControlFlow::Break(Err(failure)),
+                }
+                by(deadline).map_break(|_| Ok(None))
+            })
+        });
+        let found = ended.break_value().unwrap_or(Ok(None))?;
+        match refusal.filter(|_| outcome.tried == 0) {
+            Some(cause) => Err(Error::Input(format!(
+                "no input could be a case of this problem; try another --generator. The first: {cause}"
+            )))?,
+            None => Ok(found),
+        }
+    }
+
+    /// Takes the first smaller input that gets the same verdict, until there is none.
+    fn shrink(
+        &self,
+        puzzle: &Puzzle,
+        like: &Case,
+        mistake: &mut Mistake,
+        deadline: Instant,
+        progress: &dyn Fn(Stage),
+    ) -> ControlFlow<Stop> {
+        let mut seen = HashSet::new();
+        loop {
+            let input = or_stop(mistake.input.text().map_err(Failure::from))?;
+            let mut smaller = (puzzle.smaller)(&input, &like.checker);
+            seen.insert(input);
+            let mut distinct = HashSet::new();
+            smaller.retain(|text| !seen.contains(text) && distinct.insert(text.clone()));
+            let work = |text: &String| self.trial.run(like, Content::Bytes(text.clone().into()));
+            let step = in_order(&smaller, self.jobs, work, |text, tried| {
+                seen.insert(text.clone());
+                match tried {
+                    Ok(Tried::Failed(next))
+                        if next.judgement.verdict == mistake.judgement.verdict =>
+                    {
+                        ControlFlow::Break(Ok(next))
+                    }
+                    Ok(_) => by(deadline).map_break(Err),
+                    Err(failure) => ControlFlow::Break(Err(Stop::Failed(failure))),
+                }
+            });
+            match step {
+                ControlFlow::Continue(()) => return ControlFlow::Continue(()),
+                ControlFlow::Break(Err(stop)) => return ControlFlow::Break(stop),
+                ControlFlow::Break(Ok(next)) => *mistake = *next,
+            }
+            progress(Stage::Shrinking(mistake.bytes));
+            by(deadline)?;
+        }
+    }
+
+    /// Makes further inputs, and keeps the smallest that fails.
+    fn seek_smaller(
+        &self,
+        first: usize,
+        mistake: &mut Mistake,
+        deadline: Instant,
+        progress: &dyn Fn(Stage),
+    ) -> ControlFlow<Stop> {
+        // Each further failure would take the whole time limit, and tell no more.
+        if mistake.judgement.verdict == Verdict::TLE {
+            return ControlFlow::Continue(());
+        }
+        let numbers = Vec::from_iter((first..self.count).take(FURTHER_INPUTS));
+        let least = AtomicU64::new(mistake.bytes);
+        let work = |&number: &usize| self.try_fresh(number, least.load(Ordering::Relaxed));
+        in_order(&numbers, self.jobs, work, |_, tried| {
+            // Whether an input is tried at all depends on the threads, so its faults must not count.
+            if let Ok(Tried::Failed(next)) = tried
+                && next.bytes < mistake.bytes
+            {
+                *mistake = *next;
+                least.store(mistake.bytes, Ordering::Relaxed);
+                progress(Stage::Shrinking(mistake.bytes));
+            }
+            by(deadline)
+        })
+    }
+}
+
+/// Why the work on a failing input ended early.
+enum Stop {
+    Late,
+    Failed(Failure),
+}
+
+fn by(deadline: Instant) -> ControlFlow<Stop> {
+    if Instant::now() < deadline {
+        ControlFlow::Continue(())
+    } else {
+        ControlFlow::Break(Stop::Late)
+    }
+}
+
+fn or_stop<T>(result: Result<T, Failure>) -> ControlFlow<Stop, T> {
+    result.map_or_else(|failure| ControlFlow::Break(Stop::Failed(failure)), ControlFlow::Continue)
+}

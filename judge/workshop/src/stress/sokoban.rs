@@ -1,0 +1,101 @@
+//! Small Sokoban levels, and the ways to make one smaller.
+
+use gridjudge_grading::checker::Checker;
+use gridjudge_puzzles::grid::{Direction, Grid, Point};
+use gridjudge_puzzles::sokoban::{Collection, Game, Level, Metric, Square};
+use gridjudge_reference::generate::sokoban::Recipe;
+use gridjudge_reference::sokoban::{Aim, solve};
+use gridjudge_reference::{Budget, Defect, Outcome, Report};
+
+use super::puzzle::{order, pick, without_each_line};
+use crate::generator::wants_digit_maps;
+
+/// Width, height and the number of boxes.
+const KINDS: [(usize, usize, usize); 7] =
+    [(6, 5, 1), (5, 6, 1), (6, 6, 2), (7, 5, 2), (6, 7, 2), (7, 6, 3), (7, 7, 2)];
+
+const MAX_POSITIONS: u64 = 200_000;
+
+/// A square, and whether the player stands on it.
+type Cell = (Square, bool);
+
+const WALL: Cell = (Square { wall: true, goal: false, boxed: false }, false);
+
+pub fn fresh(number: usize, seed: u64, checker: &Checker) -> Result<Option<String>, Defect> {
+    let (width, height, boxes) = KINDS[number % KINDS.len()];
+    let recipe = Recipe { width, height, boxes, metric: Metric::MovesAndPushes };
+    let mut level = None;
+    recipe.generate(&order(seed, 1, 2..=60), |made| level = Some(made.puzzle))?;
+    Ok(level.and_then(|level| {
+        // The generator seldom starts the player on a goal.
+        let starts = free_squares(&level).filter(|&point| level.squares()[point].goal).collect();
+        let moved = pick(starts, seed, 0).filter(|_| number % 3 == 2);
+        written(&drawn(&cells(&level, moved.unwrap_or(level.player()))), checker)
+    }))
+}
+
+pub fn smaller(input: &str, checker: &Checker) -> Vec<String> {
+    let collection = Collection::parse(input).ok();
+    let Some(level) = collection.as_ref().and_then(|levels| levels.only_level().ok()) else {
+        return Vec::new();
+    };
+    let (all, interior) = (cells(level, level.player()), level.interior());
+    let those = |wanted: fn(Square) -> bool| {
+        level.squares().points().filter(move |&point| wanted(level.squares()[point]))
+    };
+    let mut grids: Vec<Grid<Cell>> = without_each_line(&all).map(|(grid, _)| grid).collect();
+    for boxed in those(|square| square.boxed) {
+        for goal in those(|square| square.goal) {
+            let mut grid = all.clone();
+            grid[boxed].0.boxed = false;
+            grid[goal].0.goal = false;
+            grids.push(grid);
+        }
+    }
+    // A square becomes a wall, and whatever is on it goes to a neighbour.
+    for point in interior.points().filter(|&point| interior[point]) {
+        let (square, has_player) = all[point];
+        for next in Direction::ALL.map(|direction| point.step(direction)) {
+            let mut grid = all.clone();
+            grid[point] = WALL;
+            grid[next].0.boxed |= square.boxed;
+            grid[next].0.goal |= square.goal;
+            grid[next].1 |= has_player;
+            grids.push(grid);
+        }
+    }
+    let drawings = grids.iter().map(drawn).chain(later_positions(level).into_iter().rev());
+    drawings.filter_map(|text| written(&text, checker)).collect()
+}
+
+/// The positions along a best solution. They are no smaller, but may need less room.
+fn later_positions(level: &Level) -> Vec<String> {
+    let budget = Budget { positions: Some(MAX_POSITIONS), ..Budget::default() };
+    let Ok(Report { outcome: Outcome::Optimal(solution), .. }) =
+        solve(level, Aim::Best(Metric::MovesAndPushes), &budget)
+    else {
+        return Vec::new();
+    };
+    let mut game = Game::new(level);
+    solution.steps().filter_map(|step| game.step(step).ok()?.then(|| game.draw())).collect()
+}
+
+fn drawn(grid: &Grid<Cell>) -> String {
+    grid.draw(|point| grid[point].0.xsb(grid[point].1))
+}
+
+fn cells(level: &Level, player: Point) -> Grid<Cell> {
+    level.squares().map(|point, square| (square, point == player))
+}
+
+fn free_squares(level: &Level) -> impl Iterator<Item = Point> {
+    let interior = level.interior();
+    interior.points().filter(move |&point| interior[point] && !level.squares()[point].boxed)
+}
+
+/// The input for a drawing, if that is a level that needs a push.
+fn written(text: &str, checker: &Checker) -> Option<String> {
+    let collection = Collection::parse(text).ok()?;
+    let level = collection.only_level().ok().filter(|_| text.contains('$'))?;
+    Some(if wants_digit_maps(checker) { level.to_digit_map() } else { level.to_string() })
+}

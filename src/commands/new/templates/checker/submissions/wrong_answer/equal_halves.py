@@ -1,0 +1,4 @@
+"""Fails where n is odd."""
+
+n = int(input())
+print(n // 2, n // 2)

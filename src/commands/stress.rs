@@ -1,0 +1,305 @@
+//! `stress`: finds an input on which a submission fails.
+
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use gridjudge_grading::checker::Checker;
+use gridjudge_grading::problem::Reference;
+use gridjudge_grading::problem::generation::GeneratorCommand;
+use gridjudge_grading::{
+    Content, Error, Judge, Judgement, Limits, Problem, Runner, Source, Unbuilt, Verdict, files,
+};
+use gridjudge_puzzles::text::{counted, shortened};
+use gridjudge_workshop::{Generators, Mistake, Outcome, Stage, Stress, Supply, Trial};
+use serde_json::json;
+
+use super::generate;
+use crate::arguments::{self, Jobs, Sandboxing};
+use crate::failure::{Failure, Status};
+use crate::problems::Located;
+use crate::reports::text::{one_line, print_detail, print_verdict};
+use crate::terminal::{self, BOLD, FAINT, paint};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  gridjudge stress klotski my-solver.cpp                  needs no generator, and shrinks the board
+  gridjudge stress sokoban my-solver.py --optimal
+  gridjudge stress my-problem fast.cpp --generator 'small.py 5 {seed}' --time 60
+  gridjudge stress my-problem fast.cpp --save my-problem/data/secret/tricky";
+
+const SHOWN_LINES: usize = 24;
+const SHOWN_BYTES: u64 = 64 << 10;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A folder, a zip, a name under ./problems, or a bundled problem's name
+    problem: PathBuf,
+    /// A source file, a folder or a zip
+    submission: PathBuf,
+    /// The same seed gives the same inputs
+    #[arg(long, value_name = "N", default_value = "1", allow_negative_numbers = true)]
+    seed: u64,
+    /// Seconds for finding a failure, and as many again for making it smaller
+    #[arg(long, value_name = "S", default_value = "10", value_parser = arguments::seconds, allow_negative_numbers = true)]
+    time: Duration,
+    /// Make at most this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..), allow_negative_numbers = true)]
+    count: Option<u32>,
+    /// A program or builtin:PUZZLE with arguments, {seed} among them [default: the puzzle's own
+    /// inputs, or else the seeded commands of gridjudge.yaml]
+    #[arg(long, value_name = "COMMAND", value_parser = seeded_command)]
+    generator: Option<GeneratorCommand>,
+    /// In place of the problem's reference, such as a brute force
+    #[arg(long, value_name = "FILE")]
+    reference: Option<String>,
+    /// Count a puzzle's legal solution as wrong unless it is optimal
+    #[arg(long)]
+    optimal: bool,
+    /// Write the failing input to NAME.in and its answer to NAME.ans
+    #[arg(long, value_name = "NAME")]
+    save: Option<PathBuf>,
+    /// CPU seconds for each input [default: the problem's]
+    #[arg(long, value_name = "S", value_parser = arguments::seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
+    /// The submission's language [default: by the file's extension]
+    #[arg(long, value_name = "L")]
+    language: Option<String>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    sandboxing: Sandboxing,
+}
+
+fn seeded_command(line: &str) -> Result<GeneratorCommand, String> {
+    let command = Some(GeneratorCommand::parse(line)?).filter(GeneratorCommand::takes_seed);
+    command.ok_or_else(|| "it needs {seed} among its arguments, as in 'gen.py {seed}'".to_owned())
+}
+
+impl Arguments {
+    pub fn run(self, json: bool) -> Result<Status, Failure> {
+        let saved = self.save.as_deref().map(files_to_save).transpose()?;
+        let judge = self.sandboxing.judge()?;
+        let located = Located::find(&self.problem, judge.cache())?;
+        let mut problem = located.load(&judge)?;
+        if self.optimal {
+            require_optimal(&mut problem)?;
+        }
+        let (limits, result) = self.search(&judge, &problem).map_err(|failure| Failure {
+            message: located.in_users_terms(&failure.message),
+            ..failure
+        })?;
+        let (outcome, judgement) = match result {
+            Ok(outcome) => {
+                let found = outcome.mistake.as_ref().map(|mistake| mistake.judgement.clone());
+                (outcome, found.unwrap_or_else(|| Judgement::new(Verdict::AC, "")))
+            }
+            Err(rejection) => (Outcome::default(), *rejection),
+        };
+        if json {
+            self.print_json(&problem, limits, &outcome, &judgement)?;
+        } else {
+            self.print(&problem, limits, &outcome, &judgement);
+        }
+        if outcome.was_cut_short {
+            terminal::note("the time ran out; a longer --time may give a smaller input");
+        }
+        if outcome.mistake.is_none() && outcome.short_of_best > 0 {
+            let hint = problem.checker.puzzle().map_or("", |_| "; --optimal counts that as wrong");
+            let inputs = counted(outcome.short_of_best, "input");
+            terminal::note(&format!("{inputs} earned fewer than full points{hint}"));
+        }
+        if let Some((paths, mistake)) = saved.as_ref().zip(outcome.mistake.as_ref()) {
+            save(paths, mistake)?;
+        }
+        Ok(judgement.verdict.into())
+    }
+
+    /// Gives the limits, and the outcome or else the compiler's refusal.
+    fn search(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+    ) -> Result<(Limits, Result<Outcome, Box<Judgement>>), Failure> {
+        [&problem.root, &self.submission].into_iter().for_each(|path| judge.hide(path.clone()));
+        let language =
+            self.language.as_deref().map(|name| judge.languages().named(name)).transpose()?;
+        let source = Source::load(judge, &self.submission, language, &problem.name)?;
+        let supplies = self.supplies(problem)?;
+        let is_users = |command: &GeneratorCommand| Path::new(&command.program).exists();
+        let base = match self.generator.as_ref().is_some_and(is_users) {
+            true => Path::new(""),
+            false => &problem.root,
+        };
+        let commands = supplies.iter().filter_map(|supply| supply.command.as_ref());
+        let generators = Generators::find(judge, problem, generate::text, base, commands)?;
+        let reference = match (&self.reference, &problem.checker) {
+            // A program could not tell which levels have no solution, and so are no cases.
+            (None, Checker::Puzzle(puzzle)) => Reference::Builtin(puzzle.builtin),
+            (Some(_), Checker::Puzzle(_)) => Err(Failure::bad_input(
+                "--reference has no use with a puzzle, whose built-in solver proves every answer",
+            ))?,
+            (Some(name), _) => problem.reference_named(name, Path::new(""))?,
+            (None, _) => problem.reference()?,
+        };
+        let (time_seconds, warning) = match self.time_limit {
+            Some(limit) => (limit.as_secs_f64(), None),
+            None => judge.time_limit(problem, self.jobs.count())?,
+        };
+        warning.iter().for_each(|warning| terminal::warning(warning));
+        let limits =
+            problem.limits_for(source.language.id(), Limits { time_seconds, ..problem.limits });
+        let bar = terminal::Progress::start(0);
+        bar.say("building");
+        let runner = match judge.build(&source, problem, false) {
+            Ok(program) => Runner::new(judge, program, limits),
+            Err(Unbuilt::Rejected(judgement)) => return Ok((limits, Err(judgement))),
+            Err(Unbuilt::Failed(error)) => return Err(error.into()),
+        };
+        let stress = Stress {
+            trial: Trial::new(judge, problem, &reference, runner)?,
+            generators,
+            supplies,
+            seed: self.seed,
+            count: self.count.unwrap_or(u32::MAX) as usize,
+            time: self.time,
+            jobs: self.jobs.count(),
+        };
+        stress.trial.unusable_validators().iter().for_each(|cause| terminal::warning(cause));
+        let outcome = stress.run(&|stage| match stage {
+            Stage::Searching(tried) => bar.say(&format!("{} passed", counted(tried, "input"))),
+            Stage::Shrinking(bytes) => bar.say(&format!("it fails on {bytes} bytes; shrinking")),
+        });
+        // Status 1 would blame the submission for a crash of the problem's own programs.
+        let outcome = outcome.map_err(|failure| match Failure::from(failure) {
+            Failure { status: Status::No, message } => Failure::judge_error(message),
+            failure => failure,
+        })?;
+        Ok((limits, Ok(outcome)))
+    }
+
+    fn supplies<'a>(&self, problem: &'a Problem) -> Result<Vec<Supply<'a>>, Error> {
+        let last = &problem.cases[problem.cases.len() - 1];
+        if self.generator.is_some() || problem.checker.puzzle().is_some() {
+            return Ok(vec![Supply { command: self.generator.clone(), like: last }]);
+        }
+        if problem.generation.seeded.is_empty() {
+            return Err(Error::Input(format!(
+                "{} has no generator: name one, as in --generator 'gen.py {{seed}}', or list one \
+                 with seeds under `generate` in gridjudge.yaml",
+                problem.name
+            )));
+        }
+        let supplies = problem.generation.seeded.iter().map(|seeded| {
+            let input = problem.root.join(&seeded.file);
+            let like = problem.cases.iter().find(|case| case.input == input).unwrap_or(last);
+            Supply { command: Some(seeded.command.clone()), like }
+        });
+        Ok(supplies.collect())
+    }
+
+    fn print_json(
+        &self,
+        problem: &Problem,
+        limits: Limits,
+        Outcome { tried, mistake, .. }: &Outcome,
+        judgement: &Judgement,
+    ) -> Result<(), Error> {
+        let mistake = mistake.as_ref();
+        terminal::print_json(&json!({
+            "problem": problem.name,
+            "submission": self.submission.display().to_string(),
+            "verdict": judgement.verdict,
+            "message": judgement.message,
+            "detail": judgement.detail,
+            "tried": tried,
+            "input": mistake.map(|mistake| mistake.input.text()).transpose()?,
+            "answer": mistake.map(|mistake| mistake.answer.text()).transpose()?,
+            "generator": mistake.and_then(|mistake| mistake.command.as_ref()).map(ToString::to_string),
+            "limits": limits,
+        }));
+        Ok(())
+    }
+
+    fn print(&self, problem: &Problem, limits: Limits, outcome: &Outcome, judgement: &Judgement) {
+        let [submission, problem] = [&self.submission.to_string_lossy(), &*problem.name]
+            .map(|name| paint(BOLD, one_line(name)));
+        terminal::print(format_args!("{submission} on {problem}, seed {}", self.seed));
+        terminal::print(paint(FAINT, format!("limits: {limits}")));
+        let tried = counted(outcome.tried, "input");
+        let mut facts = vec![one_line(&judgement.message)];
+        if let Some(Mistake { input, answer, output, command, .. }) = &outcome.mistake {
+            let origin = command.as_ref().map(|command| format!(", by {command}"));
+            print_excerpt(&format!("input{}", origin.unwrap_or_default()), input);
+            print_excerpt("the reference's answer", answer);
+            print_excerpt("the submission's output", output);
+            facts.push(format!("found after {tried}"));
+        } else if judgement.verdict == Verdict::AC {
+            facts.push(format!("no failure in {tried}"));
+        }
+        let mut bare = Judgement::new(judgement.verdict, "");
+        bare.score = None;
+        print_verdict(&bare, facts, None);
+        print_detail(judgement, 2);
+    }
+}
+
+fn require_optimal(problem: &mut Problem) -> Result<(), Failure> {
+    for case in &mut problem.cases {
+        let Checker::Puzzle(puzzle) = &mut case.checker else {
+            return Err(Failure::bad_input("--optimal needs a problem with a puzzle checker"));
+        };
+        puzzle.requires_optimal = true;
+    }
+    Ok(())
+}
+
+fn print_excerpt(heading: &str, content: &Content) {
+    let mut bytes = Vec::new();
+    // It is only for show, and the verdict stands without it.
+    let _ = content.open().and_then(|text| text.take(SHOWN_BYTES).read_to_end(&mut bytes));
+    let text = String::from_utf8_lossy(&bytes);
+    let mut lines: Vec<String> =
+        text.lines().take(SHOWN_LINES + 1).map(|line| shortened(line, 200)).collect();
+    if let Some(excess) = lines.get_mut(SHOWN_LINES) {
+        *excess = "…".to_owned();
+    }
+    if !lines.is_empty() {
+        terminal::print(paint(FAINT, format!("{}:", one_line(heading))));
+        terminal::print(terminal::indented(&lines.join("\n"), 2));
+    }
+}
+
+/// The answer and then the input, which must both be new.
+fn files_to_save(name: &Path) -> Result<[PathBuf; 2], Failure> {
+    let refuse = |path: &Path, cause| Err(Error::in_file(path, cause).into());
+    if name.is_dir() {
+        return refuse(name, "this is a folder; add a name for the case");
+    }
+    let stem = if files::extension(name) == "in" { name.with_extension("") } else { name.into() };
+    let paths = ["ans", "in"].map(|extension| stem.with_added_extension(extension));
+    match paths.iter().rev().find(|path| path.symlink_metadata().is_ok()) {
+        Some(taken) => refuse(taken, "this exists, and --save overwrites nothing"),
+        None => Ok(paths),
+    }
+}
+
+/// The answer goes first, since an input without one would stop all grading.
+fn save([answer, input]: &[PathBuf; 2], mistake: &Mistake) -> Result<(), Error> {
+    let write = |path: &Path, content: &Content| {
+        let write = || -> io::Result<()> {
+            let folder = files::folder_of(path);
+            fs::create_dir_all(folder)?;
+            let mut draft =
+                tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+            io::copy(&mut content.open()?, &mut draft)?;
+            Ok(draft.persist_noclobber(path).map(drop)?)
+        };
+        write().map_err(|cause| Error::in_file(path, format!("cannot be written: {cause}")))
+    };
+    write(answer, &mistake.answer)?;
+    write(input, &mistake.input).inspect_err(|_| _ = fs::remove_file(answer))?;
+    terminal::note(&format!("saved as {} and {}", input.display(), answer.display()));
+    Ok(())
+}
