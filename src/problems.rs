@@ -74,22 +74,35 @@ impl Located {
         ))
     }
 
-    /// As [`Located::find`], but a folder of problems gives each of them.
-    pub fn find_all(argument: &Path, cache: &Cache) -> Result<Vec<Self>, Error> {
+    /// As [`Located::find`], but a folder of problems gives each of them. One that cannot be
+    /// opened does not hide the others.
+    pub fn find_each(
+        argument: &Path,
+        cache: &Cache,
+    ) -> Result<Vec<Result<Self, (String, Error)>>, Error> {
         let found = Self::find(argument, cache)?;
         let inner = if is_problem(&found.root) { Vec::new() } else { find_problems(&found.root)? };
         if inner.is_empty() {
-            return Ok(vec![found]);
+            return Ok(vec![Ok(found)]);
         }
-        let locate = |path: &PathBuf| {
-            Self::at(path, cache)
-                .map(|one| Self { copy_of: one.copy_of.or(found.copy_of.clone()), ..one })
+        let locate = |path: &PathBuf| match Self::at(path, cache) {
+            Ok(one) => Ok(Self { copy_of: one.copy_of.or(found.copy_of.clone()), ..one }),
+            Err(error) => Err((files::name_of(&path.with_extension("")), error)),
         };
-        inner.iter().map(locate).collect()
+        Ok(inner.iter().map(locate).collect())
     }
 
     /// Reads the problem, and prints its warnings.
     pub fn load(&self, judge: &Judge) -> Result<Problem, Error> {
+        let problem = self.load_quietly(judge)?;
+        problem
+            .warnings
+            .iter()
+            .for_each(|warning| terminal::warning(&self.in_users_terms(warning)));
+        Ok(problem)
+    }
+
+    pub fn load_quietly(&self, judge: &Judge) -> Result<Problem, Error> {
         let problem =
             Problem::load(&self.root, &self.name).map_err(|error| self.as_given(error))?;
         for language in problem.factored_languages() {
@@ -105,10 +118,6 @@ impl Located {
                 )));
             }
         }
-        problem
-            .warnings
-            .iter()
-            .for_each(|warning| terminal::warning(&self.in_users_terms(warning)));
         Ok(problem)
     }
 

@@ -60,7 +60,7 @@ impl Arguments {
         };
         let mut case = case;
         if case.filter(is_own_answer).is_some() && checker.metric().is_none() {
-            match problem.reference() {
+            match problem.reference(judge.languages()) {
                 Ok(_) if case.is_some_and(|case| files::extension(&case.answer) != "ans") => {
                     case = None
                 }
@@ -117,7 +117,7 @@ fn expected_answer(
         let proved = problem.lock.proves(input, &answer, checker.metric())?;
         return Ok((answer, proved));
     }
-    let reference = problem.reference().map_err(|_| {
+    let reference = problem.reference(judge.languages()).map_err(|_| {
         input.error("there is no answer beside it and no reference solver; give --answer FILE")
     })?;
     match Solver::new(judge, problem, &reference)?.attempt(checker, input)? {

@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod doctor;
+mod export;
 mod generate;
 mod grade;
 mod list;
@@ -12,6 +13,7 @@ mod regen;
 mod replay;
 mod solve;
 mod stress;
+mod verify;
 
 use crate::failure::{Failure, Status};
 
@@ -56,6 +58,12 @@ enum Command {
     /// Make the generated inputs, and write the expected answers with the reference solver
     #[command(after_help = regen::EXAMPLES)]
     Regen(regen::Arguments),
+    /// Audit a problem: its files, validators, checker and example submissions
+    #[command(after_help = verify::EXAMPLES)]
+    Verify(verify::Arguments),
+    /// Write a problem as a zip that other judges run
+    #[command(after_help = export::EXAMPLES)]
+    Export(export::Arguments),
     /// List the problems under a folder, or the bundled ones
     #[command(after_help = list::EXAMPLES)]
     List(list::Arguments),
@@ -87,6 +95,8 @@ impl Cli {
             Command::Stress(arguments) => arguments.run(self.json),
             Command::New(arguments) => arguments.run(self.json),
             Command::Regen(arguments) => arguments.run(self.json),
+            Command::Verify(arguments) => arguments.run(self.json),
+            Command::Export(arguments) => arguments.run(self.json),
             Command::List(arguments) => arguments.run(self.json),
             Command::Doctor(arguments) => arguments.run(self.json),
             Command::Completions(arguments) => Ok(arguments.run()),

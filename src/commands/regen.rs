@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use gridjudge_grading::problem::Reference;
 use gridjudge_grading::{Error, Judge};
 use gridjudge_puzzles::text::counted;
 use gridjudge_workshop::{self as workshop, Effort, Proposal, Workspace, propose};
@@ -46,27 +47,34 @@ impl Arguments {
         let judge = self.sandboxing.judge()?;
         let mut problems = Vec::new();
         for argument in &self.problems {
-            problems.extend(Located::find_all(argument, judge.cache())?);
+            problems.extend(Located::find_each(argument, judge.cache())?);
         }
         let mut worst = Status::Yes;
         for located in &problems {
-            let status = match self.regenerate(&judge, located) {
+            let (name, proposal) = match located {
+                Ok(located) => (&located.name, self.regenerate(&judge, located)),
+                Err((name, error)) => (name, Err(error.clone().into())),
+            };
+            let status = match proposal {
                 Ok(proposal) => {
-                    self.show(&located.name, &proposal, json);
+                    self.show(name, &proposal, json);
                     Status::yes_if(!self.check || proposal.changes.is_empty())
                 }
                 Err(failure) => {
-                    let Failure { status, message } = match failure {
-                        workshop::Failure::Error(error) => located.as_given(error).into(),
-                        workshop::Failure::NoAnswer(cause) => Failure {
+                    let Failure { status, message } = match (failure, located) {
+                        (workshop::Failure::Error(error), Ok(located)) => {
+                            located.as_given(error).into()
+                        }
+                        (workshop::Failure::Error(error), Err(_)) => error.into(),
+                        (workshop::Failure::NoAnswer(cause), _) => Failure {
                             status: Status::No,
-                            message: format!("{}: no file was changed: {cause}", located.name),
+                            message: format!("{name}: no file was changed: {cause}"),
                         },
                     };
                     terminal::error(&message);
                     if json {
                         terminal::print_json(
-                            &json!({ "problem": located.name, "changed": [], "error": message }),
+                            &json!({ "problem": name, "changed": [], "error": message }),
                         );
                     }
                     status
@@ -85,8 +93,16 @@ impl Arguments {
         let problem = located.load(judge)?;
         let reference = match &self.reference {
             Some(name) => problem.reference_named(name, Path::new(""))?,
-            None => problem.reference()?,
+            None => problem.reference(judge.languages())?,
         };
+        if let (Reference::Builtin(builtin), None) = (&reference, problem.checker.puzzle())
+            && builtin.contest.is_scored()
+        {
+            let checker = builtin.contest.name();
+            terminal::warning(&format!(
+                "only these very solutions will pass; put `checker: {checker}` in gridjudge.yaml to accept any legal one"
+            ));
+        }
         let effort = Effort {
             jobs: self.jobs.count(),
             redoes_all: self.check || self.fresh,

@@ -141,7 +141,7 @@ impl Arguments {
                 "--reference has no use with a puzzle, whose built-in solver proves every answer",
             ))?,
             (Some(name), _) => problem.reference_named(name, Path::new(""))?,
-            (None, _) => problem.reference()?,
+            (None, _) => problem.reference(judge.languages())?,
         };
         let (time_seconds, warning) = match self.time_limit {
             Some(limit) => (limit.as_secs_f64(), None),

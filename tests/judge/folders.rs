@@ -170,8 +170,11 @@ fn a_broken_or_unsupported_problem_is_refused_with_its_cause() {
         ("gridjudge.lock", "version: 2\nnew_key: 1", "version 2"),
         ("problem.yaml", &aliases, "aliases"),
         ("problem.yaml", &oversized, "limit"),
-        ("problem.yaml", "type: interactive", "not supported"),
-        ("problem.yaml", "validation: custom", "not supported"),
+        ("problem.yaml", "type: interactive", "needs a program in output_validator/"),
+        ("problem.yaml", "validation: custom", "needs a program"),
+        ("domjudge-problem.ini", "special_compare = 'float'", "not in the package"),
+        ("gridjudge.yaml", "checker: testlib:none.cpp", "there is no file"),
+        ("gridjudge.yml", "time_limit: 1", "must be called gridjudge.yaml"),
     ] {
         desk().write(&format!("add/{file}"), text).run("grade add right.rs").is_refused(message);
     }

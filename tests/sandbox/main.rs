@@ -8,6 +8,7 @@ mod support;
 
 mod compilers;
 mod containment;
+mod interaction;
 mod interruptions;
 mod limits;
 mod processes;

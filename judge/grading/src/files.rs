@@ -159,6 +159,14 @@ pub fn folder_of(path: &Path) -> &Path {
 
 /// Writes a file beside `path` and renames it, so that `path` is never seen half written.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace_with(path, |file| file.write_all(bytes))
+}
+
+/// As [`replace`], with what `write` writes.
+pub fn replace_with(
+    path: &Path,
+    write: impl FnOnce(&mut File) -> io::Result<()>,
+) -> io::Result<()> {
     let prefix = format!(".{}.gridjudge-", name_of(path));
     // A writer holds its draft locked, so one that can be locked was left by a killed run.
     let siblings = fs::read_dir(folder_of(path)).into_iter().flatten().flatten();
@@ -178,7 +186,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Ok(old) = path.metadata() {
         draft.as_file().set_permissions(old.permissions())?;
     }
-    draft.write_all(bytes)?;
+    write(draft.as_file_mut())?;
     draft.as_file().sync_all()?;
     draft.persist(path)?;
     Ok(())

@@ -171,6 +171,11 @@ impl Group {
 }
 
 impl Scoring {
+    /// Whether the package has a scoring of its own.
+    pub fn is_own(&self) -> bool {
+        matches!(self, Self::Groups { .. })
+    }
+
     /// Whether a lower score is better.
     pub fn minimises(&self) -> bool {
         matches!(self, Self::Groups { minimises: true, .. })

@@ -1,11 +1,13 @@
-//! Writes problem folders. Internal to gridjudge: no stable interface.
+//! Writes, audits and exports problem folders. Internal to gridjudge: no stable interface.
 
+pub mod export;
 mod failure;
 mod generator;
 mod regen;
 mod solver;
 mod stress;
 mod transaction;
+pub mod verify;
 
 pub use failure::Failure;
 pub use generator::{BuiltinGenerator, Generators};

@@ -3,7 +3,7 @@
 use gridjudge_grading::checker::Checker;
 use gridjudge_grading::problem::Reference;
 use gridjudge_grading::{
-    Content, Error, Judge, Judgement, Problem, Runner, Source, Unbuilt, Verdict,
+    Case, Content, Error, Execution, Judge, Judgement, Problem, Runner, Source, Unbuilt, Verdict,
 };
 use gridjudge_reference::Budget;
 use gridjudge_reference::builtin::{Builtin, NoAnswer};
@@ -68,13 +68,20 @@ impl<'a> Solver<'a> {
     /// Answers one input, in the metric of `checker`.
     pub fn attempt(&self, checker: &Checker, input: &Content) -> Result<Attempt, Error> {
         match &self.engine {
-            Engine::Program(runner) => self.run(runner, input),
+            Engine::Program(runner) => self.read(runner.run(input)?),
             Engine::Builtin(builtin) => self.search(builtin, checker, input),
         }
     }
 
-    fn run(&self, runner: &Runner<'_>, input: &Content) -> Result<Attempt, Error> {
-        let execution = runner.run(input)?;
+    /// As [`Solver::attempt`], with the arguments and files of `case`.
+    pub(crate) fn attempt_case(&self, case: &Case, input: &Content) -> Result<Attempt, Error> {
+        match &self.engine {
+            Engine::Program(runner) => self.read(runner.run_case(case, input)?),
+            Engine::Builtin(builtin) => self.search(builtin, &case.checker, input),
+        }
+    }
+
+    fn read(&self, execution: Execution) -> Result<Attempt, Error> {
         Ok(match execution.failure {
             Some(Judgement { verdict: Verdict::TLE, message, .. }) => Attempt::GaveUp(format!(
                 "the reference {message}; `reference_time_limit` in gridjudge.yaml gives it more"

@@ -131,10 +131,11 @@ impl Arguments {
         let (jobs, builtin) = (self.jobs.count(), generate::text);
         let effort = Effort { jobs, redoes_all: false, drops_unanswered, builtin };
         let bar = terminal::Progress::start(problem.cases.len());
-        let proposal = propose(judge, &problem, &problem.reference()?, effort, &|case| {
-            bar.say(&case.name);
-            bar.advance();
-        })?;
+        let proposal =
+            propose(judge, &problem, &problem.reference(judge.languages())?, effort, &|case| {
+                bar.say(&case.name);
+                bar.advance();
+            })?;
         proposal.apply(&Workspace::open(&draft.root)?)?;
         Ok(proposal.dropped)
     }

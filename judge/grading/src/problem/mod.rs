@@ -23,12 +23,13 @@ use self::generation::Generation;
 pub use self::layout::answer_beside;
 use self::lock::{Lock, Standing};
 use self::own_files::custom_checker;
-pub(crate) use self::own_files::files_of;
+pub(crate) use self::own_files::program_files;
 pub use self::package::Derivation;
 use self::package::Package;
 pub use self::package::words::ValidatorArguments;
 use self::settings::Settings;
 use crate::checker::Checker;
+use crate::language::Languages;
 use crate::scoring::{Scoring, Worth};
 use crate::{Content, Digest, Error, Limits, Spool, files};
 
@@ -244,6 +245,19 @@ impl Problem {
             .collect())
     }
 
+    /// A case outside the graded ones, such as `data/valid_output/1.in`, with its own settings.
+    pub fn side_case(&self, input: &Path) -> Result<Case, Error> {
+        let mut package = Package::read(&self.root)?;
+        let checker = package.checker(&Settings::read(&self.root)?)?;
+        let (name, answer) = (files::name_of(input), input.with_extension("ans"));
+        let mut case = Case::new(
+            layout::Pair { name, input: input.to_owned(), answer, is_sample: true },
+            checker,
+        );
+        case.worth = Worth::Nothing;
+        package.settle(&mut case).map(|()| case)
+    }
+
     /// The case whose input is this very file.
     pub fn case_of_input(&self, path: &Path) -> Option<&Case> {
         let real = path.canonicalize().ok()?;
@@ -387,15 +401,21 @@ impl Problem {
         files::children(&self.root.join("submissions/accepted")).unwrap_or_default()
     }
 
-    /// The stated reference, or else the first accepted submission, or else the puzzle's solver.
-    pub fn reference(&self) -> Result<Reference, Error> {
+    /// Whether `gridjudge.yaml` names a reference.
+    pub fn states_reference(&self) -> bool {
+        self.reference.is_some()
+    }
+
+    /// The stated reference, or else the first accepted submission in a known language, or else
+    /// the puzzle's solver.
+    pub fn reference(&self, languages: &Languages) -> Result<Reference, Error> {
         if let Some(stated) = &self.reference {
             return self.reference_named(stated, &self.root);
         }
-        let is_note = |path: &PathBuf| {
-            ["", "md", "txt", "yaml"].contains(&&*files::extension(path)) && path.is_file()
-        };
-        match (self.accepted_submissions().into_iter().find(|path| !is_note(path)), &self.checker) {
+        let is_source = |file: &files::Found| languages.of_file(&file.name).is_some();
+        let is_known =
+            |path: &PathBuf| self.files_of(path).is_ok_and(|found| found.iter().any(is_source));
+        match (self.accepted_submissions().into_iter().find(is_known), &self.checker) {
             (Some(first), _) => Ok(Reference::Program(first)),
             (None, Checker::Puzzle(puzzle)) => Ok(Reference::Builtin(puzzle.builtin)),
             (None, _) => Err(Error::in_file(

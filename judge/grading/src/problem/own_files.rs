@@ -5,12 +5,41 @@ use std::path::{Path, PathBuf};
 use super::Problem;
 use crate::checker::{Checker, CustomChecker, Protocol};
 use crate::files::{self, Found, Links};
+use crate::yaml::{self, Document};
 use crate::{Content, Digest, Error};
 
 impl Problem {
     /// A file itself, or those in a folder. Links must stay inside the problem.
     pub fn files_of(&self, path: &Path) -> Result<Vec<Found>, Error> {
         files_of(&self.root, path)
+    }
+
+    /// The files of one of its own programs.
+    pub fn program_files(&self, path: &Path) -> Result<Vec<Found>, Error> {
+        program_files(&self.root, path)
+    }
+
+    /// Its statements, in any language and format.
+    pub fn statements(&self) -> Vec<PathBuf> {
+        let among = |folder: PathBuf, stems: &[&str]| {
+            let mut paths = files::children(&folder).unwrap_or_default();
+            paths.retain(|path| {
+                let name = files::name_of(path);
+                stems.contains(&name.split('.').next().unwrap_or_default())
+                    && ["md", "tex", "pdf"].contains(&&*files::extension(path))
+            });
+            paths
+        };
+        let in_package = ["statement", "problem_statement"]
+            .map(|folder| among(self.root.join(folder), &["problem"]));
+        let at_top = [&["problem", "statement"][..], &["README"]]
+            .map(|stems| among(self.root.clone(), stems));
+        in_package.into_iter().chain(at_top).find(|paths| !paths.is_empty()).unwrap_or_default()
+    }
+
+    /// All that `problem.yaml` says.
+    pub fn metadata(&self) -> Result<serde_json::Map<String, serde_json::Value>, Error> {
+        Document::read(&self.root.join("problem.yaml"), yaml::MAX_BYTES)?.parse()
     }
 
     /// Replaces each `{{constant}}` that the package defines.
@@ -25,7 +54,27 @@ impl Problem {
     }
 }
 
-pub(crate) fn files_of(root: &Path, path: &Path) -> Result<Vec<Found>, Error> {
+/// The files of a checker or the like. One that is a single file comes with the headers beside
+/// it, such as `testlib.h`.
+pub(crate) fn program_files(root: &Path, path: &Path) -> Result<Vec<Found>, Error> {
+    let mut found = files_of(root, path)?;
+    if path.is_file() && ["c", "cc", "cpp", "cxx"].contains(&&*files::extension(path)) {
+        let is_header = |beside: &&PathBuf| ["h", "hpp"].contains(&&*files::extension(beside));
+        for header in files::children(files::folder_of(path))?.iter().filter(is_header) {
+            found.extend(files_of(root, header)?);
+        }
+    }
+    // The program may lie one folder deeper than the format says.
+    while let Some((folder, _)) = found.first().and_then(|file| file.name.split_once('/'))
+        && let prefix = format!("{folder}/")
+        && found.iter().all(|file| file.name.starts_with(&prefix))
+    {
+        found.iter_mut().for_each(|file| file.name.replace_range(..prefix.len(), ""));
+    }
+    Ok(found)
+}
+
+fn files_of(root: &Path, path: &Path) -> Result<Vec<Found>, Error> {
     let metadata = path.metadata().map_err(|cause| Error::in_file(path, cause))?;
     if !files::lies_in(path, root) {
         return Err(Error::in_file(path, "this lies outside the problem"));
@@ -43,7 +92,7 @@ pub(super) fn digest<'p>(
 ) -> Result<String, Error> {
     let mut digest = Digest::default();
     for path in paths {
-        for Found { name, path } in files_of(root, path)? {
+        for Found { name, path } in program_files(root, path)? {
             digest.add(name).add(Digest::of(&Content::Saved(path))?);
         }
     }
@@ -56,16 +105,7 @@ pub(super) fn custom_checker(
     checkers: Vec<PathBuf>,
     interactor: Option<PathBuf>,
 ) -> Result<Checker, Error> {
-    let mut paths: Vec<PathBuf> = checkers.iter().chain(&interactor).cloned().collect();
-    // A program of one file is built with the headers beside it.
-    let beside = paths
-        .iter()
-        .filter(|path| path.is_file())
-        .flat_map(|path| files::children(files::folder_of(path)).unwrap_or_default());
-    let headers: Vec<PathBuf> =
-        beside.filter(|path| ["h", "hpp"].contains(&&*files::extension(path))).collect();
-    paths.extend(headers);
-    let digest = digest(root, &paths)?;
+    let digest = digest(root, checkers.iter().chain(&interactor))?;
     Ok(Checker::Custom(CustomChecker {
         protocol,
         checkers,

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{Files, MAX_BYTES, Source, read, read_all};
 use crate::files::{self, Found};
 use crate::language::Language;
-use crate::problem::files_of;
+use crate::problem::program_files;
 use crate::{Error, Judge, Problem};
 
 /// The names that make an included file the one that starts the program.
@@ -21,30 +21,13 @@ impl<'a> Source<'a> {
         within: &Path,
     ) -> Result<Self, Error> {
         let refuse = |cause: String| Error::in_file(path, cause);
-        let mut found = files_of(within, path)?;
-        // The program may lie one folder deeper than the format says.
-        while let Some((folder, _)) = found.first().and_then(|file| file.name.split_once('/'))
-            && let prefix = format!("{folder}/")
-            && found.iter().all(|file| file.name.starts_with(&prefix))
-        {
-            found.iter_mut().for_each(|file| file.name.replace_range(..prefix.len(), ""));
-        }
+        let mut found = program_files(within, path)?;
         let mut source = if found.iter().any(|file| ["build", "run"].contains(&&*file.name)) {
             Self { language: judge.languages().scripted(), files: Files::default(), origin: None }
         } else {
             Self::from_files(judge, found.clone(), None, &problem.name).map_err(refuse)?
         };
         let language = source.language;
-        if path.is_file() {
-            // Such as testlib.h.
-            let is_header =
-                |beside: &Path| language.definition.companions.contains(&files::extension(beside));
-            for header in
-                files::children(files::folder_of(path))?.iter().filter(|beside| is_header(beside))
-            {
-                found.extend(files_of(within, header)?);
-            }
-        }
         found.retain(|file| !source.files.contents.contains_key(&file.name));
         source.files.contents.extend(read_all(&found, language, str::to_owned).map_err(refuse)?);
         source.files.contents.values_mut().for_each(|bytes| problem.fill_constants(bytes));

@@ -10,8 +10,10 @@ use std::path::PathBuf;
 use gridjudge_grading::checker::{Checker, PuzzleChecker};
 use gridjudge_grading::problem::Reference;
 use gridjudge_grading::problem::lock::{self, Lock, Record, Standing};
-use gridjudge_grading::{Case, Content, Digest, Error, Judge, Problem, Verdict};
-use gridjudge_puzzles::contest::Entry;
+use gridjudge_grading::{
+    Case, Content, Digest, Error, Examiner, Judge, Problem, Question, Verdict,
+};
+use gridjudge_puzzles::contest::{Author, Entry};
 use gridjudge_reference::parallel::in_order;
 
 use self::inputs::{Input, Inputs};
@@ -98,6 +100,7 @@ pub fn propose(
         problem,
         inputs: Inputs::of(judge, problem, effort.builtin)?,
         solver: Solver::new(judge, problem, reference)?,
+        examiner: Examiner::new(judge, problem),
         // It only saves work, so a stray file that cannot be read is no reason to stop.
         memory: Memory::open(judge.cache(), problem).ok(),
         redoes_all: effort.redoes_all,
@@ -140,6 +143,7 @@ struct Regen<'a> {
     problem: &'a Problem,
     inputs: Inputs<'a>,
     solver: Solver<'a>,
+    examiner: Examiner<'a>,
     memory: Option<Memory<'a>>,
     redoes_all: bool,
 }
@@ -207,11 +211,17 @@ impl Regen<'_> {
         let was_proved = case.answer.is_file()
             && old.map(|old| old.standing(input, &stored, case.checker.metric())).transpose()?
                 == Some(Standing::Proved);
-        let attempt = self.solver.attempt(&case.checker, input)?;
+        if self.problem.require_batch().is_err() {
+            return Ok(without_reference(case, old, record));
+        }
+        let attempt = self.solver.attempt_case(case, input)?;
         let gave_up = matches!(attempt, Attempt::GaveUp(_));
         let decision = match &case.checker {
             Checker::Puzzle(puzzle) => {
                 self.decide_by_replay(case, input, puzzle, attempt, was_proved)?
+            }
+            Checker::Custom(_) if self.still_serves(case, input, &record, &attempt) => {
+                Decision::Keep { proved: false }
             }
             _ => self.decide_by_text(case, attempt)?,
         };
@@ -234,6 +244,28 @@ impl Regen<'_> {
         })
     }
 
+    /// Whether an untouched answer makes the problem's own checker accept the reference. It may
+    /// be another right output, or a hint for the checker that no reference could write again.
+    fn still_serves(
+        &self,
+        case: &Case,
+        input: &Content,
+        record: &Record,
+        attempt: &Attempt,
+    ) -> bool {
+        let old = self.problem.lock.cases.get(&case.name);
+        let is_untouched =
+            old.is_none_or(|old| (&old.input, &old.answer) == (&record.input, &record.answer));
+        let question = Question { input, answer: &self.problem.file(&case.answer), proved: false };
+        let passes = |output| {
+            self.examiner.check(Some(case), question, output, Author::Program).verdict
+                == Verdict::AC
+        };
+        is_untouched
+            && case.answer.is_file()
+            && matches!(attempt, Attempt::Answer { content, .. } if passes(content))
+    }
+
     fn decide_by_text(&self, case: &Case, attempt: Attempt) -> Result<Decision, Failure> {
         let (content, proved) = match attempt {
             Attempt::Answer { content, proved } => (content, proved),
@@ -241,6 +273,17 @@ impl Regen<'_> {
                 return Err(no_answer(case, &cause));
             }
         };
+        let is_blank = |content: &Content| content.text().is_ok_and(|text| text.trim().is_empty());
+        if is_blank(&content)
+            && case.answer.is_file()
+            && !is_blank(&self.problem.file(&case.answer))
+        {
+            return Ok(Decision::Replace {
+                reason: "the reference printed nothing".to_owned(),
+                content,
+                proved,
+            });
+        }
         if !case.answer.is_file() {
             return Ok(Decision::Replace { reason: NO_FILE.to_owned(), content, proved });
         }
@@ -319,6 +362,18 @@ const UNLISTED: &str = "removed, since gridjudge.yaml no longer lists it";
 const STILL_HOLDS: &str = "the input changed, and the answer still holds";
 const NO_FILE: &str = "there was no answer";
 const DIFFERS: &str = "the stored answer differs";
+
+/// An interactor has no output to compare, so the answer stays as it is, or is empty.
+fn without_reference(case: &Case, old: Option<&Record>, mut record: Record) -> Settled {
+    let is_stale = old.is_some_and(|old| old.input != record.input);
+    let mut change = is_stale.then(|| Change::of(case, STILL_HOLDS, Vec::new()));
+    if !case.answer.is_file() {
+        let empty = Content::Bytes(Vec::new());
+        record.answer = Digest::of(&empty).unwrap_or_default();
+        change = Some(Change::of(case, NO_FILE, vec![(case.answer.clone(), Some(empty))]));
+    }
+    Settled { record, change, gave_up: false }
+}
 
 fn no_answer(case: &Case, cause: &str) -> Failure {
     Failure::NoAnswer(format!("case {}: {}", case.name, cause.trim_end()))

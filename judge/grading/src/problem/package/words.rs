@@ -59,6 +59,11 @@ pub struct ValidatorArguments {
 impl ValidatorArguments {
     /// The arguments for the validator of this name.
     pub fn for_validator(&self, name: &str) -> Vec<String> {
+        [self.own_for(name), self.shared.clone()].concat()
+    }
+
+    /// The same, without the submission's.
+    pub fn own_for(&self, name: &str) -> Vec<String> {
         let own = match &self.own {
             None => None,
             Some(Keyed::One(all)) => Some(all),
@@ -68,6 +73,6 @@ impl ValidatorArguments {
             }
             Some(Keyed::ByName(map)) => map.get(name),
         };
-        [words(&own.cloned()), self.shared.clone()].concat()
+        words(&own.cloned())
     }
 }

@@ -1,0 +1,196 @@
+//! The cases, and the arguments that go with each.
+
+use std::collections::BTreeMap;
+
+use gridjudge_grading::checker::{Checker, Evidence};
+use gridjudge_grading::{Case, Content, Error, InputValidators, Problem, Verdict, files};
+use gridjudge_puzzles::contest::Author;
+use gridjudge_puzzles::klotski::{parse_boards, write_boards};
+use gridjudge_puzzles::sokoban::Collection;
+use serde_json::{Value, json};
+
+use super::checker::Flags;
+use super::{Draft, Format};
+
+pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
+    let problem = draft.problem;
+    let names = names(problem);
+    for (case, name) in problem.cases.iter().zip(&names) {
+        let input = match &case.checker {
+            Checker::Puzzle(puzzle) => plain_puzzle(draft, case, puzzle.builtin.contest.name())?,
+            _ => problem.file(&case.input),
+        };
+        draft.files.insert(format!("data/{name}.in"), input);
+        draft.files.insert(format!("data/{name}.ans"), problem.answer(case));
+        if draft.format == Format::Legacy && (case.files.is_some() || !case.arguments.is_empty()) {
+            return Err(draft.lacks("cases with arguments or files"));
+        }
+        for extension in draft
+            .format
+            .choose(&["hint", "desc", "png"][..], &["files", "out", "png", "svg"])
+            .iter()
+            .filter(|_| problem.is_package)
+        {
+            draft.copy_if_present(
+                &case.input.with_extension(extension),
+                &format!("data/{name}.{extension}"),
+            )?;
+        }
+    }
+    for path in files::children(&problem.root.join("data/sample"))
+        .unwrap_or_default()
+        .iter()
+        .filter(|path| files::extension(path) == "interaction")
+    {
+        draft.copy_if_present(path, &format!("data/sample/{}", files::name_of(path)))?;
+    }
+    for folder in draft
+        .format
+        .choose(&[][..], &["data/invalid_input", "data/invalid_output", "data/valid_output"])
+    {
+        draft.copy_if_present(&problem.root.join(folder), folder)?;
+    }
+
+    let format = draft.format;
+    let as_value = |words: Vec<String>| {
+        (!words.is_empty()).then(|| format.choose(json!(words.join(" ")), json!(words)))
+    };
+    let validators: Vec<String> = InputValidators::paths(problem)
+        .iter()
+        .map(|path| files::name_of(&path.with_extension("")))
+        .collect();
+    let validator_arguments = |case: &Case| {
+        let own = |name: &String| as_value(case.validator_arguments.own_for(name));
+        match validators.iter().all(|name| own(name) == own(&validators[0])) {
+            true => validators.first().and_then(own),
+            false => Some(
+                validators.iter().filter_map(|name| Some((name.clone(), own(name)?))).collect(),
+            ),
+        }
+    };
+    let each = |value: &dyn Fn(&Case) -> Option<Value>| {
+        names.iter().zip(problem.cases.iter().map(value)).collect()
+    };
+    set_for_cases(
+        draft,
+        format.choose("output_validator_flags", "output_validator_args"),
+        each(&|case| as_value(flags(case))),
+    )?;
+    set_for_cases(
+        draft,
+        format.choose("input_validator_flags", "input_validator_args"),
+        each(&validator_arguments),
+    )?;
+    set_for_cases(draft, "args", each(&|case| as_value(case.arguments.clone())))
+}
+
+/// A plain folder's cases become secret ones, numbered so that they keep their order.
+fn names(problem: &Problem) -> Vec<String> {
+    let is_safe = |case: &Case| {
+        case.name.starts_with(char::is_alphanumeric)
+            && case.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    };
+    let keeps_names =
+        problem.cases.iter().all(is_safe) && problem.cases.is_sorted_by_key(|case| &case.name);
+    let width = problem.cases.len().to_string().len();
+    let name = |(number, case): (usize, &Case)| match (problem.is_package, keeps_names) {
+        (true, _) => case.name.clone(),
+        (false, true) => format!("secret/{}", case.name),
+        (false, false) => format!(
+            "secret/{number:0width$}-{}",
+            case.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
+        ),
+    };
+    (1..).zip(&problem.cases).map(name).collect()
+}
+
+/// States a value as high in the folders as it holds for all the cases below.
+fn set_for_cases(
+    draft: &mut Draft<'_>,
+    key: &str,
+    values: Vec<(&String, Option<Value>)>,
+) -> Result<(), Error> {
+    let is_uniform =
+        |values: &[(&String, Option<Value>)]| values.iter().all(|(_, value)| *value == values[0].1);
+    if values.iter().all(|(_, value)| value.is_none()) {
+        return Ok(());
+    }
+    if let (true, Some(value), "output_validator_flags") = (is_uniform(&values), &values[0].1, key)
+    {
+        // DOMjudge reads only this one.
+        draft.set("problem.yaml", "validator_flags", value.clone());
+        return Ok(());
+    }
+    let mut by_folder: BTreeMap<&str, Vec<(&String, Option<Value>)>> = BTreeMap::new();
+    for (name, value) in values {
+        // In the modern version, a file in a deeper folder would make that a group.
+        let end = draft.format.choose(name.rfind('/'), name.find('/'));
+        by_folder.entry(&name[..end.unwrap_or(0)]).or_default().push((name, value));
+    }
+    for (folder, values) in by_folder {
+        match (is_uniform(&values), draft.format) {
+            // An empty value keeps a folder from inheriting another.
+            (true, format) => draft.set_in_group(
+                folder,
+                key,
+                values[0].1.clone().unwrap_or(format.choose(json!(""), json!([]))),
+            ),
+            (false, Format::Legacy) => {
+                return Err(draft.lacks("arguments that differ within one folder"));
+            }
+            (false, Format::Modern) => {
+                let stated = values.into_iter().filter_map(|(name, value)| Some((name, value?)));
+                stated
+                    .for_each(|(name, value)| draft.set(&format!("data/{name}.yaml"), key, value));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The stand-alone checker reads only the plainest notation, and answers as a program prints them.
+fn plain_puzzle(draft: &mut Draft<'_>, case: &Case, contest: &str) -> Result<Content, Error> {
+    let (input, answer) = (draft.problem.file(&case.input), draft.problem.file(&case.answer));
+    let evidence = Evidence {
+        input: &input,
+        answer: &answer,
+        proved: false,
+        output: &answer,
+        author: Author::Program,
+    };
+    let judgement = case.checker.check(&evidence);
+    if judgement.verdict != Verdict::AC {
+        return Err(answer.error(format!(
+            "as an output this would be rejected ({}); delete it and run regen",
+            judgement.message
+        )));
+    }
+    let text = input.text()?;
+    let plain = match contest {
+        "sokoban" => {
+            Collection::parse(&text).and_then(|levels| Ok(levels.only_level()?.to_string()))
+        }
+        "sokoban-cody" => {
+            Collection::parse(&text).and_then(|levels| Ok(levels.only_level()?.to_digit_map()))
+        }
+        _ => parse_boards(&text).map(|boards| write_boards(&boards)),
+    };
+    let plain = plain.map_err(|error| input.error(error))?;
+    let rows = |text: &str| -> Vec<String> {
+        let is_row = |line: &&str| {
+            !line.is_empty()
+                && (contest.starts_with("sokoban")
+                    || line.parse::<u64>().is_err()
+                    || !text.starts_with(*line))
+        };
+        text.lines().map(str::trim_end).filter(is_row).map(str::to_owned).collect()
+    };
+    if rows(&plain) == rows(&text) {
+        return Ok(input);
+    }
+    draft.warnings.push(format!(
+        "the input of {} is rewritten in the plain notation, which the checker reads",
+        case.name
+    ));
+    Ok(Content::Bytes(plain.into_bytes()))
+}

@@ -1,0 +1,115 @@
+//! `problem.yaml`, and the files in which DOMjudge looks for a time limit.
+
+use gridjudge_grading::{Digest, Error, Limits};
+use serde_json::{Map, Value, json};
+
+use super::scoring::number;
+use super::{Draft, Format};
+
+const FILE: &str = "problem.yaml";
+
+pub(super) fn add(draft: &mut Draft<'_>, time_limit: f64) -> Result<(), Error> {
+    let (problem, format) = (draft.problem, draft.format);
+    if format == Format::Legacy && (problem.max_passes > 1 || problem.takes_answers) {
+        return Err(draft.lacks("multi-pass and submit-answer problems"));
+    }
+    let old = problem.metadata()?;
+    let mut keys = Map::new();
+    keys.insert("problem_format_version".to_owned(), json!(format.name()));
+    let carried = format.choose("uuid author source source_url license rights_owner keywords", "name uuid version credits source license rights_owner keywords embargo_until languages allow_file_writing constants");
+    keys.insert("name".to_owned(), json!(problem.title));
+    keys.extend(
+        carried.split(' ').filter_map(|key| Some((key.to_owned(), converted(&old, key, format)?))),
+    );
+    keys.entry("uuid").or_insert_with(|| json!(uuid_of(&problem.name, &problem.title)));
+
+    let has = |word: &&str| draft.traits.contains(word);
+    let is_scored = has(&"scoring");
+    if format == Format::Legacy {
+        let was_scored = old
+            .get("validation")
+            .and_then(Value::as_str)
+            .is_some_and(|words| words.contains("score"));
+        let words = ["custom", "interactive", "score"]
+            .into_iter()
+            .filter(|word| has(word) || (*word == "score" && was_scored && is_scored));
+        let words = words.collect::<Vec<_>>().join(" ");
+        keys.extend((!words.is_empty()).then(|| ("validation".to_owned(), json!(words))));
+        keys.extend(is_scored.then(|| ("type".to_owned(), json!("scoring"))));
+    } else {
+        let kinds = [
+            (!is_scored, "pass-fail"),
+            (is_scored, "scoring"),
+            (has(&"interactive"), "interactive"),
+            (problem.max_passes > 1, "multi-pass"),
+            (problem.takes_answers, "submit-answer"),
+        ];
+        keys.insert(
+            "type".to_owned(),
+            kinds.iter().filter(|(holds, _)| *holds).map(|(_, kind)| *kind).collect(),
+        );
+    }
+
+    let mut limits =
+        json!({"memory": problem.limits.memory_mib, "output": problem.limits.output_mib});
+    for (name, own) in
+        [("compilation", problem.build_limits), ("validation", problem.helper_limits)]
+            .into_iter()
+            .filter(|(_, own)| *own != Limits::BUILD)
+    {
+        limits[format!("{name}_time")] = number(own.time_seconds.ceil());
+        limits[format!("{name}_memory")] = json!(own.memory_mib);
+    }
+    if problem.max_passes > 1 {
+        limits["validation_passes"] = json!(problem.max_passes);
+    }
+    if format == Format::Legacy {
+        draft.add_text(".timelimit", format!("{time_limit}\n"));
+        draft.add_text("domjudge-problem.ini", format!("timelimit = '{time_limit}'\n"));
+    } else {
+        limits["time_limit"] = number(time_limit);
+        if time_limit.fract() != 0.0 {
+            limits["time_resolution"] = number(time_limit);
+        }
+    }
+    keys.insert("limits".to_owned(), limits);
+    keys.extend(draft.settings.remove(FILE).unwrap_or_default());
+    draft.settings.insert(FILE.to_owned(), keys);
+    Ok(())
+}
+
+/// An old key's value as the new version wants it, so that credit and licence travel along.
+fn converted(old: &Map<String, Value>, key: &str, format: Format) -> Option<Value> {
+    let value = match key {
+        "author" => old.get(key).or_else(|| {
+            old.get("credits").map(|credits| credits.get("authors").unwrap_or(credits))
+        }),
+        "credits" => old.get(key).or(old.get("author")),
+        "source_url" => old.get(key).or_else(|| old.get("source")?.get("url")),
+        _ => old.get(key),
+    }?;
+    Some(match (format, key, value) {
+        (Format::Legacy, "keywords", _) => json!(names(value).join(" ")),
+        (Format::Legacy, ..) => json!(names(value).join(", ")),
+        (Format::Modern, "keywords", Value::String(words)) => words.split_whitespace().collect(),
+        (Format::Modern, "source", _) if old.contains_key("source_url") => {
+            json!({"name": value, "url": old["source_url"]})
+        }
+        (Format::Modern, ..) => value.clone(),
+    })
+}
+
+fn names(value: &Value) -> Vec<String> {
+    match value {
+        Value::String(text) => vec![text.clone()],
+        Value::Array(items) => items.iter().flat_map(names).collect(),
+        Value::Object(keys) => keys.get("name").map(names).unwrap_or_default(),
+        other => vec![other.to_string()],
+    }
+}
+
+/// A version 8 UUID, which stays the same from one export to the next.
+fn uuid_of(name: &str, title: &str) -> String {
+    let hex = Digest::default().add(name).add(title).finish();
+    format!("{}-{}-8{}-a{}-{}", &hex[..8], &hex[8..12], &hex[12..15], &hex[15..18], &hex[18..30])
+}

@@ -1,0 +1,245 @@
+//! Writes a problem as a package that other judges run without gridjudge.
+
+mod checker;
+mod data;
+mod latex;
+mod metadata;
+mod scoring;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use gridjudge_grading::{Content, Error, InputValidators, Problem, files};
+use serde_json::{Map, Value};
+use zip::write::SimpleFileOptions;
+
+/// The folders of example submissions that the legacy format has.
+const LEGACY_FOLDERS: [&str; 5] =
+    ["accepted", "partially_accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
+
+/// A version of the package format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// The one that most judges read.
+    Legacy,
+    /// 2025-09.
+    Modern,
+}
+
+/// What was written.
+pub struct Exported {
+    /// In which version.
+    pub format: Format,
+    /// What other judges will do differently.
+    pub warnings: Vec<String>,
+}
+
+/// A package in the making.
+struct Draft<'a> {
+    problem: &'a Problem,
+    format: Format,
+    files: BTreeMap<String, Content>,
+    /// The YAML files, by name.
+    settings: BTreeMap<String, Map<String, Value>>,
+    /// Words for `type` or `validation`, such as `interactive`.
+    traits: Vec<&'static str>,
+    warnings: Vec<String>,
+}
+
+impl Format {
+    /// As `problem_format_version` has it.
+    pub fn name(self) -> &'static str {
+        self.choose("legacy", "2025-09")
+    }
+
+    fn choose<T>(self, legacy: T, modern: T) -> T {
+        if self == Self::Legacy { legacy } else { modern }
+    }
+}
+
+/// Writes the zip whole or not at all. Without a `format` it is legacy, if that can say it all.
+pub fn export(
+    problem: &Problem,
+    format: Option<Format>,
+    time_limit: f64,
+    out: &Path,
+) -> Result<Exported, Error> {
+    let cases: Vec<_> = problem.cases.iter().collect();
+    problem.require_ready(&cases)?;
+    cases
+        .iter()
+        .try_for_each(|case| problem.is_proved(case).map(drop))
+        .map_err(|error| Error::Input(error.to_string()))?;
+    let draft = match format {
+        Some(format) => Draft::of(problem, format, time_limit),
+        None => Draft::of(problem, Format::Legacy, time_limit)
+            .or_else(|_| Draft::of(problem, Format::Modern, time_limit)),
+    }?;
+    files::replace_with(out, |file| draft.write(file))
+        .map_err(|cause| Error::in_file(out, format!("cannot be written: {cause}")))?;
+    Ok(Exported { format: draft.format, warnings: draft.warnings })
+}
+
+impl<'a> Draft<'a> {
+    fn of(problem: &'a Problem, format: Format, time_limit: f64) -> Result<Self, Error> {
+        let (files, settings, traits, warnings) = Default::default();
+        let mut draft = Self { problem, format, files, settings, traits, warnings };
+        let flags = checker::add(&mut draft)?;
+        data::add(&mut draft, &flags)?;
+        scoring::add(&mut draft)?;
+        metadata::add(&mut draft, time_limit)?;
+        draft.add_statements()?;
+        draft.add_submissions()?;
+        for path in InputValidators::paths(problem) {
+            draft.add_program(
+                &path,
+                &format!("input_validators/{}", files::name_of(&path.with_extension(""))),
+            )?;
+        }
+        let modern_only = ["solution", "generators", "input_visualizer", "output_visualizer"];
+        for folder in ["attachments", "include"].iter().chain(format.choose(&[][..], &modern_only))
+        {
+            draft.copy_if_present(&problem.root.join(folder), folder)?;
+        }
+        if problem.factored_languages().next().is_some() {
+            draft.warnings.push(
+                "the format has no `time_factor`, so every language gets the same time".to_owned(),
+            );
+        }
+        Ok(draft)
+    }
+
+    fn add_statements(&mut self) -> Result<(), Error> {
+        let (statements, folder) =
+            (self.problem.statements(), self.format.choose("problem_statement", "statement"));
+        if let Some(own) = statements
+            .first()
+            .map(|path| files::folder_of(path))
+            .filter(|own| *own != self.problem.root)
+        {
+            self.copy_if_present(own, folder)?;
+        }
+        if statements.is_empty() {
+            self.warnings
+                .push("there is no statement, and other judges may insist on one".to_owned());
+        }
+        for path in &statements {
+            let own = files::name_of(path);
+            self.files.remove(&format!("{folder}/{own}"));
+            let language =
+                own.split('.').nth(1).filter(|_| own.matches('.').count() == 2).unwrap_or("en");
+            let mut bytes = self.read(path)?;
+            let mut extension = files::extension(path);
+            if extension == "md" {
+                let text = gridjudge_puzzles::text::decode(&bytes);
+                let (title, body) = latex::split_title(&text);
+                bytes = self
+                    .format
+                    .choose(
+                        latex::convert(title.unwrap_or(&self.problem.title), body),
+                        body.to_owned(),
+                    )
+                    .into_bytes();
+                extension = self.format.choose("tex", "md").to_owned();
+            }
+            self.files
+                .insert(format!("{folder}/problem.{language}.{extension}"), Content::Bytes(bytes));
+        }
+        Ok(())
+    }
+
+    fn add_submissions(&mut self) -> Result<(), Error> {
+        for example in self.problem.examples()? {
+            if self.format == Format::Legacy && !LEGACY_FOLDERS.contains(&example.folder()) {
+                self.warnings.push(format!(
+                    "{} is left out, since the legacy format has no such folder",
+                    example.name
+                ));
+            } else {
+                self.copy_if_present(&example.path, &format!("submissions/{}", example.name))?;
+            }
+        }
+        match self.format {
+            Format::Legacy => Ok(()),
+            Format::Modern => self.copy_if_present(
+                &self.problem.root.join("submissions/submissions.yaml"),
+                "submissions/submissions.yaml",
+            ),
+        }
+    }
+
+    /// Puts a program in a folder of its own, with the headers that lay beside it.
+    fn add_program(&mut self, path: &Path, folder: &str) -> Result<(), Error> {
+        if ["ctd", "viva"].contains(&&*files::extension(path)) {
+            return self.copy_if_present(path, &format!("{folder}.{}", files::extension(path)));
+        }
+        for file in self.problem.program_files(path)? {
+            self.files
+                .insert(format!("{folder}/{}", file.name), Content::Bytes(self.read(&file.path)?));
+        }
+        Ok(())
+    }
+
+    /// Copies a file or folder, with the constants filled in.
+    fn copy_if_present(&mut self, path: &Path, name: &str) -> Result<(), Error> {
+        for file in if path.exists() { self.problem.files_of(path)? } else { Vec::new() } {
+            let name =
+                if path.is_dir() { format!("{name}/{}", file.name) } else { name.to_owned() };
+            self.files.insert(name, Content::Bytes(self.read(&file.path)?));
+        }
+        Ok(())
+    }
+
+    fn read(&self, path: &PathBuf) -> Result<Vec<u8>, Error> {
+        let mut bytes = std::fs::read(path).map_err(|cause| Error::in_file(path, cause))?;
+        self.problem.fill_constants(&mut bytes);
+        Ok(bytes)
+    }
+
+    fn add_text(&mut self, name: impl Into<String>, text: impl Into<String>) {
+        self.files.insert(name.into(), Content::Bytes(text.into().into_bytes()));
+    }
+
+    fn set(&mut self, file: &str, key: &str, value: impl Into<Value>) {
+        self.settings.entry(file.to_owned()).or_default().insert(key.to_owned(), value.into());
+    }
+
+    /// Sets a key of the group with this name, such as `secret`.
+    fn set_in_group(&mut self, group: &str, key: &str, value: impl Into<Value>) {
+        let file = self.format.choose("testdata.yaml", "test_group.yaml");
+        self.set(&format!("data/{group}/{file}").replace("//", "/"), key, value);
+    }
+
+    /// The refusal of something that this version cannot say.
+    fn lacks(&self, what: &str) -> Error {
+        let (own, other) =
+            (self.format.name(), self.format.choose(Format::Modern, Format::Legacy).name());
+        Error::in_file(
+            &self.problem.root,
+            format!("the {own} format cannot express {what}; try --format {other}"),
+        )
+    }
+
+    /// The dates are fixed, so that the same problem gives the same bytes.
+    fn write(&self, file: &mut std::fs::File) -> io::Result<()> {
+        let mut zip = zip::ZipWriter::new(io::BufWriter::new(file));
+        let as_yaml = |keys| {
+            Content::Bytes(
+                serde_yaml::to_string(keys).expect("settings are plain values").into_bytes(),
+            )
+        };
+        let settings: Vec<(&String, Content)> =
+            self.settings.iter().map(|(name, keys)| (name, as_yaml(keys))).collect();
+        for (name, content) in
+            settings.iter().map(|(name, content)| (*name, content)).chain(&self.files)
+        {
+            let is_script = name.ends_with("/build") || name.ends_with("/run");
+            let options =
+                SimpleFileOptions::DEFAULT.unix_permissions(if is_script { 0o755 } else { 0o644 });
+            zip.start_file(name, options)?;
+            io::copy(&mut content.open()?, &mut zip)?;
+        }
+        io::Write::flush(&mut zip.finish()?)
+    }
+}

@@ -1,0 +1,3 @@
+max_score: 40
+output_validator_args: [float_tolerance, "1e-6"]
+input_validator_args: ["1000"]

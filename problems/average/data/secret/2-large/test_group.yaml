@@ -1,0 +1,4 @@
+max_score: 60
+require_pass: secret/1-small
+output_validator_args: [float_tolerance, "1e-6"]
+input_validator_args: ["1000000000"]

@@ -1,0 +1,2 @@
+version: 1
+reference: submissions/accepted/mean.rs

@@ -1,0 +1,2 @@
+count = int(input())
+print(f"{sum(map(int, input().split())) / count:.9f}")

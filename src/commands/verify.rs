@@ -1,0 +1,253 @@
+//! `verify`: audits problems.
+
+use std::path::PathBuf;
+
+use gridjudge_grading::checker::Checker;
+use gridjudge_grading::{Error, Judge, Problem, Verdict};
+use gridjudge_puzzles::text::counted;
+use gridjudge_workshop::verify::{Audit, Graded, Options, audit, store_time_limit};
+use gridjudge_workshop::{self as workshop, Effort, Workspace, propose};
+use serde_json::json;
+
+use crate::arguments::{Jobs, Sandboxing};
+use crate::failure::{Failure, Status};
+use crate::problems::Located;
+use crate::reports::text::{one_line, style};
+use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, paint};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  gridjudge verify my-problem
+  gridjudge verify my-problem --write      also store the time limit that it derives
+  gridjudge verify contest --json          every problem in a folder
+
+Exits 1 if it finds an error. Warnings do not change the exit status.";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Problem folders or zips, or folders of them
+    #[arg(value_name = "PROBLEM", required = true)]
+    problems: Vec<PathBuf>,
+    /// Store the derived time limit in gridjudge.yaml, if the problem states none
+    #[arg(long)]
+    write: bool,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    sandboxing: Sandboxing,
+}
+
+impl Arguments {
+    pub fn run(self, json: bool) -> Result<Status, Failure> {
+        let judge = self.sandboxing.judge()?;
+        let mut worst = Status::Yes;
+        for argument in &self.problems {
+            for located in Located::find_each(argument, judge.cache())? {
+                let status = match located {
+                    Ok(located) => self
+                        .verify(&judge, &located, json)
+                        .map_err(|error| (located.name.clone(), located.as_given(error))),
+                    Err(refusal) => Err(refusal),
+                };
+                worst = worst.max(status.unwrap_or_else(|(name, error)| {
+                    let Failure { status, message } = error.into();
+                    terminal::error(&message);
+                    if json {
+                        terminal::print_json(&json!({"problem": name, "errors": [message], "warnings": [], "time_limit": null, "submissions": []}));
+                    }
+                    status
+                }));
+            }
+        }
+        Ok(worst)
+    }
+
+    fn verify(&self, judge: &Judge, located: &Located, json: bool) -> Result<Status, Error> {
+        if let Some(original) = located.copy_of.as_ref().filter(|_| self.write) {
+            return Err(Error::Input(format!("{original}: --write writes only to a folder")));
+        }
+        let problem = located.load_quietly(judge)?;
+        let bar = terminal::Progress::start(0);
+        let progress = |step: &str| bar.say(&format!("{}: {step}", problem.name));
+        let options =
+            Options { jobs: self.jobs.count(), always_derives: self.write, progress: &progress };
+        let mut audit = audit(judge, &problem, options)?;
+        progress("running the reference");
+        self.find_stale_answers(judge, &problem, &mut audit)?;
+        drop(bar);
+        if self.write {
+            self.store(&problem, &audit)?;
+        }
+        for text in audit.errors.iter_mut().chain(&mut audit.warnings) {
+            *text = text.replace(&*problem.root.join("").to_string_lossy(), "");
+        }
+        if json {
+            print_json(&problem, &audit)
+        } else {
+            print(&problem, &audit)
+        }
+        Ok(Status::yes_if(audit.errors.is_empty()))
+    }
+
+    /// Other judges' packages have no reference, and their accepted submissions speak for them.
+    fn find_stale_answers(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        audit: &mut Audit,
+    ) -> Result<(), Error> {
+        let is_regenerated = !problem.lock.cases.is_empty()
+            || problem.states_reference()
+            || matches!(problem.checker, Checker::Puzzle(_));
+        if !is_regenerated {
+            return Ok(());
+        }
+        let effort = Effort {
+            jobs: self.jobs.count(),
+            redoes_all: true,
+            drops_unanswered: false,
+            builtin: super::generate::text,
+        };
+        let proposal = problem
+            .reference(judge.languages())
+            .map_err(Into::into)
+            .and_then(|reference| propose(judge, problem, &reference, effort, &|_| {}));
+        match proposal {
+            Ok(proposal) => {
+                let stale = proposal.changes.iter().map(|change| {
+                    format!("{}: stale: {}; run `gridjudge regen`", change.case, change.reason)
+                });
+                audit.errors.extend(stale.take(5));
+            }
+            Err(workshop::Failure::Error(Error::Judge(cause))) => {
+                audit.warnings.push(format!("the answers were not made again: {cause}"))
+            }
+            Err(
+                workshop::Failure::NoAnswer(cause) | workshop::Failure::Error(Error::Input(cause)),
+            ) => audit.errors.push(cause),
+        }
+        Ok(())
+    }
+
+    fn store(&self, problem: &Problem, audit: &Audit) -> Result<(), Error> {
+        let note = match audit.derived_from {
+            Some(_) => {
+                store_time_limit(problem, &Workspace::open(&problem.root)?, audit.time_limit)?;
+                format!("stored `time_limit: {}` in gridjudge.yaml", audit.time_limit)
+            }
+            None if problem.states_time_limit => {
+                "it states its time limit; remove that to derive a new one".to_owned()
+            }
+            None => "no accepted submission passes, so no time limit was stored".to_owned(),
+        };
+        terminal::note(&format!("{}: {note}", problem.name));
+        Ok(())
+    }
+}
+
+fn print_json(problem: &Problem, audit: &Audit) {
+    let submission = |graded: &Graded| {
+        let report = graded.report.as_ref();
+        json!({
+            "submission": graded.name,
+            "expected": graded.expected,
+            "verdict": graded.verdict(),
+            "as_expected": report.map(|_| graded.is_as_expected),
+            "score": report.and_then(|report| report.judgement.score),
+            "cases": report.map(|report| report.cases.iter().map(|case| json!({"name": case.name, "verdict": case.judgement.verdict, "cpu_ms": case.cpu_ms})).collect::<Vec<_>>()),
+        })
+    };
+    terminal::print_json(&json!({
+        "problem": problem.name,
+        "errors": audit.errors,
+        "warnings": audit.warnings,
+        "time_limit": audit.time_limit,
+        "submissions": audit.submissions.iter().map(submission).collect::<Vec<_>>(),
+    }));
+}
+
+fn print(problem: &Problem, audit: &Audit) {
+    let origin = match &audit.derived_from {
+        Some(example) => format!("derived from {example}"),
+        None if problem.states_time_limit => "as stated".to_owned(),
+        None => "the default".to_owned(),
+    };
+    let (name, cases) =
+        (paint(BOLD, one_line(&problem.name)), counted(problem.cases.len(), "case"));
+    terminal::print(format_args!(
+        "{name}, {cases}; time limit {} s, {}",
+        audit.time_limit,
+        one_line(&origin)
+    ));
+    print_table(&audit.submissions);
+    for (style, label, findings) in
+        [(CAUTION, "warning:", &audit.warnings), (BAD, "error:", &audit.errors)]
+    {
+        for text in findings {
+            terminal::print(format_args!(
+                "  {} {}",
+                paint(style, label),
+                terminal::indented(text, 6).trim_start()
+            ));
+        }
+    }
+    let style = if audit.errors.is_empty() { GOOD } else { BAD };
+    terminal::print(format_args!(
+        "{} {}, {}",
+        paint(style, format!("{}:", one_line(&problem.name))),
+        counted(audit.errors.len(), "error"),
+        counted(audit.warnings.len(), "warning")
+    ));
+}
+
+/// A letter for each case, with a gap between folders.
+fn print_table(submissions: &[Graded]) {
+    let graded = || submissions.iter().filter_map(|graded| Some((graded, graded.report.as_ref()?)));
+    let Some(width) =
+        graded().map(|(graded, _)| one_line(&graded.name).chars().count().max(10)).max()
+    else {
+        return;
+    };
+    let heading = format!(
+        "  {:width$}  verdict  points      ms  cases (. AC, W WA, T TLE, M MLE, O OLE, R RTE, J JE)",
+        "submission"
+    );
+    terminal::print(paint(FAINT, heading));
+    for (graded, report) in graded() {
+        let folder = |name: &str| name.rfind('/').map(|end| name[..end].to_owned());
+        let mark = |verdict: Verdict| {
+            paint(
+                style(verdict),
+                if verdict == Verdict::AC {
+                    ".".to_owned()
+                } else {
+                    verdict.to_string()[..1].to_owned()
+                },
+            )
+        };
+        let folders = report.cases.chunk_by(|one, next| folder(&one.name) == folder(&next.name));
+        let marks: Vec<String> = folders
+            .map(|cases| cases.iter().map(|case| mark(case.judgement.verdict)).collect())
+            .collect();
+        let verdict = format!(
+            "{}{}",
+            report.judgement.verdict,
+            if graded.is_as_expected { "" } else { " (!)" }
+        );
+        let line = format!(
+            "  {:width$}  {}  {:>6} {:>7}  {}",
+            one_line(&graded.name),
+            paint(if graded.is_as_expected { GOOD } else { BAD }, format!("{verdict:7}")),
+            report.judgement.score.map(|score| score.to_string()).unwrap_or_default(),
+            report
+                .cases
+                .iter()
+                .map(|case| case.cpu_ms)
+                .max()
+                .map(|ms| ms.to_string())
+                .unwrap_or_default(),
+            marks.join(" "),
+        );
+        terminal::print(line.trim_end());
+    }
+}
