@@ -38,12 +38,20 @@ pub struct Cache {
 #[derive(Debug)]
 pub struct Entry {
     files: PathBuf,
-    _in_use: File,
+    in_use: File,
 }
 
 impl Entry {
     pub fn path(&self) -> &Path {
         &self.files
+    }
+}
+
+impl Drop for Entry {
+    /// Closing is not enough: a child that another thread has just forked shares the lock until
+    /// it executes.
+    fn drop(&mut self) {
+        let _ = self.in_use.unlock();
     }
 }
 
@@ -131,12 +139,12 @@ impl Cache {
         size.lock_shared().ok()?;
         let files = folder.join("files");
         if io::read_to_string(&size).ok()?.parse::<u64>().ok() != measure(&files).ok() {
-            drop(size);
+            let _ = size.unlock();
             self.evict(&folder);
             return None;
         }
         size.set_modified(SystemTime::now()).ok()?;
-        Some(Entry { files, _in_use: size })
+        Some(Entry { files, in_use: size })
     }
 
     /// Moves a folder from [`Cache::new_folder`] into the cache.
@@ -154,7 +162,7 @@ impl Cache {
         // If another process was first, our copy serves this run from where it is.
         let folder = if fs::rename(&staged, &target).is_ok() { target } else { staged };
         self.has_grown.store(true, Ordering::Relaxed);
-        Ok(Entry { files: folder.join("files"), _in_use: size })
+        Ok(Entry { files: folder.join("files"), in_use: size })
     }
 
     /// As [`Cache::insert`], but in place of any entry that no other process is reading.
