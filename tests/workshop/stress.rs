@@ -143,6 +143,15 @@ fn a_fault_of_the_problem_is_never_the_submissions() {
 }
 
 #[test]
+fn a_checker_that_rejects_the_reference_too_blames_no_submission() {
+    let desk = desk();
+    desk.write("p/problem.yaml", "problem_format_version: 2025-09").write("a.rs", ADDER);
+    desk.write("p/output_validator/v.rs", "fn main() { std::process::exit(43) }");
+    let run = stress(list(&desk, "1 {seed}", "1"), "p a.rs --count 3");
+    assert!(run.status == 3 && run.err.contains("the reference itself gets WA"), "{run:?}");
+}
+
+#[test]
 fn a_wrong_call_is_refused_and_a_compile_error_is_a_verdict() {
     let desk = Desk::empty();
     desk.cases("p", &[("1", "1")]).write("a.rs", "fn main( {");

@@ -81,6 +81,11 @@ impl<'a> Solver<'a> {
         }
     }
 
+    /// The reference, if it is a program.
+    pub(crate) fn program(&self) -> Option<&Runner<'a>> {
+        if let Engine::Program(runner) = &self.engine { Some(runner) } else { None }
+    }
+
     fn read(&self, execution: Execution) -> Result<Attempt, Error> {
         Ok(match execution.failure {
             Some(Judgement { verdict: Verdict::TLE, message, .. }) => Attempt::GaveUp(format!(

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use gridjudge_grading::checker::Checker;
 use gridjudge_grading::problem::Reference;
 use gridjudge_grading::problem::generation::GeneratorCommand;
 use gridjudge_grading::scoring::Worth;
@@ -17,7 +18,8 @@ pub struct Trial<'a> {
     examiner: Examiner<'a>,
     validators: InputValidators<'a>,
     solver: Solver<'a>,
-    is_builtin: bool,
+    /// Otherwise it is interactive or has several passes, and a reference writes no answer.
+    is_batch: bool,
     submission: Runner<'a>,
 }
 
@@ -57,12 +59,12 @@ impl<'a> Trial<'a> {
         reference: &Reference,
         submission: Runner<'a>,
     ) -> Result<Self, Error> {
-        let is_builtin = matches!(reference, Reference::Builtin(_));
+        let is_batch = problem.require_batch().is_ok();
         let solver = Solver::new(judge, problem, reference)?;
         let (examiner, validators) =
             (Examiner::new(judge, problem), InputValidators::build(judge, problem)?);
         examiner.prepare()?;
-        Ok(Self { examiner, validators, solver, is_builtin, submission })
+        Ok(Self { examiner, validators, solver, is_batch, submission })
     }
 
     /// Why each of the input validators that cannot run here cannot.
@@ -78,9 +80,15 @@ impl<'a> Trial<'a> {
         if let Some(objection) = self.validators.objection(&like.validator_arguments, &input)? {
             return Ok(Tried::Invalid(bare(&objection)));
         }
-        let (answer, proved) = match self.solver.attempt(&like.checker, &input) {
+        let attempt = match self.is_batch {
+            true => self.solver.attempt_case(like, &input),
+            false => Ok(Attempt::Answer { content: Content::Bytes(Vec::new()), proved: false }),
+        };
+        let (answer, proved) = match attempt {
             Ok(Attempt::Answer { content, proved }) => (content, proved),
-            Ok(Attempt::GaveUp(cause)) | Err(Error::Input(cause)) if self.is_builtin => {
+            Ok(Attempt::GaveUp(cause)) | Err(Error::Input(cause))
+                if self.solver.program().is_none() =>
+            {
                 return Ok(Tried::Skipped(bare(&cause)));
             }
             Ok(Attempt::GaveUp(cause) | Attempt::Crashed(cause)) => Err(Failure::NoAnswer(cause))?,
@@ -101,10 +109,24 @@ impl<'a> Trial<'a> {
                 Err(Error::Judge(cause.trim_end().to_owned()).into())
             }
             _ => {
+                self.require_fair(like, question)?;
                 let (bytes, command) = (size_of(&input)?, None);
                 Ok(Tried::Failed(
                     Mistake { input, bytes, answer, output, judgement, command }.into(),
                 ))
+            }
+        }
+    }
+
+    /// Where the problem's own checker fails the reference too, the submission is not to blame.
+    fn require_fair(&self, like: &Case, question: Question<'_>) -> Result<(), Error> {
+        let (Checker::Custom(_), Some(reference)) = (&like.checker, self.solver.program()) else {
+            return Ok(());
+        };
+        match self.examiner.examine(reference, like, question)?.0.judgement {
+            Judgement { verdict: Verdict::AC, .. } => Ok(()),
+            Judgement { verdict, message, .. } => {
+                Err(Error::Judge(format!("the reference itself gets {verdict}: {message}")))
             }
         }
     }
