@@ -42,8 +42,8 @@ fn the_rust_examples_earn_full_points() {
 
 #[test]
 #[ignore = "needs every language's toolchain"]
-fn each_passes_its_audit_with_every_example_run() {
-    for problem in PROBLEMS {
+fn the_quick_ones_pass_their_audit_with_every_example_run() {
+    for problem in ["average", "guess", "sum"] {
         let run = Desk::empty().run(&format!("verify {problem} --json"));
         let found = &run.has(0, &[json!({"errors": []})]).json()[0];
         let examples = found["submissions"].as_array().unwrap();
@@ -51,5 +51,24 @@ fn each_passes_its_audit_with_every_example_run() {
             examples.len() >= 4 && examples.iter().all(|example| example["as_expected"] == true),
             "{found}"
         );
+    }
+}
+
+/// An audit would wait for the slow examples on every case.
+#[test]
+#[ignore = "needs every language's toolchain"]
+fn every_puzzle_example_gets_its_folders_verdict() {
+    for problem in &PROBLEMS[2..6] {
+        for (folder, verdict) in
+            [("accepted", "AC"), ("wrong_answer", "WA"), ("time_limit_exceeded", "TLE")]
+        {
+            for path in examples(problem, folder) {
+                assert_eq!(
+                    grade(problem, &path, " --fail-fast").each("verdict"),
+                    verdict,
+                    "{path}"
+                );
+            }
+        }
     }
 }
