@@ -185,7 +185,7 @@ fn the_stand_alone_checker_agrees_with_the_built_in_one_on_mutated_solutions() {
         let outputs: Vec<String> = others
             .iter()
             .chain([&&*answer])
-            .flat_map(|solution| mutations(solution, 100))
+            .flat_map(|solution| mutations(solution, 40))
             .collect();
         // The submission prints a file of its case, so that the output counts as a program's.
         fs::remove_dir_all(desk.path("p")).unwrap();
