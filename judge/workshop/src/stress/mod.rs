@@ -24,7 +24,7 @@ use crate::{Failure, Generators};
 
 const BATCH: usize = 1024;
 /// How many more inputs are made, in the hope of a smaller one, where none can be shrunk.
-const FURTHER_INPUTS: usize = 100;
+const FURTHER_INPUTS: usize = 30;
 
 /// A search for a failing input.
 pub struct Stress<'a> {
