@@ -76,8 +76,13 @@ fn later_positions(level: &Level) -> Vec<String> {
     else {
         return Vec::new();
     };
-    let mut game = Game::new(level);
-    solution.steps().filter_map(|step| game.step(step).ok()?.then(|| game.draw())).collect()
+    let (mut game, mut positions) = (Game::new(level), Vec::new());
+    for step in solution.steps() {
+        if game.step(step).is_ok_and(|pushes| pushes) {
+            positions.push(game.draw());
+        }
+    }
+    positions
 }
 
 fn drawn(grid: &Grid<Cell>) -> String {
