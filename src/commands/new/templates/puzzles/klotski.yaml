@@ -9,5 +9,5 @@ generate:
     command: builtin:klotski --size 5x4 --cost 15..35 --count 2 --walls 1 --seed {seed}
     seeds: 1..4
   - input: data/secret/4-long-{seed}.in
-    command: builtin:klotski --size 4x5 --cost 40..80 --count 2 --seed {seed}
+    command: builtin:klotski --size 4x5 --cost 60..90 --count 3 --seed {seed}
     seeds: 1..4
