@@ -18,6 +18,9 @@ pub struct Located {
     pub is_bundled: bool,
 }
 
+/// A problem's name, and why it cannot be opened.
+pub type Unopened = (String, Error);
+
 impl Located {
     pub fn at(path: &Path, cache: &Cache) -> Result<Self, Error> {
         if !archive::is_zip(path) {
@@ -76,10 +79,7 @@ impl Located {
 
     /// As [`Located::find`], but a folder of problems gives each of them. One that cannot be
     /// opened does not hide the others.
-    pub fn find_each(
-        argument: &Path,
-        cache: &Cache,
-    ) -> Result<Vec<Result<Self, (String, Error)>>, Error> {
+    pub fn find_each(argument: &Path, cache: &Cache) -> Result<Vec<Result<Self, Unopened>>, Error> {
         let found = Self::find(argument, cache)?;
         let inner = if is_problem(&found.root) { Vec::new() } else { find_problems(&found.root)? };
         if inner.is_empty() {

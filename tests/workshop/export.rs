@@ -98,6 +98,9 @@ fn groups_keep_their_points_or_are_refused() {
     ];
     survives(&grouped("type: scoring", "testdata.yaml", files), "obedient.rs", "WA|AC|AC|WA|AC|AC");
 
+    let desk = modern("max_score: 60");
+    desk.write("p/data/secret/test_group.yaml", "score_aggregation: pass-fail");
+    desk.run("export p out.zip --format legacy").is_refused("a pass-fail group of groups");
     let desk = modern("{max_score: 60, require_pass: secret/a}");
     desk.run("export p out.zip --format legacy").is_refused("cannot express `require_pass`");
     assert!(!desk.path("out.zip").exists());
@@ -182,11 +185,8 @@ fn the_stand_alone_checker_agrees_with_the_built_in_one_on_mutated_solutions() {
         desk.write("p/gridjudge.yaml", settings).write("p/1.in", input);
         assert_eq!(desk.run("regen p").status, 0, "{settings}");
         let answer = desk.read("p/1.ans");
-        let outputs: Vec<String> = others
-            .iter()
-            .chain([&&*answer])
-            .flat_map(|solution| mutations(solution, 40))
-            .collect();
+        let outputs: Vec<String> =
+            others.iter().chain([&&*answer]).flat_map(|solution| mutations(solution, 40)).collect();
         // The submission prints a file of its case, so that the output counts as a program's.
         fs::remove_dir_all(desk.path("p")).unwrap();
         desk.write("p/gridjudge.yaml", settings)
@@ -230,32 +230,47 @@ fn problemtools_gives_the_examples_the_same_verdicts() {
         // Its own default is PyPy.
         let python = "python3:\n  compile: 'python3 -m py_compile {files}'\n  run: 'python3 \"{mainfile}\"'\n";
         desk.write("config/problemtools/languages.yaml", python);
-        let mut command = Command::new(std::env::var("VERIFYPROBLEM").unwrap());
-        command.arg(desk.path(name)).args([
-            "-t",
-            "10",
-            "-p",
-            "config",
-            "validators",
-            "data",
-            "submissions",
-        ]);
-        let theirs =
-            Run::from(command.env("XDG_CONFIG_HOME", desk.path("config")).output().unwrap());
-        assert_eq!(theirs.status, 0, "{theirs:#?}");
         let examples =
             walkdir::WalkDir::new(in_repository(&format!("problems/{problem}/submissions")));
-        for example in examples.min_depth(2).into_iter().map(Result::unwrap) {
-            let mut grade = desk
-                .command(crate::support::BINARY, &format!("grade {problem} --fail-fast --json"));
-            let verdict = Run::from(grade.arg(example.path()).output().unwrap()).each("verdict");
-            let file = format!("/{} ", example.file_name().display());
-            let is_said =
-                |line: &str| line.contains(&file) && line.contains(&format!("OK: {verdict}"));
-            assert!(
-                theirs.out.lines().chain(theirs.err.lines()).any(is_said),
-                "{file} is {verdict}: {theirs:#?}"
-            );
+        let examples: Vec<_> = examples.min_depth(2).into_iter().map(Result::unwrap).collect();
+        // The slow example would take the whole limit on every case, so it gets only the last.
+        for (folders, data, flags) in [
+            ("accepted|wrong_answer", ".", ""),
+            ("time_limit_exceeded", "secret/25", " --case secret/25"),
+        ] {
+            let mut command = Command::new(std::env::var("VERIFYPROBLEM").unwrap());
+            command.arg(desk.path(name)).args([
+                "-t",
+                "10",
+                "-s",
+                folders,
+                "-d",
+                data,
+                "-p",
+                "submissions",
+            ]);
+            command.args(["config", "validators", "data"].iter().filter(|_| flags.is_empty()));
+            let theirs =
+                Run::from(command.env("XDG_CONFIG_HOME", desk.path("config")).output().unwrap());
+            assert_eq!(theirs.status, 0, "{theirs:#?}");
+            let is_run = |example: &&walkdir::DirEntry| {
+                folders.split('|').any(|folder| example.path().parent().unwrap().ends_with(folder))
+            };
+            for example in examples.iter().filter(is_run) {
+                let mut grade = desk.command(
+                    crate::support::BINARY,
+                    &format!("grade {problem} --fail-fast --json{flags}"),
+                );
+                let verdict =
+                    Run::from(grade.arg(example.path()).output().unwrap()).each("verdict");
+                let file = format!("/{} ", example.file_name().display());
+                let is_said =
+                    |line: &str| line.contains(&file) && line.contains(&format!("OK: {verdict}"));
+                assert!(
+                    theirs.out.lines().chain(theirs.err.lines()).any(is_said),
+                    "{file} is {verdict}: {theirs:#?}"
+                );
+            }
         }
     }
 }

@@ -183,10 +183,32 @@ fn a_testlib_checker_reads_its_interactors_log() {
     desk.write("p/1.in", "0\n").write("p/2.in", "1\n").write("p/3.in", "word\n");
     desk.write("p/talk.rs", interactor).write("p/check.rs", TESTLIB_CHECKER);
     desk.write("p/gridjudge.yaml", "checker: testlib:check.rs\ninteractor: testlib:talk.rs");
-    let run = desk
-        .write("talker.rs", include_str!("../fixtures/talker.rs"))
-        .run("grade p talker.rs --json");
+    desk.write("talker.rs", include_str!("../fixtures/talker.rs"))
+        .run("grade p talker.rs")
+        .is_refused("no answer");
+    let run =
+        desk.write("zero.rs", "fn main() { println!(\"0\") }").run("regen p --reference zero.rs");
+    assert_eq!((run.status, &*desk.read("p/1.ans")), (0, "0 logged"));
+    let run = desk.run("grade p talker.rs --json");
     assert_eq!(run.is("WA", "2: logged").each_case("verdict"), "AC|WA|WA");
+}
+
+#[test]
+fn a_testlib_interactors_points_wait_for_the_program_to_end() {
+    let desk = Desk::empty();
+    desk.write("p/1.in", "").write("p/gridjudge.yaml", "interactor: testlib:talk.rs");
+    desk.write("p/talk.rs", "fn main() { eprint!(\"points 80\"); std::process::exit(7) }");
+    desk.write("a.rs", "fn main() { std::thread::sleep(std::time::Duration::from_millis(300)) }");
+    desk.run("grade p a.rs --json").has(0, &[json!({"score": 80.0})]);
+}
+
+#[test]
+fn an_interactor_that_is_slow_to_read_still_rejects_first() {
+    let desk =
+        numbered("validation: custom interactive", &[("", "tell=wrong_crash doze expect=right")]);
+    desk.write("p/output_validator/v.rs", REFEREE)
+        .write("talker.rs", include_str!("../fixtures/talker.rs"));
+    desk.run("grade p talker.rs --json").is("WA", "wanted right");
 }
 
 #[test]

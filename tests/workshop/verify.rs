@@ -123,11 +123,21 @@ fn warnings_are_found_and_do_not_fail_it() {
                 "does not define `autor`",
             ),
             (&[("problem.yaml", "problem_format_version: 2025-09")], "has no `uuid`"),
+            (&[("problem.yaml", "type: interactve")], "did you mean `interactive`?"),
+            (&[("problem.yaml", "limits: {memroy: 3}")], "did you mean `memory`?"),
             (&[("input_validators/v.ctd", "INT(0,1)")], "v.ctd cannot run here"),
             (&[("submissions/accepted/a.kt", "")], "accepted/a.kt: not run"),
             (&[("submissions/odd/r.rs", RIGHT)], "promises no verdict"),
         ],
     );
+}
+
+#[test]
+fn a_validator_finds_its_cases_files() {
+    let desk = package(METADATA, &[("secret/1", "", "")]);
+    desk.write("p/data/secret/1.files/own", "42");
+    desk.write("p/input_validators/v.rs", "fn main() { std::process::exit(std::fs::read_to_string(\"own\").unwrap().parse().unwrap()) }");
+    desk.run("verify p --json").has(0, &[json!({"errors": []})]);
 }
 
 #[test]

@@ -114,6 +114,29 @@ impl<'a> Examiner<'a> {
         ruling.map_or_else(Judgement::from, |ruling| worth.apply(ruling.judgement, ruling.score))
     }
 
+    /// What a testlib interactor logs of a program's run, or else why the run failed.
+    pub fn log_of(
+        &self,
+        runner: &Runner<'_>,
+        case: &Case,
+        input: &Content,
+    ) -> Result<Result<Content, Judgement>, Error> {
+        let (Checker::Custom(custom), Some(interactor)) =
+            (&case.checker, &self.programs()?.interactor)
+        else {
+            return Err(Error::Judge("the problem has no interactor".to_owned()));
+        };
+        let (nothing, feedback) = (Content::Bytes(Vec::new()), Feedback::new());
+        let task = custom.task([input, &nothing], None, &feedback);
+        let (execution, outcome, _) =
+            runner.converse(case, interactor, &task, custom.approvals())?;
+        let ruling = custom.ruling(&interactor.name, outcome);
+        Ok(match ruling.judgement.verdict {
+            Verdict::AC => execution.failure.map_or_else(|| Ok(ruling.log()), Err),
+            _ => Err(ruling.judgement),
+        })
+    }
+
     /// The package's own grader, if it has one.
     pub(crate) fn grader(&self) -> Option<Grader<'_>> {
         self.programs().ok()?.grader.as_ref().map(Grader)
@@ -145,7 +168,7 @@ impl<'a> Examiner<'a> {
             case,
             interactor,
             &custom.task(files, None, feedback),
-            custom.approval(),
+            custom.approvals(),
         )?;
         // One that hangs even at the end of its input is at fault, whatever the program did.
         let outranks = was_first || outcome.is_stopped;

@@ -49,6 +49,8 @@ pub(crate) struct Task<'t> {
     /// is passed all the same.
     pub files: Vec<(&'t str, Option<&'t Content>)>,
     pub arguments: &'t [String],
+    /// Copied to the desk under their own names.
+    pub at_hand: &'t [files::Found],
     /// What the feedback folder holds at the start.
     pub feedback: Option<&'t Feedback>,
 }
@@ -198,6 +200,10 @@ impl Helper<'_> {
         }
         for (name, bytes) in task.feedback.into_iter().flatten() {
             copy(&format!("{FEEDBACK}{name}"), &mut &bytes[..])?;
+        }
+        for file in task.at_hand {
+            fs::create_dir_all(files::folder_of(&folder.join(&file.name)))?;
+            copy(&file.name, &mut File::open(&file.path)?)?;
         }
         // Scripts expect to start among their own files.
         for own in fs::read_dir(self.program.folder.path())? {

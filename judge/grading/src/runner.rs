@@ -84,12 +84,12 @@ impl<'a> Runner<'a> {
         case: &Case,
         interactor: &Helper<'_>,
         task: &Task<'_>,
-        approval: End,
+        approvals: &[End],
     ) -> Result<(Execution, Outcome, bool), Error> {
         let (run, (outcome, was_first)) =
             self.with_second_chance(Some(case), |sandbox, command| {
                 let (mut desk, other) = interactor.prepare(task, self.limits.wall())?;
-                let talk = sandbox.converse(command, (&mut desk.sandbox, &other), approval)?;
+                let talk = sandbox.converse(command, (&mut desk.sandbox, &other), approvals)?;
                 Ok((
                     talk.program,
                     (interactor.collect(desk, &talk.interactor)?, talk.interactor_first),

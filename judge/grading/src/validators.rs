@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::helper::Task;
 use crate::problem::ValidatorArguments;
 use crate::{Content, Error, Helper, Judge, Problem, files};
 
@@ -63,8 +64,23 @@ impl<'a> InputValidators<'a> {
         if let Err(error) = self.problem.checker.validate_input(input) {
             return Ok(Some(error.to_string()));
         }
+        let at_hand = &arguments
+            .files
+            .as_ref()
+            .map(|folder| self.problem.files_of(folder))
+            .transpose()?
+            .unwrap_or_default();
         for (name, validator) in &self.built {
-            let outcome = validator.run(&arguments.for_validator(name), input)?;
+            let outcome = validator.run_task(
+                &Task { arguments: &arguments.for_validator(name), at_hand, ..Task::default() },
+                input,
+            )?;
+            if outcome.status == Ok(0) {
+                return Ok(Some(format!(
+                    "{} exited with status 0, and only 42 says that an input is valid",
+                    validator.name
+                )));
+            }
             if outcome.status != Ok(42) {
                 let printed = crate::runner::last_lines(&outcome.output.text()?);
                 return Ok(Some(

@@ -44,7 +44,7 @@ impl Sandbox {
         &mut self,
         _: &Command,
         _: (&mut Self, &Command),
-        _: End,
+        _: &[End],
     ) -> Result<Conversation, Error> {
         Err(Error("interactive problems need Linux".to_owned()))
     }
@@ -136,7 +136,7 @@ mod tests {
         let mut output = Vec::new();
         let command = Command { arguments, environment: vec![], at_hand: vec![], limits };
         let mut other = Sandbox::open(Tier::None, &spec).unwrap();
-        assert!(sandbox.converse(&command, (&mut other, &command), End::Exited(0)).is_err());
+        assert!(sandbox.converse(&command, (&mut other, &command), &[]).is_err());
         let run = sandbox.run(&command, &mut &b"input\n"[..], &mut output).unwrap();
         (run.end, output)
     }

@@ -3,7 +3,8 @@
 use gridjudge_grading::checker::Checker;
 use gridjudge_grading::problem::Reference;
 use gridjudge_grading::{
-    Case, Content, Error, Execution, Judge, Judgement, Problem, Runner, Source, Unbuilt, Verdict,
+    Case, Content, Error, Examiner, Execution, Judge, Judgement, Problem, Runner, Source, Unbuilt,
+    Verdict,
 };
 use gridjudge_reference::Budget;
 use gridjudge_reference::builtin::{Builtin, NoAnswer};
@@ -13,6 +14,7 @@ pub struct Solver<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
     engine: Engine<'a>,
+    examiner: Examiner<'a>,
     /// The reference, as the lock names it.
     pub(crate) identity: String,
 }
@@ -62,7 +64,7 @@ impl<'a> Solver<'a> {
                 )
             }
         };
-        Ok(Self { judge, problem, engine, identity })
+        Ok(Self { judge, problem, engine, examiner: Examiner::new(judge, problem), identity })
     }
 
     /// Answers one input, in the metric of `checker`.
@@ -76,6 +78,16 @@ impl<'a> Solver<'a> {
     /// As [`Solver::attempt`], with the arguments and files of `case`.
     pub(crate) fn attempt_case(&self, case: &Case, input: &Content) -> Result<Attempt, Error> {
         match &self.engine {
+            Engine::Program(runner) if case.checker.compares_logs() => {
+                Ok(match self.examiner.log_of(runner, case, input)? {
+                    Ok(content) => Attempt::Answer { content, proved: false },
+                    Err(failure) => Attempt::Crashed(format!(
+                        "the reference gets {}: {}",
+                        failure.verdict,
+                        explain(&failure)
+                    )),
+                })
+            }
             Engine::Program(runner) => self.read(runner.run_case(case, input)?),
             Engine::Builtin(builtin) => self.search(builtin, &case.checker, input),
         }

@@ -71,12 +71,15 @@ impl CustomChecker {
             (Protocol::Testlib, None) => vec![input, (LOG, None), answer],
             (Protocol::Testlib, Some(_)) => vec![input, ("case.out", output), answer],
         };
-        Task { files, arguments: &self.arguments, feedback: Some(feedback) }
+        Task { files, arguments: &self.arguments, at_hand: &[], feedback: Some(feedback) }
     }
 
     /// How an interactor ends when it has nothing against the submission.
-    pub(crate) fn approval(&self) -> End {
-        End::Exited(if self.protocol == Protocol::Icpc { 42 } else { 0 })
+    pub(crate) fn approvals(&self) -> &'static [End] {
+        match self.protocol {
+            Protocol::Icpc => &[End::Exited(42)],
+            Protocol::Testlib => &[End::Exited(0), End::Exited(7)],
+        }
     }
 
     /// `name` is the program's, for a judge error.

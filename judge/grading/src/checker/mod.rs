@@ -121,6 +121,11 @@ impl Checker {
         matches!(self, Self::Custom(custom) if custom.interactor.is_some())
     }
 
+    /// Whether a checker compares an interactor's log with the answer, which is the reference's log.
+    pub fn compares_logs(&self) -> bool {
+        self.is_interactive() && matches!(self, Self::Custom(custom) if !custom.checkers.is_empty())
+    }
+
     /// The name of a puzzle's metric.
     pub fn metric(&self) -> Option<&'static str> {
         match self {

@@ -153,12 +153,16 @@ impl Problem {
         let settings = Settings::read(root)?;
         let mut package = Package::read(root)?;
         let bare_checker = package.checker(&settings)?;
-        let checker = package.with_flags(&bare_checker)?;
+        let mut checker = package.with_flags(&bare_checker)?;
         let mut warnings = std::mem::take(&mut package.warnings);
         let pairs = layout::find_cases(root, &settings.generation, &mut warnings)?;
         let mut cases: Vec<Case> =
             pairs.into_iter().map(|pair| Case::new(pair, bare_checker.clone())).collect();
         cases.iter_mut().try_for_each(|case| package.settle(case))?;
+        // Flags that every folder states are the whole problem's.
+        if cases.iter().all(|case| case.checker.to_string() == cases[0].checker.to_string()) {
+            checker.clone_from(&cases[0].checker);
+        }
         // Hashing them also refuses links that lead outside.
         own_files::digest(root, cases.iter().flat_map(|case| &case.files))?;
         let (scoring, departures) = package.scoring(&mut cases)?;
@@ -287,7 +291,7 @@ impl Problem {
 
     /// Whether a case has its answer, or needs none since an interactor judges it.
     pub fn has_answer(&self, case: &Case) -> bool {
-        case.answer.is_file() || self.checker.is_interactive()
+        case.answer.is_file() || (self.checker.is_interactive() && !self.checker.compares_logs())
     }
 
     /// A case's expected answer; empty if it needs none and has none.
@@ -296,6 +300,11 @@ impl Problem {
             true => Content::Bytes(Vec::new()),
             false => self.file(&case.answer),
         }
+    }
+
+    /// Whether running the reference gives a case's answer.
+    pub fn reference_answers(&self) -> bool {
+        self.require_batch().is_ok() || self.checker.compares_logs()
     }
 
     /// Refuses a problem that cannot be judged from one output for each case.

@@ -16,9 +16,9 @@ use crate::capture::Capture;
 use crate::request::Step;
 use crate::{Command, Conversation, End, Error, Exceeded, Run};
 
-/// How long an interactor has to reject what a program said before it failed. Without this, a
-/// wrong move just before a crash would get either verdict, by chance.
-const GRACE: Duration = Duration::from_millis(250);
+/// How long an interactor has, once it has read it, to reject what a program said before it
+/// failed. Without this, a wrong move just before a crash would get either verdict, by chance.
+const GRACE: Duration = Duration::from_millis(500);
 
 struct Side<'a> {
     sandbox: &'a mut Sandbox,
@@ -34,13 +34,13 @@ struct Side<'a> {
 }
 
 impl Sandbox {
-    /// Runs `command` here against an interactor. If that ends in any other way than `approval`,
+    /// Runs `command` here against an interactor. If that ends in any way but the `approvals`,
     /// the program is stopped. After an error, neither sandbox may be used again.
     pub fn converse(
         &mut self,
         command: &Command,
         (sandbox, interactor_command): (&mut Sandbox, &Command),
-        approval: End,
+        approvals: &[End],
     ) -> Result<Conversation, Error> {
         let (to_program, from_interactor) = shared_pipe()?;
         let (to_interactor, from_program) = shared_pipe()?;
@@ -48,6 +48,7 @@ impl Sandbox {
             Side::start(sandbox, interactor_command, to_interactor, from_interactor)?;
         let mut program = Side::start(self, command, to_program, from_program)?;
         let (mut interactor_first, mut is_stopped, mut close_at) = (false, false, None::<Instant>);
+        let mut had_unread = false;
         while program.run.is_none() || interactor.run.is_none() {
             let patience = close_at.map(|time| time.saturating_duration_since(Instant::now()));
             let [for_interactor, for_program] = wait([&interactor, &program], patience)?;
@@ -58,11 +59,18 @@ impl Sandbox {
             if let Some(end) = program.serve(for_program)? {
                 let grace = if end == End::Exited(0) { Duration::ZERO } else { GRACE };
                 close_at = Some(Instant::now() + grace);
+                had_unread = !grace.is_zero() && interactor.has_unread();
             }
             if close_at.take_if(|time| *time <= Instant::now()).is_some() {
-                program.output = None;
+                if had_unread {
+                    had_unread = interactor.has_unread();
+                    close_at = Some(Instant::now() + GRACE);
+                } else {
+                    program.output = None;
+                }
             }
-            let is_rejected = interactor.run.as_ref().is_some_and(|run| run.end != approval);
+            let is_rejected =
+                interactor.run.as_ref().is_some_and(|run| !approvals.contains(&run.end));
             let is_flooding = interactor.drained > command.limits.output_bytes;
             if (is_rejected || is_flooding) && !std::mem::replace(&mut is_stopped, true) {
                 program.sandbox.channel.send(&Order::StopForOutput, &[])?;
@@ -117,6 +125,12 @@ impl<'a> Side<'a> {
             return Ok(Some(self.run.insert(self.sandbox.channel.reply()?).end));
         }
         Ok(None)
+    }
+
+    fn has_unread(&self) -> bool {
+        self.input
+            .as_ref()
+            .is_some_and(|pipe| rustix::io::ioctl_fionread(pipe).is_ok_and(|bytes| bytes > 0))
     }
 
     fn read_stderr(&mut self) {

@@ -70,6 +70,12 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<Flags, Error> {
 
 fn add_own(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> Result<(), Error> {
     for (index, path) in custom.checkers.iter().chain(&custom.interactor).enumerate() {
+        // Legacy judges must be told that a validator gives scores.
+        if draft.problem.scoring.is_own()
+            && mentions(&draft.problem.program_files(path)?, "score.txt")
+        {
+            draft.traits.push("score");
+        }
         match (index, draft.format) {
             (0, _) => draft.add_program(path, folder)?,
             (_, Format::Legacy) => draft.add_program(path, &format!("{folder}{}", index + 1))?,
@@ -86,9 +92,11 @@ fn add_testlib(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> R
         .iter()
         .map(|path| ("checker", path))
         .chain(custom.interactor.iter().map(|path| ("interactor", path)));
+    let mut gives_points = false;
     let mut build = "#!/bin/sh\nset -e\n".to_owned();
     for (role, path) in roles {
         let found = draft.problem.program_files(path)?;
+        gives_points |= mentions(&found, "quitp");
         let mut extensions: Vec<String> =
             found.iter().map(|file| files::extension(&file.name)).collect();
         extensions.retain(|extension| ["cpp", "cc", "cxx"].contains(&&**extension));
@@ -102,12 +110,28 @@ fn add_testlib(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> R
         build += &format!("c++ -O2 -std=gnu++17 -o {role} {role}-source/*.{extension}\n");
     }
     draft.add_text(format!("{folder}/build"), build);
-    draft.add_text(format!("{folder}/run"), include_str!("testlib.sh"));
-    if !draft.problem.scoring.is_own() {
+    let is_scored = draft.problem.scoring.is_own();
+    if gives_points && is_scored && draft.format == Format::Legacy {
+        return Err(draft.lacks("a testlib checker's points"));
+    }
+    if gives_points && !is_scored {
         draft.warnings.push(
             "the package is pass-fail, so points from the testlib checker are not counted"
                 .to_owned(),
         );
     }
+    let lines = include_str!("testlib.sh").split_inclusive('\n');
+    draft.add_text(
+        format!("{folder}/run"),
+        lines.filter(|line| is_scored || !line.contains("score.txt")).collect::<String>(),
+    );
     Ok(())
+}
+
+/// Headers are left out, since a library names all that it could do.
+fn mentions(found: &[files::Found], word: &str) -> bool {
+    let mut sources = found.iter().filter(|file| files::extension(&file.name) != "h");
+    sources.any(|file| {
+        std::fs::read(&file.path).is_ok_and(|bytes| String::from_utf8_lossy(&bytes).contains(word))
+    })
 }

@@ -60,6 +60,16 @@ pub(super) fn add(draft: &mut Draft<'_>, time_limit: f64) -> Result<(), Error> {
         limits[format!("{name}_time")] = number(own.time_seconds.ceil());
         limits[format!("{name}_memory")] = json!(own.memory_mib);
     }
+    let same_meaning = format.choose(
+        "code validation_output time_multiplier time_safety_margin",
+        "code validation_output time_multipliers",
+    );
+    for key in same_meaning.split(' ') {
+        old.get("limits")
+            .and_then(|stated| stated.get(key))
+            .into_iter()
+            .for_each(|value| limits[key] = value.clone());
+    }
     if problem.max_passes > 1 {
         limits["validation_passes"] = json!(problem.max_passes);
     }

@@ -150,6 +150,12 @@ impl<'a> Draft<'a> {
     }
 
     fn add_submissions(&mut self) -> Result<(), Error> {
+        if self.problem.accepted_submissions().is_empty() {
+            self.warnings.push(
+                "there is no program in submissions/accepted, and other judges may insist on one"
+                    .to_owned(),
+            );
+        }
         for example in self.problem.examples()? {
             if self.format == Format::Legacy && !LEGACY_FOLDERS.contains(&example.folder()) {
                 self.warnings.push(format!(
@@ -181,12 +187,17 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Copies a file or folder, with the constants filled in.
+    /// Copies a file or folder, with the constants filled in unless it is test data.
     fn copy_if_present(&mut self, path: &Path, name: &str) -> Result<(), Error> {
         for file in if path.exists() { self.problem.files_of(path)? } else { Vec::new() } {
             let name =
                 if path.is_dir() { format!("{name}/{}", file.name) } else { name.to_owned() };
-            self.files.insert(name, Content::Bytes(self.read(&file.path)?));
+            let content = if name.starts_with("data/") {
+                Content::Raw(file.path)
+            } else {
+                Content::Bytes(self.read(&file.path)?)
+            };
+            self.files.insert(name, content);
         }
         Ok(())
     }
@@ -234,7 +245,9 @@ impl<'a> Draft<'a> {
         for (name, content) in
             settings.iter().map(|(name, content)| (*name, content)).chain(&self.files)
         {
-            let is_script = name.ends_with("/build") || name.ends_with("/run");
+            let is_script = name.ends_with("/build")
+                || name.ends_with("/run")
+                || matches!(content, Content::Bytes(bytes) if bytes.starts_with(b"#!"));
             let options =
                 SimpleFileOptions::DEFAULT.unix_permissions(if is_script { 0o755 } else { 0o644 });
             zip.start_file(name, options)?;

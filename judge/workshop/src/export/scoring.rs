@@ -41,6 +41,9 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<(), Error> {
             {
                 return Err(draft.lacks("the scores of this problem's own programs"));
             }
+            if draft.format == Format::Legacy && !root.is_legacy() {
+                draft.warnings.push("legacy judges say AC of any submission with points, so such examples belong in partially_accepted".to_owned());
+            }
             if *minimises {
                 draft.set("problem.yaml", "grading", json!({"objective": "min"}));
             }
@@ -95,6 +98,11 @@ fn add_group(draft: &mut Draft<'_>, group: &Group) -> Result<(), Error> {
             ];
             keys.extend((!requires.is_empty()).then(|| ("require_pass", json!(requires))));
             keys
+        }
+        (Rule::Modern { aggregation: Aggregation::PassFail, .. }, Format::Legacy)
+            if group.members.iter().any(|member| matches!(member, Member::Group(_))) =>
+        {
+            return Err(draft.lacks("a pass-fail group of groups"));
         }
         (Rule::Modern { max: Some(max), aggregation, requires }, Format::Legacy)
             if requires.is_empty() =>
@@ -161,10 +169,11 @@ fn all_or_nothing(draft: &Draft<'_>, group: &Group) -> Option<f64> {
     else {
         return None;
     };
+    let mode = flags.iter().rfind(|flag| ["sum", "avg", "min", "max"].contains(&flag.as_str()));
     let is_flat = group.members.iter().all(|member| matches!(member, Member::Case(_)));
     match draft.problem.cases.iter().find(|case| case.name == *first)?.worth {
         Worth::Fixed { accepted, rejected: 0.0 }
-            if is_flat && flags.iter().any(|flag| flag == "min") =>
+            if is_flat && mode.is_some_and(|mode| mode == "min") =>
         {
             Some(accepted)
         }

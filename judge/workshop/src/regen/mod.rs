@@ -211,7 +211,7 @@ impl Regen<'_> {
         let was_proved = case.answer.is_file()
             && old.map(|old| old.standing(input, &stored, case.checker.metric())).transpose()?
                 == Some(Standing::Proved);
-        if self.problem.require_batch().is_err() {
+        if !self.problem.reference_answers() {
             return Ok(without_reference(case, old, record));
         }
         let attempt = self.solver.attempt_case(case, input)?;

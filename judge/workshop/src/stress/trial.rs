@@ -19,7 +19,7 @@ pub struct Trial<'a> {
     validators: InputValidators<'a>,
     solver: Solver<'a>,
     /// Otherwise it is interactive or has several passes, and a reference writes no answer.
-    is_batch: bool,
+    has_answers: bool,
     submission: Runner<'a>,
 }
 
@@ -59,12 +59,12 @@ impl<'a> Trial<'a> {
         reference: &Reference,
         submission: Runner<'a>,
     ) -> Result<Self, Error> {
-        let is_batch = problem.require_batch().is_ok();
+        let has_answers = problem.reference_answers();
         let solver = Solver::new(judge, problem, reference)?;
         let (examiner, validators) =
             (Examiner::new(judge, problem), InputValidators::build(judge, problem)?);
         examiner.prepare()?;
-        Ok(Self { examiner, validators, solver, is_batch, submission })
+        Ok(Self { examiner, validators, solver, has_answers, submission })
     }
 
     /// Why each of the input validators that cannot run here cannot.
@@ -80,7 +80,7 @@ impl<'a> Trial<'a> {
         if let Some(objection) = self.validators.objection(&like.validator_arguments, &input)? {
             return Ok(Tried::Invalid(bare(&objection)));
         }
-        let attempt = match self.is_batch {
+        let attempt = match self.has_answers {
             true => self.solver.attempt_case(like, &input),
             false => Ok(Attempt::Answer { content: Content::Bytes(Vec::new()), proved: false }),
         };

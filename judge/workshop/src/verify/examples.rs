@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use gridjudge_grading::problem::{Example, Expectation};
+use gridjudge_grading::scoring::{Rule, Scoring};
 use gridjudge_grading::{
     CaseResult, Content, Error, Event, Judge, Limits, Plan, Problem, Report, Submission, Verdict,
     Work,
@@ -129,7 +130,9 @@ fn verdict_of_folder(folder: &str) -> &str {
 
 fn examine(problem: &Problem, example: &Example, report: &Report, audit: &mut Audit) {
     let (name, judgement) = (&example.name, &report.judgement);
-    if matches!(judgement.verdict, Verdict::CE | Verdict::JE) {
+    if judgement.verdict == Verdict::JE
+        || (judgement.verdict == Verdict::CE && !example.expectations.is_empty())
+    {
         let detail: Vec<&str> = judgement.detail.lines().take(6).collect();
         let text =
             format!("{name}: {}: {}\n{}", judgement.verdict, judgement.message, detail.join("\n"));
@@ -157,6 +160,15 @@ fn examine(problem: &Problem, example: &Example, report: &Report, audit: &mut Au
         }
     }
     let (score, best) = (judgement.score, problem.scoring.best());
+    if let (Scoring::Groups { root, .. }, Some(score), Verdict::AC) =
+        (&problem.scoring, score, judgement.verdict)
+        && let Rule::Legacy { range: [low, high], .. } = root.rule
+        && !(low..=high).contains(&score)
+    {
+        audit
+            .errors
+            .push(format!("{name}: it earns {score} points, and `range` is from {low} to {high}"));
+    }
     match example.folder() {
         "partially_accepted"
             if score == best || score.is_none_or(|score| score == 0.0 && !report.minimises) =>
@@ -229,9 +241,14 @@ fn broken_promise(rule: &Expectation, report: &Report, cases: &[&CaseResult]) ->
         return Some(format!("the checker must say `{message}` of some case{scope}"));
     }
     let [least, most] = rule.score_range()?;
+    let own_score = if rule.scope.is_some() {
+        cases.iter().map(|case| case.judgement.score).sum()
+    } else {
+        report.judgement.score
+    };
     let group =
         report.groups.iter().rfind(|group| rule.scope.is_some() && rule.covers(&group.name));
-    let score = group.map(|group| group.score).or(report.judgement.score).unwrap_or(0.0);
+    let score = group.map(|group| group.score).or(own_score).unwrap_or(0.0);
     (!(least - 1e-6..=most + 1e-6).contains(&score))
         .then(|| format!("it must earn from {least} to {most} points{scope}, and earns {score}"))
 }

@@ -177,6 +177,6 @@ impl Chain {
 
     pub fn validator_arguments(&self) -> ValidatorArguments {
         let own = self.find(|file| &file.input_validator_flags).map(|(own, _)| own.clone());
-        ValidatorArguments { own, shared: self.words(|file| &file.args) }
+        ValidatorArguments { own, shared: self.words(|file| &file.args), files: None }
     }
 }

@@ -7,6 +7,7 @@ use gridjudge_puzzles::text;
 use serde::Deserialize;
 
 use super::words::{Keyed, Scalar, Words, words};
+use crate::yaml::unknown;
 use crate::{Content, Error, Limits};
 
 pub(super) const SHARED_KEYS: &str =
@@ -14,6 +15,10 @@ pub(super) const SHARED_KEYS: &str =
 pub(super) const LEGACY_KEYS: &str = "author source_url validation validator_flags grading scoring";
 pub(super) const MODERN_KEYS: &str =
     "version credits embargo_until languages allow_file_writing constants";
+
+const KINDS: &str = "pass-fail scoring interactive multi-pass submit-answer default custom score";
+const LIMITS: &str = "time_limit time_multiplier time_multipliers time_safety_margin time_resolution memory output code \
+    compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
 
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "keys with values, such as `name: Sum`")]
@@ -51,6 +56,8 @@ pub(super) struct StatedLimits {
     pub validation_memory: Option<u64>,
     pub validation_output: Option<u64>,
     pub validation_passes: Option<u32>,
+    #[serde(flatten)]
+    others: BTreeMap<String, serde::de::IgnoredAny>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -66,6 +73,28 @@ impl Metadata {
             .into_iter()
             .flat_map(words)
             .any(|stated| stated.split(' ').any(|part| part == word))
+    }
+
+    /// Words that would change verdicts or limits if they were spelt rightly.
+    pub fn unknown_words(&self) -> impl Iterator<Item = String> {
+        let kinds = [&self.kind, &self.validation]
+            .into_iter()
+            .flat_map(words)
+            .map(|word| ("kind", word, KINDS));
+        let objective = self
+            .grading
+            .iter()
+            .filter_map(|grading| Some(("objective", grading.objective.clone()?, "min max")));
+        let limits = self
+            .limits
+            .iter()
+            .flat_map(|limits| limits.others.keys())
+            .map(|key| ("limit", key.clone(), LIMITS));
+        kinds.chain(objective).chain(limits).filter_map(|(what, word, known)| {
+            let known: Vec<&str> = known.split_whitespace().collect();
+            (!word.split(' ').all(|part| known.contains(&part)))
+                .then(|| unknown(what, &word, &known))
+        })
     }
 
     pub fn title(&self) -> Option<String> {

@@ -140,7 +140,11 @@ impl Package {
             },
             takes_answers: metadata.says("submit-answer"),
             constants: metadata.constants(),
-            warnings: (!is_known).then(unknown).into_iter().collect(),
+            warnings: (!is_known)
+                .then(unknown)
+                .into_iter()
+                .chain(metadata.unknown_words().map(|words| format!("{}: {words}", path.display())))
+                .collect(),
             root: root.to_owned(),
             metadata,
             document,
@@ -224,6 +228,7 @@ impl Package {
             chain.words(|file| &file.args).iter().map(|word| self.filled(word)).collect();
         case.validator_arguments = chain.validator_arguments();
         case.files = Some(case.input.with_extension("files")).filter(|folder| folder.is_dir());
+        case.validator_arguments.files.clone_from(&case.files);
         Ok(())
     }
 

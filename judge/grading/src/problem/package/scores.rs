@@ -5,8 +5,21 @@ use std::path::Path;
 use super::groups::{Groups, Stated};
 use super::words::{Scalar, words};
 use crate::scoring::{Aggregation, Group, Member, Rule, Scoring, Worth};
-use crate::yaml::Document;
+use crate::yaml::{Document, unknown};
 use crate::{Case, Error, files};
+
+const GRADER_FLAGS: [&str; 10] = [
+    "worst_error",
+    "no_errors",
+    "first_error",
+    "always_accept",
+    "sum",
+    "avg",
+    "min",
+    "max",
+    "ignore_sample",
+    "accept_if_any_accepted",
+];
 
 /// `cases` are in the order of grading, and their folders have been read.
 pub(super) fn read(
@@ -69,6 +82,14 @@ fn legacy(groups: &mut Groups, name: &str, cases: &mut [Case]) -> Result<Group, 
             }
         };
     let is_custom = chain.find(|file| &file.grading).is_some_and(|(value, _)| value == "custom");
+    if let Some((_, document)) = chain.find(|file| &file.grader_flags).filter(|_| !is_custom)
+        && let Some(flag) = chain
+            .words(|file| &file.grader_flags)
+            .iter()
+            .find(|flag| !GRADER_FLAGS.contains(&flag.as_str()))
+    {
+        return Err(document.error_at("grader_flags", unknown("flag", flag, &GRADER_FLAGS)));
+    }
     let rule =
         Rule::Legacy { breaks, flags: chain.words(|file| &file.grader_flags), is_custom, range };
     let mut members = Vec::new();

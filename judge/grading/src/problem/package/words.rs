@@ -54,6 +54,8 @@ pub struct ValidatorArguments {
     pub(super) own: Option<Keyed<Words>>,
     /// The submission's, which follow.
     pub(super) shared: Vec<String>,
+    /// The case's own folder of files.
+    pub(crate) files: Option<std::path::PathBuf>,
 }
 
 impl ValidatorArguments {
