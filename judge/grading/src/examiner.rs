@@ -131,8 +131,9 @@ impl<'a> Examiner<'a> {
         let (execution, outcome, _) =
             runner.converse(case, interactor, &task, custom.approvals())?;
         let ruling = custom.ruling(&interactor.name, outcome);
-        Ok(match ruling.judgement.verdict {
-            Verdict::AC => execution.failure.map_or_else(|| Ok(ruling.log()), Err),
+        Ok(match (ruling.judgement.verdict, execution.failure) {
+            (Verdict::AC, None) => Ok(ruling.log()),
+            (Verdict::AC, Some(failure)) => Err(failure),
             _ => Err(ruling.judgement),
         })
     }
