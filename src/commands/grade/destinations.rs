@@ -65,6 +65,7 @@ impl Destinations {
             // An earlier report may lie among the inputs, and is known by its extension.
             if let Some(path) =
                 path.as_deref().filter(|path| !files::extension(path).starts_with(kind))
+                && path.is_file()
                 && inputs.iter().any(|input| files::lies_in(path, input))
             {
                 return refuse(path, "this is read by the same command, and would be overwritten");

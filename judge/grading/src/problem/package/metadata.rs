@@ -72,7 +72,7 @@ impl Metadata {
         [&self.kind, &self.validation]
             .into_iter()
             .flat_map(words)
-            .any(|stated| stated.split(' ').any(|part| part == word))
+            .any(|stated| stated.split(' ').any(|part| part.eq_ignore_ascii_case(word)))
     }
 
     /// Words that would change verdicts or limits if they were spelt rightly.
@@ -92,7 +92,7 @@ impl Metadata {
             .map(|key| ("limit", key.clone(), LIMITS));
         kinds.chain(objective).chain(limits).filter_map(|(what, word, known)| {
             let known: Vec<&str> = known.split_whitespace().collect();
-            (!word.split(' ').all(|part| known.contains(&part)))
+            (!word.split(' ').all(|part| known.contains(&&*part.to_lowercase())))
                 .then(|| unknown(what, &word, &known))
         })
     }
