@@ -101,9 +101,8 @@ impl<'a> Examiner<'a> {
     ) -> Judgement {
         let Question { input, answer, proved } = question;
         let worth = case.map_or(Worth::Percent, |case| case.worth);
-        let Checker::Custom(custom) = case.map_or(&self.problem.checker, |case| &case.checker)
-        else {
-            let checker = case.map_or(&self.problem.checker, |case| &case.checker);
+        let checker = case.map_or(&self.problem.checker, |case| &case.checker);
+        let Checker::Custom(custom) = checker else {
             return worth
                 .apply(checker.check(&Evidence { input, answer, proved, output, author }), None);
         };

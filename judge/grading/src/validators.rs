@@ -21,8 +21,7 @@ impl<'a> InputValidators<'a> {
         let mut validators = Self { problem, built: Vec::new(), unusable: Vec::new() };
         for path in Self::paths(problem) {
             let is_known = |file: &files::Found| {
-                judge.languages().of_file(&file.name).is_some()
-                    || ["build", "run"].contains(&&*file.name)
+                judge.languages().is_source(file) || ["build", "run"].contains(&&*file.name)
             };
             let helper = match problem.files_of(&path)?.iter().any(is_known) {
                 true => judge.helper(problem, &path),
@@ -91,25 +90,5 @@ impl<'a> InputValidators<'a> {
             }
         }
         Ok(None)
-    }
-}
-
-impl Judge {
-    /// Refuses an input that is not valid for the case of this name. To check many, or to learn
-    /// which validators cannot run here, use [`InputValidators`].
-    pub fn validate_input(
-        &self,
-        problem: &Problem,
-        case_name: &str,
-        input: &Content,
-    ) -> Result<(), Error> {
-        let case = problem.cases.iter().find(|case| case.name == case_name);
-        let arguments = case.map(|case| case.validator_arguments.clone()).unwrap_or_default();
-        match InputValidators::build(self, problem)?.objection(&arguments, input)? {
-            Some(objection) => {
-                Err(Error::Input(format!("the input of {case_name} is invalid: {objection}")))
-            }
-            None => Ok(()),
-        }
     }
 }

@@ -85,7 +85,7 @@ impl Entrants {
         if self.outputs {
             problem.require_batch()?;
         }
-        let is_source = |file: &Found| judge.languages().of_file(&file.name).is_some();
+        let is_source = |file: &Found| judge.languages().is_source(file);
         let lacks_source = |hand_in: &HandIn| {
             language.is_none() && hand_in.files().is_ok_and(|found| !found.iter().any(is_source))
         };

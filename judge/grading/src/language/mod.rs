@@ -182,8 +182,13 @@ impl Languages {
         self.0.iter().find(is_named).ok_or_else(|| Error::Input(unknown("language", name, &ids())))
     }
 
+    /// Whether a file is in a known language.
+    pub fn is_source(&self, file: &files::Found) -> bool {
+        self.of_file(&file.name).is_some()
+    }
+
     /// The language of a file. `.C` is C++, and otherwise the extension's case is ignored.
-    pub fn of_file(&self, name: &str) -> Option<&Language> {
+    pub(crate) fn of_file(&self, name: &str) -> Option<&Language> {
         let with = |extension: &str| {
             self.0
                 .iter()

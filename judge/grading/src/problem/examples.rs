@@ -51,7 +51,7 @@ impl Example {
         let first_line = |file: &files::Found| {
             crate::Content::Raw(file.path.clone()).text().ok()?.lines().next().map(str::to_owned)
         };
-        let has_source = found.iter().any(|file| judge.languages().of_file(&file.name).is_some());
+        let has_source = found.iter().any(|file| judge.languages().is_source(file));
         if !has_source && problem.takes_answers {
             let cases: Vec<_> = problem.cases.iter().collect();
             return Outputs::load(judge, &crate::HandIn::entry(&self.path), problem, &cases)

@@ -154,8 +154,9 @@ impl Problem {
         if cases.iter().all(|case| case.checker.to_string() == cases[0].checker.to_string()) {
             checker.clone_from(&cases[0].checker);
         }
-        // Hashing them also refuses links that lead outside.
-        own_files::digest(root, cases.iter().flat_map(|case| &case.files))?;
+        for folder in cases.iter().flat_map(|case| &case.files) {
+            own_files::require_readable(root, folder)?;
+        }
         let (scoring, departures) = package.scoring(&mut cases)?;
         let is_package = layout::will_be_package(root, &settings.generation);
         let lock = Lock::read(root)?;

@@ -85,6 +85,14 @@ fn files_of(root: &Path, path: &Path) -> Result<Vec<Found>, Error> {
     }
 }
 
+/// Refuses a folder with a file that cannot be opened, or a link that leads outside the problem.
+pub(super) fn require_readable(root: &Path, folder: &Path) -> Result<(), Error> {
+    for Found { path, .. } in files_of(root, folder)? {
+        std::fs::File::open(&path).map_err(|cause| Error::in_file(&path, cause))?;
+    }
+    Ok(())
+}
+
 /// A hash of the names and contents of these files and folders.
 pub(super) fn digest<'p>(
     root: &Path,

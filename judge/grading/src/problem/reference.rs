@@ -35,7 +35,7 @@ impl Problem {
         if let Some(stated) = &self.reference {
             return self.reference_named(stated, &self.root);
         }
-        let is_source = |file: &files::Found| languages.of_file(&file.name).is_some();
+        let is_source = |file: &files::Found| languages.is_source(file);
         let is_known =
             |path: &PathBuf| self.files_of(path).is_ok_and(|found| found.iter().any(is_source));
         match (self.accepted_submissions().into_iter().find(is_known), &self.checker) {

@@ -61,7 +61,7 @@ impl<'a> Source<'a> {
         language: Option<&'a Language>,
         problem: &str,
     ) -> Result<Self, Error> {
-        let is_source = |file: &Found| judge.languages().of_file(&file.name).is_some();
+        let is_source = |file: &Found| judge.languages().is_source(file);
         let source = match hand_in.lone_file() {
             Some(file) => Self::from_file(judge, &file, language),
             None => hand_in.search(judge.cache(), is_source, |found| {
