@@ -119,6 +119,10 @@ pub struct Judgement {
     pub message: String,
     /// A diff, a board or the end of standard error; may be empty.
     pub detail: String,
+    /// What a custom checker or interactor wrote to `teammessage.txt`. Its other words, which
+    /// `message` and `detail` hold too, may give the answer away. Never serialised.
+    #[serde(skip)]
+    pub public_message: Option<String>,
     /// What the replay counted.
     #[serde(flatten)]
     pub costs: Costs,
@@ -143,6 +147,7 @@ impl Judgement {
             score,
             message: message.into(),
             detail: String::new(),
+            public_message: None,
             costs: Costs::default(),
             new_record: false,
             lesson: Box::default(),

@@ -126,7 +126,12 @@ fn read_icpc(outcome: &Outcome) -> Result<(Judgement, Option<Stated>), String> {
         (None, None) => None,
     };
     let said = ["teammessage.txt", "judgemessage.txt"].map(text);
-    Ok((with_words(verdict, &said.into_iter().flatten().collect::<Vec<_>>().join("\n")), score))
+    let public_message = said[0].as_deref().and_then(|words| {
+        let lines: Vec<String> = shown_lines(words).collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
+    });
+    let judgement = with_words(verdict, &said.into_iter().flatten().collect::<Vec<_>>().join("\n"));
+    Ok((Judgement { public_message, ..judgement }, score))
 }
 
 fn read_testlib(outcome: &Outcome) -> Result<(Judgement, Option<Stated>), String> {
@@ -153,11 +158,43 @@ fn number(text: &str) -> Result<f64, String> {
 
 /// The first line is the message, and the others the detail.
 fn with_words(verdict: Verdict, said: &str) -> Judgement {
-    let mut lines =
-        said.lines().filter(|line| !line.trim().is_empty()).map(|line| shortened(line, 300));
+    let mut lines = shown_lines(said);
     let silent =
         || if verdict == Verdict::WA { "rejected by the problem's checker" } else { "" }.to_owned();
     let message = lines.next().unwrap_or_else(silent);
-    Judgement::new(verdict, message)
-        .with_detail(lines.take(SHOWN_LINES).map(|line| line + "\n").collect::<String>())
+    Judgement::new(verdict, message).with_detail(lines.map(|line| line + "\n").collect::<String>())
+}
+
+fn shown_lines(said: &str) -> impl Iterator<Item = String> {
+    let lines = said.lines().filter(|line| !line.trim().is_empty());
+    lines.take(1 + SHOWN_LINES).map(|line| shortened(line, 300))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn outcome(status: i32, files: &[(&str, &str)]) -> Outcome {
+        Outcome {
+            status: Ok(status),
+            output: Content::Bytes(Vec::new()),
+            stderr: "expected 42".to_owned(),
+            is_stopped: false,
+            feedback: files.iter().map(|&(name, text)| (name.into(), text.into())).collect(),
+        }
+    }
+
+    #[test]
+    fn only_the_team_message_is_public() {
+        let secret = ("judgemessage.txt", "expected 42");
+        let both = outcome(43, &[secret, ("teammessage.txt", "too small\n\ntry again\n")]);
+        let (judgement, _) = read_icpc(&both).unwrap();
+        assert_eq!(judgement.public_message.as_deref(), Some("too small\ntry again"));
+        assert_eq!(judgement.detail, "try again\nexpected 42\n");
+        assert!(!serde_json::to_string(&judgement).unwrap().contains("public_message"));
+
+        let blank = outcome(43, &[secret, ("teammessage.txt", " \n")]);
+        assert_eq!(read_icpc(&blank).unwrap().0.public_message, None);
+        assert_eq!(read_testlib(&outcome(1, &[])).unwrap().0.public_message, None);
+    }
 }
