@@ -1,6 +1,6 @@
 use std::fmt::Display;
 
-use gridjudge_grading::{Case, Content, Error};
+use crate::{Case, Content, Error};
 
 /// Why inputs or answers could not be made.
 #[derive(Debug)]
@@ -19,12 +19,12 @@ impl From<Error> for Failure {
 
 impl Failure {
     /// The same, as said of `subject`.
-    pub(crate) fn of(self, subject: impl Display) -> Self {
+    pub fn of(self, subject: impl Display) -> Self {
         self.reworded(|text| format!("{subject}: {text}"))
     }
 
     /// The same, for an input that may be in no file, so that the command must lead to it.
-    pub(crate) fn about_made(self, input: &Content, case: &Case, command: impl Display) -> Self {
+    pub fn about_made(self, input: &Content, case: &Case, command: impl Display) -> Self {
         let subjects = [input.path().display().to_string(), format!("case {}", case.name)];
         self.reworded(|text| {
             let cause = subjects.iter().find_map(|subject| text.strip_prefix(subject));

@@ -4,11 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use gridjudge_grading::checker::Checker;
-use gridjudge_grading::problem::generation::GeneratorCommand;
-use gridjudge_grading::{Content, Digest, Error, Helper, Judge, Problem, Source};
-
-use crate::Failure;
+use crate::checker::Checker;
+use crate::problem::generation::GeneratorCommand;
+use crate::{Content, Digest, Error, Failure, Helper, Judge, Problem, Source};
 
 /// Gives what `gridjudge generate` prints for these words. The command line owns those flags.
 pub type BuiltinGenerator = fn(&[String]) -> Result<String, Failure>;
@@ -104,6 +102,7 @@ fn builtin_puzzle(program: &str) -> Option<&str> {
     program.strip_prefix("builtin:")
 }
 
+/// Whether Sokoban levels are written as digit maps for this checker.
 pub fn wants_digit_maps(checker: &Checker) -> bool {
     matches!(checker, Checker::Puzzle(puzzle) if puzzle.builtin.contest.name() == "sokoban-cody")
 }

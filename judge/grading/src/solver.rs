@@ -1,13 +1,14 @@
 //! A problem's reference, ready to answer inputs.
 
-use gridjudge_grading::checker::Checker;
-use gridjudge_grading::problem::Reference;
-use gridjudge_grading::{
+use gridjudge_reference::Budget;
+use gridjudge_reference::builtin::{Builtin, NoAnswer};
+
+use crate::checker::Checker;
+use crate::problem::Reference;
+use crate::{
     Case, Content, Error, Examiner, Execution, Judge, Judgement, Problem, Runner, Source, Unbuilt,
     Verdict,
 };
-use gridjudge_reference::Budget;
-use gridjudge_reference::builtin::{Builtin, NoAnswer};
 
 /// A built-in solver or a built program.
 pub struct Solver<'a> {
@@ -16,7 +17,7 @@ pub struct Solver<'a> {
     engine: Engine<'a>,
     examiner: Examiner<'a>,
     /// The reference, as the lock names it.
-    pub(crate) identity: String,
+    pub identity: String,
 }
 
 enum Engine<'a> {
@@ -76,7 +77,7 @@ impl<'a> Solver<'a> {
     }
 
     /// As [`Solver::attempt`], with the arguments and files of `case`.
-    pub(crate) fn attempt_case(&self, case: &Case, input: &Content) -> Result<Attempt, Error> {
+    pub fn attempt_case(&self, case: &Case, input: &Content) -> Result<Attempt, Error> {
         match &self.engine {
             Engine::Program(runner) if case.checker.compares_logs() => {
                 Ok(match self.examiner.log_of(runner, case, input)? {
@@ -94,7 +95,7 @@ impl<'a> Solver<'a> {
     }
 
     /// The reference, if it is a program.
-    pub(crate) fn program(&self) -> Option<&Runner<'a>> {
+    pub fn program(&self) -> Option<&Runner<'a>> {
         if let Engine::Program(runner) = &self.engine { Some(runner) } else { None }
     }
 
