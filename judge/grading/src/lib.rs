@@ -23,6 +23,7 @@ mod judge;
 pub mod language;
 mod limits;
 mod outputs;
+pub mod practice;
 pub mod problem;
 mod report;
 mod runner;

@@ -105,7 +105,7 @@ impl PuzzleChecker {
         })
     }
 
-    fn rank(&self, given: &[Entry], best: &[Entry], proved: bool) -> Judgement {
+    pub(crate) fn rank(&self, given: &[Entry], best: &[Entry], proved: bool) -> Judgement {
         let unit = self.metric_name().replace('+', " + ");
         let shown = |cost: Option<u64>| {
             cost.map_or_else(|| "-1 (no solution)".to_owned(), |cost| cost.to_string())
