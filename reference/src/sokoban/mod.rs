@@ -1,6 +1,8 @@
 //! The exact Sokoban solver.
 
 mod deadlock;
+pub mod find;
+pub mod improve;
 pub(crate) mod maze;
 mod search;
 mod walk;

@@ -1,0 +1,163 @@
+//! Lists a position's macro moves with the features of the positions that they lead to.
+
+use super::bits::{Bits, Dice, mix};
+use super::board::Board;
+use super::clock::Clock;
+use super::moves::{Move, Stop, Way};
+use super::plan::Plan;
+use super::tools::Tools;
+use crate::Limit;
+
+/// On a huge board, only the better half of this many moves is kept.
+const MOST_CHILDREN: usize = 1 << 14;
+
+/// Less is better in each.
+#[derive(Clone, Copy, Default)]
+pub struct Features {
+    /// The steps of the plan, or without a plan the targets, that are still to do.
+    pub unpacked: u16,
+    /// Into how many parts the boxes cut the floor.
+    pub regions: u16,
+    /// The boxes that the plan is about to cut off.
+    pub late: u16,
+    /// The ways round a wall, and so between rooms, that the boxes close.
+    pub loops: u8,
+    /// The boxes that stand in another's way.
+    pub hot: u8,
+}
+
+impl Features {
+    /// The features in their order of importance, and then a tie-break.
+    #[inline]
+    fn score(self, leaning: usize) -> u64 {
+        let fields =
+            [self.regions.min(255), self.loops.into(), self.late.min(255), self.hot.into()];
+        let fields = fields.into_iter().map(u64::from);
+        fields.fold(u64::from(self.unpacked), |score, field| score << 8 | field) << 16
+            | leaning.min(0xffff) as u64
+    }
+
+    /// What names a cell of the feature space.
+    pub fn cell(self) -> u64 {
+        u64::from(self.unpacked) << 32 | u64::from(self.regions) << 16 | u64::from(self.late)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Child {
+    /// The features in their order of importance. Less is better.
+    pub score: u64,
+    pub features: Features,
+    pub step: Move,
+}
+
+impl Child {
+    pub fn rank(&self) -> (u64, Move) {
+        (self.score, self.step)
+    }
+}
+
+pub struct Guide {
+    pub way: Way,
+    pub plan: Option<Plan>,
+    pub targets: Bits,
+    /// What a box on each square adds to the last tie-break.
+    leanings: Vec<u8>,
+}
+
+impl Guide {
+    pub fn new(board: &Board, way: Way, plan: Option<Plan>, dice: &mut Dice) -> Self {
+        let targets = way.targets(board);
+        let outwards = plan.is_some() && dice.below(2) == 0;
+        let (seed, noise) = (dice.0, dice.pick(&[1, 2, 4]));
+        let lean = |(square, &distance): (usize, &u16)| {
+            let distance = distance.min(100) as u8;
+            (if outwards { 100 - distance } else { distance })
+                + (mix(seed ^ square as u64) % noise) as u8
+        };
+        let leanings =
+            board.distances(&board.floor, targets).iter().enumerate().map(lean).collect();
+        Self { way, plan, targets: board.set_of(targets), leanings }
+    }
+
+    /// Fills `tools.children` for `tools.position`, which was the last to be examined and has
+    /// this many regions. Returns the position itself as a child, unless it has no move.
+    pub fn list(
+        &mut self,
+        board: &Board,
+        tools: &mut Tools,
+        regions: u16,
+        clock: &mut Clock<'_>,
+    ) -> Result<Option<Child>, Limit> {
+        let Tools { position, trial, children, obstacles, mover, deadlocks, fences, hotspots } =
+            tools;
+        let (boxes, terrain) = (&position.boxes, deadlocks.terrain());
+        let hotspots = &mut hotspots[self.way as usize];
+        let loose = &mut trial.box_set;
+        loose.set_difference(&position.box_set, &deadlocks.frozen);
+        let movable = if self.way == Way::Push {
+            clock.tick(fences.choose(board, position, loose, &terrain.alive))?;
+            &fences.movable
+        } else {
+            &*loose
+        };
+        obstacles.place(board, boxes);
+        clock.tick(hotspots.survey(boxes) + 4 * boxes.len())?;
+        if let Some(plan) = &mut self.plan {
+            plan.survey(boxes, &position.box_set);
+        }
+        let is_stray = |square: u16| u16::from(!self.targets.has(square.into()));
+        let strays: u16 = boxes.iter().map(|&square| is_stray(square)).sum();
+        let leaning_of = |square: u16| usize::from(self.leanings[usize::from(square)]);
+        let leaning: usize = boxes.iter().map(|&square| leaning_of(square)).sum();
+        let mut own = None;
+        children.clear();
+        for (index, &from) in boxes.iter().enumerate() {
+            let sides = board.sides_in(from.into(), &position.reach);
+            let can_step = |side| {
+                let to = self.way.step(board, obstacles, from.into(), side);
+                to.is_some_and(|to| terrain.targets_from(to, side) != 0)
+            };
+            if !movable.has(from.into()) || !super::bits::ones(sides).any(can_step) {
+                continue;
+            }
+            let work = obstacles.lift(board, index);
+            mover.explore(board, obstacles, terrain, from, sides);
+            hotspots.lift(boxes, index);
+            if let Some(plan) = &mut self.plan {
+                plan.lift(from);
+            }
+            let child_at = |stop: &Stop| {
+                let (unpacked, late) = match &self.plan {
+                    Some(plan) => {
+                        let (stage, late) = plan.progress(stop.square.into());
+                        ((plan.len() - stage) as u16, late)
+                    }
+                    None => (strays - is_stray(from) + is_stray(stop.square), 0),
+                };
+                let features = Features {
+                    unpacked,
+                    regions: regions + u16::from(stop.pieces) - u16::from(mover.stops[0].pieces),
+                    late,
+                    loops: (obstacles.loops + usize::from(stop.loops)).min(255) as u8,
+                    hot: hotspots.count(stop.square.into()),
+                };
+                let score = features.score(leaning - leaning_of(from) + leaning_of(stop.square));
+                Child { score, features, step: Move { from, to: stop.square, side: stop.side } }
+            };
+            let is_sound = |stop: &&Stop| {
+                self.way == Way::Pull
+                    || !obstacles.makes_dead_block(board, stop.square.into(), &self.targets)
+            };
+            own = own.or_else(|| Some(child_at(&mover.stops[0])));
+            children.extend(mover.stops[1..].iter().filter(is_sound).map(child_at));
+            obstacles.put_back(board, index);
+            if children.len() > MOST_CHILDREN {
+                children.select_nth_unstable_by_key(MOST_CHILDREN / 2, Child::rank);
+                children.truncate(MOST_CHILDREN / 2);
+            }
+            clock.tick(work + boxes.len() / 2 + 4 * mover.stops.len())?;
+        }
+        Ok(own)
+    }
+}

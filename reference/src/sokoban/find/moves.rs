@@ -1,0 +1,122 @@
+//! Macro moves: everywhere that one box can be taken while the others stand still.
+
+use super::bits::ones;
+use super::board::{Board, opposite};
+use super::obstacles::{Obstacles, Split};
+use super::terrain::Terrain;
+
+/// Whether a search runs forwards from the start, or backwards from the goals.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    Push,
+    Pull,
+}
+
+impl Way {
+    pub fn reversed(self) -> Self {
+        match self {
+            Self::Push => Self::Pull,
+            Self::Pull => Self::Push,
+        }
+    }
+
+    /// Where the boxes stand at first.
+    pub fn sources(self, board: &Board) -> &[u16] {
+        match self {
+            Self::Push => &board.starts,
+            Self::Pull => &board.goals,
+        }
+    }
+
+    /// Where the boxes must end.
+    pub fn targets(self, board: &Board) -> &[u16] {
+        self.reversed().sources(board)
+    }
+
+    /// Where the player, from a free `side`, moves a box. The player stays on that side.
+    #[inline]
+    pub fn step(
+        self,
+        board: &Board,
+        obstacles: &Obstacles,
+        square: usize,
+        side: usize,
+    ) -> Option<usize> {
+        let to = board.next(square, if self == Self::Push { opposite(side) } else { side });
+        let needed = if self == Self::Push { to } else { board.next(to, side) };
+        obstacles.is_free(needed).then_some(to)
+    }
+}
+
+/// The box on `from` goes to `to`, and the player ends on that `side` of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Move {
+    pub from: u16,
+    pub to: u16,
+    pub side: u8,
+}
+
+impl Move {
+    pub fn player(self, board: &Board) -> usize {
+        board.next(self.to.into(), self.side.into())
+    }
+}
+
+/// A square to which the box can be taken, with one region for the player.
+#[derive(Clone, Copy)]
+pub struct Stop {
+    pub square: u16,
+    /// The side from which the box came here.
+    pub side: u8,
+    /// The sides to which the player can then walk.
+    pub sides: u8,
+    /// As in [`Split`].
+    pub pieces: u8,
+    pub loops: u8,
+    /// The index of the stop before.
+    pub previous: u32,
+}
+
+pub struct Mover {
+    /// The first is where the box stands, and the nearest come first.
+    pub stops: Vec<Stop>,
+    seen_sides: Vec<u8>,
+}
+
+impl Mover {
+    pub fn new(board: &Board) -> Self {
+        Self { stops: Vec::new(), seen_sides: vec![0; board.size] }
+    }
+
+    /// Lists the stops of a lifted box, of which the player can reach `sides`.
+    pub fn explore(
+        &mut self,
+        board: &Board,
+        obstacles: &Obstacles,
+        terrain: &Terrain,
+        from: u16,
+        sides: u8,
+    ) {
+        for stop in self.stops.drain(..) {
+            self.seen_sides[usize::from(stop.square)] = 0;
+        }
+        let Split { pieces, loops, .. } = obstacles.split(board, from.into());
+        self.stops.push(Stop { square: from, side: 0, sides, pieces, loops, previous: 0 });
+        self.seen_sides[usize::from(from)] = sides;
+        let mut previous = 0;
+        while let Some(&stop) = self.stops.get(previous as usize) {
+            for side in ones(stop.sides) {
+                if let Some(to) = terrain.way.step(board, obstacles, stop.square.into(), side)
+                    && self.seen_sides[to] >> side & 1 == 0
+                    && terrain.targets_from(to, side) != 0
+                {
+                    let Split { groups, pieces, loops } = obstacles.split(board, to);
+                    let (square, side, sides) = (to as u16, side as u8, groups[side]);
+                    self.seen_sides[to] |= sides;
+                    self.stops.push(Stop { square, side, sides, pieces, loops, previous });
+                }
+            }
+            previous += 1;
+        }
+    }
+}

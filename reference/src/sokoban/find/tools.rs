@@ -1,0 +1,46 @@
+//! The tables and the scratch space that all the searches of one level share.
+
+use super::board::Board;
+use super::clock::Clock;
+use super::deadlock::Deadlocks;
+use super::fence::Fences;
+use super::guide::Child;
+use super::hotspots::Hotspots;
+use super::moves::{Mover, Way};
+use super::obstacles::Obstacles;
+use super::position::Position;
+use crate::Limit;
+
+pub struct Tools {
+    pub position: Position,
+    /// For a look at a child of `position`.
+    pub trial: Position,
+    pub children: Vec<Child>,
+    pub obstacles: Obstacles,
+    pub mover: Mover,
+    pub deadlocks: Deadlocks,
+    pub fences: Fences,
+    /// For each way.
+    pub hotspots: [Hotspots; 2],
+}
+
+impl Tools {
+    pub fn new(board: &Board, clock: &mut Clock<'_>) -> Result<Self, Limit> {
+        // All the tables with an entry for each square, a guide's and a plan's included.
+        clock.reserve(400 * board.size)?;
+        let deadlocks = Deadlocks::new(board, clock)?;
+        let mut obstacles = Obstacles::new(board);
+        let forward =
+            Hotspots::new(board, &mut obstacles, deadlocks.bare_terrain(Way::Push), clock)?;
+        Ok(Self {
+            position: Position::new(board),
+            trial: Position::new(board),
+            children: Vec::new(),
+            obstacles,
+            mover: Mover::new(board),
+            deadlocks,
+            fences: Fences::new(board),
+            hotspots: [forward, Hotspots::none(board)],
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! A stretch of a solution in which a few boxes are set free, while the others keep their pushes.
+
+use std::ops::Range;
+
+use super::line::Line;
+use crate::Limit;
+use crate::sokoban::find::bits::Dice;
+use crate::sokoban::find::board::{Board, Push};
+use crate::sokoban::find::clock::Clock;
+
+pub const MOST_FREE: usize = 6;
+/// Bounds a window's pushes times the board's squares, and with that its tables.
+const MOST_AREA: usize = 1 << 19;
+
+/// The time before one kept push, or after the last.
+#[derive(Clone, Copy)]
+pub struct Gap {
+    /// Where the kept push before it leaves the player.
+    pub entrance: usize,
+    /// Where the player must be at its end. Anywhere, at the end of the solution.
+    pub exit: Option<usize>,
+    pub push: Option<Push>,
+    /// Whether the free boxes may move in it.
+    pub is_open: bool,
+}
+
+pub struct Window {
+    /// Its place among the solution's pushes.
+    pub range: Range<usize>,
+    pub player: usize,
+    /// Where the boxes stand at its start.
+    pub fixed: Vec<u16>,
+    pub free: Vec<u16>,
+    /// Where the free boxes must end, in any order.
+    pub targets: Vec<u16>,
+    pub gaps: Vec<Gap>,
+}
+
+impl Window {
+    /// The line has a push.
+    pub fn choose(
+        board: &Board,
+        line: &Line,
+        dice: &mut Dice,
+        clock: &mut Clock<'_>,
+    ) -> Result<Self, Limit> {
+        let all = &line.pushes;
+        let centre = dice.below(all.len());
+        let reach = (16 << dice.below(6)).min(MOST_AREA / board.size / 2);
+        let range =
+            centre.saturating_sub(dice.below(reach))..all.len().min(centre + 1 + dice.below(reach));
+        clock.tick(all.len() / 2 + board.size)?;
+
+        let mut boxes = board.starts.clone();
+        let mut box_on = vec![0; board.size];
+        boxes.iter().enumerate().for_each(|(index, &at)| box_on[usize::from(at)] = index);
+        let mut play = |push: &Push, boxes: &mut [u16]| {
+            let (index, to) = (box_on[usize::from(push.square)], push.target(board));
+            (box_on[to], boxes[index]) = (index, to as u16);
+            index
+        };
+        all[..range.start].iter().for_each(|push| _ = play(push, &mut boxes));
+        let before = boxes.clone();
+        let movers = Vec::from_iter(all[range.clone()].iter().map(|push| play(push, &mut boxes)));
+        let chosen = choose_boxes(&movers, movers[centre - range.start], dice);
+
+        let player = range.start.checked_sub(1).map_or(board.player, |at| all[at].square.into());
+        let (mut gaps, mut entrance, mut last) = (Vec::new(), player, None);
+        let opens_turns = dice.below(100) < 20;
+        for (&push, &mover) in all[range.clone()].iter().zip(&movers) {
+            if !chosen.contains(&mover) {
+                let stand = push.stand(board);
+                let is_open = last != Some(mover) || opens_turns && stand != entrance;
+                gaps.push(Gap { entrance, exit: Some(stand), push: Some(push), is_open });
+                entrance = push.square.into();
+            }
+            last = Some(mover);
+        }
+        let exit = all.get(range.end).map(|push| push.stand(board));
+        gaps.push(Gap { entrance, exit, push: None, is_open: true });
+        let fixed = (0..before.len()).filter(|index| !chosen.contains(index));
+        Ok(Self {
+            range,
+            player,
+            fixed: fixed.map(|index| before[index]).collect(),
+            free: chosen.iter().map(|&index| before[index]).collect(),
+            targets: chosen.iter().map(|&index| boxes[index]).collect(),
+            gaps,
+        })
+    }
+}
+
+/// `first`, and mostly such boxes as move just before or after one that is already chosen.
+fn choose_boxes(movers: &[usize], first: usize, dice: &mut Dice) -> Vec<usize> {
+    let mut turns = movers.to_vec();
+    turns.dedup();
+    let mut chosen = vec![first];
+    for _ in 0..dice.below(5) {
+        let anywhere = dice.below(100) < 30;
+        let pairs = turns.windows(2).flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]);
+        let pairs = pairs.filter(|(a, b)| (anywhere || chosen.contains(a)) && !chosen.contains(b));
+        let candidates = Vec::from_iter(pairs.map(|pair| pair.1));
+        if !candidates.is_empty() {
+            chosen.push(dice.pick(&candidates));
+        }
+    }
+    chosen
+}
