@@ -2,13 +2,11 @@
 
 use std::fmt::Display;
 use std::num::NonZeroUsize;
-use std::ops::RangeInclusive;
-use std::str::FromStr;
-use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gridjudge_grading::flags::within;
+pub use gridjudge_grading::flags::{mebibytes, named, seconds};
 use gridjudge_grading::language::Languages;
-use gridjudge_grading::{Cache, Isolation, Judge, Limits, Tier};
+use gridjudge_grading::{Cache, Isolation, Judge, Tier};
 use gridjudge_puzzles::text::counted;
 
 use crate::failure::Failure;
@@ -89,33 +87,6 @@ impl Sandboxing {
     }
 }
 
-/// One of `all`, by its name.
-pub fn named<T: Copy + Send + Sync>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(all.iter().copied().map(name)).map(move |given| {
-        all.iter().copied().find(|&item| name(item) == given).expect("only listed names pass")
-    })
-}
-
 fn jobs(text: &str) -> Result<usize, String> {
     within(text, &(1..=MAX_JOBS), "a whole number")
-}
-
-pub fn seconds(text: &str) -> Result<Duration, String> {
-    within(text, &Limits::SECONDS, "seconds").map(Duration::from_secs_f64)
-}
-
-pub fn mebibytes(text: &str) -> Result<u64, String> {
-    within(text, &Limits::MEBIBYTES, "a whole number of MiB")
-}
-
-fn within<T: FromStr + PartialOrd + Display>(
-    text: &str,
-    range: &RangeInclusive<T>,
-    what: &str,
-) -> Result<T, String> {
-    let value = text.parse().ok().filter(|value| range.contains(value));
-    value.ok_or_else(|| format!("expected {what} from {} to {}", range.start(), range.end()))
 }

@@ -3,3 +3,4 @@ reference: builtin:klotski
 checker: klotski
 metric: moves
 require: optimal
+challenge: builtin:klotski --count 3 --cost 20..90 --seed {seed}

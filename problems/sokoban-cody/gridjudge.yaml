@@ -3,3 +3,4 @@ reference: builtin:sokoban
 checker: sokoban-cody
 metric: moves+pushes
 require: solved
+challenge: builtin:sokoban --size 9x9 --boxes 3 --cost 60..150 --seed {seed}

@@ -1,5 +1,6 @@
 version: 1
 reference: submissions/accepted/sum.rs
+challenge: generators/pair.rs 1000000000 {seed}
 generate:
   - input: data/secret/{seed}.in
     command: generators/pair.rs 1000 {seed}

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod challenge;
 mod export;
 mod generated;
 mod kinds;

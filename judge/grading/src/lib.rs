@@ -6,6 +6,7 @@
 pub mod archive;
 mod build;
 mod cache;
+pub mod challenge;
 pub mod checker;
 pub mod class;
 mod content;
@@ -14,6 +15,7 @@ mod error;
 mod examiner;
 mod failure;
 pub mod files;
+pub mod flags;
 pub mod generator;
 mod grade;
 mod hand_in;

@@ -146,6 +146,6 @@ impl<'a> Solver<'a> {
     }
 }
 
-fn explain(judgement: &Judgement) -> String {
+pub(crate) fn explain(judgement: &Judgement) -> String {
     format!("{}\n{}", judgement.message, judgement.detail).trim_end().to_owned()
 }

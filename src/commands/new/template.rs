@@ -42,7 +42,8 @@ impl Template {
     pub fn write(self, draft: &Draft, seed: Option<u64>) -> Result<(), Error> {
         let (name, salt) = (self.name(), seed.map(salt_line).unwrap_or_default());
         if let Some(puzzle) = self.puzzle() {
-            self.write_puzzle(draft, &(salt + secret_cases(puzzle)))?;
+            let challenge = text(&format!("puzzles/{puzzle}-challenge.yaml"));
+            self.write_puzzle(draft, &(salt + challenge + secret_cases(puzzle)))?;
             let examples = ["data/sample", "submissions/accepted", "submissions/wrong_answer"];
             return examples.iter().try_for_each(|part| bundled::copy(&name, part, &draft.root));
         }

@@ -1,5 +1,7 @@
 //! Programs and built-in generators that print inputs.
 
+pub mod builtin;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -8,7 +10,7 @@ use crate::checker::Checker;
 use crate::problem::generation::GeneratorCommand;
 use crate::{Content, Digest, Error, Failure, Helper, Judge, Problem, Source};
 
-/// Gives what `gridjudge generate` prints for these words. The command line owns those flags.
+/// Gives what `gridjudge generate` prints for these words, as [`builtin::text`] does.
 pub type BuiltinGenerator = fn(&[String]) -> Result<String, Failure>;
 
 /// The generators that some commands name. Each is built when it is first run.
@@ -98,7 +100,7 @@ impl<'a> Generators<'a> {
     }
 }
 
-fn builtin_puzzle(program: &str) -> Option<&str> {
+pub(crate) fn builtin_puzzle(program: &str) -> Option<&str> {
     program.strip_prefix("builtin:")
 }
 

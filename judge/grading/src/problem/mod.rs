@@ -81,6 +81,12 @@ impl Case {
             digest,
         }
     }
+
+    /// A case without files that is checked as this one is, and earns from 0 to 100 points.
+    pub(crate) fn stand_in(&self, name: &str) -> Self {
+        let (name, [input, answer]) = (name.to_owned(), Default::default());
+        Self::new(layout::Pair { name, input, answer, is_sample: false }, self.checker.clone())
+    }
 }
 
 /// A loaded problem. Answers may be missing until [`Problem::require_ready`] has passed.
@@ -132,6 +138,8 @@ pub struct Problem {
     constants: Vec<(String, String)>,
     time_factors: BTreeMap<String, f64>,
     reference: Option<String>,
+    /// As it is written: a fault in it must not stop grading.
+    pub(crate) challenge: Option<String>,
     raw: bool,
 }
 
@@ -212,6 +220,7 @@ impl Problem {
             constants: package.constants,
             time_factors: settings.time_factors,
             reference: settings.reference,
+            challenge: settings.challenge,
             raw: settings.raw,
         })
     }

@@ -33,9 +33,7 @@ struct File {
     reference_time_limit: Option<f64>,
     generate: Option<Vec<Entry>>,
     salt: Option<u64>,
-    /// Grading has no use for it.
-    #[serde(rename = "challenge")]
-    _challenge: Option<String>,
+    challenge: Option<String>,
 }
 
 pub(super) struct Settings {
@@ -50,6 +48,7 @@ pub(super) struct Settings {
     pub reference_positions: u64,
     pub reference_time_limit: Option<f64>,
     pub generation: Generation,
+    pub challenge: Option<String>,
 }
 
 impl Settings {
@@ -83,6 +82,7 @@ impl Settings {
             time_factors,
             raw: file.raw.unwrap_or(false),
             reference: file.reference,
+            challenge: file.challenge,
         })
     }
 }

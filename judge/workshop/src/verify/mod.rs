@@ -1,5 +1,6 @@
 //! Audits a problem before anyone sees it.
 
+mod challenge;
 mod checker;
 mod data;
 mod examples;
@@ -54,6 +55,8 @@ pub fn audit(judge: &Judge, problem: &Problem, options: Options<'_>) -> Result<A
     audit.note(graded)?;
     (options.progress)("trying the checker");
     checker::audit(judge, problem, options.jobs, &mut audit)?;
+    (options.progress)("trying the challenge");
+    challenge::audit(judge, problem, &mut audit);
     Ok(audit)
 }
 
