@@ -33,6 +33,7 @@ mod schedule;
 pub mod scoring;
 pub mod solver;
 mod source;
+pub mod statement;
 mod time_limit;
 mod validators;
 mod yaml;

@@ -23,7 +23,7 @@ use self::generation::Generation;
 pub use self::layout::answer_beside;
 use self::lock::{Lock, Standing};
 use self::own_files::custom_checker;
-pub(crate) use self::own_files::program_files;
+pub(crate) use self::own_files::{program_files, statements_in};
 pub use self::package::Derivation;
 use self::package::Package;
 pub use self::package::words::ValidatorArguments;

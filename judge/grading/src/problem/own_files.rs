@@ -21,20 +21,7 @@ impl Problem {
 
     /// Its statements, in any language and format.
     pub fn statements(&self) -> Vec<PathBuf> {
-        let among = |folder: PathBuf, stems: &[&str]| {
-            let mut paths = files::children(&folder).unwrap_or_default();
-            paths.retain(|path| {
-                let name = files::name_of(path);
-                stems.contains(&name.split('.').next().unwrap_or_default())
-                    && ["md", "tex", "pdf"].contains(&&*files::extension(path))
-            });
-            paths
-        };
-        let in_package = ["statement", "problem_statement"]
-            .map(|folder| among(self.root.join(folder), &["problem"]));
-        let at_top = [&["problem", "statement"][..], &["README"]]
-            .map(|stems| among(self.root.clone(), stems));
-        in_package.into_iter().chain(at_top).find(|paths| !paths.is_empty()).unwrap_or_default()
+        statements_in(&self.root, &["md", "tex", "pdf"])
     }
 
     /// All that `problem.yaml` says.
@@ -52,6 +39,24 @@ impl Problem {
             *bytes = self.constants.iter().fold(text.to_owned(), fill).into_bytes();
         }
     }
+}
+
+/// The statements with one of these extensions, from the first place that has any.
+pub(crate) fn statements_in(root: &Path, formats: &[&str]) -> Vec<PathBuf> {
+    let among = |folder: PathBuf, stems: &[&str]| {
+        let mut paths = files::children(&folder).unwrap_or_default();
+        paths.retain(|path| {
+            let name = files::name_of(path).to_lowercase();
+            stems.contains(&name.split('.').next().unwrap_or_default())
+                && formats.contains(&&*files::extension(path))
+        });
+        paths
+    };
+    let in_package =
+        ["statement", "problem_statement"].map(|folder| among(root.join(folder), &["problem"]));
+    let at_top =
+        [&["problem", "statement"][..], &["readme"]].map(|stems| among(root.to_owned(), stems));
+    in_package.into_iter().chain(at_top).find(|paths| !paths.is_empty()).unwrap_or_default()
 }
 
 /// The files of a checker or the like. One that is a single file comes with the headers beside

@@ -1,6 +1,6 @@
 //! The title and the statement.
 
-use gridjudge_grading::{Content, Problem, files};
+use gridjudge_grading::{Content, Problem, files, statement};
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::Audit;
@@ -18,6 +18,10 @@ pub(super) fn audit(problem: &Problem, audit: &mut Audit) {
     audit.warnings.extend(
         missing.map(|key| format!("problem.yaml has no `{key}`, which its version requires")),
     );
+    match statement::flaws(problem) {
+        Ok(flaws) => audit.warnings.extend(flaws),
+        Err(error) => audit.errors.push(error.to_string()),
+    }
     for path in statements.iter().filter(|path| files::extension(path) != "pdf") {
         let text = Content::Raw(path.clone()).text().unwrap_or_default();
         if text.trim().is_empty() {

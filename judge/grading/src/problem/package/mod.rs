@@ -91,7 +91,8 @@ impl Package {
             title: metadata
                 .title()
                 .or_else(|| domjudge_value(root, "name"))
-                .or_else(|| metadata::statement_heading(root)),
+                .or_else(|| metadata::statement_heading(root))
+                .or_else(|| crate::statement::latex_title(root)),
             is_legacy,
             time_limit: seconds(&document, "time_limit", limits.time_limit)?
                 .or(domjudge_time_limit(root)?),

@@ -1,0 +1,157 @@
+//! A problem's statement as HTML that is safe to put in a page.
+//!
+//! Each format is first turned into HTML that nobody trusts. One last step cleans that and decides
+//! which files it may name.
+
+mod latex;
+mod markdown;
+mod math;
+mod outline;
+mod sanitise;
+mod shelf;
+
+use std::path::{Path, PathBuf};
+
+use self::shelf::Shelf;
+use crate::problem::statements_in;
+use crate::{Content, Error, Problem, files};
+
+/// Rules for [`Statement::html`] inside an element of class `statement`.
+pub const STYLESHEET: &str = include_str!("statement.css");
+
+const MAX_SOURCE_BYTES: u64 = 256 << 10;
+const MAX_HTML_BYTES: usize = 4 << 20;
+/// Of lists, quotations, groups and the like.
+const MAX_DEPTH: usize = 48;
+/// In the order of preference.
+const FORMATS: [&str; 5] = ["md", "tex", "html", "txt", "pdf"];
+
+/// What a solver reads.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Statement {
+    /// Without script, style or anything from another host; empty if there is no text.
+    pub html: String,
+    /// The statement as a PDF, if the problem has one.
+    pub pdf: Option<PathBuf>,
+    /// All else that may be served, by its path in the problem: what the text shows or links to,
+    /// such as `statement/map.png`, and every `attachments/NAME`. Their contents are not cleaned.
+    pub files: Vec<(String, PathBuf)>,
+}
+
+/// Renders the statement, in English if there is a choice. `file_url` gives the address of one of
+/// [`Statement::files`] from its name, which is not yet percent-encoded.
+pub fn render(problem: &Problem, file_url: &dyn Fn(&str) -> String) -> Result<Statement, Error> {
+    render_noting(problem, file_url, &mut Vec::new())
+}
+
+/// What [`render`] cannot show as the author meant it.
+pub fn flaws(problem: &Problem) -> Result<Vec<String>, Error> {
+    let mut flaws = Vec::new();
+    render_noting(problem, &str::to_owned, &mut flaws).map(|_| flaws)
+}
+
+/// The `\problemname` of a LaTeX statement.
+pub(crate) fn latex_title(root: &Path) -> Option<String> {
+    let path = candidates(root).into_iter().find(|path| files::extension(path) == "tex")?;
+    latex::title(&read(&shelf::real_statement(root, &path).ok()?).ok()?)
+}
+
+fn render_noting(
+    problem: &Problem,
+    file_url: &dyn Fn(&str) -> String,
+    flaws: &mut Vec<String>,
+) -> Result<Statement, Error> {
+    let (pdfs, texts): (Vec<_>, Vec<_>) =
+        candidates(&problem.root).into_iter().partition(|path| files::extension(path) == "pdf");
+    let pdf = pdfs.first().map(|path| shelf::real_statement(&problem.root, path)).transpose()?;
+    let mut shelf = Shelf::new(problem, texts.first().map(PathBuf::as_path), flaws)?;
+    let (mut html, mut notes) = (String::new(), Vec::new());
+    if let Some(path) = texts.first() {
+        if is_authors_readme(problem, path) {
+            notes.push("a package's README is not shown; write statement/problem.en.md".to_owned());
+        } else {
+            let untrusted = convert(problem, path, &shelf, &mut notes)?;
+            let clean = sanitise::clean(&untrusted, &mut shelf, file_url, &mut notes);
+            html = outline::arrange(&clean, [&problem.title, &problem.name]);
+        }
+        notes.sort();
+        notes.dedup();
+        flaws.extend(notes.iter().map(|note| format!("{}: {note}", path.display())));
+    }
+    Ok(Statement { html, pdf, files: shelf.into_served() })
+}
+
+/// The best first.
+fn candidates(root: &Path) -> Vec<PathBuf> {
+    let rank = |path: &Path| {
+        let name = files::name_of(path).to_lowercase();
+        let language = match name.split('.').collect::<Vec<_>>()[..] {
+            [_, _] => "",
+            [_, tag, _] => tag.split(['-', '_']).next().filter(|code| code.len() <= 3)?,
+            _ => return None,
+        };
+        let format = FORMATS.iter().position(|format| *format == files::extension(path));
+        Some((language != "en", language.to_owned(), format))
+    };
+    let mut paths = statements_in(root, &FORMATS);
+    paths.retain(|path| rank(path).is_some());
+    paths.sort_by_cached_key(|path| rank(path));
+    paths
+}
+
+/// A package has a place for its statement, so its README may well discuss the solution.
+fn is_authors_readme(problem: &Problem, path: &Path) -> bool {
+    files::name_of(path).to_lowercase().starts_with("readme")
+        && problem.is_package
+        && problem.root.join("problem.yaml").exists()
+}
+
+fn convert(
+    problem: &Problem,
+    path: &Path,
+    shelf: &Shelf,
+    flaws: &mut Vec<String>,
+) -> Result<String, Error> {
+    let source = read(&shelf::real_statement(&problem.root, path)?)?;
+    let html = match &*files::extension(path) {
+        "tex" => latex::to_html(&source, problem, shelf, flaws),
+        "md" => markdown::to_html(&filled(problem, &source), flaws),
+        "html" => sanitise::require_few_tags(source.matches('<').count()).map(|()| source),
+        _ if source.trim().is_empty() => Ok(String::new()),
+        _ => Ok(format!("<pre class=\"prose\">{}</pre>", escaped(&source))),
+    };
+    let html = html.and_then(|html| require_small(html.len()).map(|()| html));
+    html.map_err(|cause| Error::in_file(path, cause))
+}
+
+fn read(path: &Path) -> Result<String, Error> {
+    if path.metadata().is_ok_and(|metadata| metadata.len() > MAX_SOURCE_BYTES) {
+        let limit = MAX_SOURCE_BYTES >> 10;
+        return Err(Error::in_file(path, format!("larger than the limit of {limit} KiB")));
+    }
+    Content::Raw(path.to_owned()).text()
+}
+
+fn filled(problem: &Problem, text: &str) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    problem.fill_constants(&mut bytes);
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn require_small(html_bytes: usize) -> Result<(), String> {
+    match html_bytes > MAX_HTML_BYTES {
+        true => Err(format!("its HTML is larger than the limit of {} MiB", MAX_HTML_BYTES >> 20)),
+        false => Ok(()),
+    }
+}
+
+fn require_shallow(depth: usize) -> Result<(), String> {
+    match depth > MAX_DEPTH {
+        true => Err(format!("nested deeper than the limit of {MAX_DEPTH} levels")),
+        false => Ok(()),
+    }
+}
+
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
