@@ -108,6 +108,7 @@ fn warnings_are_found_and_do_not_fail_it() {
         "warnings",
         0,
         &[
+            (&[("statement/problem.en.md", "$\\nosuch$")], "is shown as written"),
             (&[("data/secret/2.in", "\u{feff}4 4\n")], "2.in: the file has a byte-order mark"),
             (&[("data/secret/2.ans", "8\r\n")], "2.ans: the file has carriage returns"),
             (

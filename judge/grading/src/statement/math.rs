@@ -31,38 +31,56 @@ fn convert(formula: &str, is_block: bool) -> Result<String, String> {
     let formula = adapted(tokens::lex(formula), 0)?;
     let display_mode = if is_block { DisplayMode::Block } else { DisplayMode::Inline };
     // The converter asserts things that odd formulas break.
-    let converted = std::panic::catch_unwind(|| {
-        let storage = Storage::new();
-        let events: Result<Vec<_>, _> = Parser::new(&formula, &storage).collect();
-        let events = events.map_err(|error| {
-            let text = error.to_string();
-            text.lines().next().unwrap_or_default().replace("parsing error: ", "")
-        })?;
-        let (mut html, config) =
-            (String::new(), RenderConfig { display_mode, ..Default::default() });
-        let events = events.into_iter().map(Ok::<_, std::convert::Infallible>);
-        push_mathml(&mut html, events, config).map_err(|error| error.to_string())?;
-        // It escapes its own entity for `~` and `\ `.
-        Ok(html.replace("&amp;nbsp;", "&nbsp;"))
-    });
+    let converted = std::panic::catch_unwind(|| mathml(&formula, display_mode));
     converted.unwrap_or_else(|_| Err("it cannot be read".to_owned()))
+}
+
+fn mathml(formula: &str, display_mode: DisplayMode) -> Result<String, String> {
+    let storage = Storage::new();
+    let events: Result<Vec<_>, _> = Parser::new(formula, &storage).collect();
+    let events = events.map_err(|error| {
+        error.to_string().lines().next().unwrap_or_default().replace("parsing error: ", "")
+    })?;
+    let (mut html, config) = (String::new(), RenderConfig { display_mode, ..Default::default() });
+    let events = events.into_iter().map(Ok::<_, std::convert::Infallible>);
+    push_mathml(&mut html, events, config).map_err(|error| error.to_string())?;
+    // It escapes its own entity for `~` and `\ `.
+    Ok(html.replace("&amp;nbsp;", "&nbsp;"))
+}
+
+/// Browsers break a line on either side of a formula, even after `(` or before `,`. It works on
+/// cleaned HTML.
+pub(super) fn tied_to_punctuation(mut html: &str) -> String {
+    let mut done = String::new();
+    while let Some(start) = html.find("<math display=\"inline\">")
+        && let Some(length) = html[start..].find("</math>")
+    {
+        let end = start + length + "</math>".len();
+        let before = html[..start].trim_end_matches(['(', '[', '“', '‘']);
+        let after =
+            html[end..].trim_start_matches([')', ']', '”', '’', ',', '.', ':', ';', '?', '!']);
+        let tied = &html[before.len()..html.len() - after.len()];
+        done += before;
+        done += &match tied.len() > end - start {
+            true => format!("<span class=\"unbroken\">{tied}</span>"),
+            false => tied.to_owned(),
+        };
+        html = after;
+    }
+    done + html
 }
 
 /// Rewrites what statements use and the converter lacks.
 fn adapted(tokens: Vec<Token>, depth: usize) -> Result<String, String> {
     require_shallow(depth)?;
     let (mut input, mut formula) = (Input::new(tokens), String::new());
-    // Commands in a row may each be the argument of the one before, which the converter recurses on.
-    let mut in_a_row = 0;
     while let Some(token) = input.next() {
-        match token {
-            Token::Command(_) => in_a_row += 1,
-            Token::Space | Token::Paragraph => {}
-            _ => in_a_row = 0,
-        }
-        require_shallow(in_a_row)?;
         formula += &match &token {
-            Token::Open => format!("{{{}}}", adapted(input.rest_of_group(), depth + 1)?),
+            Token::Open => match &*adapted(input.rest_of_group(), depth + 1)? {
+                // It separates thousands, without the space of punctuation.
+                "," => "{\\text{,}}".to_owned(),
+                group => format!("{{{group}}}"),
+            },
             Token::Command(name) => match &**name {
                 name if DEFINING.contains(&name) => return Err(format!("it uses \\{name}")),
                 "text" | "mbox" | "hbox" | "textnormal" | "textup" | "textsc" => {
@@ -74,6 +92,14 @@ fn adapted(tokens: Vec<Token>, depth: usize) -> Result<String, String> {
                 }
                 // It finds an environment's end by this very spelling.
                 "begin" | "end" => format!("\\{name}{{{}}}", tokens::word(&input.argument())),
+                "over" | "choose" => {
+                    let command = if name == "over" { "frac" } else { "binom" };
+                    let below = adapted(input.collect(), depth + 1)?;
+                    return Ok(format!("\\{command}{{{formula}}}{{{below}}}"));
+                }
+                name if name.starts_with("text") && vocabulary::symbol(name).is_some() => {
+                    text("text", vec![token.clone()], depth)?
+                }
                 "label" | "tag" => {
                     input.argument();
                     String::new()

@@ -11,6 +11,7 @@ mod sanitise;
 mod shelf;
 
 use std::path::{Path, PathBuf};
+use std::thread;
 
 use self::shelf::Shelf;
 use crate::problem::statements_in;
@@ -23,6 +24,8 @@ const MAX_SOURCE_BYTES: u64 = 256 << 10;
 const MAX_HTML_BYTES: usize = 4 << 20;
 /// Of lists, quotations, groups and the like.
 const MAX_DEPTH: usize = 48;
+/// The converter of formulas recurses on their arguments. Only what is used takes memory.
+const STACK_BYTES: usize = 128 << 20;
 /// In the order of preference.
 const FORMATS: [&str; 5] = ["md", "tex", "html", "txt", "pdf"];
 
@@ -53,7 +56,8 @@ pub fn flaws(problem: &Problem) -> Result<Vec<String>, Error> {
 /// The `\problemname` of a LaTeX statement.
 pub(crate) fn latex_title(root: &Path) -> Option<String> {
     let path = candidates(root).into_iter().find(|path| files::extension(path) == "tex")?;
-    latex::title(&read(&shelf::real_statement(root, &path).ok()?).ok()?)
+    let source = read(&shelf::real_statement(root, &path).ok()?).ok()?;
+    on_deep_stack(|| Ok(latex::title(&source))).ok()?
 }
 
 fn render_noting(
@@ -70,9 +74,12 @@ fn render_noting(
         if is_authors_readme(problem, path) {
             notes.push("a package's README is not shown; write statement/problem.en.md".to_owned());
         } else {
-            let untrusted = convert(problem, path, &shelf, &mut notes)?;
+            let untrusted = on_deep_stack(|| convert(problem, path, &shelf, &mut notes))?;
             let clean = sanitise::clean(&untrusted, &mut shelf, file_url, &mut notes);
-            html = outline::arrange(&clean, [&problem.title, &problem.name]);
+            html = math::tied_to_punctuation(&outline::arrange(
+                &clean,
+                [&problem.title, &problem.name],
+            ));
         }
         notes.sort();
         notes.dedup();
@@ -122,6 +129,15 @@ fn convert(
     };
     let html = html.and_then(|html| require_small(html.len()).map(|()| html));
     html.map_err(|cause| Error::in_file(path, cause))
+}
+
+fn on_deep_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let worker =
+            worker.map_err(|cause| Error::Judge(format!("cannot start a thread: {cause}")))?;
+        worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
 fn read(path: &Path) -> Result<String, Error> {

@@ -1,6 +1,7 @@
 //! Fits a statement's headings under the page's own title.
 //!
-//! It works on cleaned HTML, where a heading's tag has one spelling and no attributes.
+//! It works on cleaned HTML, where a heading's tag has one spelling and no attributes, and no
+//! attribute's value holds a `<`.
 
 /// Drops a leading heading that is one of `names`, and numbers the levels in use from 2.
 pub(super) fn arrange(html: &str, names: [&str; 2]) -> String {

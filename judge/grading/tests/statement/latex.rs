@@ -18,6 +18,7 @@ fn text_keeps_its_meaning() {
             ),
             (r#"G\"odel \AA ke"#, "<p>Go\u{308}del Åke</p>"),
             (r"\nosuch{a} \textcolor{red}{b}\vspace*{2mm}\noindent", "<p>a b</p>"),
+            (r"\symbol{92}\char60 a\char`\\\hskip 2mm\SI{5}{kg}", r"<p>\&lt;a\ 5&nbsp;kg</p>"),
             (r"a\iffalse b\fi\begin{comment}c\end{comment}", "<p>a</p>"),
             (
                 r"\href{https://example.org/a%20b}{c}",

@@ -68,6 +68,12 @@ fn formulas_become_mathml() {
         ("$10^{-6}$", "<msup><mn>10</mn>"),
         (r"$$\frac12$$", "<math display=\"block\"><mfrac>"),
         ("```math\nx_1\n```", "<math display=\"block\"><msub>"),
+        (r"${a \over b}$", "<mfrac><mrow><mi>a</mi></mrow><mrow><mi>b</mi></mrow></mfrac>"),
+        (
+            "a ($x$), b",
+            "a <span class=\"unbroken\">(<math display=\"inline\"><mi>x</mi></math>),</span> b",
+        ),
+        ("$1{,}000$", "<mtext>,</mtext>"),
         ("$1~000$", "<mn>1</mn><mtext>&nbsp;"),
         (r"$\mbox{a\_b}$", "<mtext>a_b</mtext>"),
         (r"$\begin{cases}1&x\\2&y\end{cases}$", "<mtable class=\"menv-cells-left menv-cases\""),

@@ -20,6 +20,10 @@ fn nothing_runs_styles_or_loads_from_elsewhere() {
                 "<p><img><img></p>",
             ),
             ("[a](javascript:b)", "<p><a rel=\"noopener noreferrer\">a</a></p>"),
+            (
+                "<a title='</h1><b>'>a</a>",
+                "<p><a title=\"&lt;/h1&gt;&lt;b&gt;\" rel=\"noopener noreferrer\">a</a></p>",
+            ),
             ("<form action=/logout><input name=a></form>", ""),
         ],
     );
@@ -45,12 +49,17 @@ fn what_is_past_a_limit_is_refused() {
 #[test]
 fn a_formula_past_a_limit_is_shown_as_written() {
     let nested = format!("{}x{}", "{".repeat(60), "}".repeat(60));
-    for formula in
-        [nested, r"\sqrt".repeat(700) + " x", "x".repeat(5000), r"\def\a{\a}\a".to_owned()]
-    {
-        let folder =
-            Folder::package(&[(LATEX, &format!("${}$", formula.replace("def", "futurelet")))]);
-        assert!(folder.html().starts_with("<p><code class=\"formula\">"), "{formula}");
+    for formula in [nested, "x".repeat(5000), r"\def\a{\a}\a".to_owned()] {
+        let folder = Folder::package(&[(MARKDOWN, &format!("```math\n{formula}\n```"))]);
+        assert!(folder.html().starts_with("<code class=\"formula\">"), "{formula}");
+    }
+}
+
+#[test]
+fn the_deepest_formulas_fit_the_stack() {
+    for part in [r"\frac1", r"\sqrt", r"\hat", r"\not"] {
+        let formula = format!("${} x$", part.repeat(4000 / part.len()));
+        assert!(Folder::package(&[(MARKDOWN, &formula)]).html().contains('x'), "{part}");
     }
 }
 

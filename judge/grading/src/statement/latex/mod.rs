@@ -74,6 +74,16 @@ fn block(html: String) -> Vec<Piece> {
     vec![Piece::Block(html)]
 }
 
+/// What follows `\char`: a decimal code, or a backquote and the character.
+fn coded_character(input: &mut Input) -> String {
+    if input.eat(&Token::Char('`')) {
+        return escaped(&word(&input.argument()));
+    }
+    let code = input.bare_word(|sign| sign.is_ascii_digit()).parse().ok();
+    input.skip_spaces();
+    escaped(&String::from_iter(code.and_then(char::from_u32)))
+}
+
 impl Converter<'_> {
     fn flow(&mut self, tokens: Vec<Token>) -> Converted {
         self.depth += 1;
@@ -163,6 +173,18 @@ impl Converter<'_> {
                 input.discard(1);
                 vec![Piece::Span(columns.clamp(1, 1000))]
             }
+            "hskip" | "vskip" | "kern" | "itemsep" | "parskip" | "parindent" | "tabcolsep" => {
+                input.bare_word(|sign| sign.is_ascii_alphanumeric() || "=.-".contains(sign));
+                inline(" ")
+            }
+            "symbol" => inline(coded_character(&mut Input::new(input.argument()))),
+            "char" => inline(coded_character(input)),
+            " " if self.is_code => inline("\u{a0}"),
+            "SI" | "qty" => inline(format!(
+                "{}\u{a0}{}",
+                self.html(input.argument())?,
+                escaped(&word(&input.argument()).replace('\\', ""))
+            )),
             "cmidrule" => {
                 input.until(&Token::Open);
                 input.rest_of_group();

@@ -36,12 +36,12 @@ impl Converter<'_> {
         Ok(block(element("figcaption", &(start + &self.html(input.argument())?))))
     }
 
-    /// The extension may be left out. Where it names a PDF, a twin that browsers show is better.
+    /// The extension may be left out.
     fn picture(&mut self, file: &str, size: &str) -> String {
         let is_picture = |name: &str| PICTURES.contains(&&*files::extension(name));
-        let stem = file.trim_end_matches(".pdf").trim_end_matches(".eps");
-        let twins = PICTURES.iter().chain(&["pdf", "eps"]).map(|ending| format!("{stem}.{ending}"));
-        let mut names = is_picture(file).then(|| file.to_owned()).into_iter().chain(twins);
+        let endings = PICTURES.iter().chain(&["pdf", "eps"]);
+        let mut names =
+            [file.to_owned()].into_iter().chain(endings.map(|end| format!("{file}.{end}")));
         let found = names.find(|name| self.shelf.is_some_and(|shelf| shelf.find(name).is_some()));
         let name = found.as_deref().unwrap_or(file);
         let shown = escaped(name);

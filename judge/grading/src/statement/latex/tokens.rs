@@ -1,8 +1,8 @@
 //! LaTeX's tokens, and the ways in which commands take them as arguments.
 
 /// Environments whose text is taken as it is.
-const VERBATIM: [&str; 6] =
-    ["verbatim", "verbatim*", "Verbatim", "lstlisting", "minted", "comment"];
+const VERBATIM: [&str; 7] =
+    ["verbatim", "verbatim*", "Verbatim", "alltt", "lstlisting", "minted", "comment"];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Token {
@@ -181,6 +181,19 @@ impl Input {
             while self.option().is_some() {}
             self.argument();
         }
+    }
+
+    /// An argument without braces, as in `\hskip 2mm` or `\char92`.
+    pub fn bare_word(&mut self, is_part: impl Fn(char) -> bool) -> String {
+        self.skip_spaces();
+        let mut word = String::new();
+        while let Some(&Token::Char(sign)) = self.peek()
+            && is_part(sign)
+        {
+            word.push(sign);
+            self.next();
+        }
+        word
     }
 
     pub fn rest_of_group(&mut self) -> Vec<Token> {
