@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 /// The limits of one search. The default has none, and one thread.
@@ -18,15 +19,19 @@ pub struct Budget<'a> {
     pub extra_threads: usize,
     /// Called now and then during a long search.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    /// Once this is set, the search ends as if at a limit.
+    pub stop: Option<&'a AtomicBool>,
 }
 
 /// How far a search has come.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
     /// Distinct positions met.
     pub positions: u64,
     /// No solution costs less.
     pub lower_bound: u64,
+    /// The cost of the best solution so far.
+    pub best: Option<u64>,
 }
 
 /// The part of a budget that ran out.
@@ -38,6 +43,8 @@ pub enum Limit {
     Time,
     /// [`Budget::memory`].
     Memory,
+    /// [`Budget::stop`].
+    Stop,
 }
 
 impl fmt::Display for Limit {
@@ -46,6 +53,7 @@ impl fmt::Display for Limit {
             Self::Positions => "position limit",
             Self::Time => "time limit",
             Self::Memory => "memory limit",
+            Self::Stop => "interruption",
         })
     }
 }
@@ -96,11 +104,8 @@ impl<'a> Meter<'a> {
 
     /// `bytes` is the most that the search may hold before it asks again.
     pub fn check(&self, progress: Progress, bytes: usize) -> Result<(), Limit> {
-        let Budget { positions, memory, .. } = *self.budget;
-        if positions.is_some_and(|limit| progress.positions > limit) {
-            return Err(Limit::Positions);
-        }
-        if memory.is_some_and(|limit| bytes as u64 > limit) {
+        self.check_positions(progress.positions)?;
+        if self.budget.memory.is_some_and(|limit| bytes as u64 > limit) {
             return Err(Limit::Memory);
         }
         self.check_time()?;
@@ -114,7 +119,18 @@ impl<'a> Meter<'a> {
         Ok(())
     }
 
+    pub fn check_positions(&self, positions: u64) -> Result<(), Limit> {
+        match self.budget.positions {
+            Some(limit) if positions > limit => Err(Limit::Positions),
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks the clock and the stop flag.
     pub fn check_time(&self) -> Result<(), Limit> {
+        if self.budget.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+            return Err(Limit::Stop);
+        }
         match self.budget.time {
             Some(limit) if self.started.elapsed() > limit => Err(Limit::Time),
             _ => Ok(()),

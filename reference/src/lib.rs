@@ -9,6 +9,7 @@ pub mod explain;
 pub mod generate;
 pub mod hint;
 pub mod klotski;
+mod memory;
 mod outcome;
 pub mod parallel;
 pub mod sokoban;

@@ -5,7 +5,6 @@ mod estimate;
 mod guided;
 mod layers;
 mod layout;
-mod memory;
 mod mirror;
 mod plan;
 mod space;

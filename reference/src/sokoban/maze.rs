@@ -61,15 +61,23 @@ impl Maze {
         self.neighbours[usize::from(square)][direction as usize]
     }
 
-    /// At least this many pushes remain; `None` if a box can reach no goal. It is 0 only when the
-    /// level is solved, and one push lowers it by at most 1, as A* needs.
+    /// The neighbours, in the order of [`Direction::ALL`].
+    pub fn around(&self, square: u16) -> [u16; 4] {
+        self.neighbours[usize::from(square)]
+    }
+
+    pub fn is_goal(&self, square: u16) -> bool {
+        self.is_goal[usize::from(square)]
+    }
+
+    /// At least this many pushes remain; `None` if a box can reach no goal.
     pub fn pushes_needed(&self, boxes: &[u16]) -> Option<u32> {
         boxes.iter().map(|&square| self.pushes_to_goal[usize::from(square)]).sum()
     }
 
     /// Whether the box on `square` completes a 2 by 2 block of boxes and walls, none of which can
     /// ever move, with a box in it off its goal.
-    pub fn is_frozen(&self, square: u16, has_box: impl Fn(u16) -> bool) -> bool {
+    fn is_frozen(&self, square: u16, has_box: impl Fn(u16) -> bool) -> bool {
         Direction::ALL.into_iter().any(|one| {
             let other = one.clockwise();
             let (first, second) = (self.next(square, one), self.next(square, other));

@@ -4,8 +4,7 @@ mod deadlock;
 pub mod find;
 pub mod improve;
 pub(crate) mod maze;
-mod search;
-mod walk;
+mod prove;
 
 use gridjudge_puzzles::sokoban::{Collection, Level, Metric, Notation, Solution};
 
@@ -34,7 +33,7 @@ impl Aim {
 
 /// Finds a solution, or proves that there is none.
 pub fn solve(level: &Level, aim: Aim, budget: &Budget<'_>) -> Result<Report<Solution>, Defect> {
-    search::run(level, aim, budget).verified(|steps| {
+    prove::run(level, aim, budget).verified(|steps| {
         let solution = Solution::checked(level, &steps).map_err(|flaw| flaw.message)?;
         let cost = solution.cost(aim.metric());
         Ok((solution, cost))

@@ -108,7 +108,7 @@ impl Search {
         let machine = Machine::new(cores, memory, side_by_side);
         let bar = terminal::Progress::start(items.len());
         let work = |(number, item): &(usize, T)| {
-            let progress = |Progress { positions, lower_bound }| {
+            let progress = |Progress { positions, lower_bound, .. }| {
                 bar.say(&format!(
                     "level {number}: {positions} positions, cost at least {lower_bound}"
                 ));

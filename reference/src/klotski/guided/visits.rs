@@ -1,7 +1,7 @@
 //! A number for each position, in memory that is on the ledger and goes back to the system.
 
 use crate::Limit;
-use crate::klotski::memory::{Buffer, Ledger};
+use crate::memory::{Buffer, Ledger};
 use crate::klotski::space::Key;
 
 pub struct Visits<'a, const N: usize> {

@@ -1,7 +1,7 @@
 //! Where one worker's children wait, sorted by shard, until they are looked up.
 
 use crate::Limit;
-use crate::klotski::memory::{Buffer, Ledger};
+use crate::memory::{Buffer, Ledger};
 use crate::klotski::space::Key;
 
 /// The fewest keys that a box holds.

@@ -4,7 +4,7 @@ use std::mem::{replace, take};
 use std::ops::Range;
 
 use crate::Limit;
-use crate::klotski::memory::{Buffer, Ledger};
+use crate::memory::{Buffer, Ledger};
 use crate::klotski::space::Key;
 
 /// One of `count` equal parts of the hash range.

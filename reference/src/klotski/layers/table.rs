@@ -3,7 +3,7 @@
 use std::mem::replace;
 
 use crate::Limit;
-use crate::klotski::memory::{Buffer, Ledger};
+use crate::memory::{Buffer, Ledger};
 use crate::klotski::space::Key;
 
 /// How many keys try their first slot, with no branch to mispredict, before any tries a second.

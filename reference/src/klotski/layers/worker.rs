@@ -7,7 +7,7 @@ use super::layer::{Layer, Run, Shard};
 use super::table::Table;
 use crate::Limit;
 use crate::klotski::account::Account;
-use crate::klotski::memory::{Buffer, Claim};
+use crate::memory::{Buffer, Claim};
 use crate::klotski::space::{Key, Sightings, Space};
 
 /// New keys are gathered up to about this size before they are stored.
