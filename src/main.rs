@@ -7,6 +7,7 @@ mod failure;
 mod files;
 mod problems;
 mod reports;
+mod solutions;
 mod terminal;
 
 use std::process::ExitCode;

@@ -21,7 +21,14 @@ pub struct Budget<'a> {
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
     /// Once this is set, the search ends as if at a limit.
     pub stop: Option<&'a AtomicBool>,
+    /// Told the cost of each solution that is the best so far, by a search that goes on.
+    pub better: Option<&'a (dyn Fn(u64) + Sync)>,
+    /// Lets another search run on this one's thread.
+    pub interlude: Option<&'a Interlude<'a>>,
 }
+
+/// Called at every check, with the positions spent and the bytes held. An error ends the search.
+pub type Interlude<'a> = dyn Fn(u64, usize) -> Result<(), Limit> + Sync + 'a;
 
 /// How far a search has come.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,8 +37,6 @@ pub struct Progress {
     pub positions: u64,
     /// No solution costs less.
     pub lower_bound: u64,
-    /// The cost of the best solution so far.
-    pub best: Option<u64>,
 }
 
 /// The part of a budget that ran out.
@@ -63,13 +68,26 @@ impl Budget<'_> {
     pub fn default_memory() -> u64 {
         free_memory(|path| std::fs::read_to_string(path).ok()) / 2
     }
+
+    /// Whether [`Budget::stop`] is set.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
+
+    /// The bytes that this process holds now, if the system tells.
+    pub fn resident_memory() -> Option<u64> {
+        Some(number_after(&std::fs::read_to_string("/proc/self/status").ok()?, "VmRSS:")? << 10)
+    }
+}
+
+/// The number after a label in one of the kernel's files.
+fn number_after(text: &str, label: &str) -> Option<u64> {
+    text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
 }
 
 /// The least of what the machine has free and what this process is allowed, as Linux tells it.
 fn free_memory(read: impl Fn(&Path) -> Option<String>) -> u64 {
-    let number = |file: &Path, label: &str| {
-        read(file)?.split_once(label)?.1.split_whitespace().next()?.parse::<u64>().ok()
-    };
+    let number = |file: &Path, label: &str| number_after(&read(file)?, label);
     let free = number("/proc/meminfo".as_ref(), "MemAvailable:").map_or(4 << 30, |kib| kib << 10);
     let mut allowed = Vec::from_iter(
         ["Max address space", "Max data size"]
@@ -109,6 +127,9 @@ impl<'a> Meter<'a> {
             return Err(Limit::Memory);
         }
         self.check_time()?;
+        if let Some(interlude) = self.budget.interlude {
+            interlude(progress.positions, bytes)?;
+        }
         if let Some(report) = self.budget.progress
             && let Ok(mut due) = self.next_progress.try_lock()
             && self.started.elapsed() > *due
@@ -128,7 +149,7 @@ impl<'a> Meter<'a> {
 
     /// Checks the clock and the stop flag.
     pub fn check_time(&self) -> Result<(), Limit> {
-        if self.budget.stop.is_some_and(|stop| stop.load(Ordering::Relaxed)) {
+        if self.budget.is_stopped() {
             return Err(Limit::Stop);
         }
         match self.budget.time {

@@ -73,7 +73,10 @@ impl Effort {
         aim: Aim,
     ) -> Result<Report<sokoban_rules::Solution>, Defect> {
         let squares = game.squares().width() * game.squares().height();
-        self.spend(squares, |budget| crate::sokoban::solve(&game.position(), aim, budget))
+        self.spend(squares, |budget| match aim {
+            Aim::Best(_) => crate::sokoban::prove(&game.position(), aim, budget),
+            Aim::Any => crate::sokoban::solve(&game.position(), aim, budget),
+        })
     }
 }
 

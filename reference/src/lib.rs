@@ -15,5 +15,5 @@ pub mod parallel;
 pub mod sokoban;
 mod store;
 
-pub use budget::{Budget, Limit, Progress};
+pub use budget::{Budget, Interlude, Limit, Progress};
 pub use outcome::{Defect, Outcome, Report};

@@ -56,6 +56,15 @@ pub struct Machine {
     turn: RwLock<()>,
 }
 
+/// What makes a search start again alone, besides giving up for lack of memory.
+#[derive(Clone, Copy, Default)]
+pub struct Demands {
+    /// For a search that can use several cores: how many positions it tries on one.
+    pub easy_positions: Option<u64>,
+    /// Set if a search that ends early with an unproved solution has run out of memory.
+    pub needs_proof: bool,
+}
+
 impl Machine {
     /// For callers that search on `side_by_side` threads. `memory` is in bytes.
     pub fn new(cores: usize, memory: u64, side_by_side: usize) -> Self {
@@ -63,47 +72,51 @@ impl Machine {
     }
 
     /// Runs a search within the budget's time and positions, and tells how long it took. Waiting
-    /// for a turn does not count.
-    ///
-    /// A search that can use several cores gives `easy_positions`: how many it tries on one.
+    /// for a turn does not count. If it starts again, it is given the solution that it had.
     pub fn search<S>(
         &self,
         budget: Budget<'_>,
-        easy_positions: Option<u64>,
-        search: impl Fn(&Budget<'_>) -> Result<Report<S>, Defect>,
+        demands: Demands,
+        search: impl Fn(&Budget<'_>, Option<&S>) -> Result<Report<S>, Defect>,
     ) -> (Result<Report<S>, Defect>, Duration) {
-        let timed = |budget| {
+        let timed = |budget, known: Option<&S>| {
             let started = Instant::now();
-            (search(&budget), started.elapsed())
+            (search(&budget, known), started.elapsed())
         };
-        let (mut spent, mut proved) = (Duration::ZERO, 0);
+        let (mut spent, mut first) = (Duration::ZERO, None);
         if self.side_by_side > 1 {
             let _share = self.turn.read().unwrap_or_else(PoisonError::into_inner);
-            let (report, elapsed) = timed(Budget {
-                positions: budget.positions.into_iter().chain(easy_positions).min(),
+            let share = Budget {
+                positions: budget.positions.into_iter().chain(demands.easy_positions).min(),
                 memory: Some(self.memory / self.side_by_side as u64),
                 extra_threads: 0,
                 ..budget
-            });
-            let Ok(Report {
-                outcome: Outcome::GaveUp(Limit::Positions | Limit::Memory),
-                lower_bound,
-                ..
-            }) = report
-            else {
-                return (report, elapsed);
             };
-            (spent, proved) = (elapsed, lower_bound);
+            let (report, elapsed) = timed(share, None);
+            let may_go_on = budget.time.is_none_or(|time| elapsed < time) && !budget.is_stopped();
+            let was_cramped = |report: &Report<S>| match report.outcome {
+                Outcome::GaveUp(limit) => matches!(limit, Limit::Positions | Limit::Memory),
+                Outcome::Solved(_) => demands.needs_proof && may_go_on,
+                Outcome::Optimal(_) | Outcome::Unsolvable => false,
+            };
+            if !report.as_ref().is_ok_and(was_cramped) {
+                return (report, elapsed);
+            }
+            (spent, first) = (elapsed, report.ok());
         }
         let _alone = self.turn.write().unwrap_or_else(PoisonError::into_inner);
-        let (mut report, elapsed) = timed(Budget {
+        let whole = Budget {
             time: budget.time.map(|time| time.saturating_sub(spent)),
             memory: Some(self.memory),
             extra_threads: self.cores.saturating_sub(1),
             ..budget
-        });
-        if let Ok(Report { outcome: Outcome::GaveUp(_), lower_bound, .. }) = &mut report {
-            *lower_bound = proved.max(*lower_bound);
+        };
+        let (mut report, elapsed) =
+            timed(whole, first.as_ref().and_then(|first| first.outcome.solution()));
+        if let (Ok(report), Some(first)) = (&mut report, first)
+            && matches!(report.outcome, Outcome::GaveUp(_) | Outcome::Solved(_))
+        {
+            report.lower_bound = report.lower_bound.max(first.lower_bound);
         }
         (report, spent + elapsed)
     }

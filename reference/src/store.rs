@@ -13,15 +13,8 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Leaves room for one expansion before the numbers run out.
-    const MAX_POSITIONS: usize = u32::MAX as usize - (1 << 20);
-
     pub fn new(length: usize) -> Self {
         Self { length, squares: Vec::new(), table: HashTable::new() }
-    }
-
-    pub fn len(&self) -> usize {
-        self.table.len()
     }
 
     pub fn get(&self, number: u32) -> &[u16] {
@@ -45,14 +38,6 @@ impl Store {
                 squares.extend_from_slice(position);
                 (next, true)
             }
-        }
-    }
-
-    /// The bytes in use once the table has doubled again, with `extra` more for each position.
-    pub fn peak_bytes(&self, extra: usize) -> usize {
-        match self.len() {
-            Self::MAX_POSITIONS.. => usize::MAX,
-            count => count * (2 * self.length + extra) + 3 * self.table.allocation_size(),
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use gridjudge_grading::problem::Reference;
-use gridjudge_grading::{Error, Judge};
+use gridjudge_grading::{Error, HandIn, Judge, Outputs, Problem};
 use gridjudge_puzzles::text::counted;
-use gridjudge_workshop::{self as workshop, Effort, Proposal, Workspace, propose};
+use gridjudge_workshop::{self as workshop, Effort, NewRecord, Proposal, Workspace, propose};
 use serde_json::json;
 
 use super::generate;
@@ -19,6 +19,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   gridjudge regen my-problem                         with the reference that the problem names
   gridjudge regen my-problem --reference slow.py
+  gridjudge regen my-problem --adopt ann.sok         keep a contestant's better solutions
   gridjudge regen --check problems                   in CI: exit 1 if any answer is stale";
 
 #[derive(clap::Args)]
@@ -36,6 +37,10 @@ pub struct Arguments {
     /// or else the first of submissions/accepted]
     #[arg(long, value_name = "FILE")]
     reference: Option<String>,
+    /// Someone's solutions to a puzzle, as for `grade --outputs`; those that beat the known ones
+    /// become the answers
+    #[arg(long, value_name = "OUTPUTS")]
+    adopt: Option<PathBuf>,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -103,11 +108,14 @@ impl Arguments {
                 "only these very solutions will pass; put `checker: {checker}` in gridjudge.yaml to accept any legal one"
             ));
         }
+        let offered =
+            self.adopt.as_deref().map(|path| offered(judge, &problem, path)).transpose()?;
         let effort = Effort {
             jobs: self.jobs.count(),
             redoes_all: self.check || self.fresh,
             drops_unanswered: false,
             builtin: generate::text,
+            offered: offered.as_ref(),
         };
         let bar = terminal::Progress::start(problem.cases.len());
         let proposal = propose(judge, &problem, &reference, effort, &|case| {
@@ -136,11 +144,17 @@ impl Arguments {
                 "{problem}: the reference gave up on {case}, so its stored solution stays"
             ));
         }
+        self.tell_of_records(problem, proposal);
         if json {
+            let adopted = proposal.changes.iter().filter(|change| change.is_adopted);
             let changed: Vec<&str> = proposal.changes.iter().map(|change| &*change.case).collect();
-            return terminal::print_json(
-                &json!({ "problem": problem, "changed": changed, "kept": proposal.kept_unimproved }),
-            );
+            return terminal::print_json(&json!({
+                "problem": problem,
+                "changed": changed,
+                "kept": proposal.kept_unimproved,
+                "unproved": proposal.unproved,
+                "adopted": Vec::from_iter(adopted.map(|change| &change.case)),
+            }));
         }
         for change in &proposal.changes {
             terminal::print(format_args!(
@@ -163,4 +177,41 @@ impl Arguments {
             paint(style, format!("{}:", one_line(problem)))
         ));
     }
+
+    fn tell_of_records(&self, problem: &str, proposal: &Proposal) {
+        for (case, cause) in &proposal.refused {
+            terminal::warning(&format!(
+                "{problem}: the offered solution to {case} is not adopted: {cause}"
+            ));
+        }
+        if self.adopt.is_some() && !proposal.changes.iter().any(|change| change.is_adopted) {
+            terminal::note(&format!("{problem}: no offered solution beats the best known"));
+        }
+        for change in &proposal.changes {
+            if let Some(NewRecord { old, new, is_required }) = change.new_record {
+                let effect = match is_required {
+                    true => "solutions that cost more will no longer pass",
+                    false => "everyone else's points for it will fall",
+                };
+                terminal::warning(&format!(
+                    "{problem}: the best cost of {} goes from {old} to {new}, so {effect}; grade again",
+                    change.case
+                ));
+            }
+        }
+        if let [first, ..] = &proposal.unproved[..] {
+            let cases = counted(proposal.unproved.len(), "case");
+            terminal::note(&format!(
+                "{problem}: the answer is not proved optimal in {cases}, such as {first}; a contestant may beat it"
+            ));
+        }
+    }
+}
+
+fn offered(judge: &Judge, problem: &Problem, path: &Path) -> Result<Outputs, Error> {
+    if problem.checker.puzzle().is_none() {
+        let cause = "--adopt needs a puzzle checker, which can replay a solution";
+        return Err(Error::Input(format!("{}: {cause}", problem.name)));
+    }
+    Outputs::load(judge, &HandIn::entry(path), problem, &Vec::from_iter(&problem.cases))
 }

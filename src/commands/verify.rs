@@ -107,6 +107,7 @@ impl Arguments {
             redoes_all: true,
             drops_unanswered: false,
             builtin: super::generate::text,
+            offered: None,
         };
         let proposal = problem
             .reference(judge.languages())

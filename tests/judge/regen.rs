@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::Desk;
+use crate::support::{Desk, HALL};
 use crate::{RIGHT, desk};
 
 const LEVEL: &str = "######\n#    #\n#+$  #\n######\n";
@@ -90,6 +90,52 @@ fn giving_up_never_becomes_an_answer() {
         .run("regen p --json")
         .has(0, &[json!({"changed": [], "kept": ["1"]})]);
     assert!(desk.read("p/gridjudge.lock").contains("proved: false"));
+}
+
+#[test]
+fn a_level_too_big_to_prove_gets_a_record_that_never_gets_worse() {
+    let desk = sokoban("reference_positions: 100000");
+    let run = desk.write("p/1.in", HALL).run("regen p --json");
+    run.has(0, &[json!({"changed": ["1"], "unproved": ["1"]})]);
+    assert!(run.err.contains("not proved optimal"), "{run:?}");
+    desk.run("regen p --check --json").has(0, &[json!({"changed": []})]);
+    let run = desk
+        .write("p/gridjudge.yaml", "checker: sokoban\nreference_positions: 600000")
+        .run("regen p");
+    assert!(run.status == 0 && run.err.contains("points for it will fall"), "{run:?}");
+    let record = desk
+        .write("p/gridjudge.yaml", "checker: sokoban\nreference_positions: 100000")
+        .snapshot("p");
+    assert!(record["gridjudge.lock"].contains("proved: false"));
+    for command in ["regen p --check --json", "regen p --fresh --json"] {
+        desk.run(command).has(0, &[json!({"changed": []})]);
+        assert_eq!(desk.snapshot("p"), record);
+    }
+}
+
+#[test]
+fn a_solution_is_adopted_only_if_it_replays_and_beats_the_record() {
+    let desk = sokoban("reference_positions: 1");
+    desk.write("p/1.in", "########\n#      #\n#@$  . #\n# $  . #\n#      #\n########\n");
+    assert_eq!(desk.write("p/1.ans", "12 6\nudRRRllldRRR\n").run("regen p").status, 0);
+    let before = desk.snapshot("p");
+    for (offer, said) in
+        [("RRR", "not adopted: not solved"), ("duRRRllldRRR", "no offered solution")]
+    {
+        let run = desk.write("ann/1.out", offer).run("regen p --adopt ann --json");
+        run.has(0, &[json!({"changed": [], "adopted": []})]);
+        assert!(run.err.contains(said), "{run:?}");
+    }
+    desk.write("ann/1.out", "Solution by Ann\n3r3ld3r");
+    desk.run("regen p --adopt ann --check --json").has(1, &[json!({"changed": ["1"]})]);
+    assert_eq!(desk.snapshot("p"), before);
+    let run = desk.run("regen p --adopt ann --json");
+    run.has(0, &[json!({"changed": ["1"], "adopted": ["1"], "kept": []})]);
+    assert!(run.err.contains("from 18 to 16, so everyone else's points"), "{run:?}");
+    assert_eq!(desk.read("p/1.ans"), "10 6\nRRRllldRRR\n");
+    desk.run("regen p --check --json").has(0, &[json!({"changed": []})]);
+    desk.pipe("12 6\nudRRRllldRRR", "check p p/1.in --json").has(0, &[json!({"score": 88.89})]);
+    desk.run("regen add --reference right.rs --adopt ann").is_refused("needs a puzzle checker");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use crate::support::HALL;
 use crate::{MAP, desk};
 
 #[test]
@@ -36,13 +37,61 @@ fn the_metric_decides_the_cost_and_any_proves_nothing() {
 #[test]
 fn giving_up_exits_1_and_is_never_an_answer() {
     let desk = desk();
-    let floor = format!("#{}#\n", " ".repeat(20));
-    let (boxes, goals) = (" $".repeat(9), ". ".repeat(9));
-    desk.write("big.xsb", format!("22#\n{floor}#{boxes} @#\n{}#{goals}  #\n22#", floor.repeat(9)));
-    let run = desk.run("solve sokoban big.xsb --memory-limit 16");
-    assert!(run.status == 1 && run.out == "?\n" && run.err.contains("memory limit"), "{run:?}");
-    desk.run("solve sokoban big.xsb --time-limit 0.05 --json")
+    let run = desk.pipe(HALL, "solve sokoban --time-limit 0.000001");
+    assert!(run.status == 1 && run.out == "?\n" && run.err.contains("time limit"), "{run:?}");
+    desk.pipe(HALL, "solve sokoban --time-limit 0.000001 --json")
         .has(1, &[json!({"status": "gave-up", "cost": null})]);
+}
+
+#[test]
+fn a_level_that_outgrows_the_memory_is_solved_with_a_bound() {
+    let desk = desk();
+    let run = desk.pipe(HALL, "solve sokoban --memory-limit 16 --json");
+    let report = &run.has(0, &[json!({"status": "solved"})]).json()[0];
+    let [bound, cost] = ["lower_bound", "cost"].map(|field| report[field].as_u64().unwrap());
+    assert!((1..cost).contains(&bound), "{report}");
+    desk.write("hall.xsb", HALL)
+        .pipe(report["solution"].as_str().unwrap(), "replay sokoban hall.xsb - --json")
+        .has(0, &[json!({"status": "solved", "score": cost})]);
+}
+
+#[test]
+fn improving_starts_from_the_given_solutions() {
+    let desk = desk();
+    desk.write("mine.txt", "7 1\nurrrdlL\n?\n-1\n");
+    let first = json!({"status": "optimal", "given_cost": 8, "cost": 6});
+    let others = [json!({"given_cost": null, "cost": 2}), json!({"status": "unsolvable"})];
+    desk.run("solve sokoban levels.xsb --improve mine.txt --json")
+        .has(0, &[&[first], &others[..]].concat());
+    let improve = "solve sokoban levels.xsb --level 1 --improve -";
+    let run = desk.pipe("urrrdlL", &format!("{improve} --time-limit 0.000001"));
+    assert_eq!((run.status, &*run.out), (0, "7 1\nurrrdlL\n"));
+    desk.pipe("urrd", improve)
+        .is_refused("line 1: no solution to level 1: not solved after 4 moves");
+    desk.pipe("l", improve).is_refused("step 1 is illegal");
+    desk.pipe("", &format!("{improve} --metric any")).is_refused("--improve needs a metric");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn ctrl_c_prints_the_best_so_far() {
+    use std::io::{BufRead, BufReader, Read};
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let desk = desk();
+    let found = desk.pipe(HALL, "solve sokoban --metric any").out;
+    desk.write("given.txt", format!("?\n{found}?\n"));
+    desk.write("three.xsb", format!("#####\n#@$.#\n#####\n\n{HALL}\n{HALL}"));
+    let command = "solve sokoban three.xsb --improve given.txt --jobs 1 --json";
+    let mut child = desk.command(crate::support::BINARY, command).spawn().unwrap();
+    let (mut lines, mut out) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+    lines.read_line(&mut out).unwrap();
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    lines.read_to_string(&mut out).unwrap();
+    let run = crate::support::Run { out, ..child.wait_with_output().unwrap().into() };
+    run.has(1, &["optimal", "solved", "gave-up"].map(|status| json!({ "status": status })));
+    assert!(run.err.contains("level 3: gave up at the interruption"), "{run:?}");
 }
 
 #[test]

@@ -13,6 +13,9 @@ use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_gridjudge");
 
+/// A Sokoban level that is easy to solve, and far too open to prove.
+pub const HALL: &str = include_str!("../fixtures/hall.xsb");
+
 pub struct Desk(tempfile::TempDir);
 
 #[derive(Debug)]

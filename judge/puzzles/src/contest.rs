@@ -99,6 +99,11 @@ pub trait Contest: Sync {
 pub trait Posed {
     /// Replays an answer, giving one entry for each board.
     fn replay(&self, answer: &mut Scanner<'_>, author: Author) -> Result<Vec<Entry>, Flaw>;
+
+    /// A person's solution as a program must print it, where the two may differ.
+    fn restate(&self, _answer: &str) -> Option<String> {
+        None
+    }
 }
 
 /// Declares a puzzle's metrics, with their names for flags and settings.

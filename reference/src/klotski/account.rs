@@ -3,8 +3,8 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
-use crate::memory::Ledger;
 use crate::budget::Meter;
+use crate::memory::Ledger;
 use crate::{Budget, Limit, Progress};
 
 pub struct Account<'a> {
@@ -48,7 +48,7 @@ impl<'a> Account<'a> {
     pub fn check(&self, uncounted: u64) -> Result<(), Limit> {
         let positions = self.positions() + uncounted;
         // The ledger refuses memory before it is taken, so there is none for the meter to check.
-        self.meter.check(Progress { positions, lower_bound: self.lower_bound().into(), best: None }, 0)
+        self.meter.check(Progress { positions, lower_bound: self.lower_bound().into() }, 0)
     }
 
     pub fn check_time(&self) -> Result<(), Limit> {

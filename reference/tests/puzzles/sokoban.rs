@@ -1,13 +1,29 @@
-use gridjudge_puzzles::sokoban::{Collection, Game, Level, Metric, Notation, replay};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use gridjudge_puzzles::sokoban::{Collection, Game, Level, Metric, Notation, Solution, replay};
 use gridjudge_puzzles::text::Scanner;
-use gridjudge_reference::sokoban::{Aim, solve};
-use gridjudge_reference::{Budget, Limit, Outcome};
+use gridjudge_reference::parallel::{Demands, Machine};
+use gridjudge_reference::sokoban::{Aim, prove, solve, solve_from};
+use gridjudge_reference::{Budget, Limit, Outcome, Report};
 use proptest::prelude::*;
 
 use crate::small::{level, levels};
 use crate::{naive, seeded};
 
 const FOUR_BOXES: &str = "#########/#@      #/# $ $ $ #/#  # #$ #/#       #/# ....  #/#########";
+/// Easy to solve, and far too open to prove.
+const HALL: &str = "################/#              #/# $ $ $ $ $ $ @#/#              #/#  $  ##  $  $ #/#      #       #/\
+                    #              #/#   ###        #/#.. .. .. . . .#/################";
+const SCORE: Aim = Aim::Best(Metric::MovesAndPushes);
+
+fn within(positions: u64) -> Budget<'static> {
+    Budget { positions: Some(positions), ..Budget::default() }
+}
+
+fn score(report: &Report<Solution>) -> u64 {
+    report.outcome.solution().unwrap().cost(SCORE.metric())
+}
 
 /// The proved cost; `None` for a proof that there is no solution.
 fn optimum(level: &Level, metric: Metric) -> Option<u64> {
@@ -42,12 +58,67 @@ fn giving_up_names_the_limit_and_keeps_a_true_bound() {
     let best = optimum(&level, Metric::Moves).unwrap();
     for (budget, limit) in [
         (Budget { positions: Some(200), ..Budget::default() }, Limit::Positions),
-        (Budget { memory: Some(10_000), ..Budget::default() }, Limit::Memory),
+        (Budget { memory: Some(1000), ..Budget::default() }, Limit::Memory),
     ] {
         let report = solve(&level, Aim::Best(Metric::Moves), &budget).unwrap();
         assert_eq!(report.outcome, Outcome::GaveUp(limit));
         assert!((1..=best).contains(&report.lower_bound));
     }
+}
+
+#[test]
+fn a_level_too_big_to_prove_gets_a_solution_that_a_larger_budget_only_improves() {
+    let hall = level(HALL);
+    let [short, again, long] = [150_000, 150_000, 500_000]
+        .map(|positions| solve(&hall, SCORE, &within(positions)).unwrap());
+    assert_eq!(short, again);
+    assert_eq!([short.outcome.status(), long.outcome.status()], ["solved"; 2]);
+    let order = [1, short.lower_bound, long.lower_bound, score(&long), score(&short)];
+    assert!(order.is_sorted(), "{order:?}");
+    assert!(score(&long) < score(&solve(&hall, Aim::Any, &Budget::default()).unwrap()));
+    assert!(long.positions < 505_000, "{}", long.positions);
+}
+
+#[test]
+fn a_stop_keeps_the_best_solution_so_far() {
+    let (stop, costs) = (AtomicBool::new(false), Mutex::new(Vec::new()));
+    let better = |cost| {
+        let mut costs = costs.lock().unwrap();
+        costs.push(cost);
+        stop.store(costs.len() >= 2, Ordering::Relaxed);
+    };
+    let budget = Budget { stop: Some(&stop), better: Some(&better), ..Budget::default() };
+    let report = solve(&level(HALL), SCORE, &budget).unwrap();
+    assert_eq!(Some(&score(&report)), costs.lock().unwrap().last());
+    assert_eq!(solve(&level(HALL), SCORE, &budget).unwrap().outcome, Outcome::GaveUp(Limit::Stop));
+}
+
+#[test]
+fn a_known_solution_is_kept_without_a_budget_and_bettered_with_one() {
+    let level = level(FOUR_BOXES);
+    let best = solve(&level, SCORE, &Budget::default()).unwrap();
+    let mut steps = Vec::from_iter(best.outcome.solution().unwrap().steps());
+    steps.splice(..0, [steps[0], steps[0].opposite()]);
+    let wasteful = Solution::checked(&level, &steps).unwrap();
+    let kept = solve_from(&level, SCORE, Some(&wasteful), &within(1)).unwrap();
+    assert_eq!(kept.outcome, Outcome::Solved(wasteful.clone()));
+    for known in [&wasteful, best.outcome.solution().unwrap()] {
+        let report = solve_from(&level, SCORE, Some(known), &Budget::default()).unwrap();
+        assert_eq!((report.outcome.status(), score(&report)), ("optimal", score(&best)));
+    }
+}
+
+#[test]
+fn a_level_that_outgrows_its_share_of_memory_starts_again_from_its_solution() {
+    let (hall, starts) = (level(HALL), Mutex::new(Vec::new()));
+    let demands = Demands { needs_proof: true, ..Demands::default() };
+    let (report, _) =
+        Machine::new(2, 2 << 20, 2).search(Budget::default(), demands, |budget, known| {
+            starts.lock().unwrap().push((budget.memory.unwrap() >> 20, known.is_some()));
+            solve_from(&hall, SCORE, known, &Budget { positions: Some(150_000), ..*budget })
+        });
+    assert_eq!(report.unwrap().outcome.status(), "solved");
+    assert_eq!(starts.into_inner().unwrap(), [(1, false), (2, true)]);
 }
 
 proptest! {
@@ -74,13 +145,48 @@ proptest! {
     }
 }
 
+fn read(name: &str) -> String {
+    let path = format!("{}/../../shared/sokoban/{name}", env!("CARGO_MANIFEST_DIR"));
+    std::fs::read_to_string(&path).expect(&path)
+}
+
+/// The rows of a table, without its heading.
+fn rows(table: &str) -> Vec<Vec<&str>> {
+    table.lines().skip(1).map(|row| row.split('\t').collect()).collect()
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn no_bound_or_optimum_of_microban_contradicts_a_known_optimum_or_solution() {
+    let puzzles = Collection::parse(&read("microban1.xsb")).unwrap().puzzles;
+    let (optima, solutions) = (read("microban1-optimal.tsv"), read("solutions.tsv"));
+    let (solutions, mut proved) = (rows(&solutions), 0);
+    for row in rows(&optima) {
+        let level = puzzles[row[0].parse::<usize>().unwrap() - 1].level.as_ref().unwrap();
+        let published = solutions.iter().find(|other| other[..2] == ["microban1.xsb", row[0]]);
+        let played =
+            published.map(|row| replay(level, &mut Scanner::new(row[4].as_bytes())).unwrap());
+        assert!(played.as_ref().is_none_or(|replay| replay.flaw().is_none()));
+        for ((&metric, column), search) in
+            Metric::ALL.iter().zip(1..).flat_map(|one| [prove, solve].map(|search| (one, search)))
+        {
+            let report = search(level, Aim::Best(metric), &within(600_000)).unwrap();
+            let known = row.get(column).and_then(|cost| cost.parse::<u64>().ok());
+            let reached = known.into_iter().chain(played.as_ref().map(|one| one.game.cost(metric)));
+            assert!(reached.min().is_none_or(|cost| report.lower_bound <= cost), "{row:?}");
+            assert_ne!(report.outcome, Outcome::Unsolvable, "{row:?}");
+            if let Outcome::Optimal(solution) = report.outcome {
+                assert!(known.is_none_or(|cost| cost == solution.cost(metric)), "{row:?}");
+                proved += 1;
+            }
+        }
+    }
+    assert!(proved >= 2 * 3 * 147, "{proved}");
+}
+
 #[test]
 #[ignore = "needs ../shared"]
 fn all_three_optima_of_the_random_levels_match() {
-    let read = |name: &str| {
-        let path = format!("{}/../../shared/sokoban/{name}", env!("CARGO_MANIFEST_DIR"));
-        std::fs::read_to_string(&path).expect(&path)
-    };
     let puzzles = Collection::parse(&read("random.xsb")).unwrap().puzzles;
     let mut table = "level\tmoves+pushes\tmoves\tpushes".to_owned();
     for (puzzle, number) in puzzles.iter().zip(1..) {

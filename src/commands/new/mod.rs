@@ -129,7 +129,7 @@ impl Arguments {
     ) -> Result<Vec<(String, String)>, Failure> {
         let problem = Problem::load(&draft.root, &draft.name)?;
         let (jobs, builtin) = (self.jobs.count(), generate::text);
-        let effort = Effort { jobs, redoes_all: false, drops_unanswered, builtin };
+        let effort = Effort { jobs, redoes_all: false, drops_unanswered, builtin, offered: None };
         let bar = terminal::Progress::start(problem.cases.len());
         let proposal =
             propose(judge, &problem, &problem.reference(judge.languages())?, effort, &|case| {

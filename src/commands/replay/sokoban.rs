@@ -14,7 +14,7 @@ use super::source::Source;
 use crate::arguments::{LevelChoice, named};
 use crate::failure::{Failure, Status};
 use crate::files::Input;
-use crate::terminal;
+use crate::{solutions, terminal};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -115,24 +115,9 @@ impl<'a> Replayer<'a> {
             let replay = source.scan(|text| sokoban::replay(one.level, text))?;
             return Ok(vec![(one, Played::Counted(replay))]);
         }
-        let text = source.text()?;
-        if let Some(collection) = Collection::with_solutions(&text) {
-            return self.stored(input, |one| collection.solutions_for(one.level).collect());
-        }
-        let solutions = match chosen {
-            [_] => Some(vec![StoredSolution { line: 1, text }]),
-            _ => sokoban::split_solutions(&text, chosen.len()),
-        };
-        let solutions = solutions.ok_or_else(|| {
-            Failure::bad_input(format!(
-                "{input}: expected one solution for each of the {} levels; choose one with --level N",
-                chosen.len()
-            ))
-        })?;
-        let is_given = |solution: &&StoredSolution| !solution.is_placeholder() || chosen.len() == 1;
-        self.stored(input, |one| {
-            solutions.get(one.number - chosen[0].number).filter(is_given).into_iter().collect()
-        })
+        let levels = Vec::from_iter(chosen.iter().map(|one| one.level));
+        let solutions = solutions::for_levels(input, source.text()?, &levels)?;
+        self.stored(input, |one| solutions[one.number - chosen[0].number].iter().collect())
     }
 
     fn stored<'s>(

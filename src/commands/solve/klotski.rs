@@ -1,5 +1,6 @@
 use gridjudge_puzzles::klotski::{Metric, Replay, parse_boards};
 use gridjudge_reference::klotski::{solve, write_outcome};
+use gridjudge_reference::parallel::Demands;
 use serde_json::json;
 
 use super::{Album, Search, UNKNOWN, json_cost};
@@ -29,10 +30,10 @@ impl Arguments {
         let chosen = self.search.level.pick(&boards, &input)?;
         let mut counts = Vec::new();
         let mut album = Album::new(&self.search.picture);
-        let status = self.search.run_spreading(
-            Some(EASY_POSITIONS),
+        let status = self.search.run(
+            Demands { easy_positions: Some(EASY_POSITIONS), ..Demands::default() },
             &chosen,
-            |board, budget| solve(board, self.metric, budget),
+            |board, budget, _| solve(board, self.metric, budget),
             |number, board, report, seconds| {
                 let outcome = &report.outcome;
                 let moves = outcome.solution().map_or(&[][..], |solution| &solution.moves);

@@ -5,10 +5,12 @@ mod sokoban;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-use gridjudge_reference::parallel::{Machine, in_order};
-use gridjudge_reference::{Budget, Defect, Outcome, Progress, Report};
+use gridjudge_reference::parallel::{Demands, Machine, in_order};
+use gridjudge_reference::{Budget, Defect, Limit, Outcome, Progress, Report};
 
 use super::replay::album::{Album, PictureFlags};
 use crate::arguments::{self, Jobs, LevelChoice};
@@ -21,6 +23,7 @@ Examples:
   gridjudge solve klotski boards.txt
   gridjudge solve klotski boards.txt --level 2 --metric steps --moves
   gridjudge solve sokoban levels.sok --time-limit 10 --json
+  gridjudge solve sokoban level.xsb --improve mine.txt --time-limit 60
   gridjudge solve sokoban levels.sok --level 3 --picture solution.gif
   gridjudge solve sokoban map.txt --notation cody";
 
@@ -47,8 +50,10 @@ impl Puzzle {
 /// What plain output shows in place of an answer when the solver gave up.
 const UNKNOWN: &str = "?";
 
-/// The part of `--memory-limit` that is set aside for the program's own code and stacks.
-const PROGRAM_BYTES: u64 = 12 << 20;
+/// What a search adds to the process besides its tables: code, stacks and small allocations.
+const OVERHEAD_BYTES: u64 = 7 << 20;
+/// What the process is taken to hold before it searches, where the system does not tell.
+const GUESSED_RESIDENT_BYTES: u64 = 16 << 20;
 /// What the searches get even if the limit is too small for the program itself.
 const MIN_SEARCH_BYTES: u64 = 1 << 20;
 /// The least memory for which one more search runs at the same time.
@@ -60,10 +65,10 @@ struct Search {
     file: Option<PathBuf>,
     #[command(flatten)]
     level: LevelChoice,
-    /// Give up on a board or level after this many seconds
+    /// End the search of a board or level after this many seconds
     #[arg(long, value_name = "S", value_parser = arguments::seconds, allow_negative_numbers = true)]
     time_limit: Option<Duration>,
-    /// Give up rather than use more than this many MiB in all [default: half the free memory]
+    /// End a search rather than use more than this many MiB in all [default: half the free memory]
     #[arg(long, value_name = "M", value_parser = arguments::mebibytes, allow_negative_numbers = true)]
     memory_limit: Option<u64>,
     #[command(flatten)]
@@ -80,26 +85,17 @@ impl Search {
     /// The bytes that the searches may hold between them.
     fn memory(&self) -> u64 {
         let limit = self.memory_limit.map_or_else(Budget::default_memory, |limit| limit << 20);
-        limit.saturating_sub(PROGRAM_BYTES).max(MIN_SEARCH_BYTES)
-    }
-
-    /// [`Self::run_spreading`] for a solver that uses one core.
-    fn run<T: Sync, S: Send>(
-        &self,
-        items: &[(usize, T)],
-        solve: impl Fn(&T, &Budget<'_>) -> Result<Report<S>, Defect> + Sync,
-        show: impl FnMut(usize, &T, &Report<S>, f64),
-    ) -> Result<Status, Failure> {
-        self.run_spreading(None, items, solve, show)
+        let resident = Budget::resident_memory().unwrap_or(GUESSED_RESIDENT_BYTES);
+        let program = resident.next_multiple_of(1 << 20) + OVERHEAD_BYTES;
+        limit.saturating_sub(program).max(MIN_SEARCH_BYTES)
     }
 
     /// Solves numbered items side by side, and shows each report, with its seconds, in order.
-    /// An item with more than `easy_positions` is spread over all cores.
-    fn run_spreading<T: Sync, S: Send>(
+    fn run<T: Sync, S: Send>(
         &self,
-        easy_positions: Option<u64>,
+        demands: Demands,
         items: &[(usize, T)],
-        solve: impl Fn(&T, &Budget<'_>) -> Result<Report<S>, Defect> + Sync,
+        solve: impl Fn(&T, &Budget<'_>, Option<&S>) -> Result<Report<S>, Defect> + Sync,
         mut show: impl FnMut(usize, &T, &Report<S>, f64),
     ) -> Result<Status, Failure> {
         let (cores, memory) = (self.jobs.count(), self.memory());
@@ -107,19 +103,31 @@ impl Search {
         let side_by_side = cores.min(items.len()).min(affordable.max(1));
         let machine = Machine::new(cores, memory, side_by_side);
         let bar = terminal::Progress::start(items.len());
+        let stop = on_interrupt();
         let work = |(number, item): &(usize, T)| {
-            let progress = |Progress { positions, lower_bound, .. }| {
+            let best = AtomicU64::new(u64::MAX);
+            let progress = |Progress { positions, lower_bound }| {
+                let found = match best.load(Ordering::Relaxed) {
+                    u64::MAX => String::new(),
+                    cost => format!(", best so far {cost}"),
+                };
                 bar.say(&format!(
-                    "level {number}: {positions} positions, cost at least {lower_bound}"
+                    "level {number}: {positions} positions, cost at least {lower_bound}{found}"
                 ));
             };
-            let budget =
-                Budget { time: self.time_limit, progress: Some(&progress), ..Budget::default() };
-            let searched = machine.search(budget, easy_positions, |budget| solve(item, budget));
+            let budget = Budget {
+                time: self.time_limit,
+                progress: Some(&progress),
+                better: Some(&|cost| best.store(cost, Ordering::Relaxed)),
+                stop: Some(&stop),
+                ..Budget::default()
+            };
+            let searched =
+                machine.search(budget, demands, |budget, known| solve(item, budget, known));
             bar.advance();
             searched
         };
-        let mut status = Status::Yes;
+        let (mut status, mut has_told_of_stop) = (Status::Yes, false);
         let ended = in_order(items, side_by_side, work, |(number, item), (report, elapsed)| {
             let report = match report {
                 Ok(report) => report,
@@ -128,6 +136,10 @@ impl Search {
             show(*number, item, &report, elapsed.as_micros() as f64 / 1e6);
             if let Outcome::GaveUp(limit) = report.outcome {
                 status = Status::No;
+                // One note is enough, where every remaining level ends in the same way.
+                if limit == Limit::Stop && std::mem::replace(&mut has_told_of_stop, true) {
+                    return ControlFlow::Continue(());
+                }
                 terminal::note(&format!(
                     "level {number}: gave up at the {limit} after {} positions; no solution costs less than {}",
                     report.positions, report.lower_bound
@@ -137,6 +149,16 @@ impl Search {
         });
         ended.break_value().map_or(Ok(status), |defect| Err(defect.into()))
     }
+}
+
+/// A flag that the first Ctrl-C sets. The second ends the program as usual.
+fn on_interrupt() -> Arc<AtomicBool> {
+    use signal_hook::{consts::SIGINT, flag};
+    let stop = Arc::new(AtomicBool::new(false));
+    // Where this fails, the first Ctrl-C ends the program.
+    let _ = flag::register_conditional_default(SIGINT, stop.clone())
+        .and_then(|_| flag::register(SIGINT, stop.clone()));
+    stop
 }
 
 /// The JSON `cost`: -1 where there is no solution, and null where that is unknown.

@@ -50,6 +50,12 @@ impl PuzzleChecker {
         self.replay_stored(&*self.pose(input)?, answer)
     }
 
+    /// What someone handed in for `input`, as an expected answer would have it. Not yet replayed.
+    pub fn restate(&self, input: &Content, output: &Content) -> Result<Content, Error> {
+        let text = output.text()?;
+        Ok(Content::Bytes(self.pose(input)?.restate(&text).unwrap_or(text).into_bytes()))
+    }
+
     fn replay_stored(
         &self,
         posed: &dyn Posed,

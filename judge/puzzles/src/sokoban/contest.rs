@@ -1,7 +1,7 @@
 //! Sokoban as a contest problem, in either notation.
 
 use super::solution::{leading_claim, replay_as};
-use super::{Collection, Level, Metric, Notation, Replay, replay};
+use super::{Collection, Level, Metric, Notation, Recording, Replay, replay};
 use crate::contest::{Author, Contest, Entry, Flaw, Posed, Tally};
 use crate::text::{ParseError, Scanner};
 
@@ -69,5 +69,10 @@ impl Posed for Case {
         let game = replay.game;
         let moves_and_pushes = Some((game.moves(), game.pushes()));
         Ok(vec![Entry::Replayed(Tally { cost: game.cost(self.metric), moves_and_pushes })])
+    }
+
+    fn restate(&self, answer: &str) -> Option<String> {
+        let recording = Recording::read(&self.level, answer.as_bytes(), None).ok()?;
+        Some(recording.solution().ok()?.answer(self.notation))
     }
 }

@@ -1,8 +1,8 @@
 //! Solutions that are kept, to be drawn or explained.
 
 use super::solution::{find_start, replay_as};
-use super::{Game, Level, Notation, Replay, Strides, vector};
-use crate::contest::Author;
+use super::{Game, Level, Notation, Replay, Solution, Strides, vector};
+use crate::contest::{Author, Flaw};
 use crate::grid::{Direction, Point};
 use crate::playback::Playback;
 use crate::text::{ParseError, Scanner};
@@ -79,6 +79,14 @@ impl<'a> Recording<'a> {
     /// Its legal steps.
     pub fn steps(&self) -> impl Iterator<Item = Direction> {
         (0..self.trail.length).map(|index| self.trail.get(index))
+    }
+
+    /// Its steps if they solve the level, whatever was claimed of them.
+    pub fn solution(&self) -> Result<Solution, Flaw> {
+        match (Replay { claim: None, ..self.replay.clone() }).flaw() {
+            Some(flaw) => Err(flaw),
+            None => Solution::checked(self.level, &Vec::from_iter(self.steps())),
+        }
     }
 
     /// Its start.

@@ -3,26 +3,29 @@
 
 mod inputs;
 mod memory;
+mod records;
 
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use gridjudge_grading::checker::{Checker, PuzzleChecker};
+use gridjudge_grading::checker::Checker;
 use gridjudge_grading::problem::Reference;
 use gridjudge_grading::problem::lock::{self, Lock, Record, Standing};
 use gridjudge_grading::{
-    Case, Content, Digest, Error, Examiner, Judge, Problem, Question, Verdict,
+    Case, Content, Digest, Error, Examiner, Judge, Outputs, Problem, Question, Verdict,
 };
-use gridjudge_puzzles::contest::{Author, Entry};
+use gridjudge_puzzles::contest::Author;
 use gridjudge_reference::parallel::in_order;
 
 use self::inputs::{Input, Inputs};
 use self::memory::Memory;
+pub use self::records::NewRecord;
+use self::records::{Candidate, Offers};
 use crate::{Attempt, BuiltinGenerator, Failure, Solver, Workspace};
 
 /// How `regen` is to work.
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct Effort<'a> {
     /// How many cases are done at once.
     pub jobs: usize,
     /// Runs the generators and the reference even where nothing has changed.
@@ -32,6 +35,8 @@ pub struct Effort {
     pub drops_unanswered: bool,
     /// Runs the `builtin:` generators.
     pub builtin: BuiltinGenerator,
+    /// Someone's solutions, of which those that beat the known ones become the answers.
+    pub offered: Option<&'a Outputs>,
 }
 
 /// What `regen` would do to one problem.
@@ -41,6 +46,10 @@ pub struct Proposal {
     pub changes: Vec<Change>,
     /// Cases whose stored solution stays because the reference gave up.
     pub kept_unimproved: Vec<String>,
+    /// The cases of a puzzle whose answer the built-in solver could not prove optimal.
+    pub unproved: Vec<String>,
+    /// The cases for which [`Effort::offered`] has nothing that holds, each with the cause.
+    pub refused: Vec<(String, String)>,
     /// The cases that [`Effort::drops_unanswered`] removes, each with the cause.
     pub dropped: Vec<(String, String)>,
     /// Validators that cannot run here.
@@ -60,13 +69,18 @@ pub struct Change {
     pub reason: String,
     /// The old answer against the new; may be empty.
     pub diff: String,
+    /// Set if a solution that still holds gives way to a cheaper one.
+    pub new_record: Option<NewRecord>,
+    /// The new answer is from [`Effort::offered`].
+    pub is_adopted: bool,
     /// Empty if only the case's record is stale.
     edits: Vec<Edit>,
 }
 
 impl Change {
     fn of(case: &Case, reason: impl Into<String>, edits: Vec<Edit>) -> Self {
-        Self { case: case.name.clone(), reason: reason.into(), diff: String::new(), edits }
+        let (case, reason) = (case.name.clone(), reason.into());
+        Self { case, reason, diff: String::new(), new_record: None, is_adopted: false, edits }
     }
 
     fn removal(case: &Case, reason: &str) -> Self {
@@ -92,7 +106,7 @@ pub fn propose(
     judge: &Judge,
     problem: &Problem,
     reference: &Reference,
-    effort: Effort,
+    effort: Effort<'_>,
     progress: &(dyn Fn(&Case) + Sync),
 ) -> Result<Proposal, Failure> {
     problem.require_settled()?;
@@ -104,12 +118,18 @@ pub fn propose(
         // It only saves work, so a stray file that cannot be read is no reason to stop.
         memory: Memory::open(judge.cache(), problem).ok(),
         redoes_all: effort.redoes_all,
+        offered: effort.offered,
     };
     let (mut lock, mut proposal, mut marks) = (Lock::default(), Proposal::default(), Vec::new());
     let work = |case: &Case| regen.settle(case).inspect(|_| progress(case));
     let ended = in_order(&problem.cases, effort.jobs, work, |case, settled| {
         match settled {
-            Ok(Some(Settled { record, change, gave_up })) => {
+            Ok(Some((Settled { record, change, gave_up }, refusal))) => {
+                let is_searched = matches!(reference, Reference::Builtin(_));
+                proposal
+                    .unproved
+                    .extend((is_searched && !record.proved).then(|| case.name.clone()));
+                proposal.refused.extend(refusal.map(|cause| (case.name.clone(), cause)));
                 marks.extend((!gave_up).then(|| Memory::mark_of(case, &record)));
                 lock.cases.insert(case.name.clone(), record);
                 proposal.changes.extend(change);
@@ -146,6 +166,7 @@ struct Regen<'a> {
     examiner: Examiner<'a>,
     memory: Option<Memory<'a>>,
     redoes_all: bool,
+    offered: Option<&'a Outputs>,
 }
 
 struct Settled {
@@ -156,13 +177,20 @@ struct Settled {
 
 /// What becomes of a stored answer.
 enum Decision {
-    Keep { proved: bool },
-    Replace { reason: String, content: Content, proved: bool },
+    Keep {
+        proved: bool,
+    },
+    /// The change has no edits or diff yet.
+    Replace {
+        change: Change,
+        content: Content,
+        proved: bool,
+    },
 }
 
 impl Regen<'_> {
-    /// `None` for a case that is to go.
-    fn settle(&self, case: &Case) -> Result<Option<Settled>, Failure> {
+    /// `None` for a case that is to go. The text says why an offered solution was refused.
+    fn settle(&self, case: &Case) -> Result<Option<(Settled, Option<String>)>, Failure> {
         if self.inputs.is_obsolete(case)? {
             return Ok(None);
         }
@@ -178,20 +206,25 @@ impl Regen<'_> {
             metric: case.checker.metric().map(str::to_owned),
             proved: old.is_some_and(|old| old.proved),
         };
+        let present = self.problem.file(&case.input);
+        let input = new.as_ref().unwrap_or(&present);
+        let Offers { best: offer, refusal } = self.offers(case, input)?;
         let is_known = |memory: &Memory<'_>| memory.has(case, &as_it_stands);
         if !self.redoes_all
             && new.is_none()
+            && offer.is_none()
             && old == Some(&as_it_stands)
             && self.memory.as_ref().is_some_and(is_known)
         {
-            return Ok(Some(Settled { record: as_it_stands, change: None, gave_up: false }));
+            return Ok(Some((
+                Settled { record: as_it_stands, change: None, gave_up: false },
+                refusal,
+            )));
         }
-        let present = self.problem.file(&case.input);
-        let input = new.as_ref().unwrap_or(&present);
         let mut settled = match command {
-            None => self.answer(case, input, as_it_stands)?,
+            None => self.answer(case, input, as_it_stands, offer)?,
             Some(command) => (self.inputs.validate(case, input).map_err(Failure::from))
-                .and_then(|()| self.answer(case, input, as_it_stands))
+                .and_then(|()| self.answer(case, input, as_it_stands, offer))
                 .map_err(|failure| failure.about_made(input, case, command))?,
         };
         if let Some((new, command)) = new.zip(command) {
@@ -200,11 +233,17 @@ impl Regen<'_> {
             let novelty = if case.input.is_file() { "another" } else { "a new" };
             settled.change = Some(Change::of(case, format!("{novelty} input by {command}"), edits));
         }
-        Ok(Some(settled))
+        Ok(Some((settled, refusal)))
     }
 
     /// Runs the reference, and completes the record.
-    fn answer(&self, case: &Case, input: &Content, record: Record) -> Result<Settled, Failure> {
+    fn answer(
+        &self,
+        case: &Case,
+        input: &Content,
+        record: Record,
+        offer: Option<Candidate>,
+    ) -> Result<Settled, Failure> {
         case.checker.validate_input(input)?;
         let stored = self.problem.file(&case.answer);
         let old = self.problem.lock.cases.get(&case.name);
@@ -218,7 +257,7 @@ impl Regen<'_> {
         let gave_up = matches!(attempt, Attempt::GaveUp(_));
         let decision = match &case.checker {
             Checker::Puzzle(puzzle) => {
-                self.decide_by_replay(case, input, puzzle, attempt, was_proved)?
+                self.decide_by_replay(case, input, puzzle, (attempt, offer), was_proved)?
             }
             Checker::Custom(_) if self.still_serves(case, input, &record, &attempt) => {
                 Decision::Keep { proved: false }
@@ -231,15 +270,15 @@ impl Regen<'_> {
                 let change = is_stale.then(|| Change::of(case, STILL_HOLDS, Vec::new()));
                 Settled { record: Record { proved, ..record }, change, gave_up }
             }
-            Decision::Replace { reason, content, proved } => {
+            Decision::Replace { change, content, proved } => {
                 let compare = || {
                     case.checker.for_stored_answers().compare(&stored, &content, ["stored", "new"])
                 };
                 let diff = if case.answer.is_file() { compare()?.detail } else { String::new() };
                 let record = Record { answer: Digest::of(&content)?, proved, ..record };
                 let edits = vec![(case.answer.clone(), Some(content))];
-                let change = Some(Change { diff, ..Change::of(case, reason, edits) });
-                Settled { record, change, gave_up }
+                let change = Some(Change { diff, edits, ..change });
+                Settled { record, change, gave_up: false }
             }
         })
     }
@@ -274,18 +313,19 @@ impl Regen<'_> {
             }
         };
         let is_blank = |content: &Content| content.text().is_ok_and(|text| text.trim().is_empty());
+        let replace = |reason: &str, content| Decision::Replace {
+            change: Change::of(case, reason, Vec::new()),
+            content,
+            proved,
+        };
         if is_blank(&content)
             && case.answer.is_file()
             && !is_blank(&self.problem.file(&case.answer))
         {
-            return Ok(Decision::Replace {
-                reason: "the reference printed nothing".to_owned(),
-                content,
-                proved,
-            });
+            return Ok(replace("the reference printed nothing", content));
         }
         if !case.answer.is_file() {
-            return Ok(Decision::Replace { reason: NO_FILE.to_owned(), content, proved });
+            return Ok(replace(NO_FILE, content));
         }
         let compared = case.checker.for_stored_answers().compare(
             &self.problem.file(&case.answer),
@@ -294,67 +334,8 @@ impl Regen<'_> {
         )?;
         Ok(match compared.verdict {
             Verdict::AC => Decision::Keep { proved },
-            _ => Decision::Replace { reason: DIFFERS.to_owned(), content, proved },
+            _ => replace(DIFFERS, content),
         })
-    }
-
-    fn decide_by_replay(
-        &self,
-        case: &Case,
-        input: &Content,
-        puzzle: &PuzzleChecker,
-        attempt: Attempt,
-        was_proved: bool,
-    ) -> Result<Decision, Failure> {
-        let stored = match case.answer.is_file() {
-            true => (puzzle.replay_answer(input, &self.problem.file(&case.answer))?)
-                .map_err(|flaw| format!("the stored answer does not hold ({})", flaw.message)),
-            false => Err(NO_FILE.to_owned()),
-        };
-        let is_replayed = |entry: &Entry| matches!(entry, Entry::Replayed(_));
-        let (content, proved) = match attempt {
-            Attempt::Answer { content, proved } => (content, proved),
-            Attempt::GaveUp(_)
-                if stored
-                    .as_ref()
-                    .is_ok_and(|stored| was_proved || stored.iter().all(is_replayed)) =>
-            {
-                return Ok(Decision::Keep { proved: was_proved });
-            }
-            Attempt::GaveUp(cause) | Attempt::Crashed(cause) => {
-                return Err(no_answer(case, &cause));
-            }
-        };
-        let new = (puzzle.replay_answer(input, &content)?).map_err(|flaw| {
-            no_answer(
-                case,
-                &format!(
-                    "the reference's answer does not hold: {}\n{}",
-                    flaw.message, flaw.picture
-                ),
-            )
-        })?;
-        let stored = match stored {
-            Ok(stored) => stored,
-            Err(reason) => return Ok(Decision::Replace { reason, content, proved }),
-        };
-        let beats = |one: &Entry, other: &Entry| {
-            is_replayed(one) && other.cost().is_none_or(|cost| one.cost() < Some(cost))
-        };
-        let pairs = || stored.iter().zip(&new);
-        if proved && pairs().any(|(stored, new)| beats(stored, new)) {
-            let cause = "the stored solution is legal and beats the solver's optimum; this is a bug in gridjudge";
-            return Err(Error::Judge(format!("case {}: {cause}", case.name)).into());
-        }
-        if pairs().all(|(stored, new)| stored.cost() == new.cost() || beats(stored, new)) {
-            return Ok(Decision::Keep { proved: proved || was_proved });
-        }
-        let reason = if pairs().any(|(stored, new)| beats(new, stored)) {
-            "the new solution costs less"
-        } else {
-            DIFFERS
-        };
-        Ok(Decision::Replace { reason: reason.to_owned(), content, proved })
     }
 }
 

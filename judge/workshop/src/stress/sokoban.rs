@@ -4,7 +4,7 @@ use gridjudge_grading::checker::Checker;
 use gridjudge_puzzles::grid::{Direction, Grid, Point};
 use gridjudge_puzzles::sokoban::{Collection, Game, Level, Metric, Square};
 use gridjudge_reference::generate::sokoban::Recipe;
-use gridjudge_reference::sokoban::{Aim, solve};
+use gridjudge_reference::sokoban::{Aim, prove};
 use gridjudge_reference::{Budget, Defect, Outcome, Report};
 
 use super::puzzle::{order, pick, without_each_line};
@@ -72,7 +72,7 @@ pub fn smaller(input: &str, checker: &Checker) -> Vec<String> {
 fn later_positions(level: &Level) -> Vec<String> {
     let budget = Budget { positions: Some(MAX_POSITIONS), ..Budget::default() };
     let Ok(Report { outcome: Outcome::Optimal(solution), .. }) =
-        solve(level, Aim::Best(Metric::MovesAndPushes), &budget)
+        prove(level, Aim::Best(Metric::MovesAndPushes), &budget)
     else {
         return Vec::new();
     };

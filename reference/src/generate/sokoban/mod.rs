@@ -107,7 +107,7 @@ impl Maker for Recipe {
     }
 
     fn solve(&self, level: &Level, budget: &Budget<'_>) -> Result<Report<Solution>, Defect> {
-        crate::sokoban::solve(level, Aim::Best(self.metric), budget)
+        crate::sokoban::prove(level, Aim::Best(self.metric), budget)
     }
 
     /// Neither another square for the player nor thicker walls make a new level.

@@ -1,8 +1,8 @@
 //! A number for each position, in memory that is on the ledger and goes back to the system.
 
 use crate::Limit;
-use crate::memory::{Buffer, Ledger};
 use crate::klotski::space::Key;
+use crate::memory::{Buffer, Ledger};
 
 pub struct Visits<'a, const N: usize> {
     ledger: &'a Ledger,

@@ -1,8 +1,8 @@
 //! Where one worker's children wait, sorted by shard, until they are looked up.
 
 use crate::Limit;
-use crate::memory::{Buffer, Ledger};
 use crate::klotski::space::Key;
+use crate::memory::{Buffer, Ledger};
 
 /// The fewest keys that a box holds.
 const MIN_CAPACITY: usize = 64;

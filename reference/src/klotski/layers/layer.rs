@@ -4,8 +4,8 @@ use std::mem::{replace, take};
 use std::ops::Range;
 
 use crate::Limit;
-use crate::memory::{Buffer, Ledger};
 use crate::klotski::space::Key;
+use crate::memory::{Buffer, Ledger};
 
 /// One of `count` equal parts of the hash range.
 #[derive(Clone, Copy)]

@@ -3,8 +3,8 @@
 use std::mem::replace;
 
 use crate::Limit;
-use crate::memory::{Buffer, Ledger};
 use crate::klotski::space::Key;
+use crate::memory::{Buffer, Ledger};
 
 /// How many keys try their first slot, with no branch to mispredict, before any tries a second.
 const BATCH: usize = 256;

@@ -7,8 +7,8 @@ use super::layer::{Layer, Run, Shard};
 use super::table::Table;
 use crate::Limit;
 use crate::klotski::account::Account;
-use crate::memory::{Buffer, Claim};
 use crate::klotski::space::{Key, Sightings, Space};
+use crate::memory::{Buffer, Claim};
 
 /// New keys are gathered up to about this size before they are stored.
 const RUN_BYTES: usize = 2 << 20;

@@ -34,7 +34,6 @@ pub struct Bound {
 impl Bound {
     pub fn new(floor: &Floor, sense: Sense, prices: Prices) -> Self {
         let (targets, size) = (floor.origin(sense.reversed()), floor.maze.size());
-        let h = super::tune("H", 3.0) as usize; let prices = Prices { walk: prices.walk * (h >> sense as usize & 1) as u32, ..prices };
         let heights = heights(floor, targets, prices.walk as i32);
         let last_height = match sense {
             // In the end there is a box on every goal, so the player is not.
@@ -84,7 +83,13 @@ fn heights(floor: &Floor, targets: &[u16], rise: i32) -> Vec<i32> {
 }
 
 /// What a lone box costs from each square to the nearest of `targets`, at the changed prices.
-fn lone_costs(floor: &Floor, sense: Sense, prices: Prices, heights: &[i32], targets: &[u16]) -> Vec<u32> {
+fn lone_costs(
+    floor: &Floor,
+    sense: Sense,
+    prices: Prices,
+    heights: &[i32],
+    targets: &[u16],
+) -> Vec<u32> {
     let mut costs = vec![NEVER; floor.maze.size()];
     let mut queue = BinaryHeap::from_iter(targets.iter().map(|&target| Reverse((0, target))));
     while let Some(Reverse((cost, square))) = queue.pop() {

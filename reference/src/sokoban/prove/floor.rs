@@ -3,6 +3,7 @@
 use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::sokoban::{Level, Metric};
 
+use super::matching::Matching;
 use super::symmetry::{Symmetry, symmetries};
 use super::walk::Walk;
 use crate::sokoban::maze::{Maze, WALL};
@@ -39,7 +40,9 @@ impl Shift {
     pub fn new(maze: &Maze, sense: Sense, from: u16, direction: Direction) -> Self {
         let (to, back) = (maze.next(from, direction), direction.opposite());
         match sense {
-            Sense::Push => Self { from, to, stand: maze.next(from, back), player: from, side: back },
+            Sense::Push => {
+                Self { from, to, stand: maze.next(from, back), player: from, side: back }
+            }
             Sense::Pull => {
                 Self { from, to, stand: to, player: maze.next(to, direction), side: direction }
             }
@@ -115,6 +118,19 @@ impl Floor {
         self.places[usize::from(square)].into()
     }
 
+    /// On a chessboard every push changes one box's colour, so all solutions agree in whether their
+    /// number of pushes is odd.
+    pub fn has_odd_pushes(&self) -> bool {
+        let ends = Sense::BOTH.into_iter().flat_map(|sense| self.origin(sense));
+        let points = ends.map(|&square| self.maze.point(square));
+        points.filter(|point| (point.x + point.y) % 2 == 1).count() % 2 == 1
+    }
+
+    /// About how many squares one position takes to look at.
+    pub fn work_per_position(&self) -> usize {
+        self.maze.size() + self.goals.len() * self.goals.len().min(Matching::MAX_TARGETS)
+    }
+
     /// Whether the start alone shows that there is no solution.
     pub fn starts_lost(&self) -> bool {
         let mut ends = Sense::BOTH.into_iter().flat_map(|sense| self.origin(sense));
@@ -123,7 +139,13 @@ impl Floor {
 
     /// Visits every shift of one box onto a live square, with the walk that leads up to it.
     #[inline(always)]
-    pub fn shifts(&self, sense: Sense, from: u16, walk: &Walk<'_>, mut visit: impl FnMut(Shift, u32)) {
+    pub fn shifts(
+        &self,
+        sense: Sense,
+        from: u16,
+        walk: &Walk<'_>,
+        mut visit: impl FnMut(Shift, u32),
+    ) {
         for direction in Direction::ALL {
             let shift = Shift::new(&self.maze, sense, from, direction);
             let entered = if sense == Sense::Push { shift.to } else { shift.player };

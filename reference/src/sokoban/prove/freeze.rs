@@ -41,6 +41,7 @@ pub fn freezes(floor: &Floor, walk: &Walk<'_>, push: Shift) -> bool {
 fn is_held(floor: &Floor, square: u16, has_box: impl Fn(u16) -> bool) -> bool {
     let [left, up, right, down] = floor.maze.around(square);
     let blocks = |side| (side == WALL) | has_box(side);
-    let holds = |one, other| blocks(one) | blocks(other) | !(floor.is_live(one) | floor.is_live(other));
+    let holds =
+        |one, other| blocks(one) | blocks(other) | !(floor.is_live(one) | floor.is_live(other));
     holds(left, right) & holds(up, down)
 }

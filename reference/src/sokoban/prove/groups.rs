@@ -8,15 +8,15 @@
 
 use gridjudge_puzzles::grid::Direction;
 
-use super::Tally;
 use super::floor::{Floor, Sense, Shift};
 use super::key::move_box;
+use super::tally::Tally;
 use super::walk::Walk;
 use crate::Limit;
 use crate::memory::{Buffer, Ledger};
 use crate::sokoban::maze::WALL;
 
-pub const MAX_SIZE: usize = 6;
+const MAX_SIZE: usize = 6;
 const MAX_BITS: f64 = (1_u64 << 29) as f64;
 /// The most groups that one box of a position may be part of, since each must be looked up.
 const MAX_LOOKUPS: f64 = 400.0;
@@ -31,14 +31,15 @@ pub struct Groups<'a> {
     choices: usize,
     bits: Buffer<'a, u64>,
     /// The positions that it took to fill.
-    pub effort: u64,
+    effort: u64,
 }
 
 impl<'a> Groups<'a> {
     /// About how many positions the next larger table takes, if it is worth having.
     pub fn next_effort(floor: &Floor, known: Option<&Self>) -> Option<u64> {
         let (live, boxes) = (floor.live.len(), floor.goals.len());
-        let (size, effort) = known.map_or((2, 2 * live as u64), |known| (known.size + 1, known.effort));
+        let (size, effort) =
+            known.map_or((2, 2 * live as u64), |known| (known.size + 1, known.effort));
         let is_useful = size < boxes
             && size <= MAX_SIZE
             && choose(boxes - 1, size - 1) <= MAX_LOOKUPS
@@ -77,7 +78,8 @@ impl<'a> Groups<'a> {
             let words = others.iter().map(|&other| with(bit, lowest, other));
             words.fold(1, |all, bit| all & bits[bit / 64] >> (bit % 64)) != 0
         };
-        let mut highest = (missing - 1..others.len()).map(|n| (with(bit, ranks, others[n]), &others[..n]));
+        let mut highest =
+            (missing - 1..others.len()).map(|n| (with(bit, ranks, others[n]), &others[..n]));
         match missing {
             1 => completes(bit, others),
             2 => highest.all(|(bit, lower)| completes(bit, lower)),
@@ -119,10 +121,13 @@ impl<'a> Groups<'a> {
         tally: &mut Tally<'_>,
     ) -> Result<(), Limit> {
         let floor = self.floor;
-        let mut flood = Flood { sense, walk: Walk::new(&floor.maze), pending: Buffer::empty(ledger), count: 0 };
+        let mut flood =
+            Flood { sense, walk: Walk::new(&floor.maze), pending: Buffer::empty(ledger), count: 0 };
         each_choice(floor.origin(sense), self.size, &mut Vec::new(), &mut |group| {
             let players: Vec<u16> = match sense {
-                Sense::Push => floor.symmetries.iter().map(|turn| turn.image(floor.player())).collect(),
+                Sense::Push => {
+                    floor.symmetries.iter().map(|turn| turn.image(floor.player())).collect()
+                }
                 Sense::Pull => group.iter().flat_map(|&square| floor.maze.around(square)).collect(),
             };
             for player in players {
@@ -168,16 +173,27 @@ impl<'a> Groups<'a> {
                 if was_marked {
                     break;
                 }
-                floor.shifts(flood.sense, from, &flood.walk, |Shift { to, player, side, .. }, _| {
-                    let bit = self.row(to, side) + rank;
-                    if !self.has(bit) && within.is_none_or(|table| table.allows(to, side, others)) {
-                        let next = &mut flood.pending[flood.count];
-                        *next = position;
-                        next[PLAYER..].copy_from_slice(&[player, bit as u16, (bit >> 16) as u16]);
-                        move_box(&mut next[..size], from, to);
-                        flood.count += 1;
-                    }
-                });
+                floor.shifts(
+                    flood.sense,
+                    from,
+                    &flood.walk,
+                    |Shift { to, player, side, .. }, _| {
+                        let bit = self.row(to, side) + rank;
+                        if !self.has(bit)
+                            && within.is_none_or(|table| table.allows(to, side, others))
+                        {
+                            let next = &mut flood.pending[flood.count];
+                            *next = position;
+                            next[PLAYER..].copy_from_slice(&[
+                                player,
+                                bit as u16,
+                                (bit >> 16) as u16,
+                            ]);
+                            move_box(&mut next[..size], from, to);
+                            flood.count += 1;
+                        }
+                    },
+                );
             }
             let pending = flood.pending[..flood.count].iter().copied();
             let is_new = |&(_, [.., low, high]): &(usize, Pending)| {

@@ -61,10 +61,12 @@ impl<'a> Keys<'a> {
         let (floor, mut leading) = (self.floor, 0);
         if let ([least], true, Some(Shift { from, to, .. })) = (&mut *least, self.is_bits, shift) {
             *least = u64::MAX;
-            for (number, (image, symmetry)) in self.images.iter().zip(&floor.symmetries).enumerate() {
+            for (number, (image, symmetry)) in self.images.iter().zip(&floor.symmetries).enumerate()
+            {
                 let bit = |square| 1 << floor.place(symmetry.image(square));
                 let key = image ^ bit(from) ^ bit(to);
-                leading = if key < *least { 0 } else { leading } | u8::from(key <= *least) << number;
+                leading =
+                    if key < *least { 0 } else { leading } | u8::from(key <= *least) << number;
                 *least = key.min(*least);
             }
             return leading;
@@ -73,7 +75,8 @@ impl<'a> Keys<'a> {
             let key = &mut self.scratch[..];
             key.copy_from_slice(image);
             if let Some(shift) = shift {
-                let [from, to] = [shift.from, shift.to].map(|at| floor.symmetries[number].image(at));
+                let [from, to] =
+                    [shift.from, shift.to].map(|at| floor.symmetries[number].image(at));
                 if self.is_bits {
                     flip(key, floor.place(from));
                     flip(key, floor.place(to));

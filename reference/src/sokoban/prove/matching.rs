@@ -65,7 +65,8 @@ impl Matching {
                 let target = usize::from(target);
                 let offer = spent + i64::from(row[target]) + tolls[target];
                 let known = detours[target];
-                detours[target] = std::hint::select_unpredictable(offer < known.0, (offer, via), known);
+                detours[target] =
+                    std::hint::select_unpredictable(offer < known.0, (offer, via), known);
                 // Among equals a free target goes first, since it ends the search.
                 let is_held = i64::from(holders[target] != WALL);
                 nearest = nearest.min(detours[target].0 << 8 | is_held << 7 | slot as i64);
@@ -76,7 +77,9 @@ impl Matching {
                 break target;
             }
             (mover, via, settled) = (holders[target], target as u8, settled + 1);
-            spent = detours[target].0 - i64::from(costs[usize::from(mover) * count + target]) - tolls[target];
+            spent = detours[target].0
+                - i64::from(costs[usize::from(mover) * count + target])
+                - tolls[target];
         };
         for &target in &order[..settled] {
             tolls[usize::from(target)] += detours[free].0 - detours[usize::from(target)].0;

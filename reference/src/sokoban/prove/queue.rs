@@ -23,9 +23,9 @@ impl<'a> Queue<'a> {
         self.stacks.first_key_value().map(|(&priority, _)| priority)
     }
 
-    pub fn top(&self) -> usize { self.stacks.first_key_value().map_or(0, |x| x.1.1) }
     pub fn push(&mut self, priority: i64, key: &[u64], visit: Visit) -> Result<(), Limit> {
-        let (words, used) = self.stacks.entry(priority).or_insert_with(|| (Buffer::empty(self.ledger), 0));
+        let (words, used) =
+            self.stacks.entry(priority).or_insert_with(|| (Buffer::empty(self.ledger), 0));
         let end = *used + key.len();
         words.make_room((end + 1).max(16))?;
         copy(&mut words[*used..end], key);

@@ -11,6 +11,9 @@
 //! - Otherwise some push of the solution was made by both searches. Whichever made it second found
 //!   the other's visit to its own arrangement, and noted a solution as cheap: a contradiction.
 //!
+//! A position counts as expanded here if [`Search::close`] has found it needless. The other prunings
+//! drop only positions that lie on no solution, or on none below the ceiling.
+//!
 //! So half the sum of the two lowest priorities is a lower bound, and an empty queue is a proof.
 
 use gridjudge_puzzles::grid::Direction;
@@ -40,7 +43,7 @@ pub struct Search<'a> {
     pub keys: Keys<'a>,
     pub walk: Walk<'a>,
     pub groups: Option<Groups<'a>>,
-    pub queues: [Queue<'a>; 2],
+    queues: [Queue<'a>; 2],
     /// Only solutions that cost less are sought.
     pub ceiling: u64,
     /// The cheapest solution that this search has found.
@@ -56,7 +59,12 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(floor: &'a Floor, prices: Prices, bounds: [Bound; 2], ledger: &'a Ledger) -> Result<Self, Limit> {
+    pub fn new(
+        floor: &'a Floor,
+        prices: Prices,
+        bounds: [Bound; 2],
+        ledger: &'a Ledger,
+    ) -> Result<Self, Limit> {
         let keys = Keys::new(floor);
         Ok(Self {
             floor,
@@ -83,8 +91,12 @@ impl<'a> Search<'a> {
             self.keys.hold(self.floor.origin(sense));
             self.keys.least(None, &mut self.key);
             let visit = Visit { cost: 0, player, sense, is_closed: false, tested: 0 };
-            let bounds = self.bounds.each_mut().map(|bound| bound.of_boxes(self.floor.origin(sense)).unwrap_or(0));
-            let mut players = Vec::from_iter(self.floor.symmetries.iter().map(|turn| turn.image(player)));
+            let bounds = self
+                .bounds
+                .each_mut()
+                .map(|bound| bound.of_boxes(self.floor.origin(sense)).unwrap_or(0));
+            let mut players =
+                Vec::from_iter(self.floor.symmetries.iter().map(|turn| turn.image(player)));
             players.sort_unstable();
             players.dedup();
             for &player in &players {
@@ -98,10 +110,24 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// No solution below the ceiling costs less than this. `None` if there is no such solution.
+    pub fn lower_bound(&self) -> Option<u64> {
+        let [pushes, pulls] = &self.queues;
+        Some(((pushes.lowest()? + pulls.lowest()?).max(0) as u64).div_ceil(2))
+    }
+
+    /// The search with fewer positions waiting, which is likely to raise the bound sooner.
+    pub fn narrower_end(&self) -> Sense {
+        let [pushes, pulls] = &self.queues;
+        if pulls.len < pushes.len { Sense::Pull } else { Sense::Push }
+    }
+
     /// Takes the next position of one search.
     pub fn step(&mut self, sense: Sense, tally: &mut Tally<'_>) -> Result<(), Limit> {
         let queue = &mut self.queues[sense as usize];
-        let Some(visit) = queue.pop(&mut self.key, |next| self.table.prefetch(next)) else { return Ok(()) };
+        let Some(visit) = queue.pop(&mut self.key, |next| self.table.prefetch(next)) else {
+            return Ok(());
+        };
         let mut is_current = false;
         self.table.scan(&self.key, |slot| is_current |= slot.visit().pack() == visit.pack());
         if is_current { self.expand(visit, tally) } else { Ok(()) }
@@ -119,8 +145,10 @@ impl<'a> Search<'a> {
         }
         self.list_successors(visit);
         self.keys.hold(&self.boxes);
-        let (successors, mut batch) = (std::mem::take(&mut self.successors), std::mem::take(&mut self.batch));
-        let (words, tested) = (self.key.len(), self.groups.as_ref().map_or(0, |groups| groups.size as u8));
+        let (successors, mut batch) =
+            (std::mem::take(&mut self.successors), std::mem::take(&mut self.batch));
+        let (words, tested) =
+            (self.key.len(), self.groups.as_ref().map_or(0, |groups| groups.size as u8));
         for successors in successors.chunks(BATCH) {
             let mut leading = [0; BATCH];
             for (number, &(shift, ..)) in successors.iter().enumerate() {
@@ -133,7 +161,8 @@ impl<'a> Search<'a> {
                 // the other search meets it whichever way round it comes.
                 let mut symmetries = leading[number];
                 while symmetries != 0 {
-                    let player = self.floor.symmetries[symmetries.trailing_zeros() as usize].image(shift.player);
+                    let player = self.floor.symmetries[symmetries.trailing_zeros() as usize]
+                        .image(shift.player);
                     let next = Visit { cost, player, tested, ..visit };
                     self.boxes[slot] = shift.to;
                     let is_new = self.offer(&batch[number * words..][..words], next)?;
@@ -161,7 +190,8 @@ impl<'a> Search<'a> {
             if other.sense != visit.sense {
                 let cost = u64::from(visit.cost + walking) + u64::from(other.cost);
                 if cost < self.ceiling {
-                    let visits = if visit.sense == Sense::Push { [visit, other] } else { [other, visit] };
+                    let visits =
+                        if visit.sense == Sense::Push { [visit, other] } else { [other, visit] };
                     self.ceiling = cost;
                     self.meeting = Some(Meeting { boxes: self.boxes.clone(), visits });
                 }
@@ -186,16 +216,25 @@ impl<'a> Search<'a> {
             // A table that is newer than the visit may know it to be lost.
             if let Some(groups) = &self.groups
                 && usize::from(visit.tested) < groups.size
-                && let Some(side) = Direction::ALL.into_iter().find(|&side| walk.distance(floor.maze.next(from, side)).is_some())
+                && let Some(side) = Direction::ALL
+                    .into_iter()
+                    .find(|&side| walk.distance(floor.maze.next(from, side)).is_some())
                 && !groups.allows(from, side, others)
             {
                 return successors.clear();
             }
             floor.shifts(visit.sense, from, walk, |shift, distance| {
-                let is_lost = self.groups.as_ref().is_some_and(|groups| !groups.allows(shift.to, shift.side, others))
+                let is_lost = self
+                    .groups
+                    .as_ref()
+                    .is_some_and(|groups| !groups.allows(shift.to, shift.side, others))
                     || (visit.sense == Sense::Push && freezes(floor, walk, shift));
                 if !is_lost {
-                    successors.push((shift, slot, visit.cost + distance * prices.walk + prices.push));
+                    successors.push((
+                        shift,
+                        slot,
+                        visit.cost + distance * prices.walk + prices.push,
+                    ));
                 }
             });
         }
@@ -220,12 +259,16 @@ impl<'a> Search<'a> {
             return Ok(false);
         }
         let [pushes, pulls] = &mut self.bounds;
-        let Some(bounds) = bounds.or_else(|| Some([pushes.of_boxes(&self.boxes)?, pulls.of_boxes(&self.boxes)?])) else {
+        let Some(bounds) =
+            bounds.or_else(|| Some([pushes.of_boxes(&self.boxes)?, pulls.of_boxes(&self.boxes)?]))
+        else {
             return Ok(false);
         };
-        let [ahead, behind] = [visit.sense, visit.sense.reversed()]
-            .map(|sense| self.bounds[sense as usize].with_player(bounds[sense as usize], visit.player));
+        let [ahead, behind] = [visit.sense, visit.sense.reversed()].map(|sense| {
+            self.bounds[sense as usize].with_player(bounds[sense as usize], visit.player)
+        });
         let cost = i64::from(visit.cost);
+        // Every solution through here pays at least this.
         if (cost + ahead.max(0)) as u64 >= self.ceiling {
             return Ok(false);
         }

@@ -30,7 +30,10 @@ impl Visit {
     /// Never 0, which marks a free slot.
     pub fn pack(self) -> u64 {
         let flags = 4 | u64::from(self.is_closed) << 1 | self.sense as u64;
-        u64::from(self.cost) << 32 | u64::from(self.player) << 16 | u64::from(self.tested) << 8 | flags
+        u64::from(self.cost) << 32
+            | u64::from(self.player) << 16
+            | u64::from(self.tested) << 8
+            | flags
     }
 
     pub fn unpack(word: u64) -> Self {
@@ -84,7 +87,8 @@ pub struct Table<'a> {
 impl<'a> Table<'a> {
     pub fn new(ledger: &'a Ledger, key_words: usize) -> Result<Self, Limit> {
         let shard = |_| Shard { words: Buffer::empty(ledger), slots: FIRST_SLOTS, used: 0 };
-        let mut table = Self { ledger, width: HEAD + key_words, shards: std::array::from_fn(shard) };
+        let mut table =
+            Self { ledger, width: HEAD + key_words, shards: std::array::from_fn(shard) };
         for shard in &mut table.shards {
             shard.words.renew(FIRST_SLOTS * table.width)?;
         }
@@ -125,7 +129,13 @@ impl<'a> Table<'a> {
         Vacancy { shard, word, is_new_slot: true }
     }
 
-    pub fn insert(&mut self, at: Vacancy, key: &[u64], visit: Visit, bounds: [u32; 2]) -> Result<(), Limit> {
+    pub fn insert(
+        &mut self,
+        at: Vacancy,
+        key: &[u64],
+        visit: Visit,
+        bounds: [u32; 2],
+    ) -> Result<(), Limit> {
         let (shard, width) = (&mut self.shards[at.shard], self.width);
         shard.words[at.word] = visit.pack();
         if !at.is_new_slot {
@@ -135,7 +145,7 @@ impl<'a> Table<'a> {
         slot[VISITS] = bytemuck::cast(bounds);
         copy(&mut slot[HEAD..], key);
         shard.used += 1;
-        if 8 * shard.used > 4 * shard.slots {
+        if 2 * shard.used > shard.slots {
             let slots = 2 * shard.slots;
             let mut larger = Buffer::zeroed(self.ledger, slots * width)?;
             let words = &mut larger[..];

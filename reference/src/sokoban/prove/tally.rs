@@ -30,6 +30,10 @@ impl<'a> Tally<'a> {
             return self.meter.check_positions(self.progress.positions);
         }
         self.countdown = self.stride;
+        self.check()
+    }
+
+    pub fn check(&self) -> Result<(), Limit> {
         // The ledger refuses memory before it is taken, so there is none for the meter to check.
         self.meter.check(self.progress, 0)
     }

@@ -43,7 +43,8 @@ impl Search<'_> {
         let (mut boxes, mut shifts) = (boxes.to_vec(), Vec::new());
         while visit.cost > 0 {
             let undone = Direction::ALL.into_iter().find_map(|side| self.undo(&boxes, visit, side));
-            let (shift, earlier) = undone.expect("a visit was offered by one that is no dearer now");
+            let (shift, earlier) =
+                undone.expect("a visit was offered by one that is no dearer now");
             move_box(&mut boxes, shift.from, shift.to);
             shifts.push(shift);
             visit = earlier;
@@ -70,11 +71,22 @@ impl Search<'_> {
         let mut found = None;
         self.table.scan(&key, |slot| {
             let earlier = Visit { player: turn.original(slot.visit().player), ..slot.visit() };
-            let distance = if earlier.player == ANYWHERE { Some(0) } else { self.walk.distance(earlier.player) };
-            let leads_here = |distance| earlier.cost + distance * self.prices.walk + self.prices.push <= visit.cost;
+            let distance = if earlier.player == ANYWHERE {
+                Some(0)
+            } else {
+                self.walk.distance(earlier.player)
+            };
+            let leads_here = |distance| {
+                earlier.cost + distance * self.prices.walk + self.prices.push <= visit.cost
+            };
             // The least of them, since the order of the slots is an accident.
-            let is_first = |(_, other): (Shift, Visit)| (earlier.cost, earlier.player) < (other.cost, other.player);
-            if earlier.sense == visit.sense && distance.is_some_and(leads_here) && found.is_none_or(is_first) {
+            let is_first = |(_, other): (Shift, Visit)| {
+                (earlier.cost, earlier.player) < (other.cost, other.player)
+            };
+            if earlier.sense == visit.sense
+                && distance.is_some_and(leads_here)
+                && found.is_none_or(is_first)
+            {
                 found = Some((shift, earlier));
             }
         });
