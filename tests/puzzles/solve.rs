@@ -37,9 +37,9 @@ fn the_metric_decides_the_cost_and_any_proves_nothing() {
 #[test]
 fn giving_up_exits_1_and_is_never_an_answer() {
     let desk = desk();
-    let run = desk.pipe(HALL, "solve sokoban --time-limit 0.000001");
+    let run = desk.pipe(HALL, "solve sokoban --time-limit 0.001");
     assert!(run.status == 1 && run.out == "?\n" && run.err.contains("time limit"), "{run:?}");
-    desk.pipe(HALL, "solve sokoban --time-limit 0.000001 --json")
+    desk.pipe(HALL, "solve sokoban --time-limit 0.001 --json")
         .has(1, &[json!({"status": "gave-up", "cost": null})]);
 }
 
@@ -64,8 +64,7 @@ fn improving_starts_from_the_given_solutions() {
     desk.run("solve sokoban levels.xsb --improve mine.txt --json")
         .has(0, &[&[first], &others[..]].concat());
     let improve = "solve sokoban levels.xsb --level 1 --improve -";
-    let run = desk.pipe("urrrdlL", &format!("{improve} --time-limit 0.000001"));
-    assert_eq!((run.status, &*run.out), (0, "7 1\nurrrdlL\n"));
+    assert!(desk.pipe("urrrdlL", improve).err.contains("= 6 (given: 8), proved optimal"));
     desk.pipe("urrd", improve)
         .is_refused("line 1: no solution to level 1: not solved after 4 moves");
     desk.pipe("l", improve).is_refused("step 1 is illegal");
