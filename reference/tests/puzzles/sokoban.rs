@@ -7,6 +7,7 @@ use gridjudge_reference::parallel::{Demands, Machine};
 use gridjudge_reference::sokoban::{Aim, prove, solve, solve_from};
 use gridjudge_reference::{Budget, Limit, Outcome, Report};
 use proptest::prelude::*;
+use proptest::sample::select;
 
 use crate::small::{level, levels};
 use crate::{naive, seeded};
@@ -135,6 +136,19 @@ proptest! {
                 replay.game.cost(metric)
             });
             prop_assert_eq!(replayed, naive::sokoban_cost(&Game::new(&level), metric));
+        }
+    }
+
+    /// So many boxes take longer keys, and beyond 128 a simpler bound.
+    #[test]
+    fn a_block_of_boxes_on_goals_serves_as_a_wall(small in levels(), metric in select(Metric::ALL)) {
+        let text = small.to_string();
+        let room = text.trim_end().rsplit_once('\n').unwrap().0;
+        for rows in [14, 28] {
+            let large = level(&format!("{room}/{}#######", "#*****#/".repeat(rows)));
+            let report = prove(&large, Aim::Best(metric), &Budget::default()).unwrap();
+            let cost = report.outcome.solution().map(|solution| solution.cost(metric));
+            prop_assert_eq!(cost, optimum(&small, metric));
         }
     }
 
