@@ -16,6 +16,7 @@ use super::*;
 
 /// The side of a level, its outer wall included.
 const SIDE: usize = 7;
+const MAX_ARRANGEMENTS: u64 = 7000;
 /// Left, up, right and down.
 const OFFSETS: [isize; 4] = [-1, -(SIDE as isize), 1, SIDE as isize];
 
@@ -92,7 +93,7 @@ fn cheapest(
     costs
 }
 
-/// Up to 5 boxes. Most of the levels are their own images under a reflection or a turn.
+/// Most of the levels are their own images under a reflection or a turn.
 fn plain_levels() -> impl Strategy<Value = Plain> {
     let squares =
         |range: std::ops::Range<usize>, count| prop::collection::vec((range.clone(), range), count);
@@ -111,7 +112,9 @@ fn plain_levels() -> impl Strategy<Value = Plain> {
         let (goals, boxes) = (set(&goals), set(&boxes));
         let floor = set(&inside) & !set(&walls) | goals | boxes;
         let is_level = has(floor & !boxes, player) && goals.count_ones() == boxes.count_ones();
-        (is_level && goals.count_ones() <= 5).then_some(Plain {
+        let (squares, count) = (u64::from(floor.count_ones()), u64::from(boxes.count_ones()));
+        let arrangements = (0..count).fold(1, |ways, n| ways * (squares - n) / (n + 1));
+        (is_level && arrangements <= MAX_ARRANGEMENTS).then_some(Plain {
             floor,
             goals,
             start: (player, boxes),
