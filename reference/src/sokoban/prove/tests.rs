@@ -97,29 +97,40 @@ fn cheapest(
 fn plain_levels() -> impl Strategy<Value = Plain> {
     let squares =
         |range: std::ops::Range<usize>, count| prop::collection::vec((range.clone(), range), count);
-    let parts =
-        (0..6_usize, squares(1..6, 1..8), squares(1..6, 1..6), squares(2..5, 1..6), 0..SIDE * SIDE);
-    parts.prop_filter_map("it must be a level", |(symmetry, walls, goals, boxes, player)| {
-        let last = SIDE - 1;
-        let turn = |(x, y)| {
-            [(last - x, y), (y, x), (last - x, last - y), (last - y, x), (x, y)][symmetry.min(4)]
-        };
-        let set = |squares: &[(usize, usize)]| {
-            let orbit = |&square| std::iter::successors(Some(square), |&at| Some(turn(at))).take(4);
-            squares.iter().flat_map(orbit).fold(0_u64, |set, (x, y)| set | 1 << (y * SIDE + x))
-        };
-        let inside = Vec::from_iter((1..last).flat_map(|x| (1..last).map(move |y| (x, y))));
-        let (goals, boxes) = (set(&goals), set(&boxes));
-        let floor = set(&inside) & !set(&walls) | goals | boxes;
-        let is_level = has(floor & !boxes, player) && goals.count_ones() == boxes.count_ones();
-        let (squares, count) = (u64::from(floor.count_ones()), u64::from(boxes.count_ones()));
-        let arrangements = (0..count).fold(1, |ways, n| ways * (squares - n) / (n + 1));
-        (is_level && arrangements <= MAX_ARRANGEMENTS).then_some(Plain {
-            floor,
-            goals,
-            start: (player, boxes),
-        })
-    })
+    let parts = (
+        0..6_usize,
+        squares(1..6, 1..8),
+        squares(1..6, 1..6),
+        squares(2..5, 1..6),
+        squares(1..6, 0..4),
+        0..SIDE * SIDE,
+    );
+    parts.prop_filter_map(
+        "it must be a level",
+        |(symmetry, walls, goals, boxes, placed, player)| {
+            let last = SIDE - 1;
+            let turn = |(x, y)| {
+                [(last - x, y), (y, x), (last - x, last - y), (last - y, x), (x, y)]
+                    [symmetry.min(4)]
+            };
+            let set = |squares: &[(usize, usize)]| {
+                let orbit =
+                    |&square| std::iter::successors(Some(square), |&at| Some(turn(at))).take(4);
+                squares.iter().flat_map(orbit).fold(0_u64, |set, (x, y)| set | 1 << (y * SIDE + x))
+            };
+            let inside = Vec::from_iter((1..last).flat_map(|x| (1..last).map(move |y| (x, y))));
+            let (goals, boxes) = (set(&goals) | set(&placed), set(&boxes) | set(&placed));
+            let floor = set(&inside) & !set(&walls) | goals | boxes;
+            let is_level = has(floor & !boxes, player) && goals.count_ones() == boxes.count_ones();
+            let (squares, count) = (u64::from(floor.count_ones()), u64::from(boxes.count_ones()));
+            let arrangements = (0..count).fold(1, |ways, n| ways * (squares - n) / (n + 1));
+            (is_level && arrangements <= MAX_ARRANGEMENTS).then_some(Plain {
+                floor,
+                goals,
+                start: (player, boxes),
+            })
+        },
+    )
 }
 
 /// The same levels in every run, each with a metric and its true costs.
@@ -135,7 +146,7 @@ fn samples(count: usize) -> impl Iterator<Item = (Plain, Metric, [Costs; 2])> {
 #[test]
 fn no_bound_exceeds_the_true_cost_and_no_deadlock_test_rejects_a_position_on_a_solution() {
     let (mut positions, mut largest_group) = (0, 0);
-    for (plain, metric, costs) in samples(150).filter(|(.., [ahead, _])| !ahead.is_empty()) {
+    for (plain, metric, costs) in samples(300).filter(|(.., [ahead, _])| !ahead.is_empty()) {
         let (level, budget, ledger) = (plain.level(), Budget::default(), Ledger::new(None));
         let (floor, meter) = (Floor::new(&level), Meter::start(&budget));
         assert!(!floor.starts_lost(), "\n{level}");
@@ -200,7 +211,7 @@ fn no_bound_exceeds_the_true_cost_and_no_deadlock_test_rejects_a_position_on_a_s
 #[test]
 fn the_result_is_the_plain_searchs_and_the_bound_is_true_at_every_pause() {
     let (mut solvable, mut symmetric) = (0, 0);
-    for (plain, metric, [ahead, _]) in samples(300) {
+    for (plain, metric, [ahead, _]) in samples(450) {
         let (level, best) = (plain.level(), ahead.get(&plain.start).copied());
         let (budget, ledger) = (Budget::default(), Ledger::new(None));
         let (floor, meter) = (Floor::new(&level), Meter::start(&budget));
@@ -219,7 +230,7 @@ fn the_result_is_the_plain_searchs_and_the_bound_is_true_at_every_pause() {
         symmetric += usize::from(best > Some(0) && floor.symmetries.len() > 1);
     }
     assert!(
-        (60..250).contains(&solvable) && symmetric > 25,
+        (60..350).contains(&solvable) && symmetric > 25,
         "{solvable} solvable, {symmetric} symmetric"
     );
 }
