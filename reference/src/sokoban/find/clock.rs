@@ -12,11 +12,18 @@ pub struct Clock<'a> {
     work: u64,
     next_check: u64,
     bytes: usize,
+    memory: u64,
 }
 
 impl<'a> Clock<'a> {
     pub fn start(budget: &'a Budget<'a>) -> Self {
-        Self { meter: Meter::start(budget), work: 0, next_check: 0, bytes: 0 }
+        let memory = budget.memory.unwrap_or(u64::MAX);
+        Self { meter: Meter::start(budget), work: 0, next_check: 0, bytes: 0, memory }
+    }
+
+    /// The most bytes that may be held.
+    pub fn memory(&self) -> u64 {
+        self.memory
     }
 
     pub fn work(&self) -> u64 {

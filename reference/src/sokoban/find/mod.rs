@@ -21,6 +21,8 @@ mod route;
 mod search;
 pub(super) mod table;
 mod terrain;
+#[cfg(test)]
+mod tests;
 mod tools;
 pub(super) mod walk;
 

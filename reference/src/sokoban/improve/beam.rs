@@ -16,13 +16,15 @@ use crate::sokoban::find::clock::Clock;
 use crate::sokoban::find::walk::{BLOCKED, Walker, map_of};
 
 const ROOT: u32 = u32::MAX;
+/// A state is hopeless once its estimate is this far over the bound.
+const SLACK: i64 = 4;
 
 #[derive(Clone, Copy)]
 pub struct Aim {
     pub prices: Prices,
     /// The most that the new pushes may cost.
     pub bound: u64,
-    /// How many positions are followed in a gap, besides those that make headway.
+    /// How many positions are followed in a gap.
     pub width: usize,
     /// Breaks ties.
     pub seed: u64,
@@ -138,7 +140,7 @@ impl Beam {
             self.offer(stage, (state, None), state.boxes_hash(), extra + i32::from(outlook.walk));
             clock.tick(2 + (1 << stage.count) / 2)?;
         }
-        let mut left = 4 * stage.aim.width;
+        let mut left = stage.aim.width;
         while let Some(Reverse((_, _, index))) = self.queue.pop().filter(|_| left > 0) {
             let (mut state, push) = self.states[index as usize];
             let key = stage.key(state.boxes_hash(), state.player);
@@ -213,8 +215,8 @@ impl Beam {
     fn offer(&mut self, stage: &Stage<'_>, made: (State, Option<Push>), hash: u64, extra: i32) {
         let State { price, player, .. } = made.0;
         // The free boxes may share their detours, so the estimate can be too high.
-        let hopeful = i64::from(price) + i64::from(extra) * 75 / 100;
-        if extra >= NEVER / 2 || hopeful > stage.limit as i64 + 4 {
+        let hopeful = i64::from(price) + i64::from(extra) * 3 / 4;
+        if extra >= NEVER / 2 || hopeful > stage.limit as i64 + SLACK {
             return;
         }
         let key = stage.key(hash, player);

@@ -32,6 +32,12 @@ pub struct Outlook {
     pub walk: u16,
 }
 
+impl Outlook {
+    pub fn bytes(board: &Board) -> usize {
+        5 * board.size * size_of::<Row>()
+    }
+}
+
 #[derive(Default)]
 pub struct Estimates {
     /// For the open gaps, the last first. Any further ones are left from earlier windows.
@@ -52,7 +58,7 @@ impl Estimates {
     ) -> Result<(), Limit> {
         let open = window.gaps.iter().filter(|gap| gap.is_open).count();
         let count = open.max(self.outlooks.len());
-        clock.hold(&mut self.held, (5 * count + 1) * board.size * size_of::<Row>())?;
+        clock.hold(&mut self.held, count * Outlook::bytes(board))?;
         self.outlooks.resize_with(count, Outlook::default);
         let mut map = map_of(board, &window.fixed);
         window.gaps.iter().filter_map(|gap| gap.push).for_each(|push| push.make(board, &mut map));

@@ -19,6 +19,8 @@ use crate::{Budget, Limit};
 
 /// The search ends after this many vain attempts in a row for each push.
 const PATIENCE: usize = 24;
+/// Many narrow beams gain more than a few wide ones, so they widen only as the gains dry up.
+const LEAST_WIDTH: usize = 40;
 
 /// Calls `better` with ever cheaper solutions, until the budget is spent or none is in sight.
 /// It does nothing unless `steps` solve the level. Returns the positions that it counted.
@@ -78,7 +80,7 @@ fn shorten(
     while failures < PATIENCE * line.pushes.len() {
         let before = line.price(prices, 0..line.pushes.len());
         let window = Window::choose(board, &line, &mut dice, clock)?;
-        let width = 30 << dice.below(3 + 4 * failures / (PATIENCE * line.pushes.len()));
+        let width = LEAST_WIDTH << dice.below(3 + 6 * failures / (PATIENCE * line.pushes.len()));
         let bound = line.price(prices, window.range.clone());
         let aim = beam::Aim { prices, bound, width, seed: dice.0 };
         if let Some(pushes) = beam.search(board, &window, aim, &mut walker, clock)? {

@@ -2,15 +2,18 @@
 
 use std::ops::Range;
 
+use super::estimate::Outlook;
 use super::line::Line;
 use crate::Limit;
 use crate::sokoban::find::bits::Dice;
 use crate::sokoban::find::board::{Board, Push};
 use crate::sokoban::find::clock::Clock;
 
-pub const MOST_FREE: usize = 6;
-/// Bounds a window's pushes times the board's squares, and with that its tables.
-const MOST_AREA: usize = 1 << 19;
+pub const MOST_FREE: usize = 5;
+/// A window reaches up to this many pushes each way, or up to 32 times as many.
+const LEAST_REACH: usize = 16;
+/// The estimates of one window take no more than this, nor more than half of the memory limit.
+const MOST_BYTES: u64 = 64 << 20;
 
 /// The time before one kept push, or after the last.
 #[derive(Clone, Copy)]
@@ -46,7 +49,8 @@ impl Window {
     ) -> Result<Self, Limit> {
         let all = &line.pushes;
         let centre = dice.below(all.len());
-        let reach = (16 << dice.below(6)).min(MOST_AREA / board.size / 2);
+        let most_gaps = (clock.memory() / 2).min(MOST_BYTES) as usize / Outlook::bytes(board);
+        let reach = (LEAST_REACH << dice.below(6)).min(most_gaps.div_ceil(2).max(1));
         let range =
             centre.saturating_sub(dice.below(reach))..all.len().min(centre + 1 + dice.below(reach));
         clock.tick(all.len() / 2 + board.size)?;
@@ -66,7 +70,8 @@ impl Window {
 
         let player = range.start.checked_sub(1).map_or(board.player, |at| all[at].square.into());
         let (mut gaps, mut entrance, mut last) = (Vec::new(), player, None);
-        let opens_turns = dice.below(100) < 20;
+        // Breaking off one box's run of pushes seldom pays.
+        let opens_turns = dice.below(5) == 0;
         for (&push, &mover) in all[range.clone()].iter().zip(&movers) {
             if !chosen.contains(&mover) {
                 let stand = push.stand(board);
@@ -95,8 +100,8 @@ fn choose_boxes(movers: &[usize], first: usize, dice: &mut Dice) -> Vec<usize> {
     let mut turns = movers.to_vec();
     turns.dedup();
     let mut chosen = vec![first];
-    for _ in 0..dice.below(5) {
-        let anywhere = dice.below(100) < 30;
+    for _ in 0..dice.below(MOST_FREE) {
+        let anywhere = dice.below(3) == 0;
         let pairs = turns.windows(2).flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]);
         let pairs = pairs.filter(|(a, b)| (anywhere || chosen.contains(a)) && !chosen.contains(b));
         let candidates = Vec::from_iter(pairs.map(|pair| pair.1));
