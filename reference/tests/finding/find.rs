@@ -62,3 +62,16 @@ fn it_crosses_the_largest_board() {
     });
     assert!(is_solvable(&level));
 }
+
+#[test]
+fn a_huge_easy_level_takes_few_positions() {
+    let level = room(100, 100, |x, y| match (x % 10, y % 10) {
+        _ if (x, y) == (0, 0) => '@',
+        (2, 3) => '$',
+        (6, 7) => '.',
+        _ => ' ',
+    });
+    let budget = Budget { positions: Some(200_000), ..Budget::default() };
+    let report = find::run(&level, &budget);
+    assert!(Solution::checked(&level, report.outcome.solution().unwrap()).is_ok());
+}

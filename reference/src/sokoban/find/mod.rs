@@ -11,6 +11,7 @@ mod fence;
 mod freeze;
 mod frontier;
 mod guide;
+mod haste;
 mod hotspots;
 mod moves;
 mod obstacles;
@@ -41,10 +42,10 @@ use self::tools::Tools;
 use self::walk::Walker;
 use crate::{Budget, Limit, Outcome, Report};
 
-/// The work of the first search with a plan. Each later one gets a seventh more.
+/// The work in vain at which the first plan or its search ends. Each later one gets a seventh more.
 const FIRST_WORK: u64 = 1_000_000;
-/// A plan may try one further position for this much of its search's work.
-const WORK_PER_PLANNED_POSITION: u64 = 3000;
+/// A search is patient for at least this many looks at each square for each box.
+const LISTINGS: usize = 12;
 
 /// Finds a solution of any length, on one thread.
 pub fn run(level: &Level, budget: &Budget<'_>) -> Report<Vec<Direction>> {
@@ -72,8 +73,8 @@ fn solve(board: &Board, clock: &mut Clock<'_>) -> Result<Option<Vec<Direction>>,
     pushes.map(|pushes| Walker::new(board).spell(board, &pushes, clock)).transpose()
 }
 
-/// Runs ever longer searches, each with a new plan, between the turns of two that never restart.
-/// `None` when one of those two has no move left.
+/// After a hasty try, runs ever longer searches, each with a new plan, between the turns of two
+/// that never restart. `None` when one of those two has no move left.
 fn take_turns(
     board: &Board,
     tools: &mut Tools,
@@ -82,15 +83,20 @@ fn take_turns(
     let mut dice = Dice(0);
     let mut lasting = [Way::Push, Way::Pull]
         .map(|way| Search::new(board, Guide::new(board, way, None, &mut dice)));
-    let mut work = FIRST_WORK;
+    let listings = (LISTINGS * board.size * board.goals.len()) as u64;
+    let mut hasty = Search::new(board, Guide::new(board, Way::Push, None, &mut dice)).hasty();
+    let status = hasty.run(board, tools, (&lasting[1], listings), clock)?;
+    hasty.discard(clock);
+    if let Status::Solved(legs) = status {
+        return Ok(Some(legs));
+    }
+    let mut work = FIRST_WORK + listings;
     loop {
-        let effort = (work / WORK_PER_PLANNED_POSITION) as usize;
-        let steps = packing::plan(board, tools, effort, &mut dice, clock)?;
+        let steps = packing::plan(board, tools, work, &mut dice, clock)?;
         let plan = Plan::new(board, tools, &steps, dice.pick(&[1, 2, 4, 8]), clock)?;
         let mut search = Search::new(board, Guide::new(board, Way::Push, Some(plan), &mut dice));
         let [forward, backward] = &mut lasting;
-        let own = work + (board.size * board.goals.len().pow(2)) as u64;
-        let status = search.run(board, tools, (backward, own), clock)?;
+        let status = search.run(board, tools, (backward, work), clock)?;
         search.discard(clock);
         if let Status::Solved(legs) = status {
             return Ok(Some(legs));

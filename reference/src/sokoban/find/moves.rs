@@ -97,6 +97,19 @@ impl Mover {
         from: u16,
         sides: u8,
     ) {
+        self.seek(board, obstacles, terrain, (from, sides), |_| false);
+    }
+
+    /// Lists the stops up to the first that is wanted.
+    #[inline]
+    pub fn seek(
+        &mut self,
+        board: &Board,
+        obstacles: &Obstacles,
+        terrain: &Terrain,
+        (from, sides): (u16, u8),
+        is_wanted: impl Fn(&Stop) -> bool,
+    ) -> Option<Stop> {
         for stop in self.stops.drain(..) {
             self.seen_sides[usize::from(stop.square)] = 0;
         }
@@ -105,6 +118,9 @@ impl Mover {
         self.seen_sides[usize::from(from)] = sides;
         let mut previous = 0;
         while let Some(&stop) = self.stops.get(previous as usize) {
+            if is_wanted(&stop) {
+                return Some(stop);
+            }
             for side in ones(stop.sides) {
                 if let Some(to) = terrain.way.step(board, obstacles, stop.square.into(), side)
                     && self.seen_sides[to] >> side & 1 == 0
@@ -118,5 +134,6 @@ impl Mover {
             }
             previous += 1;
         }
+        None
     }
 }

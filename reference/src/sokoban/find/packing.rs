@@ -44,12 +44,11 @@ struct Planner<'a> {
     frontier: Frontier,
 }
 
-/// The steps that fill the goals, from a search of at most `effort` further positions
-/// than there are boxes.
+/// The steps that fill the goals, from a search that ends after this much work in vain.
 pub fn plan(
     board: &Board,
     tools: &mut Tools,
-    effort: usize,
+    patience: u64,
     dice: &mut Dice,
     clock: &mut Clock<'_>,
 ) -> Result<Vec<Step>, Limit> {
@@ -69,7 +68,8 @@ pub fn plan(
     let all_regions = regions(board, boxes);
     let mut roots = all_regions.clone();
     let mut best = (u64::MAX, 0);
-    while planner.nodes.len() < boxes.len() + effort {
+    let mut end = clock.work() + patience;
+    while clock.work() < end {
         let node = if let Some(player) = roots.pop() {
             clock.tick(tools.position.set(board, boxes.iter().copied(), player))?;
             let (sinks, regions) = (board.set_of(&board.starts), all_regions.len());
@@ -81,7 +81,9 @@ pub fn plan(
         };
         let finished = node.boxes.is_empty();
         if let Some(score) = planner.add(tools, node, clock)? {
-            best = best.min((score, planner.nodes.len() - 1));
+            if score < best.0 {
+                (best, end) = ((score, planner.nodes.len() - 1), clock.work() + patience);
+            }
             let bytes = planner.nodes.len() * node_bytes + planner.frontier.bytes();
             clock.hold(&mut held, bytes + planner.seen.bytes())?;
         }

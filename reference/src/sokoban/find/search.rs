@@ -5,6 +5,7 @@ use super::board::Board;
 use super::clock::Clock;
 use super::frontier::{Entry, Frontier};
 use super::guide::{Child, Guide};
+use super::haste;
 use super::moves::{Move, Way};
 use super::position::{box_hash, regions};
 use super::route::Leg;
@@ -50,6 +51,9 @@ pub struct Search {
     /// The player's squares in the first positions that are yet to be added.
     roots: Vec<usize>,
     root_regions: u16,
+    /// The least that any node has had left to pack.
+    least_unpacked: u16,
+    is_hasty: bool,
     held: usize,
 }
 
@@ -66,15 +70,23 @@ impl Search {
             seen: Table::default(),
             filter: vec![0; FILTER_BITS / 64],
             frontier: Frontier::default(),
+            least_unpacked: u16::MAX,
+            is_hasty: false,
             held: 0,
         }
+    }
+
+    /// Makes a forward search without a plan list no moves where a box can go straight to a goal.
+    pub fn hasty(self) -> Self {
+        Self { is_hasty: true, ..self }
     }
 
     pub fn discard(self, clock: &mut Clock<'_>) {
         clock.release(self.held);
     }
 
-    /// Goes on for this much work. It also ends on meeting `other`, which runs the other way.
+    /// Goes on for this much work, which a hasty or a planned search counts from its last packing.
+    /// It also ends on meeting `other`, which runs the other way.
     pub fn run(
         &mut self,
         board: &Board,
@@ -83,7 +95,7 @@ impl Search {
         clock: &mut Clock<'_>,
     ) -> Result<Status, Limit> {
         let way = self.guide.way;
-        let pause = clock.work().saturating_add(work);
+        let mut pause = clock.work().saturating_add(work);
         while clock.work() < pause {
             let entry = if let Some(player) = self.roots.pop() {
                 clock.tick(tools.position.set(
@@ -129,7 +141,11 @@ impl Search {
             }
             let moved = (entry.parent != ROOT).then_some(entry.step.to);
             if !tools.deadlocks.examine(board, way, position, moved, clock)? {
+                let least = self.least_unpacked;
                 self.expand(board, tools, entry, other, clock)?;
+                if self.least_unpacked < least && (self.is_hasty || self.guide.plan.is_some()) {
+                    pause = clock.work().saturating_add(work);
+                }
                 let bytes = self.bytes(board);
                 clock.hold(&mut self.held, bytes)?;
             }
@@ -183,7 +199,11 @@ impl Search {
     ) -> Result<(), Limit> {
         let regions = entry.regions;
         let parent = self.add(tools, entry);
+        if self.is_hasty && self.hurry(board, tools, parent, clock)? {
+            return Ok(());
+        }
         let Some(own) = self.guide.list(board, tools, regions, clock)? else { return Ok(()) };
+        self.least_unpacked = self.least_unpacked.min(own.features.unpacked);
         let node = &mut self.nodes[parent as usize];
         if own.score < node.best {
             (node.best, node.cell) =
@@ -210,6 +230,29 @@ impl Search {
             self.file_batch(&mut tools.children, parent, 0);
         }
         clock.tick(tools.children.len())
+    }
+
+    /// Files one delivery as the node's only move, if it has one.
+    fn hurry(
+        &mut self,
+        board: &Board,
+        tools: &mut Tools,
+        parent: u32,
+        clock: &mut Clock<'_>,
+    ) -> Result<bool, Limit> {
+        let Some(step) = haste::delivery(board, tools, clock)? else {
+            tools.deadlocks.examine(board, Way::Push, &tools.position, None, clock)?;
+            return Ok(false);
+        };
+        let strays =
+            tools.position.boxes.iter().filter(|&&at| !board.goal_set.has(at.into())).count()
+                as u16;
+        self.least_unpacked = self.least_unpacked.min(strays);
+        let Node { weight, cell, best, .. } = self.nodes[parent as usize];
+        let cell = if best == !0 { self.frontier.cell(0, best) } else { cell };
+        let regions = regions(board, &tools.trial.boxes).len() as u16;
+        self.frontier.push(cell, Entry { weight, score: 0, parent, step, regions });
+        Ok(true)
     }
 
     /// Files the next few of a node's moves, from the `first`th best on, and an entry for the rest.

@@ -1,0 +1,45 @@
+//! On a huge board, listing all the moves of a position takes too long. This finds one good move.
+
+use super::bits::ones;
+use super::board::Board;
+use super::clock::Clock;
+use super::moves::{Move, Way};
+use super::tools::Tools;
+use crate::Limit;
+
+/// A move of a stray box to the nearest empty goal that closes nothing and loses nothing, for
+/// `tools.position`. The boxes with the fewest ways to go are tried first.
+pub fn delivery(
+    board: &Board,
+    tools: &mut Tools,
+    clock: &mut Clock<'_>,
+) -> Result<Option<Move>, Limit> {
+    let Tools { position, trial, obstacles, mover, deadlocks, .. } = tools;
+    let boxes = &position.boxes;
+    obstacles.place(board, boxes);
+    clock.tick(4 * boxes.len())?;
+    let choices =
+        |index: usize| deadlocks.bare_terrain(Way::Push).all_targets_from(boxes[index].into());
+    let mut strays =
+        Vec::from_iter((0..boxes.len()).filter(|&index| !board.goal_set.has(boxes[index].into())));
+    strays.sort_by_key(|&index| ones(choices(index)).count());
+    for index in strays {
+        let from = boxes[index];
+        let sides = board.sides_in(from.into(), &position.reach);
+        let work = obstacles.lift(board, index);
+        let terrain = deadlocks.bare_terrain(Way::Push);
+        let stop = mover.seek(board, obstacles, terrain, (from, sides), |stop| {
+            stop.pieces == 1 && board.goal_set.has(stop.square.into())
+        });
+        obstacles.put_back(board, index);
+        clock.tick(work + 2 * mover.stops.len())?;
+        let Some(step) = stop.map(|stop| Move { from, to: stop.square, side: stop.side }) else {
+            continue;
+        };
+        clock.tick(trial.set_after(board, boxes, step))?;
+        if !deadlocks.examine(board, Way::Push, trial, Some(step.to), clock)? {
+            return Ok(Some(step));
+        }
+    }
+    Ok(None)
+}
