@@ -105,19 +105,7 @@ impl Located {
     pub fn load_quietly(&self, judge: &Judge) -> Result<Problem, Error> {
         let problem =
             Problem::load(&self.root, &self.name).map_err(|error| self.as_given(error))?;
-        for language in problem.factored_languages() {
-            let named = judge.languages().named(language).map(|known| known.id());
-            if named != Ok(language) {
-                let cause = named.map_or_else(
-                    |error| error.to_string(),
-                    |id| format!("write `{id}` for `{language}`"),
-                );
-                return Err(self.as_given(Error::in_file(
-                    &self.root.join("gridjudge.yaml"),
-                    format!("time_factor: {cause}"),
-                )));
-            }
-        }
+        problem.require_known_factors(judge.languages()).map_err(|error| self.as_given(error))?;
         Ok(problem)
     }
 

@@ -1,29 +1,18 @@
 //! A spreadsheet with a row for each person.
 
-use gridjudge_grading::{Plan, Report};
-use gridjudge_puzzles::text::visible;
+use gridjudge_grading::{Plan, Report, spreadsheet};
+use gridjudge_puzzles::text::spreadsheet_cell as text;
 
 use super::Row;
 
-/// Without it, Excel reads the file in the system's old code page.
-const BYTE_ORDER_MARK: &str = "\u{feff}";
-
 pub fn render(plan: &Plan<'_>, rows: &[Row<'_>]) -> String {
-    let mut builder = csv::WriterBuilder::new();
-    // LibreOffice also splits at semicolons, unless they are in quotes.
-    builder.terminator(csv::Terminator::CRLF).quote_style(csv::QuoteStyle::NonNumeric);
-    let mut writer = builder.from_writer(BYTE_ORDER_MARK.as_bytes().to_vec());
     let table: Vec<_> = rows.iter().map(|row| cells(plan, row)).collect();
     let headings =
         table.first().map(|cells| cells.iter().map(|(heading, _)| (*heading).to_owned()).collect());
     let values = table
         .into_iter()
         .map(|cells| cells.into_iter().map(|(_, value)| value).collect::<Vec<_>>());
-    for line in headings.into_iter().chain(values) {
-        writer.write_record(line).expect("all rows are equally long, and memory takes any write");
-    }
-    let bytes = writer.into_inner().expect("memory takes any write");
-    String::from_utf8(bytes).expect("the cells are text")
+    spreadsheet(headings.into_iter().chain(values))
 }
 
 fn cells(plan: &Plan<'_>, row: &Row<'_>) -> Vec<(&'static str, String)> {
@@ -59,12 +48,6 @@ fn cells(plan: &Plan<'_>, row: &Row<'_>) -> Vec<(&'static str, String)> {
         ]);
     }
     cells
-}
-
-/// Someone else's text, on one line, and never a formula.
-fn text(text: &str) -> String {
-    let text = visible(text.as_bytes());
-    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
 fn number(value: Option<impl ToString>) -> String {

@@ -13,6 +13,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use gridjudge_sandbox::remove_tree;
@@ -22,12 +23,14 @@ use crate::Error;
 const DEFAULT_LIMIT_MIB: u64 = 2048;
 /// What a file or folder is taken to occupy besides its bytes.
 const OVERHEAD: u64 = 4096;
+/// With less free space than this, a failed build may be the disk's fault.
+const ROOM: usize = 4 << 20;
 
 /// An open cache, with a scratch folder that lives as long as it does.
 pub struct Cache {
     root: PathBuf,
     scratch: PathBuf,
-    _alive: File,
+    alive: Mutex<File>,
     limit_bytes: u64,
     has_grown: AtomicBool,
     /// Stands in where the user has no usable cache folder.
@@ -39,9 +42,31 @@ pub struct Cache {
 pub struct Entry {
     files: PathBuf,
     in_use: File,
+    /// Set where the files never reached the cache.
+    _stray: Option<Temporary>,
+}
+
+/// A folder in [`Cache::scratch`] that goes with this value, unless it has been moved away.
+#[derive(Debug)]
+pub struct Temporary(PathBuf);
+
+impl std::ops::Deref for Temporary {
+    type Target = Path;
+
+    fn deref(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for Temporary {
+    fn drop(&mut self) {
+        // Failing that, it goes with the scratch folder.
+        let _ = remove_tree(&self.0);
+    }
 }
 
 impl Entry {
+    /// The folder.
     pub fn path(&self) -> &Path {
         &self.files
     }
@@ -86,12 +111,7 @@ impl Cache {
     pub fn open(folder: &Path, limit_mib: u64) -> Result<Self, Error> {
         let open = || -> io::Result<Self> {
             let root = std::path::absolute(folder)?.join("v1");
-            fs::create_dir_all(root.join("entries"))?;
-            fs::create_dir_all(root.join("scratch"))?;
-            // It holds people's sources and unpacked secret cases.
-            crate::files::set_mode(&root, 0o700)?;
-            let guard = File::create(root.join("guard"))?;
-            guard.lock()?;
+            let _guard = lay_out(&root)?;
             for other in fs::read_dir(root.join("scratch"))?.flatten().map(|entry| entry.path()) {
                 if File::open(other.join("alive")).map_or(true, |alive| alive.try_lock().is_ok()) {
                     // What cannot be removed now is tried again by the next run.
@@ -99,17 +119,9 @@ impl Cache {
                 }
             }
             let scratch = tempfile::tempdir_in(root.join("scratch"))?.keep();
-            let alive = File::create(scratch.join("alive"))?;
-            alive.lock()?;
+            let alive = claim(&scratch)?.into();
             let limit_bytes = limit_mib << 20;
-            Ok(Self {
-                root,
-                scratch,
-                _alive: alive,
-                limit_bytes,
-                has_grown: false.into(),
-                _stand_in: None,
-            })
+            Ok(Self { root, scratch, alive, limit_bytes, has_grown: false.into(), _stand_in: None })
         };
         open().map_err(|cause| {
             Error::own_file(folder, format!("cannot be used as the cache: {cause}"))
@@ -132,8 +144,28 @@ impl Cache {
         Ok(folder.map_err(|cause| Error::own_file(&self.scratch, cause))?.keep())
     }
 
+    /// As [`Cache::new_folder`], for a process that may run for months.
+    pub fn temporary(&self) -> Result<Temporary, Error> {
+        self.new_folder().map(Temporary)
+    }
+
+    /// Checks that the disk takes files. First restores the folders, if someone has deleted them.
+    pub fn check_room(&self) -> Result<(), Error> {
+        let check = || -> io::Result<()> {
+            let mut alive = self.alive.lock().unwrap_or_else(PoisonError::into_inner);
+            if !self.scratch.join("alive").exists() || !self.root.join("entries").exists() {
+                let _guard = lay_out(&self.root)?;
+                fs::create_dir_all(&self.scratch)?;
+                alive.unlock()?;
+                *alive = claim(&self.scratch)?;
+            }
+            io::Write::write_all(&mut tempfile::tempfile_in(&self.scratch)?, &vec![0; ROOM])
+        };
+        check().map_err(|cause| Error::own_file(self.root(), cause))
+    }
+
     /// The entry under `key`, unless it is missing or someone has deleted part of it.
-    pub(crate) fn get(&self, key: &str) -> Option<Entry> {
+    pub fn get(&self, key: &str) -> Option<Entry> {
         let folder = self.root.join("entries").join(key);
         let size = File::options().read(true).write(true).open(folder.join("size")).ok()?;
         size.lock_shared().ok()?;
@@ -144,12 +176,12 @@ impl Cache {
             return None;
         }
         size.set_modified(SystemTime::now()).ok()?;
-        Some(Entry { files, in_use: size })
+        Some(Entry { files, in_use: size, _stray: None })
     }
 
     /// Moves a folder from [`Cache::new_folder`] into the cache.
     pub(crate) fn insert(&self, key: &str, files: &Path) -> Result<Entry, Error> {
-        let staged = self.new_folder()?;
+        let staged = self.temporary()?;
         let stage = || -> io::Result<File> {
             fs::write(staged.join("size"), measure(files)?.to_string())?;
             fs::rename(files, staged.join("files"))?;
@@ -160,13 +192,14 @@ impl Cache {
         let size = stage().map_err(|cause| Error::own_file(&staged, cause))?;
         let target = self.root.join("entries").join(key);
         // If another process was first, our copy serves this run from where it is.
-        let folder = if fs::rename(&staged, &target).is_ok() { target } else { staged };
+        let stray = fs::rename(&*staged, &target).is_err().then_some(staged);
         self.has_grown.store(true, Ordering::Relaxed);
-        Ok(Entry { files: folder.join("files"), in_use: size })
+        let files = stray.as_deref().unwrap_or(&target).join("files");
+        Ok(Entry { files, in_use: size, _stray: stray })
     }
 
     /// As [`Cache::insert`], but in place of any entry that no other process is reading.
-    pub(crate) fn replace(&self, key: &str, files: &Path) -> Result<Entry, Error> {
+    pub fn replace(&self, key: &str, files: &Path) -> Result<Entry, Error> {
         self.evict(&self.root.join("entries").join(key));
         self.insert(key, files)
     }
@@ -187,10 +220,17 @@ impl Cache {
     fn evict(&self, entry: &Path) -> bool {
         let size = File::open(entry.join("size"));
         let is_idle = size.as_ref().map_or(true, |size| size.try_lock().is_ok());
-        is_idle && self.new_folder().is_ok_and(|bin| fs::rename(entry, bin.join("evicted")).is_ok())
+        is_idle && self.temporary().is_ok_and(|bin| fs::rename(entry, bin.join("evicted")).is_ok())
     }
 
     /// Evicts the entries that were used longest ago, until the rest fit the limit.
+    pub fn tidy(&self) {
+        // Whatever fails here, a later run does it.
+        if self.has_grown.swap(false, Ordering::Relaxed) {
+            let _ = self.trim();
+        }
+    }
+
     fn trim(&self) -> io::Result<()> {
         let mut entries = Vec::new();
         for entry in fs::read_dir(self.root.join("entries"))? {
@@ -216,12 +256,26 @@ impl Cache {
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        // Whatever fails here, a later run does it.
-        if *self.has_grown.get_mut() {
-            let _ = self.trim();
-        }
+        self.tidy();
         let _ = remove_tree(&self.scratch);
     }
+}
+
+/// Makes the folders, and gives the locked guard.
+fn lay_out(root: &Path) -> io::Result<File> {
+    fs::create_dir_all(root.join("entries"))?;
+    fs::create_dir_all(root.join("scratch"))?;
+    // It holds people's sources and unpacked secret cases.
+    crate::files::set_mode(root, 0o700)?;
+    let guard = File::create(root.join("guard"))?;
+    guard.lock()?;
+    Ok(guard)
+}
+
+fn claim(scratch: &Path) -> io::Result<File> {
+    let alive = File::create(scratch.join("alive"))?;
+    alive.lock()?;
+    Ok(alive)
 }
 
 fn measure(folder: &Path) -> io::Result<u64> {

@@ -11,7 +11,8 @@ use crate::checker::{Checker, CustomChecker, Evidence, Protocol};
 use crate::helper::Feedback;
 use crate::scoring::{Grader, Worth};
 use crate::{
-    Case, CaseResult, Content, Error, Execution, Helper, Judge, Judgement, Problem, Runner, Verdict,
+    Case, CaseResult, Content, Error, Execution, Helper, Judge, Judgement, Problem, Runner, Source,
+    Verdict,
 };
 
 /// A problem with its own programs, which are built when they are first needed.
@@ -37,6 +38,22 @@ pub struct Question<'q> {
     pub answer: &'q Content,
     /// Whether that is a proved optimum.
     pub proved: bool,
+}
+
+impl Problem {
+    /// The ids of the languages that an [`Examiner`] needs for the problem's own programs.
+    pub fn helper_languages(&self, judge: &Judge) -> Result<Vec<String>, Error> {
+        let mut paths = Vec::from_iter(self.scoring.grader());
+        if let Checker::Custom(custom) = &self.checker {
+            paths.extend(custom.checkers.iter().chain(&custom.interactor));
+        }
+        let mut ids = Vec::new();
+        for path in paths {
+            let id = Source::of_helper(judge, self, path, &self.root)?.language.id();
+            ids.extend(judge.languages().named(id).map(|_| id.to_owned()));
+        }
+        Ok(ids)
+    }
 }
 
 impl<'a> Examiner<'a> {

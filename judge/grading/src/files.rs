@@ -200,7 +200,7 @@ pub fn create(path: &Path, bytes: &[u8]) -> Result<(), Error> {
 }
 
 /// Sets a Unix mode; other systems have none.
-pub(crate) fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     #[cfg(unix)]
     return fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode));
     #[cfg(not(unix))]

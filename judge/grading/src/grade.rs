@@ -1,6 +1,7 @@
 //! Grades submissions on a problem. The command line and any other front end go through here.
 
 use std::path::Path;
+use std::sync::atomic::Ordering;
 
 use gridjudge_puzzles::contest::Author;
 
@@ -62,6 +63,7 @@ pub enum Event<'a> {
 
 impl Judge {
     /// Grades each submission on the plan's cases. `listener` is called from several threads.
+    /// Calls that overlap share [`Plan::jobs`] between them.
     pub fn grade(
         &self,
         plan: &Plan<'_>,
@@ -74,9 +76,11 @@ impl Judge {
         let history = reuse.map(|reuse| History::open(self, plan, reuse)).transpose()?;
         let history = history.as_ref();
         let examiner = Examiner::new(self, plan.problem);
+        self.graded.fetch_add(submissions.len(), Ordering::Relaxed);
+        self.callers.fetch_add(1, Ordering::Relaxed);
         let grading =
             Grading { judge: self, examiner, plan, submissions, history, isolation, listener };
-        schedule::run(&grading, submissions.len(), plan.cases.len(), plan.jobs);
+        schedule::run(&grading, submissions.len(), plan.cases.len());
         Ok(())
     }
 
@@ -100,6 +104,12 @@ struct Grading<'a> {
     listener: &'a (dyn Fn(Event<'_>) + Sync),
 }
 
+impl Drop for Grading<'_> {
+    fn drop(&mut self) {
+        self.judge.callers.fetch_sub(1, Ordering::Relaxed);
+    }
+}
+
 /// A submission whose cases are being judged.
 struct Job<'a> {
     solver: Solver<'a>,
@@ -116,6 +126,10 @@ impl<'a> Tasks for Grading<'a> {
     type State = Job<'a>;
     type Part = CaseResult;
     type Whole = Report;
+
+    fn workers(&self) -> usize {
+        self.plan.jobs / self.judge.callers.load(Ordering::Relaxed)
+    }
 
     fn start(&self, index: usize) -> Started<Self> {
         (self.listener)(Event::Started(index));
@@ -182,28 +196,28 @@ impl<'a> Grading<'a> {
         if let Some(report) = sheet.as_ref().and_then(|sheet| self.recall_whole(index, sheet)) {
             return Started::Done(report);
         }
-        let failure =
-            match self.judge.build(source, self.plan.problem, self.submissions.len() >= BULK) {
-                Ok(program) => {
-                    let solver = Solver::Program(Runner::new(self.judge, program, limits).into());
-                    return Started::Parts(Job { solver, sheet });
+        let in_bulk = self.judge.graded.load(Ordering::Relaxed) >= BULK;
+        let failure = match self.judge.build(source, self.plan.problem, in_bulk) {
+            Ok(program) => {
+                let solver = Solver::Program(Runner::new(self.judge, program, limits).into());
+                return Started::Parts(Job { solver, sheet });
+            }
+            Err(Unbuilt::Rejected(mut judgement)) => {
+                // The linker gives up on global data of more than 2 GiB.
+                if judgement.detail.contains("relocation truncated to fit")
+                    && limits.memory_mib <= 2048
+                {
+                    let message = format!(
+                        "its global data is too large to link, and the limit is {} MiB",
+                        limits.memory_mib
+                    );
+                    *judgement = Judgement::new(Verdict::MLE, message);
                 }
-                Err(Unbuilt::Rejected(mut judgement)) => {
-                    // The linker gives up on global data of more than 2 GiB.
-                    if judgement.detail.contains("relocation truncated to fit")
-                        && limits.memory_mib <= 2048
-                    {
-                        let message = format!(
-                            "its global data is too large to link, and the limit is {} MiB",
-                            limits.memory_mib
-                        );
-                        *judgement = Judgement::new(Verdict::MLE, message);
-                    }
-                    sheet.iter().for_each(|sheet| sheet.save_rejection(&judgement));
-                    *judgement
-                }
-                Err(Unbuilt::Failed(error)) => error.into(),
-            };
+                sheet.iter().for_each(|sheet| sheet.save_rejection(&judgement));
+                *judgement
+            }
+            Err(Unbuilt::Failed(error)) => error.into(),
+        };
         Started::Done(self.report(index, failure, Vec::new()))
     }
 

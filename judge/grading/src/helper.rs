@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -14,6 +14,7 @@ use gridjudge_puzzles::text::{printable, shortened};
 use gridjudge_sandbox::{Command, End, Exceeded, Role, Run, Sandbox, remove_tree};
 
 use crate::build::Context;
+use crate::cache::Temporary;
 use crate::{Content, Error, Judge, Limits, Problem, Program, Source, Spool, Unbuilt, files};
 
 /// The folder on the desk whose files are collected after a run.
@@ -39,7 +40,7 @@ pub struct Helper<'a> {
 
 pub(crate) struct Desk {
     pub sandbox: Sandbox,
-    folder: PathBuf,
+    folder: Temporary,
 }
 
 /// What a run is given besides standard input.
@@ -173,10 +174,13 @@ impl Helper<'_> {
     }
 
     fn open_desk(&self) -> Result<Desk, Error> {
-        let folder = self.judge.cache().new_folder()?;
+        let folder = self.judge.cache().temporary()?;
         let mut exposed = self.program.language.toolchain()?.exposed.clone();
         exposed.push(self.program.folder.path().to_owned());
-        Ok(Desk { sandbox: self.judge.open_sandbox(Role::Build, folder.clone(), exposed)?, folder })
+        Ok(Desk {
+            sandbox: self.judge.open_sandbox(Role::Build, folder.to_path_buf(), exposed)?,
+            folder,
+        })
     }
 
     /// The modes are open, since the program may run under another uid.

@@ -1,13 +1,19 @@
 //! What all grading in one process shares.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
+use std::time::{Duration, Instant};
 
 use gridjudge_sandbox::{Command, Refusal, Role, Sandbox, Spec, Tier};
 
 use crate::checker::{Checker, TokenRules};
 use crate::language::{Language, Languages};
 use crate::{Cache, Content, Error, Limits, Runner, Source, Unbuilt, Verdict};
+
+/// After this long a failed language is tried again, since a server outlives a full disk.
+const SICK_LEAVE: Duration = Duration::from_secs(2);
 
 /// How programs are to be isolated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +29,11 @@ pub struct Judge {
     languages: Languages,
     isolation: Isolation,
     tier: OnceLock<(Tier, Vec<Refusal>)>,
-    hidden: Mutex<Vec<PathBuf>>,
+    hidden: Mutex<BTreeSet<PathBuf>>,
+    /// How many submissions have come to [`Judge::grade`].
+    pub(crate) graded: AtomicUsize,
+    /// How many calls of [`Judge::grade`] are under way.
+    pub(crate) callers: AtomicUsize,
     /// Every build and run shares this; a run that must have the machine alone takes all of it.
     pub(crate) machine: RwLock<()>,
     /// Held while a header is precompiled.
@@ -34,13 +44,15 @@ pub struct Judge {
 impl Judge {
     /// Nothing is probed until it is needed.
     pub fn new(cache: Cache, languages: Languages, isolation: Isolation) -> Self {
-        let hidden = Mutex::new(vec![cache.root().to_owned()]);
+        let hidden = Mutex::new(BTreeSet::from([cache.root().to_owned()]));
         Self {
             cache,
             languages,
             isolation,
             tier: OnceLock::new(),
             hidden,
+            graded: 0.into(),
+            callers: 0.into(),
             machine: RwLock::new(()),
             precompiling: Mutex::new(false),
         }
@@ -58,7 +70,9 @@ impl Judge {
 
     /// Keeps a problem or a submission from all programs, even if it lies among system files.
     pub fn hide(&self, path: PathBuf) {
-        self.hidden.lock().unwrap_or_else(PoisonError::into_inner).push(path);
+        if !path.starts_with(self.cache.root()) {
+            self.hidden.lock().unwrap_or_else(PoisonError::into_inner).insert(path);
+        }
     }
 
     /// The best tier that works here, and why the better ones do not.
@@ -84,7 +98,9 @@ impl Judge {
     /// Builds and runs a language's sample program, once. A failed build or run is blamed on a
     /// contestant only after this has passed.
     pub fn check_health(&self, language: &Language) -> Result<(), Error> {
-        language.health.get_or_init(|| self.try_sample(language)).clone()
+        let mut health = language.health.lock().unwrap_or_else(PoisonError::into_inner);
+        health.take_if(|(result, tried)| result.is_err() && tried.elapsed() > SICK_LEAVE);
+        health.get_or_insert_with(|| (self.try_sample(language), Instant::now())).0.clone()
     }
 
     fn try_sample(&self, language: &Language) -> Result<(), Error> {
@@ -133,7 +149,8 @@ impl Judge {
         program: PathBuf,
         exposed: Vec<PathBuf>,
     ) -> Result<Sandbox, Error> {
-        let hidden = self.hidden.lock().unwrap_or_else(PoisonError::into_inner).clone();
+        let hidden =
+            self.hidden.lock().unwrap_or_else(PoisonError::into_inner).iter().cloned().collect();
         Ok(Sandbox::open(
             self.tier()?,
             &Spec { role, program, exposed, hidden, temp: self.cache.scratch().to_owned() },

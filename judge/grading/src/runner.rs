@@ -34,6 +34,8 @@ pub struct Execution {
     pub failure: Option<Judgement>,
     /// Its standard output.
     pub output: Content,
+    /// The start and the end of its standard error.
+    pub stderr: Vec<u8>,
     /// User and system time.
     pub cpu: Duration,
     /// Time on the clock.
@@ -109,6 +111,7 @@ impl<'a> Runner<'a> {
         Execution {
             failure: self.failure(run),
             output,
+            stderr: run.stderr.clone(),
             cpu: run.cpu,
             wall: run.wall,
             memory_bytes: run.memory_bytes,

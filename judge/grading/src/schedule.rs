@@ -12,6 +12,8 @@ pub(crate) trait Tasks: Sync {
     type Part: Send;
     type Whole: Send;
 
+    /// How many workers may go on. One always does, and those that leave do not come back.
+    fn workers(&self) -> usize;
     fn start(&self, job: usize) -> Started<Self>;
     fn work(&self, job: usize, state: &Self::State, part: usize) -> Self::Part;
     /// Whether the parts after this one are dropped, even if they were done meanwhile.
@@ -49,7 +51,7 @@ struct Scheduler<'a, T: Tasks> {
 }
 
 /// Runs `jobs` jobs of `parts` parts each; `parts` is at least 1.
-pub(crate) fn run<T: Tasks>(tasks: &T, jobs: usize, parts: usize, workers: usize) {
+pub(crate) fn run<T: Tasks>(tasks: &T, jobs: usize, parts: usize) {
     let board = Mutex::new(Board { unstarted: 0..jobs, starting: 0, active: BTreeMap::new() });
     let scheduler = Scheduler {
         tasks,
@@ -59,17 +61,18 @@ pub(crate) fn run<T: Tasks>(tasks: &T, jobs: usize, parts: usize, workers: usize
         outbox: Mutex::new((0, BTreeMap::new())),
     };
     std::thread::scope(|scope| {
-        for _ in 1..workers.min(jobs * parts) {
-            scope.spawn(|| scheduler.serve());
+        for rank in 1..tasks.workers().min(jobs * parts) {
+            let scheduler = &scheduler;
+            scope.spawn(move || scheduler.serve(rank));
         }
-        scheduler.serve();
+        scheduler.serve(0);
     });
 }
 
 impl<T: Tasks> Scheduler<'_, T> {
-    fn serve(&self) {
+    fn serve(&self, rank: usize) {
         let mut own = None;
-        loop {
+        while rank == 0 || rank < self.tasks.workers() {
             let mut board = self.board();
             let has_parts = |active: &Active<T>| !active.unassigned.is_empty();
             own = own.filter(|job| board.active.get(job).is_some_and(has_parts));

@@ -19,6 +19,7 @@ pub struct Document {
 }
 
 impl Document {
+    /// For a text that has been read.
     pub fn new(path: &Path, text: String) -> Self {
         Self { path: path.to_owned(), text }
     }
@@ -35,6 +36,7 @@ impl Document {
         }
     }
 
+    /// An empty document gives the default.
     pub fn parse<T: DeserializeOwned + Default>(&self) -> Result<T, Error> {
         if self.text.is_empty() {
             return Ok(T::default());

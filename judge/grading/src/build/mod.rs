@@ -6,14 +6,14 @@ mod precompiled;
 use std::collections::BTreeSet;
 use std::fs;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::PoisonError;
 use std::time::Duration;
 
 use gridjudge_puzzles::text::printable;
 use gridjudge_sandbox::{Command, End, Exceeded, Role, Tier};
 
-use crate::cache::Entry;
+use crate::cache::{Entry, Temporary};
 use crate::language::{Adapter, Language, cargo, java, octave};
 use crate::source::Files;
 use crate::{Digest, Error, Judge, Judgement, Limits, Problem, Source, Verdict, files, judge};
@@ -170,9 +170,9 @@ impl Judge {
         language: &Language,
         files: &Files,
         context: &Context,
-    ) -> Result<PathBuf, Unbuilt> {
+    ) -> Result<Temporary, Unbuilt> {
         let definition = &language.definition;
-        let folder = self.cache().new_folder()?;
+        let folder = self.cache().temporary()?;
         for (name, bytes) in &files.contents {
             files::create(&folder.join(name), bytes)?;
         }
@@ -262,9 +262,7 @@ impl Judge {
         };
         let text = printable(&[run.stderr, printed].concat())
             .replace(&format!("{}/", sandbox.program_dir().display()), "");
-        if text.contains("No space left on device")
-            && fs::write(self.cache().scratch().join("room"), [0; 1 << 16]).is_err()
-        {
+        if text.contains("No space left on device") && self.cache().check_room().is_err() {
             return Err(Error::own_file(self.cache().root(), "the disk is full").into());
         }
         let shown = text

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use self::export::Upload;
-pub use self::roster::Roster;
+pub use self::roster::{Roster, Row, parse_roster};
 use crate::files::{self, Found, Links};
 use crate::{Cache, Error, HandIn, archive};
 

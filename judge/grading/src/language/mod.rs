@@ -7,7 +7,8 @@ mod toolchain;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
+use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
 
@@ -68,8 +69,8 @@ pub struct Language {
     id: String,
     pub(crate) definition: Definition,
     toolchain: OnceLock<Result<Toolchain, Error>>,
-    /// Whether its sample program works here.
-    pub(crate) health: OnceLock<Result<(), Error>>,
+    /// Whether its sample program works here, and when that was tried.
+    pub(crate) health: Mutex<Option<(Result<(), Error>, Instant)>>,
 }
 
 impl Language {
@@ -81,6 +82,11 @@ impl Language {
     /// Its name for people.
     pub fn name(&self) -> &str {
         if self.definition.name.is_empty() { &self.id } else { &self.definition.name }
+    }
+
+    /// The extensions of its files, the usual one first.
+    pub fn extensions(&self) -> &[String] {
+        &self.definition.extensions
     }
 
     /// The MiB that its runtime may use beyond the memory limit.
@@ -150,7 +156,7 @@ impl Languages {
             id,
             definition,
             toolchain: OnceLock::new(),
-            health: OnceLock::new(),
+            health: Mutex::default(),
         };
         let scripted =
             Document::new(Path::new("scripted.yaml"), include_str!("scripted.yaml").to_owned());
@@ -188,7 +194,7 @@ impl Languages {
     }
 
     /// The language of a file. `.C` is C++, and otherwise the extension's case is ignored.
-    pub(crate) fn of_file(&self, name: &str) -> Option<&Language> {
+    pub fn of_file(&self, name: &str) -> Option<&Language> {
         let with = |extension: &str| {
             self.0
                 .iter()

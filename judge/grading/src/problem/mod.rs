@@ -30,6 +30,7 @@ pub use self::package::words::ValidatorArguments;
 pub use self::reference::Reference;
 use self::settings::Settings;
 use crate::checker::Checker;
+use crate::language::{Language, Languages};
 use crate::scoring::{Scoring, Worth};
 use crate::{Content, Digest, Error, Limits, Spool, files};
 
@@ -401,9 +402,23 @@ impl Problem {
         Limits { time_seconds: (limits.time_seconds * factor * 1e6).round() / 1e6, ..limits }
     }
 
-    /// The languages that have a time factor.
-    pub fn factored_languages(&self) -> impl Iterator<Item = &str> {
-        self.time_factors.keys().map(String::as_str)
+    /// Whether any language has a time factor.
+    pub fn has_time_factors(&self) -> bool {
+        !self.time_factors.is_empty()
+    }
+
+    /// Refuses a time factor for a name that is no language's id, as it would never apply.
+    pub fn require_known_factors(&self, languages: &Languages) -> Result<(), Error> {
+        for name in self.time_factors.keys() {
+            let cause = match languages.named(name).map(Language::id) {
+                Ok(id) if id == name => continue,
+                Ok(id) => format!("write `{id}` for `{name}`"),
+                Err(error) => error.to_string(),
+            };
+            let file = self.root.join("gridjudge.yaml");
+            return Err(Error::in_file(&file, format!("time_factor: {cause}")));
+        }
+        Ok(())
     }
 
     fn regen_command(&self) -> String {

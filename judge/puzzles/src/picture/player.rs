@@ -81,6 +81,11 @@ pub struct Gallery {
 }
 
 impl Gallery {
+    /// The style sheet, for a page that does not use [`Gallery::closing`].
+    pub const STYLE: &str = include_str!("player.css");
+    /// The script, likewise.
+    pub const SCRIPT: &str = include_str!("player.js");
+
     /// A self-contained page with these players.
     pub fn page(title: &str, players: &[Player]) -> String {
         let mut gallery = Self::default();

@@ -8,7 +8,7 @@ mod visible;
 pub use case_reader::CaseReader;
 pub use error::ParseError;
 pub use scanner::Scanner;
-pub use visible::{clipped, counted, printable, shortened, visible};
+pub use visible::{clipped, counted, printable, shortened, spreadsheet_cell, visible};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 

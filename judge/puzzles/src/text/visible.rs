@@ -35,6 +35,12 @@ pub fn shortened(line: &str, limit: usize) -> String {
     }
 }
 
+/// Someone else's text for a spreadsheet: on one line, and never a formula.
+pub fn spreadsheet_cell(text: &str) -> String {
+    let text = visible(text.as_bytes());
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
+}
+
 /// A number with its noun: `1 move`, `2 pushes`.
 pub fn counted<N: std::fmt::Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
     let ending = match noun {

@@ -102,7 +102,7 @@ impl<'a> Draft<'a> {
         {
             draft.copy_if_present(&problem.root.join(folder), folder)?;
         }
-        if problem.factored_languages().next().is_some() {
+        if problem.has_time_factors() {
             draft.warnings.push(
                 "the format has no `time_factor`, so every language gets the same time".to_owned(),
             );

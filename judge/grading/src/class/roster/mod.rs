@@ -5,9 +5,9 @@ mod table;
 
 use std::path::{Path, PathBuf};
 
-use self::table::Row;
+pub use self::table::{Row, parse_roster};
 use super::Person;
-use crate::{Error, HandIn};
+use crate::{Content, Error, HandIn};
 
 /// The people who should have handed something in.
 pub struct Roster(Vec<(Row, Keys)>);
@@ -43,7 +43,8 @@ impl Roster {
             let keys = Keys::of(&row);
             (row, keys)
         };
-        Ok(Self(table::read(path)?.into_iter().map(with_keys).collect()))
+        let text = Content::Raw(path.to_owned()).text()?;
+        Ok(Self(parse_roster(&text, path)?.into_iter().map(with_keys).collect()))
     }
 
     /// Gives people their names and ids, and adds those who handed in nothing.

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Content, Error};
+use crate::Error;
 
 /// Headings as [`plain`] gives them. Of each list, the first that is present counts.
 const FULL_NAME: &[&str] = &["name", "fullname", "studentname", "student", "displayname"];
@@ -13,6 +13,9 @@ const IDS: &[&str] = &[
     "id", "orgdefinedid", "studentid", "studentnumber", "idnumber", "userid", "sisuserid", "identifier", "number",
     "username", "login", "loginid", "sisloginid", "user", "email", "emailaddress",
 ];
+const LOGINS: &[&str] =
+    &["username", "login", "loginid", "sisloginid", "user", "email", "emailaddress"];
+const PASSWORD: &[&str] = &["password"];
 /// Names an entry outright.
 const ENTRY: &[&str] = &["submission", "entry", "file", "folder"];
 /// Rows of Canvas's gradebook that are nobody's.
@@ -20,9 +23,15 @@ const NOT_PEOPLE: &[&str] = &["pointspossible", "studenttest"];
 
 /// One person's row.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Row {
+pub struct Row {
+    /// Their full name, or else their id.
     pub name: String,
+    /// The first of their handles.
     pub id: Option<String>,
+    /// A user name, or else an e-mail address.
+    pub login: Option<String>,
+    /// For a new account.
+    pub password: Option<String>,
     /// Every id, login and address that the row has.
     pub handles: Vec<String>,
     /// The entries that it names outright.
@@ -33,19 +42,21 @@ struct Columns {
     name: Vec<usize>,
     ids: Vec<usize>,
     entry: Vec<usize>,
+    logins: Vec<usize>,
+    password: Vec<usize>,
 }
 
 type Line = (u64, Vec<String>);
 
-pub(super) fn read(path: &Path) -> Result<Vec<Row>, Error> {
-    let text = Content::Raw(path.to_owned()).text()?;
+/// Reads the people in a CSV file's text. `path` names it in messages.
+pub fn parse_roster(text: &str, path: &Path) -> Result<Vec<Row>, Error> {
     let at_line = |line: u64, cause: &str| Error::in_file(path, format!("line {line}: {cause}"));
     if text.starts_with("PK\x03\x04") {
         return Err(Error::in_file(path, "this is a workbook; save the roster as CSV"));
     }
     // The right separator is the one under which the most headings are known, or cells are found.
     let readings = [b'|', b'\t', b';', b','].into_iter().filter_map(|separator| {
-        let lines = split(&text, separator);
+        let lines = split(text, separator);
         let headings = lines.iter().enumerate().take(20).rev();
         let headings = headings.map(|(index, (_, cells))| (index, Columns::headed(cells)));
         let (index, columns) = headings.max_by_key(|(_, columns)| columns.count())?;
@@ -60,7 +71,8 @@ pub(super) fn read(path: &Path) -> Result<Vec<Row>, Error> {
             // The names may stand under headings in another language.
             let guessed = Columns::unheaded(&lines[heading..]).map(|(guessed, _)| guessed.name);
             let mut name = guessed.unwrap_or_default();
-            name.retain(|column| !columns.ids.contains(column) && !columns.entry.contains(column));
+            let taken = [&columns.ids, &columns.entry, &columns.password];
+            name.retain(|column| !taken.iter().any(|taken| taken.contains(column)));
             let is_varied = |column: &usize| {
                 let mut cells = lines[heading + 1..].iter().map(|(_, cells)| cells.get(*column));
                 cells.next().is_some_and(|first| cells.any(|cell| cell != first))
@@ -132,7 +144,13 @@ impl Columns {
             (_, Some(_), None) => [first, full],
             (_, None, _) => [full, last],
         };
-        Self { name: name.into_iter().flatten().collect(), ids: all(IDS), entry: all(ENTRY) }
+        Self {
+            name: name.into_iter().flatten().collect(),
+            ids: all(IDS),
+            entry: all(ENTRY),
+            logins: all(LOGINS),
+            password: all(PASSWORD),
+        }
     }
 
     /// Without known headings: ids are the columns full of digits or addresses, and the one or two
@@ -147,7 +165,8 @@ impl Columns {
         let (ids, name): (Vec<usize>, Vec<usize>) =
             (0..lines[0].1.len()).partition(|&column| body.iter().all(|line| has_id(line, column)));
         let people = if ids.iter().all(|&column| has_id(&lines[0], column)) { lines } else { body };
-        (name.len() <= 2).then_some((Self { name, ids, entry: Vec::new() }, people))
+        let (entry, logins, password) = Default::default();
+        (name.len() <= 2).then_some((Self { name, ids, entry, logins, password }, people))
     }
 
     fn count(&self) -> usize {
@@ -163,7 +182,10 @@ impl Columns {
         let id = handles.first().cloned();
         let name = Some(filled(&self.name).join(" ")).filter(|name| !name.is_empty());
         let name = name.or(id.clone()).filter(|name| !NOT_PEOPLE.contains(&&*plain(name)))?;
-        Some(Row { name, id, handles, entries: filled(&self.entry) })
+        let address = || handles.iter().find(|handle| handle.contains('@')).cloned();
+        let login = filled(&self.logins).into_iter().next().map(without_point).or_else(address);
+        let password = filled(&self.password).pop();
+        Some(Row { name, id, login, password, handles, entries: filled(&self.entry) })
     }
 }
 
