@@ -22,9 +22,12 @@ pub struct Jobs {
 
 impl Jobs {
     pub fn count(&self) -> usize {
-        self.jobs
-            .unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get))
+        self.jobs.unwrap_or_else(cores)
     }
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
 }
 
 #[derive(clap::Args)]

@@ -25,6 +25,12 @@ pub fn unpack(name: &str, cache: &Cache) -> Result<Option<PathBuf>, Error> {
     Ok(Some(folder.join(name)))
 }
 
+/// Unpacks all of them, with their `set.yaml`.
+pub fn unpack_all(cache: &Cache) -> Result<PathBuf, Error> {
+    let folder = cache.new_folder()?;
+    extract(&PROBLEMS, Path::new(""), &folder).map(|()| folder)
+}
+
 /// Writes one of a problem's folders to the same place under `root`.
 pub fn copy(name: &str, part: &str, root: &Path) -> Result<(), Error> {
     let folder = PROBLEMS.get_dir(Path::new(name).join(part)).expect("the folder is bundled");

@@ -65,6 +65,12 @@ impl From<workshop::Failure> for Failure {
     }
 }
 
+impl From<gridjudge_server::Failure> for Failure {
+    fn from(failure: gridjudge_server::Failure) -> Self {
+        if failure.is_own_fault() { Self::judge_error(failure) } else { Self::bad_input(failure) }
+    }
+}
+
 impl From<Verdict> for Status {
     fn from(verdict: Verdict) -> Self {
         if verdict == Verdict::JE { Self::JudgeError } else { Self::yes_if(verdict == Verdict::AC) }

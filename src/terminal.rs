@@ -1,7 +1,7 @@
 //! All printing: results to standard output; progress, notes and errors to standard error.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use gridjudge_puzzles::text::printable;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::failure::Status;
+use crate::failure::{Failure, Status};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -54,6 +54,26 @@ pub fn print_raw(text: &str) {
 /// Prints one line of JSON.
 pub fn print_json(value: &impl serde::Serialize) {
     print_raw(&(serde_json::to_string(value).expect("reports have only string keys") + "\n"));
+}
+
+/// One line of standard input, with a prompt on a terminal.
+pub fn ask(prompt: &str) -> Result<String, Failure> {
+    if io::stdin().is_terminal() {
+        eprint!("{prompt}");
+    }
+    let mut line = String::new();
+    io::stdin()
+        .read_line(&mut line)
+        .map_err(|cause| Failure::bad_input(format!("standard input: {cause}")))?;
+    Ok(line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
+}
+
+/// As [`ask`], but a terminal does not show what is typed.
+pub fn ask_secret(prompt: &str) -> Result<String, Failure> {
+    match io::stdin().is_terminal() {
+        true => rpassword::prompt_password(prompt).map_err(Failure::bad_input),
+        false => ask(prompt),
+    }
 }
 
 pub fn note(message: &str) {

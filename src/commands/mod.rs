@@ -6,6 +6,7 @@ mod doctor;
 mod export;
 mod generate;
 mod grade;
+mod hosting;
 mod list;
 mod man;
 mod new;
@@ -13,8 +14,10 @@ mod regen;
 mod replay;
 mod solve;
 mod stress;
+mod submit;
 mod verify;
 
+use self::hosting::{serve, transfer, user, worker};
 use crate::failure::{Failure, Status};
 
 const EXAMPLES: &str = "\
@@ -23,6 +26,7 @@ Examples:
   gridjudge grade sum solution.py         grade a program on the warm-up
   gridjudge new my-problem                start a problem of your own
   gridjudge regen my-problem              write the expected answers
+  gridjudge serve                         host a practice site
   gridjudge solve klotski boards.txt      prove the fewest moves
   gridjudge replay sokoban level.xsb solution.txt
 
@@ -76,6 +80,27 @@ enum Command {
     /// Make new puzzles whose proved optimum lies in a range
     #[command(subcommand, after_help = generate::EXAMPLES)]
     Generate(generate::Puzzle),
+    /// Host problems as a site, with accounts, verdicts, games and leaderboards
+    #[command(after_help = serve::EXAMPLES)]
+    Serve(serve::Arguments),
+    /// Send a program to a site, and show its verdict
+    #[command(after_help = submit::EXAMPLES)]
+    Submit(submit::Arguments),
+    /// Add, import and change a site's accounts
+    #[command(after_help = user::EXAMPLES)]
+    User(user::Arguments),
+    /// Judge for a site on another machine
+    #[command(after_help = worker::EXAMPLES)]
+    Worker(worker::Arguments),
+    /// Write a site's database to a file, while the site runs
+    #[command(after_help = transfer::EXAMPLES)]
+    Backup(transfer::Backup),
+    /// Fill a site's database from a backup
+    #[command(after_help = transfer::EXAMPLES)]
+    Restore(transfer::Restore),
+    /// Copy a site into another database, as from SQLite to PostgreSQL
+    #[command(after_help = transfer::EXAMPLES)]
+    Move(transfer::Move),
     /// Try every language, and report how programs are isolated here
     #[command(after_help = doctor::EXAMPLES)]
     Doctor(doctor::Arguments),
@@ -98,6 +123,13 @@ impl Cli {
             Command::Verify(arguments) => arguments.run(self.json),
             Command::Export(arguments) => arguments.run(self.json),
             Command::List(arguments) => arguments.run(self.json),
+            Command::Serve(arguments) => arguments.run(self.json),
+            Command::Submit(arguments) => arguments.run(self.json),
+            Command::User(arguments) => arguments.run(self.json),
+            Command::Worker(arguments) => arguments.run(self.json),
+            Command::Backup(arguments) => arguments.run(self.json),
+            Command::Restore(arguments) => arguments.run(self.json),
+            Command::Move(arguments) => arguments.run(self.json),
             Command::Doctor(arguments) => arguments.run(self.json),
             Command::Completions(arguments) => Ok(arguments.run()),
             Command::Man => Ok(man::run()),

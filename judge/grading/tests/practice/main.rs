@@ -1,6 +1,7 @@
 //! Boards that are played by hand.
 
 mod boards;
+mod browser_rules;
 mod games;
 
 use std::fs;

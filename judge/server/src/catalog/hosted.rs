@@ -1,0 +1,190 @@
+//! One version of a problem, with all that its pages need.
+
+use std::collections::BTreeMap;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gridjudge_grading::practice::{self, Board};
+use gridjudge_grading::problem::is_problem;
+use gridjudge_grading::{Case, Content, Error, Judge, Limits, Problem, archive, files, statement};
+use gridjudge_puzzles::text::decode;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::snapshot::Snapshot;
+use crate::web::links;
+
+/// Of a sample's file, a page shows this much.
+const SHOWN_BYTES: usize = 32 << 10;
+const SHOWN_SAMPLES: usize = 20;
+const PDF_NAME: &str = "statement.pdf";
+
+pub struct Hosted {
+    pub snapshot: Arc<Snapshot>,
+    pub limits: Limits,
+    /// Sanitised HTML; may be empty.
+    pub statement: String,
+    pub pdf_url: Option<String>,
+    pub samples: Vec<Sample>,
+    /// The only files that are served, by name.
+    pub files: BTreeMap<String, PathBuf>,
+    pub boards: Vec<Board>,
+    /// What a worker needs for the problem's own programs.
+    pub helper_languages: Vec<String>,
+    /// For the host.
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Serialize, ToSchema)]
+pub struct Sample {
+    pub name: String,
+    /// An input and an answer; or an interaction, where `<` starts the judge's lines.
+    pub parts: Vec<SamplePart>,
+}
+
+#[derive(Clone, Serialize, ToSchema)]
+pub struct SamplePart {
+    /// `input`, `output` or `interaction`.
+    pub role: &'static str,
+    pub text: String,
+    /// The text is only the file's start.
+    pub cut: bool,
+    pub url: String,
+}
+
+pub fn name_of(path: &Path) -> String {
+    files::name_of(&if archive::is_zip(path) { path.with_extension("") } else { path.to_owned() })
+}
+
+/// Copies the problem in a folder or a zip, if it is ready to be judged.
+pub fn snapshot(judge: &Judge, path: &Path, site_data: &Path) -> Result<Snapshot, Error> {
+    let take = |root: &Path| {
+        // The original is checked, so that errors name the host's own files.
+        let name = name_of(path);
+        require_ready(judge, &Problem::load(root, &name)?)?;
+        Snapshot::take(judge.cache(), &name, root, site_data)
+    };
+    if !archive::is_zip(path) {
+        return take(path);
+    }
+    let folder =
+        archive::unpack(path, judge.cache(), archive::MAX_LARGE_BYTES, files::Links::Inside)?;
+    let taken = archive::unwrap(folder.clone(), is_problem).and_then(|root| take(&root));
+    // Failing that, it goes with the scratch folder.
+    let _ = std::fs::remove_dir_all(&folder);
+    taken.map_err(|error| renamed(error, &folder, path))
+}
+
+/// The error, with the host's name for a folder in place of a copy's.
+pub fn renamed(error: Error, copy: &Path, original: &Path) -> Error {
+    let rename = |text: String| text.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
+    match error {
+        Error::Input(text) => Error::Input(rename(text)),
+        Error::Judge(text) => Error::Judge(rename(text)),
+    }
+}
+
+fn require_ready(judge: &Judge, problem: &Problem) -> Result<(), Error> {
+    problem.require_ready(&Vec::from_iter(&problem.cases))?;
+    problem.cases.iter().try_for_each(|case| problem.is_proved(case).map(drop))?;
+    problem.require_known_factors(judge.languages())
+}
+
+impl Hosted {
+    /// A statement or a practice board that cannot be read is left out, with a warning.
+    pub fn new(judge: &Judge, snapshot: Snapshot, time_seconds: f64) -> Result<Self, Error> {
+        let problem = &snapshot.problem;
+        require_ready(judge, problem)?;
+        let mut warnings = problem.warnings.clone();
+        let url = |name: &str| links::file(&problem.name, name);
+        let rendered = statement::render(problem, &url);
+        let rendered = rendered.map_err(|error| warnings.push(error.to_string())).ok();
+        warnings.extend(statement::flaws(problem).unwrap_or_default());
+        let (statement, pdf, served) =
+            rendered.map(|found| (found.html, found.pdf, found.files)).unwrap_or_default();
+        let mut files = BTreeMap::from_iter(served);
+        let pdf_url = pdf.map(|pdf| files.insert(PDF_NAME.to_owned(), pdf)).map(|_| url(PDF_NAME));
+        let samples = problem.cases.iter().filter(|case| case.is_sample).take(SHOWN_SAMPLES);
+        let samples = samples.map(|case| Sample::read(problem, case, &mut files));
+        let mut samples = samples.collect::<Result<Vec<_>, _>>()?;
+        samples.retain(|sample| !sample.parts.is_empty());
+        let boards = practice::boards(problem).map_err(|error| warnings.push(error.to_string()));
+        Ok(Self {
+            limits: Limits { time_seconds, ..problem.limits },
+            statement,
+            pdf_url,
+            samples,
+            files,
+            boards: boards.unwrap_or_default(),
+            helper_languages: problem.helper_languages(judge)?,
+            warnings,
+            snapshot: Arc::new(snapshot),
+        })
+    }
+
+    pub fn problem(&self) -> &Problem {
+        &self.snapshot.problem
+    }
+
+    pub fn name(&self) -> &str {
+        &self.problem().name
+    }
+
+    pub fn title(&self) -> &str {
+        &self.problem().title
+    }
+
+    pub fn version(&self) -> &str {
+        self.snapshot.short_version()
+    }
+
+    /// The names and addresses of the files that solvers are to download.
+    pub fn attachments(&self) -> Vec<(&str, String)> {
+        let named =
+            self.files.keys().filter_map(|name| Some((name.strip_prefix("attachments/")?, name)));
+        named.map(|(short, name)| (short, links::file(self.name(), name))).collect()
+    }
+
+    pub fn board(&self, case: &str) -> Option<usize> {
+        self.boards.iter().position(|board| board.case == case)
+    }
+}
+
+impl Sample {
+    fn read(
+        problem: &Problem,
+        case: &Case,
+        files: &mut BTreeMap<String, PathBuf>,
+    ) -> Result<Self, Error> {
+        let interaction = case.input.with_extension("interaction");
+        // An interactor's input is its secret, even in a sample.
+        let parts = match (interaction.is_file(), problem.checker.is_interactive()) {
+            (true, _) => vec![("interaction", "interaction", interaction)],
+            (false, true) => Vec::new(),
+            (false, false) => {
+                vec![("input", "in", case.input.clone()), ("output", "ans", case.answer.clone())]
+            }
+        };
+        let read = |(role, extension, path): (&'static str, &str, PathBuf)| {
+            let (text, cut) = start_of(&problem.file(&path), SHOWN_BYTES)?;
+            let name = format!("{}.{extension}", case.name);
+            let url = links::file(&problem.name, &name);
+            files.insert(name, path);
+            Ok(SamplePart { role, text, cut, url })
+        };
+        let parts = parts.into_iter().map(read).collect::<Result<_, Error>>()?;
+        Ok(Self { name: case.name.clone(), parts })
+    }
+}
+
+/// Up to `most` bytes as text, and whether there is more.
+pub fn start_of(content: &Content, most: usize) -> Result<(String, bool), Error> {
+    let mut bytes = Vec::new();
+    let read =
+        content.open().and_then(|reader| reader.take(most as u64 + 1).read_to_end(&mut bytes));
+    if read.map_err(|cause| Error::own_file(content.path(), cause))? <= most {
+        return Ok((decode(&bytes), false));
+    }
+    Ok((String::from_utf8_lossy(&bytes[..most]).trim_end_matches('\u{fffd}').to_owned(), true))
+}

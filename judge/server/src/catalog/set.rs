@@ -1,0 +1,134 @@
+//! `set.yaml`: a set's title, order and times, and what solvers see of secret cases.
+
+use std::path::Path;
+
+use gridjudge_grading::yaml::{self, Document};
+use gridjudge_grading::{Error, files};
+use jiff::civil::{Date, DateTime};
+use jiff::tz::TimeZone;
+use jiff::{Timestamp, ZonedDateTime};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::clock::Moment;
+
+pub const FILE_NAME: &str = "set.yaml";
+const VERSION: u32 = 1;
+
+/// What a solver sees of a failed secret case.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Reveal {
+    #[default]
+    Verdict,
+    /// Also the checker's line, which may quote the answer.
+    Message,
+    /// Also the start of the input, the diff or the replay, and standard error.
+    All,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rules {
+    pub title: Option<String>,
+    pub order: Vec<String>,
+    pub opens: Option<Moment>,
+    pub closes: Option<Moment>,
+    pub reveal: Reveal,
+    /// The file has never been read without an error, so nobody knows whether the set is open.
+    pub is_withheld: bool,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Stated {
+    #[serde(rename = "version")]
+    _version: Option<u32>,
+    title: Option<String>,
+    #[serde(alias = "problems")]
+    order: Option<Vec<String>>,
+    opens: Option<String>,
+    closes: Option<String>,
+    reveal: Option<Reveal>,
+}
+
+impl Rules {
+    /// A missing file gives the defaults.
+    pub fn read(folder: &Path) -> Result<Self, Error> {
+        let document = Document::read(&folder.join(FILE_NAME), yaml::MAX_BYTES)?;
+        let stated: Stated = document.parse_versioned(VERSION)?;
+        let moment = |key: &str, text: Option<String>| {
+            let unreadable = || {
+                let forms = "2027-01-31 18:00, 2027-01-31T18:00+01:00 or 2027-01-31";
+                document.error_at(key, format!("`{key}` takes a time such as {forms}"))
+            };
+            text.map(|text| parse_time(&text, key == "closes").ok_or_else(unreadable)).transpose()
+        };
+        let (opens, closes) = (moment("opens", stated.opens)?, moment("closes", stated.closes)?);
+        if opens.zip(closes).is_some_and(|(opens, closes)| closes <= opens) {
+            return Err(document.error_at("closes", "the set closes before it opens"));
+        }
+        let (order, reveal) = (stated.order.unwrap_or_default(), stated.reveal.unwrap_or_default());
+        Ok(Self { title: stated.title, order, opens, closes, reveal, is_withheld: false })
+    }
+
+    pub fn has_opened(&self) -> bool {
+        !self.is_withheld && self.opens.is_none_or(|opens| opens <= Moment::now())
+    }
+
+    pub fn has_closed(&self) -> bool {
+        self.closes.is_some_and(|closes| closes <= Moment::now())
+    }
+
+    /// The names in `order` come first, and then the others in natural order.
+    pub fn compare(&self, a: &str, b: &str) -> std::cmp::Ordering {
+        let place =
+            |name| self.order.iter().position(|listed| listed == name).unwrap_or(usize::MAX);
+        place(a).cmp(&place(b)).then_with(|| files::natural_order(a, b))
+    }
+}
+
+/// A time without a zone is the server's. A date alone stands for its start, or for its end.
+fn parse_time(text: &str, is_end: bool) -> Option<Moment> {
+    let text = text.trim().replace(" UTC", "Z").replace(" +", "+").replace(" -", "-");
+    let local = |time: DateTime| Some(time.to_zoned_datetime(TimeZone::system()).ok()?.timestamp());
+    let timestamp = if text.contains('[') {
+        text.parse::<ZonedDateTime>().ok()?.timestamp()
+    } else if let Ok(timestamp) = text.parse::<Timestamp>() {
+        timestamp
+    } else if text.contains(':') {
+        local(text.parse().ok()?)?
+    } else {
+        let date: Date = text.parse().ok()?;
+        local(if is_end { date.tomorrow().ok()? } else { date }.into())?
+    };
+    Some(Moment(timestamp.as_millisecond()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_moment_is_read_in_every_spelling() {
+        let spellings = [
+            "2027-01-31T17:00:00Z",
+            "2027-01-31 17:00 UTC",
+            "2027-01-31 18:00 +01:00",
+            "2027-01-31T12:00-05:00",
+        ];
+        for text in spellings {
+            assert_eq!(parse_time(text, false), Some(Moment(1_801_414_800_000)), "{text}");
+        }
+        for text in ["tomorrow", "31.01.2027", "2027-02-30", "18:00"] {
+            assert_eq!(parse_time(text, false), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_closing_date_includes_that_day() {
+        assert_eq!(parse_time("2027-01-31", true), parse_time("2027-02-01 00:00", true));
+        assert_eq!(parse_time("2027-01-31", false), parse_time("2027-01-31 00:00", false));
+    }
+}

@@ -1,0 +1,84 @@
+//! Enters what becomes of a leased job, whoever judges it.
+
+use gridjudge_grading::Verdict;
+
+use super::Record;
+use crate::Result;
+use crate::site::Site;
+use crate::store::jobs::Job;
+
+/// A job that keeps killing workers must end. A server is more often killed for other reasons,
+/// such as a host's restarts, and so gets more tries.
+const REMOTE_DEATHS: i64 = 3;
+const LOCAL_DEATHS: i64 = 10;
+/// Jobs with this many deaths run one at a time, so that one cannot take others with it again.
+pub const SUSPECT_DEATHS: i64 = REMOTE_DEATHS - 1;
+
+impl Site {
+    pub fn note_started(&self, job: &Job) {
+        self.metrics.job_started(job.queued_at.elapsed());
+        self.signals.note_change(job.submission_id);
+    }
+
+    /// Tells whether the ticket still holds.
+    pub async fn note_progress(&self, ticket: i64, submission: i64, letters: &str) -> Result<bool> {
+        let holds = self.database.renew(ticket, letters).await;
+        self.signals.note_change(submission);
+        holds.inspect_err(|_| self.signals.note_trouble())
+    }
+
+    /// Tells whether the result counts: only the first for the current ticket does.
+    pub async fn note_result(&self, ticket: i64, record: &Record) -> Result<bool> {
+        let finished = self.database.finish(ticket, record).await;
+        let Some(job) = finished.inspect_err(|_| self.signals.note_trouble())? else {
+            return Ok(false);
+        };
+        self.signals.work.notify_one();
+        self.signals.note_change(job.submission_id);
+        let (verdict, took) =
+            (record.judgement.verdict, job.started_at.map(|start| start.elapsed()));
+        self.metrics.job_finished(verdict, took);
+        let Job { submission_id: submission, problem, language, worker, .. } = job;
+        if verdict == Verdict::JE {
+            tracing::error!(
+                submission,
+                problem,
+                worker,
+                cause = record.judgement.message,
+                "judge error"
+            );
+        }
+        let ms = took.map(|took| took.as_millis() as u64);
+        tracing::info!(submission, problem, language, %verdict, worker, ms, "judged");
+        Ok(true)
+    }
+
+    pub async fn note_given_back(&self, ticket: i64, cause: &str) -> Result<()> {
+        tracing::warn!(cause, "a job goes back into the queue");
+        self.database.release(ticket).await?;
+        self.signals.work.notify_one();
+        Ok(())
+    }
+
+    /// Nothing more will be heard of this job's attempt.
+    pub async fn note_abandoned(&self, job: &Job) -> Result<()> {
+        let (Some(ticket), Some(lease_until)) = (job.ticket, job.lease_until) else {
+            return Ok(());
+        };
+        let most = if job.is_remote { REMOTE_DEATHS } else { LOCAL_DEATHS };
+        if job.started_at.is_some() && job.deaths + 1 >= most {
+            let cause = format!("{} workers in turn died while they judged it", job.deaths + 1);
+            return self.note_result(ticket, &Record::judge_error(cause)).await.map(drop);
+        }
+        if self.database.expire(ticket, lease_until).await? && job.started_at.is_some() {
+            self.metrics.attempt_lost();
+            let (submission, worker) = (job.submission_id, job.worker.as_deref());
+            tracing::warn!(
+                submission,
+                worker,
+                "the worker fell silent, so its job goes to another"
+            );
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,81 @@
+//! A result as the database keeps it, with all that any viewer may see. Its JSON is a stored
+//! format: add fields only with a default.
+
+use gridjudge_grading::scoring::GroupResult;
+use gridjudge_grading::{CaseResult, Judgement, Limits, Verdict};
+use gridjudge_puzzles::picture::Player;
+use serde::{Deserialize, Serialize};
+
+/// What a problem on which a lower score is better adds to a set's total, once it is solved.
+const SOLVED_POINTS: f64 = 100.0;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    /// Of the problem that judged it.
+    pub version: Option<String>,
+    pub judgement: Judgement,
+    pub details: Details,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Details {
+    None,
+    Program {
+        isolation: String,
+        limits: Limits,
+        minimises: bool,
+        groups: Vec<GroupResult>,
+        cases: Vec<CaseRecord>,
+    },
+    Run {
+        output: String,
+        stderr: String,
+        cpu_ms: u64,
+        memory_kib: u64,
+    },
+    Challenge {
+        expected: String,
+        player: Option<Player>,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseRecord {
+    pub result: CaseResult,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_sample: bool,
+    /// The start of a failed case's input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<Player>,
+}
+
+/// What a result counts for.
+#[derive(Clone, Copy)]
+pub struct Worth {
+    /// A higher one ranks first.
+    pub merit: f64,
+    pub points: f64,
+}
+
+impl Record {
+    pub fn judge_error(message: impl Into<String>) -> Self {
+        let judgement = Judgement::new(Verdict::JE, message);
+        Self { version: None, judgement, details: Details::None }
+    }
+
+    /// `None` if it earns no place on a leaderboard.
+    pub fn worth(&self) -> Option<Worth> {
+        let (score, is_accepted) = (self.judgement.score?, self.judgement.verdict == Verdict::AC);
+        match self.details {
+            Details::Program { minimises: true, .. } => {
+                is_accepted.then_some(Worth { merit: -score, points: SOLVED_POINTS })
+            }
+            _ => (is_accepted || score > 0.0).then_some(Worth { merit: score, points: score }),
+        }
+    }
+}

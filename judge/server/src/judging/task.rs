@@ -1,0 +1,176 @@
+//! One job's work, the same on a server and on a worker.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use gridjudge_grading::{
+    Case, CaseResult, Content, Error, Event, Judge, Judgement, Limits, Plan, Problem, Report,
+    Runner, Source, Submission, Unbuilt, Verdict, Work,
+};
+use gridjudge_puzzles::text::printable;
+use serde::{Deserialize, Serialize};
+
+use super::{CaseRecord, Details, Progress, Record};
+use crate::catalog::hosted::start_of;
+use crate::snapshot::Snapshot;
+
+/// Of samples and of secret cases each, this many failures keep their input, diff and explanation,
+/// and the first few of those their replay.
+const FAILURES_IN_DETAIL: usize = 20;
+const REPLAYS: usize = 3;
+const INPUT_BYTES: usize = 2 << 10;
+const OUTPUT_BYTES: usize = 64 << 10;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Task {
+    pub ticket: i64,
+    pub submission: i64,
+    pub problem: String,
+    /// The snapshot's.
+    pub version: String,
+    pub limits: Limits,
+    pub language: String,
+    pub source: String,
+    /// The program only runs on this, and is not graded.
+    pub input: Option<String>,
+}
+
+impl Task {
+    /// An error says why this machine cannot judge just now; the job should go back.
+    pub async fn carry_out(
+        self,
+        judge: Arc<Judge>,
+        snapshot: Arc<Snapshot>,
+        threads: usize,
+        progress: Progress,
+    ) -> Result<Record, Error> {
+        let work = move || {
+            let record = self.record(&judge, &snapshot, threads, &progress);
+            // A full disk or a deleted cache looks like a fault of the program's.
+            let verdict = record.judgement.verdict;
+            if matches!(verdict, Verdict::CE | Verdict::RTE | Verdict::JE) {
+                judge.cache().check_room()?;
+            }
+            if verdict != Verdict::AC && !snapshot.is_whole() {
+                return Err(Error::Judge("the cached problem has been deleted".to_owned()));
+            }
+            Ok(record)
+        };
+        let done = tokio::task::spawn_blocking(work).await;
+        done.unwrap_or_else(|panic| Ok(Record::judge_error(panic.to_string())))
+    }
+
+    fn record(
+        &self,
+        judge: &Judge,
+        snapshot: &Snapshot,
+        threads: usize,
+        progress: &Progress,
+    ) -> Record {
+        let judged = judge.languages().named(&self.language).and_then(|language| {
+            let source = Source::from_text(language, "solution", self.source.clone().into_bytes());
+            match &self.input {
+                Some(input) => self.run(judge, &snapshot.problem, &source, input),
+                None => self.grade(judge, &snapshot.problem, source, threads, progress),
+            }
+        });
+        let (judgement, details) = judged.unwrap_or_else(|error| (error.into(), Details::None));
+        Record { version: Some(snapshot.short_version().to_owned()), judgement, details }
+    }
+
+    fn grade(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        source: Source<'_>,
+        jobs: usize,
+        progress: &Progress,
+    ) -> Result<(Judgement, Details), Error> {
+        let cases = Vec::from_iter(&problem.cases);
+        let places: HashMap<&str, usize> = cases.iter().map(|case| &*case.name).zip(0..).collect();
+        let plan =
+            Plan { problem, cases, limits: self.limits, jobs, fail_fast: false, reuse: None };
+        let submission =
+            Submission { name: self.submission.to_string(), work: Work::Program(source) };
+        let finished = OnceLock::new();
+        judge.grade(&plan, &[submission], &|event| match event {
+            Event::Started(_) => {}
+            Event::Judged(_, case, _) => {
+                progress.note(places[&*case.name], places.len(), case.judgement.verdict);
+            }
+            Event::Finished(_, report) => drop(finished.set(report.clone())),
+        })?;
+        let Report { judgement, isolation, limits, minimises, groups, cases, .. } = finished
+            .into_inner()
+            .ok_or_else(|| Error::Judge("grading gave no result".to_owned()))?;
+        let mut failures = [0, 0];
+        let cases = cases.into_iter().map(|result| {
+            let case = &problem.cases[places[&*result.name]];
+            case_record(problem, case, result, &mut failures[usize::from(case.is_sample)])
+        });
+        Ok((
+            judgement,
+            Details::Program { isolation, limits, minimises, groups, cases: cases.collect() },
+        ))
+    }
+
+    fn run(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        source: &Source<'_>,
+        input: &str,
+    ) -> Result<(Judgement, Details), Error> {
+        let program = match judge.build(source, problem, false) {
+            Ok(program) => program,
+            Err(Unbuilt::Rejected(judgement)) => return Ok((*judgement, Details::None)),
+            Err(Unbuilt::Failed(error)) => return Err(error),
+        };
+        let runner = Runner::new(judge, program, problem.limits_for(&self.language, self.limits));
+        let execution = match runner.run(&Content::Bytes(input.into())) {
+            // A Cody function is called with a level, which this input must then be.
+            Err(Error::Input(cause)) => {
+                return Ok((Judgement::new(Verdict::RTE, cause), Details::None));
+            }
+            other => other?,
+        };
+        let details = Details::Run {
+            output: excerpt(&execution.output, OUTPUT_BYTES)?,
+            stderr: printable(&execution.stderr),
+            cpu_ms: execution.cpu.as_micros().div_ceil(1000) as u64,
+            memory_kib: execution.memory_bytes >> 10,
+        };
+        let judgement = execution.failure.unwrap_or_else(|| Judgement::new(Verdict::AC, ""));
+        Ok((Judgement { score: None, detail: String::new(), ..judgement }, details))
+    }
+}
+
+fn case_record(
+    problem: &Problem,
+    case: &Case,
+    mut result: CaseResult,
+    failures: &mut usize,
+) -> CaseRecord {
+    let judgement = &mut result.judgement;
+    let has_failed = judgement.verdict != Verdict::AC;
+    *failures += usize::from(has_failed);
+    let is_in_detail = has_failed && *failures <= FAILURES_IN_DETAIL;
+    if has_failed && !is_in_detail {
+        judgement.detail.clear();
+        *judgement.lesson = Default::default();
+    }
+    CaseRecord {
+        is_sample: case.is_sample,
+        input: is_in_detail
+            .then(|| excerpt(&problem.file(&case.input), INPUT_BYTES).ok())
+            .flatten(),
+        public_message: judgement.public_message.take(),
+        player: judgement.lesson.player.take().filter(|_| has_failed && *failures <= REPLAYS),
+        result,
+    }
+}
+
+fn excerpt(content: &Content, most: usize) -> Result<String, Error> {
+    let (text, is_cut) = start_of(content, most)?;
+    Ok(printable(text.as_bytes()) + if is_cut { "\n[...]" } else { "" })
+}

@@ -1,0 +1,124 @@
+//! Where NATS is, and how to be let in. Credentials are taken out of the URL before anything sees it.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event};
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+use crate::{Failure, Result};
+
+/// The files that a connection may need.
+#[derive(Clone, Default)]
+pub struct QueueFiles {
+    /// A `.creds` file.
+    pub credentials: Option<PathBuf>,
+    /// The certificate of the authority that signed the server's.
+    pub authority: Option<PathBuf>,
+    /// This client's certificate and key.
+    pub identity: Option<(PathBuf, PathBuf)>,
+}
+
+/// One or more NATS servers. It displays without any credentials.
+#[derive(Clone)]
+pub struct QueueAddress {
+    servers: Vec<String>,
+    /// A user and a password, or a token alone.
+    login: Option<(String, Option<String>)>,
+    files: QueueFiles,
+}
+
+impl QueueAddress {
+    /// Reads URLs with commas between them. An error never quotes the text.
+    pub fn parse(text: &str, files: QueueFiles) -> Result<Self> {
+        let malformed = || {
+            Failure::invalid(
+                "the queue's URL is not of the form nats://USER:PASSWORD@HOST:PORT, or tls://...; \
+                 write signs such as @ , and / in a password as %40 %2C and %2F",
+            )
+        };
+        let decoded = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let (mut servers, mut login) = (Vec::new(), None);
+        for part in text.split(',') {
+            let url = Url::parse(part.trim()).map_err(|_| malformed())?;
+            let is_plain =
+                url.path().len() <= 1 && url.query().is_none() && url.fragment().is_none();
+            let host =
+                url.host_str().filter(|_| is_plain && ["nats", "tls"].contains(&url.scheme()));
+            let (host, port) = (host.ok_or_else(malformed)?, url.port().unwrap_or(4222));
+            servers.push(format!("{}://{host}:{port}", url.scheme()));
+            if !url.username().is_empty() {
+                login = Some((decoded(url.username()), url.password().map(decoded)));
+            }
+        }
+        Ok(Self { servers, login, files })
+    }
+
+    /// Fails if NATS refuses this client. If it is only absent, the client goes on trying.
+    pub(super) async fn connect(&self, name: &str) -> Result<Client> {
+        let refused = |cause: &dyn fmt::Display| Failure::invalid(format!("{self}: {cause}"));
+        let error = match self.options(name).await?.connect(&self.servers).await {
+            Ok(client) => return Ok(client),
+            Err(error) => error,
+        };
+        let is_absent = matches!(
+            error.kind(),
+            ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns
+        );
+        // A failed handshake comes as an error of input and output.
+        if !is_absent || error.to_string().contains("certificate") {
+            return Err(refused(&error));
+        }
+        tracing::warn!(queue = %self, cause = %error, "NATS cannot be reached; waiting for it");
+        let patient = self.options(name).await?.retry_on_initial_connect();
+        patient.connect(&self.servers).await.map_err(|error| refused(&error))
+    }
+
+    async fn options(&self, name: &str) -> Result<ConnectOptions> {
+        let mut options = ConnectOptions::new()
+            .name(name)
+            .max_reconnects(None)
+            .reconnect_delay_callback(|tries| Duration::from_millis(100 * tries.min(10) as u64))
+            .ping_interval(Duration::from_secs(3))
+            .request_timeout(Some(Duration::from_secs(4)))
+            .event_callback(|event| async move {
+                match event {
+                    Event::Connected => tracing::info!("connected to NATS"),
+                    Event::Disconnected => tracing::warn!("NATS is gone; waiting for it"),
+                    Event::ServerError(cause) => tracing::warn!(%cause, "NATS objects"),
+                    _ => {}
+                }
+            });
+        options = match self.login.clone() {
+            Some((user, Some(password))) => options.user_and_password(user, password),
+            Some((token, None)) => options.token(token),
+            None => options,
+        };
+        let QueueFiles { credentials, authority, identity } = self.files.clone();
+        let pair = identity.iter().flat_map(|(certificate, key)| [certificate, key]);
+        for file in pair.chain(&authority).chain(&credentials) {
+            let opened = std::fs::File::open(file);
+            opened.map_err(|cause| Failure::invalid(format!("{}: {cause}", file.display())))?;
+        }
+        if let Some(file) = credentials {
+            let unusable =
+                |_| Failure::invalid(format!("{}: this is no .creds file", file.display()));
+            options = options.credentials_file(&file).await.map_err(unusable)?;
+        }
+        if let Some(file) = authority {
+            options = options.add_root_certificates(file).require_tls(true);
+        }
+        if let Some((certificate, key)) = identity {
+            options = options.add_client_certificate(certificate, key).require_tls(true);
+        }
+        Ok(options)
+    }
+}
+
+impl fmt::Display for QueueAddress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.servers.join(","))
+    }
+}

@@ -1,0 +1,24 @@
+//! Jobs for other machines, over NATS JetStream. NATS may lose anything: the database is the record.
+//!
+//! ```text
+//! server -> worker   gridjudge.v1.jobs.LANE   a work-queue stream of tasks
+//! server -> worker   gridjudge.v1.wake        this lane has a task
+//! worker -> server   gridjudge.v1.hello       I am here, every second
+//! worker -> server   gridjudge.v1.reports     started, progress, finished, given back; one server answers
+//! both ways          two object stores        problem files and large messages, by content hash
+//! ```
+
+mod address;
+pub mod fleet;
+mod objects;
+mod problems;
+mod protocol;
+pub mod worker;
+
+pub use self::address::{QueueAddress, QueueFiles};
+pub use self::protocol::Lane;
+use crate::Failure;
+
+fn nats_failure(cause: impl std::fmt::Display) -> Failure {
+    Failure::unavailable(format!("NATS failed: {cause}"))
+}

@@ -1,0 +1,129 @@
+//! One task on a worker, from asking for it to having its result stored.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use async_nats::connection::State as Connection;
+use gridjudge_grading::Verdict;
+use tokio::task::block_in_place;
+
+use super::Worker;
+use crate::judging::{Progress, Record, Task};
+use crate::queue::objects::{Parcel, Undelivered};
+use crate::queue::protocol::{REPORTS, Reply, Report, encode};
+
+const RETRY: Duration = Duration::from_millis(300);
+/// How long a worker that is stopping tries to reach a server.
+const LAST_TRIES: Duration = Duration::from_secs(20);
+/// How long it takes no job after its disk has failed, and none in a language that has.
+const DISK_REST: Duration = Duration::from_secs(5);
+const LANGUAGE_REST: Duration = Duration::from_secs(60);
+
+/// Why a job goes back.
+struct Refusal {
+    cause: String,
+    missing: Option<String>,
+}
+
+pub async fn attend(worker: Arc<Worker>, parcel: Parcel) {
+    let task: Task = match parcel.unpack(&worker.jetstream).await {
+        Ok(task) => task,
+        Err(failure) => return tracing::warn!(%failure, "a task cannot be read"),
+    };
+    let (ticket, submission) = (task.ticket, task.submission);
+    let started =
+        || async { Some(Report::Started { ticket, worker: worker.presence.name.clone() }) };
+    if worker.insist(started).await != Reply::Noted {
+        return;
+    }
+    tracing::info!(submission, problem = task.problem, language = task.language, "started");
+    let reporter = worker.clone();
+    let progress = Progress::start(move |letters| {
+        let worker = reporter.clone();
+        async move { _ = worker.report(&Report::Progress { ticket, submission, letters }).await }
+    });
+    match worker.judge(task, &progress).await {
+        Ok(record) => {
+            // It is packed for each try, as NATS may have lost the last parcel.
+            let finished = || async {
+                let record = Parcel::pack(&worker.jetstream, &record).await.ok()?;
+                Some(Report::Finished { ticket, record })
+            };
+            let counted = worker.insist(finished).await == Reply::Noted;
+            tracing::info!(submission, verdict = %record.judgement.verdict, counted, "judged");
+        }
+        Err(Refusal { cause, missing }) => {
+            tracing::warn!(submission, cause, "the job goes back");
+            worker.say_hello().await;
+            tokio::time::sleep(RETRY).await;
+            let cause = format!("{}: {cause}", worker.presence.name);
+            let given_back = || async {
+                Some(Report::GivenBack { ticket, cause: cause.clone(), missing: missing.clone() })
+            };
+            worker.insist(given_back).await;
+        }
+    }
+}
+
+impl Worker {
+    async fn judge(&self, task: Task, progress: &Progress) -> Result<Record, Refusal> {
+        let unfit = |cause: String| {
+            self.state().rests_until = Some(Instant::now() + DISK_REST);
+            self.stock.forget();
+            // This also restores a deleted cache.
+            let _ = block_in_place(|| self.judge.cache().check_room());
+            Refusal { cause, missing: None }
+        };
+        let snapshot = match self
+            .stock
+            .get(&self.jetstream, &self.judge, &task.problem, &task.version)
+            .await
+        {
+            Ok(Ok(snapshot)) => snapshot,
+            Ok(Err(error)) => return Ok(Record::judge_error(error.to_string())),
+            Err(Undelivered::Unstored(failure)) => return Err(unfit(failure.message)),
+            Err(Undelivered::Missing(hash)) => {
+                let cause = "a file of the problem is missing from NATS, or damaged".to_owned();
+                return Err(Refusal { cause, missing: Some(hash) });
+            }
+        };
+        let language = task.language.clone();
+        let done =
+            task.carry_out(self.judge.clone(), snapshot, self.presence.slots, progress.clone());
+        let record = done.await.map_err(|error| unfit(error.to_string()))?;
+        let health = || self.judge.check_health(self.judge.languages().named(&language)?);
+        if record.judgement.verdict == Verdict::JE
+            && let Err(error) = block_in_place(health)
+        {
+            self.state().broken.insert(language, Instant::now() + LANGUAGE_REST);
+            return Err(Refusal { cause: error.to_string(), missing: None });
+        }
+        Ok(record)
+    }
+
+    async fn report(&self, report: &Report) -> Reply {
+        if self.client.connection_state() != Connection::Connected {
+            return Reply::Again;
+        }
+        let answer = self.client.request(REPORTS, encode(report).into()).await;
+        answer
+            .ok()
+            .and_then(|answer| serde_json::from_slice(&answer.payload).ok())
+            .unwrap_or(Reply::Again)
+    }
+
+    /// Reports until a server has stored it.
+    async fn insist<F: Future<Output = Option<Report>>>(&self, report: impl Fn() -> F) -> Reply {
+        let start = Instant::now();
+        loop {
+            let reply = match report().await {
+                Some(report) => self.report(&report).await,
+                None => Reply::Again,
+            };
+            if reply != Reply::Again || (self.state().is_stopping && start.elapsed() > LAST_TRIES) {
+                return reply;
+            }
+            tokio::time::sleep(RETRY).await;
+        }
+    }
+}

@@ -1,0 +1,219 @@
+//! A worker: it takes tasks in the languages that it has, whenever it has a free slot.
+
+mod job;
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use async_nats::Client;
+use async_nats::connection::State as Connection;
+use async_nats::jetstream::consumer::PullConsumer;
+use async_nats::jetstream::{self, Context};
+use futures_util::StreamExt;
+use gridjudge_grading::Judge;
+use tokio::sync::Notify;
+use tokio::task::{JoinSet, block_in_place};
+use tokio::time::{sleep, timeout};
+
+use super::objects::Parcel;
+use super::problems::Stock;
+use super::protocol::{HELLO, STREAM, WAKE, encode};
+use super::{Lane, QueueAddress, nats_failure};
+use crate::judging::{Presence, installed_languages};
+use crate::{Failure, Result, process};
+
+const HELLO_EVERY: Duration = Duration::from_secs(1);
+const TIDY_EVERY: Duration = Duration::from_secs(60);
+const FETCH_PATIENCE: Duration = Duration::from_secs(2);
+
+/// How a worker is to run.
+pub struct WorkerOptions {
+    /// Where its jobs come from.
+    pub queue: QueueAddress,
+    /// How many it judges at once.
+    pub jobs: usize,
+    /// For administrators; by default the machine's.
+    pub name: Option<String>,
+    /// It takes only these; if there are none, all that are installed.
+    pub languages: Vec<String>,
+}
+
+struct Worker {
+    client: Client,
+    jetstream: Context,
+    judge: Arc<Judge>,
+    /// As it was started.
+    presence: Presence,
+    stock: Stock,
+    state: Mutex<State>,
+    woken: Notify,
+}
+
+#[derive(Default)]
+struct State {
+    /// Those that may have a task, in turn.
+    lanes: VecDeque<Lane>,
+    rests_until: Option<Instant>,
+    /// Languages that have stopped working here, and until when they are not tried.
+    broken: HashMap<String, Instant>,
+    is_stopping: bool,
+}
+
+/// Judges until SIGTERM or Ctrl-C, and then finishes the jobs that it has.
+pub async fn work(judge: Judge, options: WorkerOptions) -> Result<()> {
+    let stop = process::stop_signal()?;
+    process::raise_file_limit();
+    let presence = presence(&judge, &options)?;
+    let client = options.queue.connect(&presence.name).await?;
+    let (name, languages) = (&presence.name, presence.languages.join(" "));
+    let (slots, isolation) = (presence.slots, &presence.isolation);
+    tracing::info!(name, slots, languages, isolation, queue = %options.queue, "ready");
+    let (jetstream, judge) = (jetstream::new(client.clone()), Arc::new(judge));
+    let (stock, state, woken) = Default::default();
+    let worker = Arc::new(Worker { client, jetstream, judge, presence, stock, state, woken });
+    tokio::spawn(worker.clone().listen());
+    tokio::spawn(worker.clone().keep_present());
+    let mut taking = tokio::spawn(worker.clone().take_jobs());
+    stop.await;
+    tracing::info!("stopping, once the current jobs are done");
+    worker.state().is_stopping = true;
+    worker.woken.notify_one();
+    worker.say_hello().await;
+    tokio::select! {
+        _ = &mut taking => {}
+        () = process::stop_signal()? => tracing::warn!("stopping at once"),
+    }
+    let _ = timeout(HELLO_EVERY, worker.client.flush()).await;
+    Ok(())
+}
+
+fn presence(judge: &Judge, options: &WorkerOptions) -> Result<Presence> {
+    let isolation = judge.tier()?.isolation().to_owned();
+    let named = options.languages.iter().map(|name| {
+        let language = judge.languages().named(name)?;
+        language.toolchain().map(|_| language.id().to_owned())
+    });
+    let mut languages = named.collect::<Result<Vec<_>, _>>()?;
+    if languages.is_empty() {
+        languages = installed_languages(judge);
+    }
+    if languages.is_empty() {
+        return Err(Failure::internal(
+            "no compiler is installed here; `gridjudge doctor` says more",
+        ));
+    }
+    let (name, version) =
+        (process::unique_name(options.name.as_deref()), env!("CARGO_PKG_VERSION"));
+    Ok(Presence { name, slots: options.jobs, languages, isolation, version: version.to_owned() })
+}
+
+impl Worker {
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn presence_now(&self) -> Presence {
+        let (mut presence, state) = (self.presence.clone(), self.state());
+        let lasts = |end: &Instant| *end > Instant::now();
+        if state.is_stopping || state.rests_until.as_ref().is_some_and(lasts) {
+            presence.slots = 0;
+        }
+        presence.languages.retain(|language| !state.broken.get(language).is_some_and(lasts));
+        presence
+    }
+
+    async fn say_hello(&self) {
+        if self.client.connection_state() == Connection::Connected {
+            let _ = self.client.publish(HELLO, encode(&self.presence_now()).into()).await;
+        }
+    }
+
+    async fn keep_present(self: Arc<Self>) {
+        let mut tidied = Instant::now();
+        loop {
+            self.say_hello().await;
+            sleep(HELLO_EVERY).await;
+            if tidied.elapsed() > TIDY_EVERY {
+                let judge = self.judge.clone();
+                tokio::task::spawn_blocking(move || judge.cache().tidy());
+                tidied = Instant::now();
+            }
+        }
+    }
+
+    async fn listen(self: Arc<Self>) -> Result<()> {
+        let mut calls = self.client.subscribe(WAKE).await.map_err(nats_failure)?;
+        while let Some(call) = calls.next().await {
+            if let Ok(lane) = serde_json::from_slice(&call.payload) {
+                self.note_lane(lane);
+            }
+        }
+        Ok(())
+    }
+
+    fn note_lane(&self, lane: Lane) {
+        let mut state = self.state();
+        if !state.lanes.contains(&lane) {
+            state.lanes.push_back(lane);
+            self.woken.notify_one();
+        }
+    }
+
+    fn next_lane(&self, running: usize) -> Option<Lane> {
+        let Presence { slots, languages, .. } = self.presence_now();
+        let suits = |lane: &Lane| {
+            slots > 0
+                && running < slots + usize::from(lane.is_spare)
+                && lane.languages.iter().all(|language| languages.contains(language))
+        };
+        let mut state = self.state();
+        let index = state.lanes.iter().position(suits)?;
+        state.lanes.remove(index)
+    }
+
+    async fn take_jobs(self: Arc<Self>) {
+        let (mut running, mut consumers) = (JoinSet::new(), HashMap::new());
+        while !self.state().is_stopping {
+            while running.try_join_next().is_some() {}
+            let Some(lane) = self.next_lane(running.len()) else {
+                tokio::select! {
+                    Some(_) = running.join_next() => {}
+                    () = self.woken.notified() => {}
+                    () = sleep(HELLO_EVERY) => {}
+                }
+                continue;
+            };
+            match timeout(FETCH_PATIENCE, self.fetch(&lane, &mut consumers)).await {
+                Ok(Ok(Some(parcel))) => {
+                    self.note_lane(lane);
+                    running.spawn(job::attend(self.clone(), parcel));
+                }
+                Ok(Ok(None)) => {}
+                // A server says again where jobs wait.
+                _ => drop(consumers.remove(&lane)),
+            }
+        }
+        running.join_all().await;
+        block_in_place(|| self.judge.cache().tidy());
+    }
+
+    /// A task is acknowledged on receipt: its lease brings it back, and not NATS.
+    async fn fetch(
+        &self,
+        lane: &Lane,
+        consumers: &mut HashMap<Lane, PullConsumer>,
+    ) -> Result<Option<Parcel>> {
+        if !consumers.contains_key(lane) {
+            let consumer = self.jetstream.get_consumer_from_stream(lane.name(), STREAM).await;
+            consumers.insert(lane.clone(), consumer.map_err(nats_failure)?);
+        }
+        let mut batch =
+            consumers[lane].fetch().max_messages(1).messages().await.map_err(nats_failure)?;
+        let Some(message) = batch.next().await.transpose().map_err(nats_failure)? else {
+            return Ok(None);
+        };
+        message.ack().await.map_err(nats_failure)?;
+        Ok(Some(serde_json::from_slice(&message.payload)?))
+    }
+}

@@ -1,0 +1,172 @@
+//! Starts a site, keeps it running, and stops it.
+
+use std::fs::{self, File};
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use gridjudge_grading::Judge;
+use tokio::net::{TcpListener, TcpSocket, lookup_host};
+use tokio::time::timeout;
+
+use crate::catalog::{Catalog, Origin};
+use crate::clock::Moment;
+use crate::judging::local::{self, Local};
+use crate::judging::scheduler;
+use crate::queue::fleet::Fleet;
+use crate::site::Site;
+use crate::web::{self, Proxy};
+use crate::{Database, Failure, Location, QueueAddress, Registration, Result, process};
+
+const HOUSEKEEPING: Duration = Duration::from_secs(60);
+const RUNS_KEPT: Duration = Duration::from_secs(3600);
+const FAREWELL: Duration = Duration::from_secs(5);
+/// Connections that wait to be accepted, as when a class submits at once.
+const BACKLOG: u32 = 8192;
+
+/// How a site is to run.
+pub struct ServeOptions {
+    /// Its problems.
+    pub origin: Origin,
+    /// `HOST:PORT`.
+    pub listen: String,
+    /// The data folder, which is never part of a problem.
+    pub data: PathBuf,
+    /// Its database.
+    pub database: Location,
+    /// How many jobs it judges itself at once.
+    pub workers: usize,
+    /// Where other machines get jobs.
+    pub queue: Option<QueueAddress>,
+    /// Stored in place of the earlier setting.
+    pub registration: Option<Registration>,
+    /// The reverse proxies whose forwarded addresses are believed.
+    pub trusted_proxies: Vec<Proxy>,
+}
+
+/// What a host should know once the site takes requests.
+pub struct Ready {
+    /// Where it listens.
+    pub address: SocketAddr,
+    /// How many problems it hosts.
+    pub problems: usize,
+    /// Whether anyone can run it.
+    pub has_admin: bool,
+    /// The ids of those that it judges itself.
+    pub languages: Vec<String>,
+    /// What a new user must enter.
+    pub invitation_code: Option<String>,
+}
+
+/// Serves until SIGTERM or Ctrl-C.
+pub async fn serve(
+    judge: Judge,
+    options: ServeOptions,
+    announce: impl FnOnce(Ready),
+) -> Result<()> {
+    let open_files = process::raise_file_limit();
+    let judge = Arc::new(judge);
+    let local = Local::new(&judge, options.workers)?;
+    let listener = bind(&options.listen).await?;
+    let database = Database::open(&options.database).await?;
+    if let Location::Sqlite(file) = &options.database {
+        let files =
+            ["", "-wal", "-shm"].map(|ending| PathBuf::from(format!("{}{ending}", file.display())));
+        files
+            .into_iter()
+            .chain([options.data.clone()])
+            .flat_map(fs::canonicalize)
+            .for_each(|path| judge.hide(path));
+    }
+    if let Origin::Folder(folder) = &options.origin {
+        judge.hide(folder.clone());
+    }
+    let fleet = match &options.queue {
+        Some(address) => Some(Arc::new(Fleet::connect(address).await?)),
+        None => None,
+    };
+    let catalog = Catalog::new(options.origin, options.data, judge.clone(), database.clone());
+    let site = Arc::new(Site::new(database, judge, catalog, local, fleet));
+    let _lock = take_over(&site, &options.database).await?;
+    site.catalog.refresh().await?;
+    if let Some(registration) = options.registration {
+        site.accounts.set_registration(registration, None).await?;
+    }
+    let stop = process::stop_signal()?;
+    start_background_work(&site);
+    announce(Ready {
+        address: listener.local_addr().map_err(Failure::internal)?,
+        problems: site.catalog.shelf().sets.iter().map(|set| set.problems.len()).sum(),
+        has_admin: site.database.has_admin().await?,
+        languages: site.local.presence().languages.clone(),
+        invitation_code: site.accounts.admission().await?.code,
+    });
+    let router = web::router(site.clone(), options.trusted_proxies);
+    // Judging needs files too, and must never run out of them.
+    let connections = web::listen(listener, router, open_files / 2, stop).await;
+    tracing::info!("stopping");
+    // Whatever is left undone here, the next start finds it.
+    let _ = timeout(FAREWELL, local::stop(&site)).await;
+    site.signals.close();
+    let _ = timeout(FAREWELL, connections.close()).await;
+    let _ = timeout(FAREWELL, site.database.close()).await;
+    Ok(())
+}
+
+async fn bind(text: &str) -> Result<TcpListener> {
+    let refuse = |cause: &dyn std::fmt::Display| {
+        Failure::invalid(format!("cannot listen on {text}: {cause}"))
+    };
+    let form = "give --listen a host and a port, such as 127.0.0.1:8080";
+    let found = lookup_host(text).await.map_err(|cause| refuse(&format!("{cause}; {form}")))?;
+    let address = found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| refuse(&form))?;
+    let listen = || {
+        let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+        socket.set_reuseaddr(cfg!(unix))?;
+        socket.bind(address)?;
+        socket.listen(BACKLOG)
+    };
+    listen().map_err(|cause| refuse(&format!("{cause}; --listen chooses another address")))
+}
+
+/// The only server of a SQLite file knows that the jobs of earlier servers' threads are dead.
+async fn take_over(site: &Site, location: &Location) -> Result<Option<File>> {
+    let Some(lock) = location.lock_file()? else { return Ok(None) };
+    if lock.try_lock().is_ok() {
+        for job in site.database.leased_jobs().await?.iter().filter(|job| !job.is_remote) {
+            site.note_abandoned(job).await?;
+        }
+        lock.unlock().map_err(Failure::internal)?;
+    }
+    // Not every file system can lock.
+    let _ = lock.lock_shared();
+    Ok(Some(lock))
+}
+
+fn start_background_work(site: &Arc<Site>) {
+    if let Some(fleet) = &site.fleet {
+        tokio::spawn(fleet.clone().attend(site.clone()));
+    }
+    tokio::spawn(scheduler::run(site.clone()));
+    let watched = site.clone();
+    tokio::spawn(async move { watched.catalog.watch().await });
+    let site = site.clone();
+    tokio::spawn(async move {
+        loop {
+            if let Err(failure) = keep_house(&site).await {
+                tracing::warn!(%failure, "housekeeping must wait");
+            }
+            let _ = timeout(HOUSEKEEPING, site.signals.chores.notified()).await;
+        }
+    });
+}
+
+async fn keep_house(site: &Site) -> Result<()> {
+    site.limits.tidy();
+    let judge = site.judge.clone();
+    tokio::task::spawn_blocking(move || judge.cache().tidy()).await?;
+    site.replay_rejudged_games().await?;
+    site.database.remove_runs_before(Moment::now().minus(RUNS_KEPT)).await?;
+    site.database.remove_expired_tokens().await
+}

@@ -1,0 +1,166 @@
+//! Makes the accounts of a class from its list.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+use gridjudge_grading::class::{Row, parse_roster};
+use gridjudge_grading::spreadsheet;
+use gridjudge_puzzles::text::{decode, spreadsheet_cell};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::accounts::{Accounts, HASHES_AT_ONCE, MAX_NAME, check_name, check_password, taken};
+use crate::store::users::{NewUser, folded};
+use crate::{Failure, Result, User, secrets};
+
+const MAX_PEOPLE: usize = 10_000;
+
+/// What became of one person on the list.
+#[derive(Serialize, ToSchema)]
+pub struct Enrolled {
+    /// Their account's name.
+    pub user: String,
+    /// As listed.
+    pub full_name: String,
+    /// Likewise.
+    pub student_id: Option<String>,
+    /// Whether the account is new.
+    pub status: Enrolment,
+    /// Of a new account. It cannot be shown again.
+    pub password: Option<String>,
+}
+
+/// Whether an account was made.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Enrolment {
+    /// It was.
+    New,
+    /// An earlier list made it, and it stays as it is.
+    Known,
+    /// Someone has registered that name, who may or may not be this person. It stays as it is.
+    Taken,
+}
+
+impl Enrolment {
+    /// As in JSON.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::New => "new",
+            Self::Known => "known",
+            Self::Taken => "taken",
+        }
+    }
+}
+
+impl Enrolled {
+    /// A CSV file to hand the passwords out from.
+    pub fn spreadsheet(people: &[Self]) -> String {
+        let row = |person: &Self| {
+            let [id, password] = [&person.student_id, &person.password]
+                .map(|text| text.as_deref().unwrap_or_default());
+            [&*person.user, &person.full_name, id, password, person.status.name()]
+                .map(spreadsheet_cell)
+                .to_vec()
+        };
+        let headings = ["user", "name", "id", "password", "status"].map(str::to_owned).to_vec();
+        spreadsheet([headings].into_iter().chain(people.iter().map(row)))
+    }
+}
+
+impl Accounts {
+    /// Makes all the missing accounts or none. `path` names the file in messages.
+    pub async fn import(&self, bytes: &[u8], path: &Path) -> Result<Vec<Enrolled>> {
+        let refuse = |cause: String| Failure::invalid(format!("{}: {cause}", path.display()));
+        let rows = parse_roster(&decode(bytes), path)?;
+        if rows.len() > MAX_PEOPLE {
+            return Err(Failure::too_large(refuse(format!(
+                "more than the limit of {MAX_PEOPLE} people"
+            ))));
+        }
+        for Row { name, password, .. } in &rows {
+            let checked = password.as_deref().map_or(Ok(()), check_password);
+            checked.map_err(|failure| refuse(format!("{name}: {failure}")))?;
+        }
+        let people = enrol(rows, &self.all().await?);
+        let new = people.iter().filter_map(|person| {
+            let (name, full_name) = (person.user.clone(), Some(person.full_name.clone()));
+            let user = NewUser {
+                name,
+                full_name,
+                student_id: person.student_id.clone(),
+                ..NewUser::default()
+            };
+            Some((user, person.password.clone()?))
+        });
+        let with_hash = |(user, password): (NewUser, String)| async move {
+            self.hash(&password).await.map(|password_hash| NewUser { password_hash, ..user })
+        };
+        let hashed = stream::iter(Vec::from_iter(new)).map(with_hash).buffered(HASHES_AT_ONCE / 2);
+        let users: Vec<NewUser> = hashed.try_collect().await?;
+        self.database.add_users(&users).await?.map_err(taken)?;
+        tracing::info!(accounts = users.len(), "class list imported");
+        Ok(people)
+    }
+}
+
+/// Gives each row an account of its own.
+fn enrol(rows: Vec<Row>, existing: &[User]) -> Vec<Enrolled> {
+    let by_name: HashMap<String, &User> =
+        existing.iter().map(|user| (folded(&user.name), user)).collect();
+    let mut listed: HashMap<String, Vec<&User>> = HashMap::new();
+    for user in existing {
+        let key = user.full_name.as_deref().map(|name| identity(user.student_id.as_deref(), name));
+        key.into_iter().for_each(|key| listed.entry(key).or_default().push(user));
+    }
+    let mut used = HashSet::new();
+    let enrol_one = |row: &Row| {
+        let mut earlier = listed.get(&identity(row.id.as_deref(), &row.name)).into_iter().flatten();
+        let known = earlier.find(|user| !used.contains(&folded(&user.name)));
+        let (user, status) = match known {
+            Some(user) => (user.name.clone(), Enrolment::Known),
+            None => {
+                // An account that a list made is another person's.
+                let is_free = |name: &String| {
+                    !used.contains(&folded(name))
+                        && by_name.get(&folded(name)).is_none_or(|user| user.full_name.is_none())
+                };
+                let stem = account_name(row);
+                let mut names =
+                    [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
+                let name = names.find(is_free).unwrap_or_default();
+                let status = if by_name.contains_key(&folded(&name)) {
+                    Enrolment::Taken
+                } else {
+                    Enrolment::New
+                };
+                (name, status)
+            }
+        };
+        used.insert(folded(&user));
+        let password = (status == Enrolment::New)
+            .then(|| row.password.clone().unwrap_or_else(secrets::new_password));
+        Enrolled { user, full_name: row.name.clone(), student_id: row.id.clone(), status, password }
+    };
+    rows.iter().map(enrol_one).collect()
+}
+
+/// A person is known by their id, or else by their name.
+fn identity(id: Option<&str>, name: &str) -> String {
+    id.map_or_else(|| format!("name {name}"), |id| format!("id {id}"))
+}
+
+/// Everyone sees it, so it is neither a whole e-mail address nor, if there is a name, an id.
+fn account_name(row: &Row) -> String {
+    let login = row.login.as_deref().and_then(|login| login.split('@').next());
+    let wanted = login.filter(|login| !login.is_empty()).unwrap_or(&row.name);
+    if check_name(wanted).is_ok() && !wanted.contains(' ') && wanted.len() < MAX_NAME - 5 {
+        return wanted.to_owned();
+    }
+    let ascii = deunicode::deunicode(wanted).to_lowercase().replace('\'', "");
+    let words =
+        ascii.split(|sign: char| !sign.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let name: String = Vec::from_iter(words).join(".").chars().take(MAX_NAME - 5).collect();
+    if name.is_empty() { "student".to_owned() } else { name }
+}

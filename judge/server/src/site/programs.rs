@@ -1,0 +1,87 @@
+//! Takes programs in, and has them judged again.
+
+use gridjudge_grading::language::Language;
+
+use super::limits::MAX_WAITING;
+use super::{Site, plain_text};
+use crate::store::submissions::{Kind, NewSubmission};
+use crate::{Failure, Result, User};
+
+impl Site {
+    /// Those that this server or a worker has now. With nobody there to judge, all may wait.
+    pub fn languages(&self) -> Vec<&Language> {
+        let workers = self.fleet.as_ref().map(|fleet| fleet.workers()).unwrap_or_default();
+        let judges = Vec::from_iter(
+            workers.iter().chain([self.local.presence()]).filter(|judge| judge.slots > 0),
+        );
+        let is_there = |language: &&Language| {
+            judges.is_empty()
+                || judges.iter().any(|judge| judge.languages.iter().any(|id| id == language.id()))
+        };
+        self.judge.languages().all().iter().filter(is_there).collect()
+    }
+
+    /// Gives the id once the program is on disk. With an `input` it only runs on that.
+    pub async fn submit(
+        &self,
+        user: &User,
+        problem: &str,
+        language: &str,
+        source: &str,
+        input: Option<&str>,
+    ) -> Result<i64> {
+        let listed = match input {
+            None => self.open_problem(problem, user)?,
+            Some(_) => self.problem(problem, Some(user))?,
+        };
+        let language = self.language(language)?.id();
+        let (source, input) = (
+            plain_text(source, "program")?,
+            input.map(|input| plain_text(input, "input")).transpose()?,
+        );
+        if source.trim().is_empty() {
+            return Err(Failure::invalid("the program is empty"));
+        }
+        self.limits.admit_program(user)?;
+        let kind = if input.is_some() { Kind::Runs } else { Kind::Programs };
+        let new = NewSubmission {
+            language: Some(language),
+            input: input.as_deref(),
+            ..listed.submission(user, kind, &source)
+        };
+        let _turn = self.limits.intake.acquire().await;
+        let id = self.database.enqueue(&new, MAX_WAITING).await?;
+        self.signals.work.notify_one();
+        id.ok_or_else(|| {
+            Failure::too_many(format!("{MAX_WAITING} of your programs are waiting already"), 10)
+        })
+    }
+
+    /// A language that no worker has now is taken too, as one may come.
+    fn language(&self, name: &str) -> Result<&Language> {
+        let language = self.judge.languages().named(name.trim())?;
+        let offered = Vec::from_iter(self.languages().into_iter().map(Language::id));
+        if self.fleet.is_none() && !offered.contains(&language.id()) {
+            let (name, offered) = (language.name(), offered.join(", "));
+            return Err(Failure::invalid(format!(
+                "{name} is not installed on this site, which has: {offered}"
+            )));
+        }
+        Ok(language)
+    }
+
+    /// Judges a problem's programs and games again, on its files as they are now.
+    pub async fn rejudge(&self, admin: &User, problem: &str) -> Result<i64> {
+        self.catalog.refresh().await?;
+        if let Some(fault) = self.catalog.shelf().faults.iter().find(|fault| fault.name == problem)
+        {
+            return Err(Failure::conflict(format!("mend the problem first: {}", fault.message)));
+        }
+        let listed = self.problem(problem, Some(admin))?;
+        let id = self.database.start_rejudge(problem, listed.hosted.version()).await?;
+        tracing::info!(problem, rejudge = id, by = admin.name, "rejudging");
+        self.signals.work.notify_one();
+        self.signals.chores.notify_one();
+        Ok(id)
+    }
+}

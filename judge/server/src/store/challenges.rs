@@ -1,0 +1,98 @@
+//! The inputs that users have been given, and the boards on which they took hints.
+
+use serde::Deserialize;
+
+use super::submissions::{self, NewSubmission};
+use super::{Database, sql};
+use crate::Result;
+use crate::judging::Record;
+
+/// One user's open challenge.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Posed {
+    /// Names it in public. The seed must stay secret, as it leads to the answer.
+    pub ticket: i64,
+    pub seed: i64,
+    pub version: String,
+    pub input: String,
+    pub answer: String,
+    pub is_proved: bool,
+}
+
+/// A user's best game on one board.
+#[derive(Debug, Deserialize)]
+pub struct BestGame {
+    pub board: String,
+    pub score: Option<f64>,
+    pub cost: Option<u64>,
+    pub is_hinted: bool,
+}
+
+impl Database {
+    pub(crate) async fn challenge(&self, user_id: i64, problem: &str) -> Result<Option<Posed>> {
+        let statement = "SELECT * FROM challenges WHERE user_id = $1 AND problem = $2";
+        self.row(sql!(statement, user_id, problem)).await
+    }
+
+    /// Stores a challenge in place of the one with the ticket `replaced`, or else where there is
+    /// none. So of two requests at once, the first decides.
+    pub(crate) async fn put_challenge(
+        &self,
+        user_id: i64,
+        problem: &str,
+        posed: &Posed,
+        replaced: Option<i64>,
+    ) -> Result<()> {
+        let text = match replaced {
+            None => "INSERT INTO challenges VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING",
+            Some(_) => {
+                "UPDATE challenges SET ticket = $3, seed = $4, version = $5, input = $6, answer = $7, is_proved = $8
+                 WHERE user_id = $1 AND problem = $2 AND ticket = $9"
+            }
+        };
+        let Posed { ticket, seed, version, input, answer, is_proved } = posed;
+        let mut statement = sql!(
+            text, user_id, problem, *ticket, *seed, &**version, &**input, &**answer, *is_proved
+        );
+        statement.values.extend(replaced.map(Into::into));
+        self.run(statement).await.map(drop)
+    }
+
+    /// Uses a challenge up and stores the attempt. `None` if it is used up already.
+    pub(crate) async fn answer_challenge(
+        &self,
+        ticket: i64,
+        new: &NewSubmission<'_>,
+        record: &Record,
+    ) -> Result<Option<i64>> {
+        let mut transaction = self.begin().await?;
+        let id = submissions::insert(&mut transaction, new).await?;
+        let delete = "DELETE FROM challenges WHERE user_id = $1 AND problem = $2 AND ticket = $3";
+        if transaction.run(sql!(delete, new.user_id, new.problem, ticket)).await? == 0 {
+            return Ok(None);
+        }
+        submissions::store_result(&mut transaction, id, record).await?;
+        transaction.commit().await.map(|()| Some(id))
+    }
+
+    pub(crate) async fn note_hint(&self, user_id: i64, problem: &str, board: &str) -> Result<()> {
+        let statement = "INSERT INTO hints VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
+        self.run(sql!(statement, user_id, problem, board)).await.map(drop)
+    }
+
+    pub(crate) async fn is_hinted(&self, user_id: i64, problem: &str, board: &str) -> Result<bool> {
+        let statement =
+            "SELECT board FROM hints WHERE user_id = $1 AND problem = $2 AND board = $3";
+        Ok(!self.column::<String>(sql!(statement, user_id, problem, board)).await?.is_empty())
+    }
+
+    /// For each board that the user has brought to its goal, the best game, one without hints first.
+    pub(crate) async fn best_games(&self, user_id: i64, problem: &str) -> Result<Vec<BestGame>> {
+        let statement = "SELECT * FROM (
+                SELECT board, score, cost, is_hinted,
+                    ROW_NUMBER() OVER (PARTITION BY board ORDER BY is_hinted, cost) AS place
+                FROM submissions WHERE user_id = $1 AND problem = $2 AND kind = 'games' AND cost IS NOT NULL
+            ) games WHERE place = 1";
+        self.rows(sql!(statement, user_id, problem)).await
+    }
+}

@@ -1,0 +1,276 @@
+//! One way to send a statement to either database. Rows come back through serde, by column name.
+//!
+//! sqlx's `Any` driver would hide the two pools that SQLite needs, and the types of null values.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value as Json};
+use sqlx::postgres::PgPoolOptions;
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{AssertSqlSafe, Column, Connection, Postgres, Row, Sqlite, TypeInfo, ValueRef};
+
+use super::Location;
+use crate::clock::Moment;
+use crate::{Failure, Result};
+
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// A statement's text, which is always ours, and the values of `$1`, `$2` and so on.
+pub(super) struct Sql {
+    pub text: Cow<'static, str>,
+    pub values: Vec<Value>,
+    /// Whether the connection keeps it prepared.
+    pub is_reused: bool,
+}
+
+macro_rules! sql {
+    ($text:expr $(, $value:expr)* $(,)?) => {
+        $crate::store::Sql { text: $text.into(), values: vec![$($value.into()),*], is_reused: true }
+    };
+}
+pub(super) use sql;
+
+pub(super) enum Value {
+    Integer(Option<i64>),
+    Real(Option<f64>),
+    Text(Option<String>),
+}
+
+macro_rules! values {
+    ($($type:ty => $variant:ident($convert:expr)),* $(,)?) => {$(
+        impl From<$type> for Value {
+            fn from(value: $type) -> Self {
+                Some(value).into()
+            }
+        }
+
+        impl From<Option<$type>> for Value {
+            fn from(value: Option<$type>) -> Self {
+                Self::$variant(value.map($convert))
+            }
+        }
+    )*};
+}
+
+values! {
+    i64 => Integer(|number| number),
+    u64 => Integer(|number| i64::try_from(number).unwrap_or(i64::MAX)),
+    bool => Integer(i64::from),
+    Moment => Integer(|moment| moment.0),
+    f64 => Real(|number| number),
+    // PostgreSQL refuses a NUL in a text.
+    &str => Text(|text| text.replace('\0', "\u{fffd}")),
+}
+
+/// Runs a statement on a connection of either kind.
+macro_rules! send {
+    ($method:ident, $statement:expr, $connection:expr) => {{
+        let Sql { text, values, is_reused } = $statement;
+        let mut query = sqlx::query(AssertSqlSafe(text.into_owned())).persistent(is_reused);
+        for value in values {
+            query = match value {
+                Value::Integer(value) => query.bind(value),
+                Value::Real(value) => query.bind(value),
+                Value::Text(value) => query.bind(value),
+            };
+        }
+        query.$method($connection).await?
+    }};
+}
+
+/// Gives each row that a statement returns as a `T`.
+macro_rules! fetch {
+    ($statement:expr, $connection:expr) => {{
+        let mut found = Vec::new();
+        for row in send!(fetch_all, $statement, $connection) {
+            let mut object = Map::new();
+            for (index, column) in row.columns().iter().enumerate() {
+                let raw = row.try_get_raw(index)?;
+                let value = match raw.type_info().name() {
+                    _ if raw.is_null() => Json::Null,
+                    "INTEGER" | "INT8" => integer(column.name(), row.try_get(index)?),
+                    "INT4" => integer(column.name(), row.try_get::<i32, _>(index)?.into()),
+                    "REAL" | "FLOAT8" => row.try_get::<f64, _>(index)?.into(),
+                    _ => row.try_get::<String, _>(index)?.into(),
+                };
+                object.insert(column.name().to_owned(), value);
+            }
+            found.push(serde_json::from_value(Json::Object(object))?);
+        }
+        Ok(found)
+    }};
+}
+
+fn integer(column: &str, value: i64) -> Json {
+    if column.starts_with("is_") { (value != 0).into() } else { value.into() }
+}
+
+/// A site's database.
+#[derive(Clone)]
+pub struct Database(Pools);
+
+#[derive(Clone)]
+enum Pools {
+    /// With one writer, writes wait in a fair queue and not in SQLite's sleeping loop.
+    Sqlite {
+        readers: sqlx::SqlitePool,
+        writer: sqlx::SqlitePool,
+    },
+    Postgres(sqlx::PgPool),
+}
+
+/// It is rolled back unless it is committed.
+pub(super) enum Transaction {
+    Sqlite(sqlx::Transaction<'static, Sqlite>),
+    Postgres(sqlx::Transaction<'static, Postgres>),
+}
+
+impl Database {
+    /// Connects, and changes nothing.
+    pub(super) async fn connect(location: &Location) -> Result<Self> {
+        let unreachable = |cause| Failure::invalid(format!("{location}: {cause}"));
+        Ok(Self(match location {
+            Location::Sqlite(path) => {
+                let options = SqliteConnectOptions::new()
+                    .filename(path)
+                    .busy_timeout(PATIENCE)
+                    .synchronous(SqliteSynchronous::Full)
+                    .pragma("journal_size_limit", (64 << 20).to_string());
+                // After a full disk SQLite rolls back by itself, and sqlx never learns of it.
+                let pool = SqlitePoolOptions::new()
+                    .test_before_acquire(false)
+                    .before_acquire(|idle, _| Box::pin(async { Ok(!idle.is_in_transaction()) }));
+                let writer = pool.clone().max_connections(1).connect_with(options.clone()).await;
+                let readers = pool.max_connections(4).connect_lazy_with(options);
+                Pools::Sqlite { readers, writer: writer.map_err(unreachable)? }
+            }
+            Location::Postgres(options) => {
+                // A pool would hide the cause behind its time limit.
+                sqlx::PgConnection::connect_with(options)
+                    .await
+                    .map_err(unreachable)?
+                    .close()
+                    .await?;
+                let pool = PgPoolOptions::new().max_connections(16).acquire_timeout(PATIENCE);
+                Pools::Postgres(pool.connect_lazy_with((**options).clone()))
+            }
+        }))
+    }
+
+    /// Waits for the connections to end, so that a SQLite file is whole without its log.
+    pub async fn close(&self) {
+        match &self.0 {
+            Pools::Sqlite { readers, writer } => {
+                readers.close().await;
+                writer.close().await;
+            }
+            Pools::Postgres(pool) => pool.close().await,
+        }
+    }
+
+    pub(super) fn is_postgres(&self) -> bool {
+        matches!(self.0, Pools::Postgres(_))
+    }
+
+    pub(super) async fn rows<T: DeserializeOwned>(&self, statement: Sql) -> Result<Vec<T>> {
+        match &self.0 {
+            Pools::Sqlite { readers, .. } => fetch!(statement, readers),
+            Pools::Postgres(pool) => fetch!(statement, pool),
+        }
+    }
+
+    pub(super) async fn row<T: DeserializeOwned>(&self, statement: Sql) -> Result<Option<T>> {
+        Ok(self.rows(statement).await?.pop())
+    }
+
+    /// The one column of each row.
+    pub(super) async fn column<T: DeserializeOwned>(&self, statement: Sql) -> Result<Vec<T>> {
+        only_column(self.rows(statement).await?)
+    }
+
+    /// Writes with one statement, and tells how many rows it changed.
+    pub(super) async fn run(&self, statement: Sql) -> Result<u64> {
+        Ok(match &self.0 {
+            Pools::Sqlite { writer, .. } => send!(execute, statement, writer).rows_affected(),
+            Pools::Postgres(pool) => send!(execute, statement, pool).rows_affected(),
+        })
+    }
+
+    pub(super) async fn begin(&self) -> Result<Transaction> {
+        Ok(match &self.0 {
+            Pools::Sqlite { writer, .. } => {
+                Transaction::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?)
+            }
+            Pools::Postgres(pool) => Transaction::Postgres(pool.begin().await?),
+        })
+    }
+
+    /// Reads the database as it is at one moment, and holds up no writer.
+    pub(super) async fn snapshot(&self) -> Result<Transaction> {
+        Ok(match &self.0 {
+            Pools::Sqlite { readers, .. } => Transaction::Sqlite(readers.begin().await?),
+            Pools::Postgres(pool) => Transaction::Postgres(
+                pool.begin_with("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await?,
+            ),
+        })
+    }
+}
+
+impl Transaction {
+    pub fn is_postgres(&self) -> bool {
+        matches!(self, Self::Postgres(_))
+    }
+
+    pub async fn rows<T: DeserializeOwned>(&mut self, statement: Sql) -> Result<Vec<T>> {
+        match self {
+            Self::Sqlite(open) => fetch!(statement, &mut **open),
+            Self::Postgres(open) => fetch!(statement, &mut **open),
+        }
+    }
+
+    pub async fn row<T: DeserializeOwned>(&mut self, statement: Sql) -> Result<Option<T>> {
+        Ok(self.rows(statement).await?.pop())
+    }
+
+    pub async fn column<T: DeserializeOwned>(&mut self, statement: Sql) -> Result<Vec<T>> {
+        only_column(self.rows(statement).await?)
+    }
+
+    /// The value of a statement that gives exactly one.
+    pub async fn value<T: DeserializeOwned>(&mut self, statement: Sql) -> Result<T> {
+        self.column(statement).await?.pop().ok_or_else(|| Failure::internal("a row is missing"))
+    }
+
+    pub async fn run(&mut self, statement: Sql) -> Result<u64> {
+        Ok(match self {
+            Self::Sqlite(open) => send!(execute, statement, &mut **open).rows_affected(),
+            Self::Postgres(open) => send!(execute, statement, &mut **open).rows_affected(),
+        })
+    }
+
+    /// Runs several statements that take no values.
+    pub async fn run_script(&mut self, script: String) -> Result<()> {
+        let script = sqlx::raw_sql(AssertSqlSafe(script));
+        match self {
+            Self::Sqlite(open) => drop(sqlx::Executor::execute(&mut **open, script).await?),
+            Self::Postgres(open) => drop(sqlx::Executor::execute(&mut **open, script).await?),
+        }
+        Ok(())
+    }
+
+    /// Returns once the changes are on disk.
+    pub async fn commit(self) -> Result<()> {
+        match self {
+            Self::Sqlite(open) => open.commit().await?,
+            Self::Postgres(open) => open.commit().await?,
+        }
+        Ok(())
+    }
+}
+
+fn only_column<T: DeserializeOwned>(rows: Vec<Map<String, Json>>) -> Result<Vec<T>> {
+    let values = rows.into_iter().filter_map(|row| row.into_values().next());
+    Ok(values.map(serde_json::from_value).collect::<Result<_, _>>()?)
+}

@@ -1,0 +1,89 @@
+//! The JSON API. Each route describes itself, and the OpenAPI document is made from that.
+
+mod accounts;
+mod admin;
+mod paging;
+mod problems;
+mod puzzles;
+mod submissions;
+
+use std::sync::Arc;
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Request};
+use axum::middleware::from_extractor;
+use axum::routing::{any, get};
+use axum::{Json, Router};
+use serde::de::DeserializeOwned;
+use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
+use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder};
+use utoipa::{OpenApi, ToSchema};
+use utoipa_axum::router::OpenApiRouter;
+
+use super::visitor::Admin;
+use crate::site::Site;
+use crate::{Failure, Result};
+
+type Routes = OpenApiRouter<Arc<Site>>;
+
+#[derive(OpenApi)]
+#[openapi(
+    info(title = "gridjudge", description = "A list is an array. Its `Link` header names the next page, if there is one."),
+    servers((url = "/api/v1")),
+    components(schemas(Error, crate::store::submissions::Kind))
+)]
+struct Document;
+
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it describes a `Failure` in the OpenAPI document")]
+struct Error {
+    error: String,
+}
+
+pub fn routes() -> Router<Arc<Site>> {
+    let (router, mut document) = Routes::with_openapi(Document::openapi())
+        .merge(accounts::routes())
+        .merge(problems::routes())
+        .merge(submissions::routes())
+        .merge(puzzles::routes())
+        .nest("/admin", admin::routes().route_layer(from_extractor::<Admin>()))
+        .split_for_parts();
+    complete(&mut document);
+    let unknown =
+        || async { Failure::not_found("there is no such route; /api/v1/openapi.json lists them") };
+    let router = router.route("/openapi.json", get(|| async { Json(document) }));
+    Router::new().nest("/api/v1", router).route("/api/{*rest}", any(unknown))
+}
+
+/// Adds what all routes share.
+fn complete(document: &mut utoipa::openapi::OpenApi) {
+    document.info.license = None;
+    let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
+    document.components.get_or_insert_default().add_security_scheme("token", bearer);
+    let content = ContentBuilder::new().schema(Some(Ref::from_schema_name("Error"))).build();
+    let error =
+        ResponseBuilder::new().description("An error").content("application/json", content).build();
+    for item in document.paths.paths.values_mut() {
+        for operation in
+            [&mut item.get, &mut item.post, &mut item.put, &mut item.delete].into_iter().flatten()
+        {
+            operation.responses.responses.insert("default".to_owned(), error.clone().into());
+        }
+    }
+}
+
+/// A JSON body, whatever type the client says that it has: `curl -d` says a form.
+struct Body<T>(T);
+
+impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let bytes = Bytes::from_request(request, state).await.map_err(Failure::invalid)?;
+        let parsed =
+            serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes));
+        parsed.map(Self).map_err(|cause| {
+            Failure::invalid(format!("the body is not the JSON that this route takes: {cause}"))
+        })
+    }
+}

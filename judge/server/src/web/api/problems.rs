@@ -1,0 +1,184 @@
+//! Sets, problems, languages and leaderboards.
+
+use axum::Json;
+use axum::extract::{Path, Query, State};
+use axum::response::Response;
+use gridjudge_grading::Limits;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+use super::paging::{PageQuery, Paging};
+use crate::catalog::hosted::Sample;
+use crate::catalog::{Hosted, Reveal, Set};
+use crate::clock::Moment;
+use crate::store::standings::{Place, Solver, Tally};
+use crate::store::submissions::Kind;
+use crate::web::App;
+use crate::web::visitor::Visitor;
+use crate::{Failure, Result};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(languages))
+        .routes(routes!(sets))
+        .routes(routes!(set_leaderboard))
+        .routes(routes!(problems))
+        .routes(routes!(problem))
+        .routes(routes!(problem_leaderboard))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct KindQuery {
+    /// `programs` (the default), `games` or `challenges`.
+    kind: Option<Kind>,
+}
+
+impl KindQuery {
+    pub fn ranked(&self) -> Result<Kind> {
+        let kind = Some(self.kind.unwrap_or_default()).filter(|kind| Kind::RANKED.contains(kind));
+        kind.ok_or_else(|| Failure::invalid("`kind` is programs, games or challenges"))
+    }
+}
+
+#[derive(Serialize, ToSchema)]
+struct LanguageRow {
+    language: String,
+    name: String,
+    extensions: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct SetRow {
+    set: String,
+    title: String,
+    opens: Option<Moment>,
+    closes: Option<Moment>,
+    reveal: Reveal,
+    problems: Vec<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ProblemRow {
+    problem: String,
+    title: String,
+    set: String,
+    /// Whether it has a challenge.
+    challenge: bool,
+    /// How many boards can be played.
+    boards: usize,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ProblemDetails {
+    #[serde(flatten)]
+    row: ProblemRow,
+    problem_version: String,
+    #[schema(value_type = Object)]
+    limits: Limits,
+    /// How many cases a program is judged on.
+    cases: usize,
+    /// What a puzzle's `cost` counts.
+    metric: Option<&'static str>,
+    /// HTML.
+    statement: String,
+    pdf: Option<String>,
+    samples: Vec<Sample>,
+    tallies: Vec<Tally>,
+    recent_solvers: Vec<Solver>,
+}
+
+fn row(set: &Set, hosted: &Hosted) -> ProblemRow {
+    ProblemRow {
+        problem: hosted.name().to_owned(),
+        title: hosted.title().to_owned(),
+        set: set.name.clone(),
+        challenge: hosted.problem().has_challenge(),
+        boards: hosted.boards.len(),
+    }
+}
+
+/// The languages that can be judged now
+#[utoipa::path(get, path = "/languages", responses((status = 200, body = [LanguageRow])))]
+async fn languages(State(site): App) -> Json<Vec<LanguageRow>> {
+    let rows = site.languages().into_iter().map(|language| LanguageRow {
+        language: language.id().to_owned(),
+        name: language.name().to_owned(),
+        extensions: language.extensions().to_vec(),
+    });
+    Json(rows.collect())
+}
+
+/// The sets that have opened
+#[utoipa::path(get, path = "/sets", params(PageQuery), responses((status = 200, body = [SetRow])))]
+async fn sets(State(site): App, visitor: Visitor, paging: Paging) -> Response {
+    paging.cut(site.sets(visitor.user.as_ref()).iter().map(|set| SetRow {
+        set: set.name.clone(),
+        title: set.title.clone(),
+        opens: set.rules.opens,
+        closes: set.rules.closes,
+        reveal: set.rules.reveal,
+        problems: set.problems.iter().map(|hosted| hosted.name().to_owned()).collect(),
+    }))
+}
+
+/// A set's leaderboard, the best first
+#[utoipa::path(get, path = "/sets/{set}/leaderboard", params(("set" = String, Path), KindQuery, PageQuery),
+    responses((status = 200, body = [Place])))]
+async fn set_leaderboard(
+    State(site): App,
+    visitor: Visitor,
+    Path(set): Path<String>,
+    Query(kind): Query<KindQuery>,
+    paging: Paging,
+) -> Result<Response> {
+    site.set(&set, visitor.user.as_ref())?;
+    Ok(paging.reply(site.database.set_leaders(&set, kind.ranked()?, paging.slice()).await?))
+}
+
+/// The problems, in their sets' order
+#[utoipa::path(get, path = "/problems", params(PageQuery), responses((status = 200, body = [ProblemRow])))]
+async fn problems(State(site): App, visitor: Visitor, paging: Paging) -> Response {
+    let sets = site.sets(visitor.user.as_ref());
+    paging.cut(sets.iter().flat_map(|set| set.problems.iter().map(|hosted| row(set, hosted))))
+}
+
+/// A problem's statement, samples, limits and numbers
+#[utoipa::path(get, path = "/problems/{problem}", params(("problem" = String, Path)),
+    responses((status = 200, body = ProblemDetails)))]
+async fn problem(
+    State(site): App,
+    visitor: Visitor,
+    Path(problem): Path<String>,
+) -> Result<Json<ProblemDetails>> {
+    let listed = site.problem(&problem, visitor.user.as_ref())?;
+    let hosted = &listed.hosted;
+    Ok(Json(ProblemDetails {
+        row: row(&listed.set, hosted),
+        problem_version: hosted.version().to_owned(),
+        limits: hosted.limits,
+        cases: hosted.problem().cases.len(),
+        metric: hosted.problem().checker.metric(),
+        statement: hosted.statement.clone(),
+        pdf: hosted.pdf_url.clone(),
+        samples: hosted.samples.clone(),
+        tallies: site.database.tallies_of(&problem).await?,
+        recent_solvers: site.database.recent_solvers(&problem).await?,
+    }))
+}
+
+/// A problem's leaderboard, the best first
+#[utoipa::path(get, path = "/problems/{problem}/leaderboard", params(("problem" = String, Path), KindQuery, PageQuery),
+    responses((status = 200, body = [Place])))]
+async fn problem_leaderboard(
+    State(site): App,
+    visitor: Visitor,
+    Path(problem): Path<String>,
+    Query(kind): Query<KindQuery>,
+    paging: Paging,
+) -> Result<Response> {
+    site.problem(&problem, visitor.user.as_ref())?;
+    Ok(paging.reply(site.database.problem_leaders(&problem, kind.ranked()?, paging.slice()).await?))
+}

@@ -1,0 +1,145 @@
+//! Challenges, and games on practice boards.
+
+use axum::Json;
+use axum::extract::{Path, State};
+use axum::response::Response;
+use gridjudge_grading::practice::{Board, Hinted};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::paging::{PageQuery, Paging};
+use super::{Body, Routes};
+use crate::Result;
+use crate::site::games::Game;
+use crate::site::results::Shown;
+use crate::web::App;
+use crate::web::visitor::{Member, Visitor};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(challenge, answer_challenge))
+        .routes(routes!(boards))
+        .routes(routes!(board))
+        .routes(routes!(play))
+        .routes(routes!(hint))
+}
+
+#[derive(Serialize, ToSchema)]
+struct ChallengeInput {
+    input: String,
+    /// Names this input.
+    ticket: i64,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Answer {
+    answer: String,
+    /// If it is given, an answer to any other input is refused and costs nothing.
+    ticket: Option<i64>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct BoardRow {
+    case: String,
+    title: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Moves {
+    /// A sample or a practice board.
+    case: String,
+    /// As in a solution file. An array, such as Cody's vector, is read as its items with spaces between.
+    #[schema(value_type = String)]
+    moves: Value,
+}
+
+impl Moves {
+    fn text(&self) -> String {
+        let plain = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
+        match &self.moves {
+            Value::Array(items) => Vec::from_iter(items.iter().map(plain)).join(" "),
+            other => plain(other),
+        }
+    }
+}
+
+/// One's own input, which stays until it is answered
+#[utoipa::path(get, path = "/problems/{problem}/challenge", params(("problem" = String, Path)), security(("token" = [])),
+    responses((status = 200, body = ChallengeInput)))]
+async fn challenge(
+    State(site): App,
+    Member(user): Member,
+    Path(problem): Path<String>,
+) -> Result<Json<ChallengeInput>> {
+    let posed = site.challenge(&user, &problem).await?;
+    Ok(Json(ChallengeInput { input: posed.input, ticket: posed.ticket }))
+}
+
+/// Answer one's input, which uses it up
+#[utoipa::path(post, path = "/problems/{problem}/challenge", params(("problem" = String, Path)), security(("token" = [])),
+    request_body = Answer, responses((status = 200, body = Shown)))]
+async fn answer_challenge(
+    State(site): App,
+    Member(user): Member,
+    Path(problem): Path<String>,
+    Body(given): Body<Answer>,
+) -> Result<Json<Shown>> {
+    let id = site.answer_challenge(&user, &problem, &given.answer, given.ticket).await?;
+    site.submission_now(&user, id).await.map(Json)
+}
+
+/// The boards that can be played
+#[utoipa::path(get, path = "/problems/{problem}/boards", params(("problem" = String, Path), PageQuery),
+    responses((status = 200, body = [BoardRow])))]
+async fn boards(
+    State(site): App,
+    visitor: Visitor,
+    Path(problem): Path<String>,
+    paging: Paging,
+) -> Result<Response> {
+    let hosted = site.problem(&problem, visitor.user.as_ref())?.hosted;
+    Ok(paging.cut(
+        hosted
+            .boards
+            .iter()
+            .map(|board| BoardRow { case: board.case.clone(), title: board.title.clone() }),
+    ))
+}
+
+/// One board, with `rows`, `puzzle`, `metric` and `optimum`; write the `/` of its name as `%2F`
+#[utoipa::path(get, path = "/problems/{problem}/boards/{case}", params(("problem" = String, Path), ("case" = String, Path)),
+    responses((status = 200, body = Object)))]
+async fn board(
+    State(site): App,
+    visitor: Visitor,
+    Path((problem, case)): Path<(String, String)>,
+) -> Result<Json<Value>> {
+    let hosted = site.problem(&problem, visitor.user.as_ref())?.hosted;
+    site.on_board(visitor.user.map(|user| user.id), &hosted, &case, Board::view).await.map(Json)
+}
+
+/// Have a game replayed; the reply has `id`, `verdict`, `score`, `cost`, `moves`, `pushes`, `message` and `hinted`
+#[utoipa::path(post, path = "/problems/{problem}/solutions", params(("problem" = String, Path)), security(("token" = [])),
+    request_body = Moves, responses((status = 200, body = Object)))]
+async fn play(
+    State(site): App,
+    Member(user): Member,
+    Path(problem): Path<String>,
+    Body(game): Body<Moves>,
+) -> Result<Json<Game>> {
+    site.play(&user, &problem, &game.case, &game.text()).await.map(Json)
+}
+
+/// A best move after these, with `status`, `tile`, `path`, `remaining` and `message`; later games on the board earn no place
+#[utoipa::path(post, path = "/problems/{problem}/hints", params(("problem" = String, Path)), security(("token" = [])),
+    request_body = Moves, responses((status = 200, body = Object)))]
+async fn hint(
+    State(site): App,
+    Member(user): Member,
+    Path(problem): Path<String>,
+    Body(game): Body<Moves>,
+) -> Result<Json<Hinted>> {
+    site.hint(&user, &problem, &game.case, &game.text()).await.map(Json)
+}

@@ -1,0 +1,132 @@
+//! Programs and their results.
+
+use std::time::Duration;
+
+use axum::Json;
+use axum::extract::{Path, Query, State};
+use axum::http::{StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::paging::{PageQuery, Paging};
+use super::{Body, Routes};
+use crate::Result;
+use crate::site::results::Shown;
+use crate::store::submissions::{Filter, Summary};
+use crate::web::App;
+use crate::web::visitor::Member;
+
+const MAX_WAIT: u64 = 30;
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(submit))
+        .routes(routes!(run))
+        .routes(routes!(submissions))
+        .routes(routes!(submission))
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Program {
+    language: String,
+    /// Up to 1 MiB.
+    source: String,
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Trial {
+    #[serde(flatten)]
+    program: Program,
+    input: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Receipt {
+    id: i64,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Selection {
+    problem: Option<String>,
+    /// For administrators, who otherwise get everyone's.
+    user: Option<String>,
+    /// Only those with a lower id.
+    before: Option<i64>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Patience {
+    /// Answer once it is done, or after this many seconds; 30 at most.
+    wait: Option<u64>,
+}
+
+fn receipt(id: i64) -> Response {
+    (
+        StatusCode::ACCEPTED,
+        [(header::LOCATION, format!("/api/v1/submissions/{id}"))],
+        Json(Receipt { id }),
+    )
+        .into_response()
+}
+
+/// Submit a program
+#[utoipa::path(post, path = "/problems/{problem}/submissions", params(("problem" = String, Path)), security(("token" = [])),
+    request_body = Program, responses((status = 202, description = "It is on disk", body = Receipt)))]
+async fn submit(
+    State(site): App,
+    Member(user): Member,
+    Path(problem): Path<String>,
+    Body(program): Body<Program>,
+) -> Result<Response> {
+    site.submit(&user, &problem, &program.language, &program.source, None).await.map(receipt)
+}
+
+/// Run a program on one's own input; the result is read as a submission's, and kept for an hour
+#[utoipa::path(post, path = "/problems/{problem}/runs", params(("problem" = String, Path)), security(("token" = [])),
+    request_body = Trial, responses((status = 202, body = Receipt)))]
+async fn run(
+    State(site): App,
+    Member(user): Member,
+    Path(problem): Path<String>,
+    Body(trial): Body<Trial>,
+) -> Result<Response> {
+    let Trial { program, input } = trial;
+    site.submit(&user, &problem, &program.language, &program.source, Some(&input))
+        .await
+        .map(receipt)
+}
+
+/// One's own submissions, the newest first
+#[utoipa::path(get, path = "/submissions", params(Selection, PageQuery), security(("token" = [])),
+    responses((status = 200, body = [Summary])))]
+async fn submissions(
+    State(site): App,
+    Member(user): Member,
+    Query(selection): Query<Selection>,
+    paging: Paging,
+) -> Result<Response> {
+    let filter = Filter {
+        problem: selection.problem.as_deref(),
+        before: selection.before,
+        ..Filter::default()
+    };
+    let rows = site.submissions(&user, selection.user.as_deref(), filter, paging.slice()).await?;
+    Ok(paging.reply_before(rows, |summary| summary.id))
+}
+
+/// A submission and its result, for its author and for administrators
+#[utoipa::path(get, path = "/submissions/{id}", params(("id" = i64, Path), Patience), security(("token" = [])),
+    responses((status = 200, body = Shown)))]
+async fn submission(
+    State(site): App,
+    Member(user): Member,
+    Path(id): Path<i64>,
+    Query(patience): Query<Patience>,
+) -> Result<Json<Shown>> {
+    let patience = Duration::from_secs(patience.wait.unwrap_or(0).min(MAX_WAIT));
+    site.submission(&user, id, patience, |_| false).await.map(Json)
+}

@@ -1,0 +1,174 @@
+//! Signing in and out, registering, and one's own account.
+
+use askama::Template;
+use axum::Form;
+use axum::extract::{Query, State};
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use serde::Deserialize;
+
+use super::show::Words;
+use super::{Frame, render, render_refused};
+use crate::site::Site;
+use crate::web::App;
+use crate::web::visitor::{Member, Visitor};
+use crate::{Failure, Registration, Result};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Entry {
+    name: String,
+    password: String,
+    code: String,
+    /// Where to go afterwards.
+    next: String,
+}
+
+impl Entry {
+    /// Only a path on this site is followed.
+    fn onward(&self) -> Redirect {
+        let is_plain = self.next.bytes().all(|byte| byte.is_ascii_graphic() && byte != b'\\');
+        let is_here = self.next.starts_with('/') && !self.next.starts_with("//");
+        Redirect::to(if is_plain && is_here { &self.next } else { "/" })
+    }
+}
+
+#[derive(Template)]
+#[template(path = "entry.html")]
+struct EntryPage {
+    frame: Frame,
+    is_new: bool,
+    registration: Registration,
+    entry: Entry,
+    error: Option<String>,
+}
+
+async fn entry_page(
+    site: &Site,
+    frame: Frame,
+    entry: Entry,
+    is_new: bool,
+    failure: Option<Failure>,
+) -> Result<Response> {
+    let registration = site.accounts.admission().await?.registration;
+    let error =
+        failure.as_ref().map(|failure| failure.public_message().replace('`', "").sentence());
+    let page = EntryPage { frame, is_new, registration, entry, error };
+    failure.map_or_else(|| render(&page), |failure| render_refused(&page, failure))
+}
+
+pub async fn login_form(
+    State(site): App,
+    frame: Frame,
+    Query(entry): Query<Entry>,
+) -> Result<Response> {
+    entry_page(&site, frame, entry, false, None).await
+}
+
+pub async fn registration_form(
+    State(site): App,
+    frame: Frame,
+    Query(entry): Query<Entry>,
+) -> Result<Response> {
+    entry_page(&site, frame, entry, true, None).await
+}
+
+pub async fn log_in(
+    State(site): App,
+    visitor: Visitor,
+    frame: Frame,
+    Form(entry): Form<Entry>,
+) -> Result<Response> {
+    match site.sign_in(visitor.peer.address, &entry.name, &entry.password).await {
+        Ok(token) => Ok((visitor.peer.session(Some(token)), entry.onward()).into_response()),
+        Err(failure) => entry_page(&site, frame, entry, false, Some(failure)).await,
+    }
+}
+
+pub async fn register(
+    State(site): App,
+    visitor: Visitor,
+    frame: Frame,
+    Form(entry): Form<Entry>,
+) -> Result<Response> {
+    match site.register(visitor.peer.address, &entry.name, &entry.password, Some(&entry.code)).await
+    {
+        Ok(_) => log_in(State(site), visitor, frame, Form(entry)).await,
+        Err(failure) => entry_page(&site, frame, entry, true, Some(failure)).await,
+    }
+}
+
+pub async fn log_out(State(site): App, visitor: Visitor) -> Result<Response> {
+    if let Some(token) = &visitor.token {
+        site.sign_out(token).await?;
+    }
+    Ok((visitor.peer.session(None), Redirect::to("/")).into_response())
+}
+
+#[derive(Template)]
+#[template(path = "account.html")]
+struct AccountPage {
+    frame: Frame,
+    name: String,
+    /// The site's address as this browser knows it.
+    origin: String,
+    error: Option<String>,
+    is_changed: bool,
+}
+
+#[derive(Deserialize)]
+pub struct Notice {
+    changed: Option<String>,
+}
+
+#[derive(Deserialize)]
+pub struct PasswordChange {
+    current: String,
+    new: String,
+}
+
+fn origin(visitor: &Visitor, headers: &HeaderMap) -> String {
+    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("HOST");
+    format!("{}://{host}", if visitor.peer.is_https { "https" } else { "http" })
+}
+
+pub async fn account(
+    Member(user): Member,
+    visitor: Visitor,
+    frame: Frame,
+    headers: HeaderMap,
+    Query(notice): Query<Notice>,
+) -> Result<Response> {
+    let origin = origin(&visitor, &headers);
+    render(&AccountPage {
+        frame,
+        name: user.name,
+        origin,
+        error: None,
+        is_changed: notice.changed.is_some(),
+    })
+}
+
+pub async fn change_password(
+    State(site): App,
+    Member(user): Member,
+    visitor: Visitor,
+    frame: Frame,
+    headers: HeaderMap,
+    Form(change): Form<PasswordChange>,
+) -> Result<Response> {
+    match site.change_password(visitor.peer.address, &user, &change.current, &change.new).await {
+        Ok(token) => {
+            Ok((visitor.peer.session(Some(token)), Redirect::to("/account?changed"))
+                .into_response())
+        }
+        Err(failure) => {
+            let (origin, error) =
+                (origin(&visitor, &headers), Some(failure.public_message().sentence()));
+            render_refused(
+                &AccountPage { frame, name: user.name, origin, error, is_changed: false },
+                failure,
+            )
+        }
+    }
+}

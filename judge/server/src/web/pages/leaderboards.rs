@@ -1,0 +1,120 @@
+//! The leaderboards of problems and of sets.
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::extract::{Path, Query, State};
+use axum::response::Response;
+use serde::Deserialize;
+
+use super::show::{Figure, Markup, Words};
+use super::{Frame, Pager, render};
+use crate::catalog::{Listed, Set};
+use crate::store::standings::Place;
+use crate::store::submissions::Kind;
+use crate::web::App;
+use crate::{Failure, Result};
+
+#[derive(Deserialize)]
+pub struct Choice {
+    set: Option<String>,
+    #[serde(default)]
+    kind: Kind,
+    page: Option<u32>,
+}
+
+/// What both kinds of page show.
+struct Ranking {
+    kind: Kind,
+    kinds: Vec<Kind>,
+    /// To which `kind=...` is appended.
+    url: String,
+    places: Vec<Place>,
+    pager: Pager,
+    /// The heading of the column of what is solved, if there is one.
+    solved: Option<&'static str>,
+    /// What a puzzle's cost counts.
+    metric: Option<&'static str>,
+    is_sokoban: bool,
+    minimises: bool,
+}
+
+impl Place {
+    fn moves_and_pushes(&self) -> Option<u64> {
+        Some(self.costs.moves? + self.costs.pushes?)
+    }
+}
+
+#[derive(Template)]
+#[template(path = "problem-leaderboard.html")]
+struct ProblemPage {
+    frame: Frame,
+    listed: Listed,
+    ranking: Ranking,
+}
+
+pub async fn of_problem(
+    State(site): App,
+    frame: Frame,
+    Path(problem): Path<String>,
+    Query(choice): Query<Choice>,
+) -> Result<Response> {
+    let (listed, slice, kind) =
+        (site.problem(&problem, frame.user.as_ref())?, Pager::slice(choice.page), choice.kind);
+    let mut places = site.database.problem_leaders(&problem, kind, slice).await?;
+    let problem = listed.hosted.problem();
+    let ranking = Ranking {
+        kind,
+        kinds: listed.hosted.kinds(),
+        url: format!("{}/leaderboard?", listed.hosted.url()),
+        pager: Pager::around(&frame, slice, &mut places),
+        solved: (kind == Kind::Games).then_some("Boards"),
+        metric: problem
+            .checker
+            .metric()
+            .filter(|_| places.iter().any(|place| place.costs.cost.is_some())),
+        is_sokoban: problem.checker.puzzle() == Some("sokoban"),
+        minimises: problem.scoring.minimises() && kind == Kind::Programs,
+        places,
+    };
+    render(&ProblemPage { frame, listed, ranking })
+}
+
+#[derive(Template)]
+#[template(path = "set-leaderboard.html")]
+struct SetPage {
+    frame: Frame,
+    set: Arc<Set>,
+    sets: Vec<Arc<Set>>,
+    ranking: Ranking,
+}
+
+pub async fn of_set(
+    State(site): App,
+    frame: Frame,
+    Query(choice): Query<Choice>,
+) -> Result<Response> {
+    let (sets, slice, kind) =
+        (site.sets(frame.user.as_ref()), Pager::slice(choice.page), choice.kind);
+    let set = match &choice.set {
+        Some(name) => site.set(name, frame.user.as_ref())?,
+        None => sets.first().cloned().ok_or_else(|| Failure::not_found("no set has opened yet"))?,
+    };
+    let mut places = site.database.set_leaders(&set.name, kind, slice).await?;
+    let is_offered = |kind: &Kind| set.problems.iter().any(|hosted| hosted.kinds().contains(kind));
+    let ranking = Ranking {
+        kind,
+        kinds: [Kind::Programs, Kind::Challenges, Kind::Games]
+            .into_iter()
+            .filter(is_offered)
+            .collect(),
+        url: format!("/leaderboard?set={}&", set.name.escaped()),
+        pager: Pager::around(&frame, slice, &mut places),
+        places,
+        solved: Some("Solved"),
+        metric: None,
+        is_sokoban: false,
+        minimises: false,
+    };
+    render(&SetPage { frame, set, sets, ranking })
+}

@@ -1,0 +1,190 @@
+//! The pages, which are rendered here and work without scripts, but for the games.
+//! The templates escape every value that is not marked `safe`.
+
+mod accounts;
+mod admin;
+mod challenge;
+mod leaderboards;
+mod play;
+mod problems;
+mod show;
+mod submissions;
+mod submit;
+mod upload;
+
+use std::sync::Arc;
+
+use askama::Template;
+use axum::Router;
+use axum::extract::{FromRequestParts, OriginalUri, Request};
+use axum::http::request::Parts;
+use axum::http::{StatusCode, Uri, header};
+use axum::middleware::{Next, from_extractor};
+use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::routing::{get, post};
+
+use self::show::Words;
+use super::links;
+use super::visitor::{Admin, Visitor};
+use crate::site::Site;
+use crate::store::Slice;
+use crate::{Failure, Result, User};
+
+/// Rows on a page.
+const PAGE_ROWS: i64 = 50;
+
+pub fn routes() -> Router<Arc<Site>> {
+    let for_admins = Router::new()
+        .route("/admin", get(admin::overview))
+        .route("/admin/queue", get(admin::queue))
+        .route("/admin/users", get(admin::users))
+        .route("/admin/registration", post(admin::set_registration))
+        .route("/admin/class-list", post(admin::import_class))
+        .route("/admin/passwords", post(admin::reset_password))
+        .route("/admin/rejudges", post(admin::start_rejudge))
+        .route("/admin/rejudges/{id}", get(admin::rejudge))
+        .route_layer(from_extractor::<Admin>());
+    Router::new()
+        .route("/", get(problems::list))
+        .route("/help", get(problems::help))
+        .route("/problems", get(|| async { Redirect::to("/") }))
+        .route("/problems/{problem}", get(problems::statement))
+        .route("/problems/{problem}/files/{*name}", get(problems::file))
+        .route("/problems/{problem}/submit", get(submit::form).post(submit::send))
+        .route("/problems/{problem}/challenge", get(challenge::form).post(challenge::answer))
+        .route("/problems/{problem}/challenge/input", get(challenge::input))
+        .route("/problems/{problem}/play", get(play::boards))
+        .route("/problems/{problem}/play/{*case}", get(play::game))
+        .route("/problems/{problem}/leaderboard", get(leaderboards::of_problem))
+        .route("/leaderboard", get(leaderboards::of_set))
+        .route("/submissions", get(submissions::list))
+        .route("/submissions/{id}", get(submissions::one))
+        .route("/submissions/{id}/result", get(submissions::result))
+        .route("/login", get(accounts::login_form).post(accounts::log_in))
+        .route("/register", get(accounts::registration_form).post(accounts::register))
+        .route("/logout", post(accounts::log_out))
+        .route("/account", get(accounts::account).post(accounts::change_password))
+        .merge(for_admins)
+        .fallback(|| async { Failure::not_found("there is no such page") })
+}
+
+/// What every page has around it.
+pub struct Frame {
+    site_title: String,
+    user: Option<User>,
+    uri: Uri,
+}
+
+impl FromRequestParts<Arc<Site>> for Frame {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Self> {
+        let Ok(OriginalUri(uri)) = OriginalUri::from_request_parts(parts, site).await;
+        let user = Visitor::from_request_parts(parts, site).await?.user;
+        Ok(Self { site_title: site.catalog.shelf().title.clone(), user, uri })
+    }
+}
+
+impl Frame {
+    fn is_admin(&self) -> bool {
+        self.user.as_ref().is_some_and(|user| user.is_admin)
+    }
+
+    fn is_own(&self, name: &str) -> bool {
+        self.user.as_ref().is_some_and(|user| user.name == name)
+    }
+
+    /// The value of `aria-current` for a link to this part of the site.
+    fn current(&self, start: &str) -> &'static str {
+        let path = self.uri.path();
+        if path.starts_with(start) || (path == "/" && start == "/problems") {
+            "page"
+        } else {
+            "false"
+        }
+    }
+
+    /// A query that leads back here after signing in.
+    fn way_back(&self) -> String {
+        match self.uri.path() {
+            "/login" | "/register" => {
+                self.uri.query().map(|query| format!("?{query}")).unwrap_or_default()
+            }
+            _ => format!("?next={}", links::escaped(self.here())),
+        }
+    }
+
+    fn here(&self) -> &str {
+        self.uri.path_and_query().map_or("/", |here| here.as_str())
+    }
+}
+
+/// Links to the neighbours of a page of a list.
+struct Pager {
+    previous: Option<String>,
+    next: Option<String>,
+}
+
+impl Pager {
+    /// One row more than a page, which shows whether another follows.
+    fn slice(page: Option<u32>) -> Slice {
+        Slice { offset: i64::from(page.unwrap_or(1).max(1) - 1) * PAGE_ROWS, limit: PAGE_ROWS + 1 }
+    }
+
+    /// Cuts the rows of [`Pager::slice`] down to the page.
+    fn around<T>(frame: &Frame, slice: Slice, rows: &mut Vec<T>) -> Self {
+        let (page, has_more) = (slice.offset / PAGE_ROWS + 1, rows.len() as i64 > PAGE_ROWS);
+        rows.truncate(PAGE_ROWS as usize);
+        let link = |page| links::with(&frame.uri, "page", page);
+        Self {
+            previous: (page > 1).then(|| link(page - 1)),
+            next: has_more.then(|| link(page + 1)),
+        }
+    }
+}
+
+fn render(page: &impl Template) -> Result<Response> {
+    page.render().map(|html| Html(html).into_response()).map_err(Failure::internal)
+}
+
+/// A form again, with what was typed and why it was refused.
+fn render_refused(page: &impl Template, failure: Failure) -> Result<Response> {
+    let mut response = render(page)?;
+    *response.status_mut() = failure.status;
+    response
+        .headers_mut()
+        .extend(failure.retry_after.map(|seconds| (header::RETRY_AFTER, seconds.into())));
+    response.extensions_mut().insert(failure);
+    Ok(response)
+}
+
+#[derive(Template)]
+#[template(path = "error.html")]
+struct ErrorPage {
+    frame: Frame,
+    status: StatusCode,
+    message: String,
+}
+
+/// Puts a page in place of an error's JSON, and sends a stranger to sign in.
+pub async fn show_failures(frame: Frame, request: Request, next: Next) -> Result<Response> {
+    let is_read = request.method().is_safe();
+    let response = next.run(request).await;
+    let is_json =
+        response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json");
+    match response.extensions().get::<Failure>().filter(|_| is_json).cloned() {
+        None => Ok(response),
+        Some(failure) if failure.status == StatusCode::UNAUTHORIZED && is_read => {
+            Ok(Redirect::to(&links::login(frame.here())).into_response())
+        }
+        Some(failure) => {
+            let message = match failure.status {
+                StatusCode::UNAUTHORIZED => {
+                    "You are signed out. Sign in, go back, and send it again.".to_owned()
+                }
+                _ => failure.public_message().sentence(),
+            };
+            render_refused(&ErrorPage { frame, status: failure.status, message }, failure)
+        }
+    }
+}

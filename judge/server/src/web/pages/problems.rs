@@ -1,0 +1,199 @@
+//! The list of problems, a problem's statement and files, and the help page.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use askama::Template;
+use axum::body::Body;
+use axum::extract::{Path, State};
+use axum::http::header;
+use axum::response::{IntoResponse, Response};
+use gridjudge_grading::Verdict;
+use gridjudge_grading::language::Language;
+use tokio::io::AsyncReadExt;
+
+use super::show::{Count, Figure, Markup, Words};
+use super::{Frame, render};
+use crate::catalog::{Hosted, Listed, Set};
+use crate::store::standings::{Solver, Standing, Tally};
+use crate::store::submissions::Kind;
+use crate::web::{App, assets};
+use crate::{Failure, Result};
+
+#[derive(Template)]
+#[template(path = "problems.html")]
+struct ListPage {
+    frame: Frame,
+    sets: Vec<Arc<Set>>,
+    tallies: HashMap<(String, Kind), Tally>,
+    own: HashMap<(String, Kind), Standing>,
+    faults: usize,
+}
+
+impl ListPage {
+    fn solvers(&self, hosted: &Hosted) -> i64 {
+        self.tallies
+            .get(&(hosted.name().to_owned(), Kind::Programs))
+            .map_or(0, |tally| tally.solvers)
+    }
+
+    fn standing(&self, hosted: &Hosted, kind: &Kind) -> Option<&Standing> {
+        self.own.get(&(hosted.name().to_owned(), *kind))
+    }
+
+    fn is_solved(&self, hosted: &Hosted) -> bool {
+        let is_solved =
+            |kind| self.standing(hosted, kind).is_some_and(|standing| standing.solutions > 0);
+        [Kind::Programs, Kind::Challenges].iter().any(is_solved)
+    }
+
+    fn solved(&self, set: &Set) -> usize {
+        set.problems.iter().filter(|hosted| self.is_solved(hosted)).count()
+    }
+}
+
+impl Hosted {
+    /// The ways in which it can be solved.
+    pub(super) fn kinds(&self) -> Vec<Kind> {
+        let offers = [true, self.problem().has_challenge(), !self.boards.is_empty()];
+        let kinds = [Kind::Programs, Kind::Challenges, Kind::Games].into_iter().zip(offers);
+        kinds.filter_map(|(kind, is_offered)| is_offered.then_some(kind)).collect()
+    }
+
+    pub(super) fn url(&self) -> String {
+        crate::web::links::problem(self.name())
+    }
+}
+
+impl Kind {
+    /// The page on which one does it, and what that is called.
+    pub(super) fn tab(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Programs | Self::Runs => ("submit", "Submit"),
+            Self::Challenges => ("challenge", "Challenge"),
+            Self::Games => ("play", "Play"),
+        }
+    }
+}
+
+pub async fn list(State(site): App, frame: Frame) -> Result<Response> {
+    let tallies = site.database.tallies().await?.into_iter();
+    let own = match &frame.user {
+        Some(user) => site.database.standings_of_user(user.id).await?,
+        None => Vec::new(),
+    };
+    render(&ListPage {
+        sets: site.sets(frame.user.as_ref()),
+        tallies: tallies.map(|tally| ((tally.problem.clone(), tally.kind), tally)).collect(),
+        own: own
+            .into_iter()
+            .map(|standing| ((standing.problem.clone(), standing.kind), standing))
+            .collect(),
+        faults: site.catalog.shelf().faults.len(),
+        frame,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "statement.html")]
+struct StatementPage {
+    frame: Frame,
+    listed: Listed,
+    tallies: Vec<Tally>,
+    solvers: Vec<Solver>,
+    /// The languages whose time differs, with their seconds.
+    times: Vec<(String, f64)>,
+}
+
+impl StatementPage {
+    fn tally(&self, kind: &Kind) -> Tally {
+        self.tallies.iter().find(|tally| tally.kind == *kind).cloned().unwrap_or_default()
+    }
+}
+
+pub async fn statement(
+    State(site): App,
+    frame: Frame,
+    Path(problem): Path<String>,
+) -> Result<Response> {
+    let listed = site.problem(&problem, frame.user.as_ref())?;
+    let Hosted { snapshot, limits, .. } = &*listed.hosted;
+    let time = |language: &Language| {
+        (
+            language.name().to_owned(),
+            snapshot.problem.limits_for(language.id(), *limits).time_seconds,
+        )
+    };
+    let times = site
+        .languages()
+        .into_iter()
+        .map(time)
+        .filter(|(_, time)| *time != limits.time_seconds)
+        .collect();
+    let (tallies, solvers) =
+        (site.database.tallies_of(&problem).await?, site.database.recent_solvers(&problem).await?);
+    render(&StatementPage { frame, listed, tallies, solvers, times })
+}
+
+pub async fn file(
+    State(site): App,
+    frame: Frame,
+    Path((problem, name)): Path<(String, String)>,
+) -> Result<Response> {
+    let hosted = site.problem(&problem, frame.user.as_ref())?.hosted;
+    let path = hosted
+        .files
+        .get(&name)
+        .ok_or_else(|| Failure::not_found("the problem has no such file"))?;
+    let file = tokio::fs::File::open(path).await.map_err(Failure::internal)?;
+    let length = file.metadata().await.map_err(Failure::internal)?.len();
+    let chunks = futures_util::stream::try_unfold(file, |mut file| async move {
+        let mut chunk = Vec::with_capacity(64 << 10);
+        file.read_buf(&mut chunk).await.map(|read| (read > 0).then_some((chunk, file)))
+    });
+    // A setter's picture or page must not run scripts as this site. A sandbox would stop a PDF viewer.
+    let kind = assets::media_type(&name);
+    let policy = match &*kind {
+        "application/pdf" => "frame-ancestors 'none'",
+        _ => {
+            "sandbox allow-downloads; default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+        }
+    };
+    // Nor may a page of ours be made to load it as a script.
+    let kind =
+        if kind.contains("javascript") { "text/plain; charset=utf-8".to_owned() } else { kind };
+    let headers = [
+        (header::CONTENT_TYPE, kind),
+        (header::CONTENT_SECURITY_POLICY, policy.to_owned()),
+        (header::CONTENT_LENGTH, length.to_string()),
+    ];
+    Ok((headers, Body::from_stream(chunks)).into_response())
+}
+
+#[derive(Template)]
+#[template(path = "help.html")]
+struct HelpPage<'a> {
+    frame: Frame,
+    languages: Vec<&'a Language>,
+    /// Only a server that judges has looked at its compilers.
+    knows_versions: bool,
+    verdicts: [(Verdict, &'static str); 8],
+}
+
+pub async fn help(State(site): App, frame: Frame) -> Result<Response> {
+    let verdicts = [
+        (Verdict::AC, "Every case passed."),
+        (Verdict::WA, "The output is not a right answer."),
+        (Verdict::TLE, "The program took too long."),
+        (Verdict::MLE, "It used too much memory."),
+        (Verdict::OLE, "It printed too much."),
+        (Verdict::RTE, "It crashed, or ended with a status other than 0."),
+        (Verdict::CE, "It does not compile. You see the compiler's words."),
+        (
+            Verdict::JE,
+            "The judge failed. That is never your fault, and does not count against you.",
+        ),
+    ];
+    let knows_versions = site.fleet.is_none() && site.local.presence().slots > 0;
+    render(&HelpPage { frame, languages: site.languages(), knows_versions, verdicts })
+}

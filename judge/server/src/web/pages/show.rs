@@ -1,0 +1,108 @@
+//! How values look on a page. They are methods, since templates pass references of any depth.
+
+use gridjudge_grading::{Costs, Verdict};
+use gridjudge_puzzles::text::{counted, printable};
+
+use crate::clock::Moment;
+use crate::store::submissions::Kind;
+use crate::web::links;
+
+pub trait Markup {
+    /// HTML that holds nobody's text.
+    fn markup(&self) -> String;
+}
+
+impl Markup for Moment {
+    fn markup(&self) -> String {
+        format!(r#"<time datetime="{self}">{}</time>"#, self.for_people())
+    }
+}
+
+impl Markup for Verdict {
+    fn markup(&self) -> String {
+        format!(r#"<abbr class="verdict {self}" title="{}">{self}</abbr>"#, self.meaning())
+    }
+}
+
+pub trait Figure {
+    /// A dash where there is none.
+    fn figure(&self) -> String;
+}
+
+impl Figure for Option<f64> {
+    fn figure(&self) -> String {
+        self.map_or_else(|| "–".to_owned(), |number| number.to_string())
+    }
+}
+
+impl Figure for Option<u64> {
+    fn figure(&self) -> String {
+        self.map_or_else(|| "–".to_owned(), |number| number.to_string())
+    }
+}
+
+impl Figure for Costs {
+    /// Empty where there is none.
+    fn figure(&self) -> String {
+        match *self {
+            Self { moves: Some(moves), pushes: Some(pushes), .. } => {
+                format!("moves + pushes = {moves} + {pushes} = {}", moves + pushes)
+            }
+            Self { cost, .. } => cost.map(|cost| format!("cost {cost}")).unwrap_or_default(),
+        }
+    }
+}
+
+pub trait Count {
+    /// Such as `3 cases`.
+    fn of(&self, noun: &str) -> String;
+    /// Kibibytes as mebibytes.
+    fn mebibytes(&self) -> String;
+}
+
+impl<N: Copy + TryInto<u64>> Count for N {
+    fn of(&self, noun: &str) -> String {
+        counted((*self).try_into().unwrap_or(0), noun)
+    }
+
+    fn mebibytes(&self) -> String {
+        format!("{:.1}", (*self).try_into().unwrap_or(0) as f64 / 1024.0)
+    }
+}
+
+pub trait Words {
+    /// With a capital.
+    fn heading(&self) -> String;
+    /// With a capital and a full stop.
+    fn sentence(&self) -> String;
+    /// With control bytes made visible.
+    fn disarmed(&self) -> String;
+    /// For part of an address.
+    fn escaped(&self) -> String;
+}
+
+impl Words for str {
+    fn heading(&self) -> String {
+        let mut signs = self.chars();
+        signs.next().into_iter().flat_map(char::to_uppercase).chain(signs).collect()
+    }
+
+    fn sentence(&self) -> String {
+        self.heading() + if self.ends_with(['.', '?']) { "" } else { "." }
+    }
+
+    fn disarmed(&self) -> String {
+        printable(self.as_bytes())
+    }
+
+    fn escaped(&self) -> String {
+        links::escaped(self)
+    }
+}
+
+impl Kind {
+    /// For one submission.
+    pub(super) fn noun(self) -> &'static str {
+        self.name().trim_end_matches('s')
+    }
+}

@@ -1,0 +1,49 @@
+//! A form that may hold a file.
+
+use std::collections::HashMap;
+
+use axum::body::Bytes;
+use axum::extract::{FromRequest, Multipart, Request};
+use gridjudge_puzzles::text::decode;
+
+use crate::{Failure, Result};
+
+#[derive(Default)]
+pub struct Upload {
+    fields: HashMap<String, String>,
+    /// Its name and its contents.
+    pub file: Option<(String, Bytes)>,
+}
+
+impl<S: Send + Sync> FromRequest<S> for Upload {
+    type Rejection = Failure;
+
+    async fn from_request(request: Request, state: &S) -> Result<Self> {
+        let mut parts = Multipart::from_request(request, state).await.map_err(Failure::invalid)?;
+        let mut upload = Self::default();
+        while let Some(part) = parts.next_field().await.map_err(Failure::invalid)? {
+            let (name, file_name) =
+                (part.name().unwrap_or_default().to_owned(), part.file_name().map(str::to_owned));
+            let bytes = part.bytes().await.map_err(Failure::invalid)?;
+            match file_name {
+                Some(file_name) if file_name.is_empty() => {}
+                Some(file_name) => upload.file = Some((file_name, bytes)),
+                None => {
+                    drop(upload.fields.insert(name, String::from_utf8_lossy(&bytes).into_owned()))
+                }
+            }
+        }
+        Ok(upload)
+    }
+}
+
+impl Upload {
+    pub fn field(&self, name: &str) -> &str {
+        self.fields.get(name).map_or("", String::as_str)
+    }
+
+    /// The file's text if there is one, and else what was typed into this field.
+    pub fn text(&self, field: &str) -> String {
+        self.file.as_ref().map_or_else(|| self.field(field).to_owned(), |(_, bytes)| decode(bytes))
+    }
+}

@@ -1,0 +1,185 @@
+//! Who is asking, and from where.
+
+use std::net::{IpAddr, SocketAddr};
+use std::str::FromStr;
+use std::sync::Arc;
+
+use axum::extract::{ConnectInfo, FromRequestParts, Request, State};
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, header};
+use axum::middleware::Next;
+use axum::response::Response;
+use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
+use ipnet::IpNet;
+
+use super::App;
+use crate::site::accounts::TOKEN_LIFETIME;
+use crate::{Failure, Result, User};
+
+const COOKIE: &str = "gridjudge";
+
+/// The address or network of a reverse proxy.
+#[derive(Clone, Debug)]
+pub struct Proxy(IpNet);
+
+impl FromStr for Proxy {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+        network
+            .map(Self)
+            .map_err(|_| "expected an address or a network, such as 127.0.0.1 or 10.0.0.0/8")
+    }
+}
+
+/// The client, behind any trusted proxies.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Peer {
+    pub address: IpAddr,
+    pub is_https: bool,
+}
+
+#[derive(Clone)]
+pub struct Visitor {
+    pub peer: Peer,
+    pub user: Option<User>,
+    pub token: Option<String>,
+}
+
+/// A user who is signed in.
+pub struct Member(pub User);
+
+pub struct Admin(pub User);
+
+/// The user's name, on a response, for the log.
+#[derive(Clone)]
+pub struct SignedIn(pub String);
+
+impl Peer {
+    /// Each proxy appends the address that it saw, and all before the last untrusted one is hearsay.
+    fn of(socket: IpAddr, headers: &HeaderMap, proxies: &[Proxy]) -> Self {
+        let is_trusted = |address: IpAddr| proxies.iter().any(|proxy| proxy.0.contains(&address));
+        let values = |name| {
+            let lines =
+                headers.get_all(name).into_iter().map(|line| line.to_str().unwrap_or_default());
+            lines.flat_map(|line| line.split(',')).map(str::trim)
+        };
+        let mut address = socket.to_canonical();
+        let is_https = is_trusted(address) && values("x-forwarded-proto").next() == Some("https");
+        for hop in values("x-forwarded-for").rev() {
+            match hop.parse().or_else(|_| hop.parse().map(|socket: SocketAddr| socket.ip())) {
+                Ok(hop) if is_trusted(address) => address = IpAddr::to_canonical(&hop),
+                _ => break,
+            }
+        }
+        Self { address, is_https }
+    }
+
+    /// The `Set-Cookie` header that signs a browser in, or without a token out.
+    pub fn session(self, token: Option<String>) -> [(header::HeaderName, String); 1] {
+        let seconds = if token.is_some() { TOKEN_LIFETIME.as_secs() } else { 0 };
+        let cookie = Cookie::build((COOKIE, token.unwrap_or_default())).path("/").http_only(true);
+        let cookie = cookie.same_site(SameSite::Lax).secure(self.is_https);
+        [(header::SET_COOKIE, format!("{cookie}; Max-Age={seconds}"))]
+    }
+}
+
+pub async fn locate(
+    State(proxies): State<Arc<[Proxy]>>,
+    ConnectInfo(socket): ConnectInfo<SocketAddr>,
+    mut request: Request,
+    next: Next,
+) -> Response {
+    let peer = Peer::of(socket.ip(), request.headers(), &proxies);
+    request.extensions_mut().insert(peer);
+    next.run(request).await
+}
+
+pub async fn identify(
+    State(site): App,
+    axum::Extension(peer): axum::Extension<Peer>,
+    mut request: Request,
+    next: Next,
+) -> Result<Response> {
+    let stated = request
+        .headers()
+        .get(header::AUTHORIZATION)
+        .and_then(|value| value.to_str().ok()?.split_once(' '));
+    let bearer = stated
+        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
+        .map(|(_, token)| token.trim().to_owned());
+    let token = bearer.or_else(|| {
+        Some(CookieJar::from_headers(request.headers()).get(COOKIE)?.value().to_owned())
+    });
+    let user = match &token {
+        Some(token) => site.user_with_token(token).await?,
+        None => None,
+    };
+    let name = user.as_ref().map(|user| SignedIn(user.name.clone()));
+    request.extensions_mut().insert(Visitor { peer, user, token });
+    let mut response = next.run(request).await;
+    name.into_iter().for_each(|name| drop(response.extensions_mut().insert(name)));
+    Ok(response)
+}
+
+impl<S: Sync> FromRequestParts<S> for Visitor {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        parts
+            .extensions
+            .get()
+            .cloned()
+            .ok_or_else(|| Failure::internal("this route identifies nobody"))
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Member {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let Visitor { user, token, .. } = Visitor::from_request_parts(parts, state).await?;
+        user.map(Self).ok_or_else(|| {
+            Failure::unauthorized(match token {
+                Some(_) => "the token is unknown or has expired; sign in again",
+                None => "sign in first: send `Authorization: Bearer TOKEN`, with a token from POST /api/v1/tokens",
+            })
+        })
+    }
+}
+
+impl<S: Sync> FromRequestParts<S> for Admin {
+    type Rejection = Failure;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let Member(user) = Member::from_request_parts(parts, state).await?;
+        user.is_admin
+            .then_some(Self(user))
+            .ok_or_else(|| Failure::forbidden("this is for administrators only"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn peer(socket: &str, forwarded: &str, proxies: &[&str]) -> (String, bool) {
+        let mut headers = HeaderMap::new();
+        headers.insert("x-forwarded-for", forwarded.parse().unwrap());
+        headers.insert("x-forwarded-proto", "https".parse().unwrap());
+        let proxies = Vec::from_iter(proxies.iter().map(|proxy| proxy.parse().unwrap()));
+        let Peer { address, is_https } = Peer::of(socket.parse().unwrap(), &headers, &proxies);
+        (address.to_string(), is_https)
+    }
+
+    #[test]
+    fn forwarded_addresses_count_only_as_far_as_proxies_are_trusted() {
+        let (forwarded, local) = ("192.0.2.1, 192.0.2.2, 10.1.1.1", "127.0.0.1");
+        assert_eq!(peer(local, forwarded, &[]), (local.into(), false));
+        assert_eq!(peer(local, forwarded, &["10.0.0.0/8"]), (local.into(), false));
+        assert_eq!(peer("::ffff:127.0.0.1", forwarded, &[local]), ("10.1.1.1".into(), true));
+        assert_eq!(peer(local, forwarded, &[local, "10.0.0.0/8"]), ("192.0.2.2".into(), true));
+        assert_eq!(peer(local, "192.0.2.1, unknown", &[local]), (local.into(), true));
+    }
+}

@@ -1,0 +1,2 @@
+version: 1
+order: [sum, average, guess, klotski, klotski-moves, sokoban, sokoban-cody]

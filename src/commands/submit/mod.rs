@@ -1,0 +1,161 @@
+//! `submit`: sends a file to a site, and shows its verdict.
+
+mod client;
+mod logins;
+
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use gridjudge_grading::language::Languages;
+use gridjudge_grading::{Judgement, Report, files};
+use gridjudge_server::MAX_TEXT_BYTES;
+use serde_json::{Value, json};
+
+use self::client::{Client, Refusal};
+use self::logins::Logins;
+use crate::failure::{Failure, Status};
+use crate::files::Input;
+use crate::reports::text::{one_line, print_detail, print_report, print_verdict};
+use crate::terminal::{self, Progress};
+
+pub const EXAMPLES: &str = "\
+Examples:
+  gridjudge submit sum solution.py --server http://10.0.0.5:8080 --user NAME
+  gridjudge submit sum solution.py          to the same site again, with no password";
+
+const DEFAULT_SERVER: &str = "http://127.0.0.1:8080";
+/// How often it asks again, two seconds apart, while the site is away.
+const RETRIES: usize = 60;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The problem's name on the site
+    problem: String,
+    /// The program, in one file
+    file: Option<PathBuf>,
+    /// The site's address [default: the one last signed in to, or else http://127.0.0.1:8080]
+    #[arg(long, value_name = "URL", env = "GRIDJUDGE_SERVER", hide_env_values = true)]
+    server: Option<String>,
+    /// Sign in with this name; the password is asked for, or read from GRIDJUDGE_PASSWORD
+    #[arg(long, value_name = "NAME")]
+    user: Option<String>,
+    /// Use this token, and do not sign in
+    #[arg(long, env = "GRIDJUDGE_TOKEN", hide_env_values = true)]
+    token: Option<String>,
+    /// The language, where the file's extension does not tell
+    #[arg(long, short, value_name = "L")]
+    language: Option<String>,
+}
+
+impl Arguments {
+    pub fn run(self, json: bool) -> Result<Status, Failure> {
+        let input = Input::new(self.file.as_deref());
+        let (source, language) = (input.text()?, self.language(input)?);
+        if source.len() > MAX_TEXT_BYTES {
+            return Err(Failure::bad_input(format!(
+                "{input}: larger than the limit of {} MiB",
+                MAX_TEXT_BYTES >> 20
+            )));
+        }
+        let mut logins = Logins::read();
+        let mut client =
+            Client::new(self.server.as_deref().or(logins.last_server()).unwrap_or(DEFAULT_SERVER))?;
+        client.token =
+            self.token.clone().or_else(|| logins.token(&client.server, self.user.as_deref()));
+        let (path, program) = (
+            format!("/problems/{}/submissions", client::escaped(&self.problem)),
+            json!({ "language": language, "source": source }),
+        );
+        let receipt = match client.post(&path, &program) {
+            Err(Refusal::SignedOut(_)) if self.token.is_none() => {
+                self.sign_in(&mut client, &mut logins)?;
+                client.post(&path, &program)
+            }
+            other => other,
+        };
+        let id = receipt?["id"].clone();
+        terminal::note(&format!("submitted as {}/submissions/{id}", client.server));
+        show(await_result(&client, &id)?, &input.to_string(), json)
+    }
+
+    fn language(&self, input: Input<'_>) -> Result<String, Failure> {
+        if let Some(stated) = &self.language {
+            return Ok(stated.clone());
+        }
+        let languages = Languages::from_environment()?;
+        let known = input.path().and_then(|path| languages.of_file(&files::name_of(path)));
+        let unknown =
+            || Failure::bad_input(format!("{input}: its language is not known; give --language"));
+        known.map(|language| language.id().to_owned()).ok_or_else(unknown)
+    }
+
+    fn sign_in(&self, client: &mut Client, logins: &mut Logins) -> Result<(), Failure> {
+        let name = match self.user.clone().or_else(|| logins.user(&client.server)) {
+            Some(name) => name,
+            None if io::stdin().is_terminal() => {
+                terminal::ask(&format!("Your name on {}: ", client.server))?
+            }
+            None => {
+                return Err(Failure::bad_input(format!(
+                    "{}: sign in with --user NAME, or give --token",
+                    client.server
+                )));
+            }
+        };
+        let password = std::env::var("GRIDJUDGE_PASSWORD")
+            .or_else(|_| terminal::ask_secret(&format!("Password of {name}: ")))?;
+        let reply = client.post("/tokens", &json!({ "name": name, "password": password }))?;
+        let token = reply["token"].as_str().unwrap_or_default();
+        if let Err(cause) = logins.remember(&client.server, &name, token) {
+            terminal::warning(&format!("you will have to sign in again next time: {cause}"));
+        }
+        client.token = Some(token.to_owned());
+        Ok(())
+    }
+}
+
+fn await_result(client: &Client, id: &Value) -> Result<Value, Failure> {
+    let (progress, mut failures) = (Progress::start(1), 0);
+    progress.say("waiting for the verdict");
+    loop {
+        match client.get(&format!("/submissions/{id}?wait=1")) {
+            Ok(state) if state["status"] == "done" => return Ok(state),
+            Ok(state) => {
+                let verdicts =
+                    state["progress"].as_array().into_iter().flatten().filter_map(Value::as_str);
+                progress.say(&format!(
+                    "{} {}",
+                    state["status"].as_str().unwrap_or_default(),
+                    Vec::from_iter(verdicts).join(" ")
+                ));
+                failures = 0;
+            }
+            Err(Refusal::Away(_)) if failures < RETRIES => {
+                progress.say("the site is away; the submission is safe");
+                std::thread::sleep(Duration::from_secs(2));
+                failures += 1;
+            }
+            Err(refusal) => return Err(refusal.into()),
+        }
+    }
+}
+
+fn show(result: Value, file: &str, json: bool) -> Result<Status, Failure> {
+    let unreadable =
+        |cause| Failure::judge_error(format!("the site's answer cannot be read: {cause}"));
+    let judgement: Judgement = serde_json::from_value(result.clone()).map_err(unreadable)?;
+    if json {
+        terminal::print_json(&result);
+    } else if let Ok(report) = serde_json::from_value::<Report>(result) {
+        print_report(
+            &Report { submission: file.to_owned(), ..report.clone() },
+            report.cases.len(),
+            None,
+        );
+    } else {
+        print_detail(&judgement, 2);
+        print_verdict(&judgement, [one_line(&judgement.message)], None);
+    }
+    Ok(judgement.verdict.into())
+}
