@@ -44,7 +44,7 @@ enum Action {
         #[arg(long)]
         admin: bool,
         #[command(flatten)]
-        password: Password,
+        password: Secret,
     },
     /// Make the accounts of a class list, and print them with their passwords as CSV
     #[command(after_help = EXAMPLES)]
@@ -57,7 +57,7 @@ enum Action {
     Password {
         name: String,
         #[command(flatten)]
-        password: Password,
+        password: Secret,
     },
     /// Make a user an administrator
     #[command(after_help = EXAMPLES)]
@@ -71,13 +71,13 @@ enum Action {
 }
 
 #[derive(clap::Args)]
-struct Password {
+struct Secret {
     /// The password; other users of this machine can see a command's arguments
     #[arg(long, env = "GRIDJUDGE_PASSWORD", hide_env_values = true)]
     password: Option<String>,
 }
 
-impl Password {
+impl Secret {
     /// Also tells whether it was made here.
     fn read(&self) -> Result<(String, bool), Failure> {
         let given = match &self.password {

@@ -1,5 +1,7 @@
 //! Numbered migrations. The table `migrations` has a row for each one that has run.
 
+use std::path::Path;
+
 use super::{Database, Location, Transaction, sql};
 use crate::clock::Moment;
 use crate::{Failure, Result};
@@ -41,14 +43,27 @@ impl Database {
         Ok(database)
     }
 
+    /// A new SQLite file that is whole after each commit, as a backup must be.
+    pub(super) async fn without_log(file: &Path) -> Result<Self> {
+        let location = Location::Sqlite(file.to_owned());
+        location.create()?;
+        let database = Self::connect(&location).await?;
+        database.migrate().await.map(|()| database)
+    }
+
     /// Connects without changing anything, and gives the schema's version: 0 if there is none.
     pub(super) async fn inspect(location: &Location) -> Result<(Self, usize)> {
         if matches!(location, Location::Sqlite(path) if !path.is_file()) {
             return Err(Failure::invalid(format!("{location}: there is no such file")));
         }
         let database = Self::connect(location).await?;
-        let found = async { version(&mut database.snapshot().await?).await }.await;
-        match found {
+        let found = async {
+            let mut reading = database.snapshot().await?;
+            let version = version(&mut reading).await?;
+            // A dropped transaction would hold its lock a little longer.
+            reading.commit().await.map(|()| version)
+        };
+        match found.await {
             Ok(version) => Ok((database, version)),
             Err(failure) => {
                 database.close().await;

@@ -38,11 +38,8 @@ pub async fn back_up(site: &Location, file: &Path) -> Result<Copied> {
     let draft = folder.path().join("backup");
     let copied = if source.is_postgres() {
         require_newest(site, version)?;
-        let target = Database::open(&Location::Sqlite(draft.clone())).await?;
+        let target = Database::without_log(&draft).await?;
         let copied = copy(&source, &target, false).await;
-        target.close().await;
-        let (target, _) = Database::inspect(&Location::Sqlite(draft.clone())).await?;
-        target.run(sql!("PRAGMA journal_mode = DELETE")).await?;
         target.close().await;
         copied?
     } else {

@@ -1,0 +1,70 @@
+use serde_json::Value as Json;
+
+use super::*;
+use crate::clock::Moment;
+use crate::store::challenges::Posed;
+use crate::store::schema::{TABLES, table_names};
+use crate::store::transfer::{back_up, move_site, restore};
+
+/// More rows than one batch of a copy, and some in every table.
+async fn fill(database: &Database) -> Result<()> {
+    database.set_setting("name", "välue").await?;
+    database.set_memberships(&[("p".to_owned(), "s".to_owned())].into()).await?;
+    database
+        .add_token(&database.user_named("u1").await?.unwrap(), "", "token", Moment::now())
+        .await?;
+    database.add_judged(&program(1, "p"), &scored(Some(100.0))).await?;
+    database.add_judged(&program(2, "p"), &scored(Some(33.33))).await?;
+    database.start_rejudge("p", "v").await?;
+    database.note_hint(1, "p", "sample/1").await?;
+    let [version, input, answer] = ["v", "1\n", "2\n"].map(str::to_owned);
+    database
+        .put_challenge(
+            1,
+            "p",
+            &Posed { ticket: 1 << 52, seed: 7, version, input, answer, is_proved: true },
+            None,
+        )
+        .await
+}
+
+async fn dump(location: &Location) -> Result<Vec<Vec<Json>>> {
+    let (database, mut tables) = (Database::open(location).await?, Vec::new());
+    for (table, key) in TABLES {
+        let mut rows: Vec<Json> = database
+            .rows(sql!(format!("SELECT * FROM {table} ORDER BY {}", key.join(", "))))
+            .await?;
+        rows.sort_by_key(Json::to_string);
+        assert!(!rows.is_empty(), "{table}");
+        tables.push(rows);
+    }
+    assert_eq!(table_names(&mut database.snapshot().await?).await?.len(), TABLES.len() + 1);
+    database.close().await;
+    Ok(tables)
+}
+
+async fn a_site_comes_whole_through_a_move_a_backup_and_a_restore(engine: Engine) -> Result<()> {
+    let (original, first) = Engine::Sqlite.site(450).await?;
+    fill(&original).await?;
+    original.close().await;
+    let (moved, restored) = (engine.place().await?, engine.place().await?);
+    assert_eq!(move_site(&first.location, &moved.location).await?.users, 450);
+    let file = moved.folder.path().join("backup");
+    for _ in 0..2 {
+        assert_eq!(back_up(&moved.location, &file).await?.submissions, 2);
+    }
+    restore(&file, &restored.location, false).await?;
+    assert!(
+        restore(&file, &restored.location, false).await.unwrap_err().message.contains("--replace")
+    );
+    restore(&file, &restored.location, true).await?;
+    assert_eq!(dump(&restored.location).await?, dump(&first.location).await?);
+    // New ids go on from the old ones.
+    assert_eq!(
+        Database::open(&restored.location).await?.enqueue(&program(3, "p"), 9).await?,
+        Some(3)
+    );
+    Ok(())
+}
+
+on_both!(a_site_comes_whole_through_a_move_a_backup_and_a_restore);
