@@ -1,0 +1,153 @@
+use serde_json::json;
+
+use crate::site::{PASSWORD, Server};
+use crate::{desk, table};
+
+#[test]
+fn a_bad_registration_is_told_why() {
+    let desk = desk();
+    let server = Server::start(&desk, "--workers 0");
+    server.register("Zoë B");
+    let register = |name, password| {
+        server.stranger().post("/users", json!({ "name": name, "password": password }))
+    };
+    register(" ZOË b ", PASSWORD).is_refused(409, "is taken");
+    register("bo", "short").is_refused(400, "at least 8");
+    for name in ["", "<b>", "=1+1", "a\u{202e}b", "a\0", &"x".repeat(65)] {
+        server
+            .stranger()
+            .post("/users", json!({ "name": name, "password": PASSWORD }))
+            .is_refused(400, "a name starts with");
+    }
+    server
+        .stranger()
+        .post("/users", json!({ "name": "bo" }))
+        .is_refused(400, "missing field `password`");
+    server
+        .stranger()
+        .post("/users", json!({ "name": "bo", "password": PASSWORD, "is_admin": true }))
+        .is(201);
+    assert_eq!(server.sign_in("BO").get("/me").is(200)["is_admin"], false);
+}
+
+#[test]
+fn neither_passwords_nor_tokens_are_stored_or_logged() {
+    let desk = desk();
+    let server = Server::start(&desk, "--workers 0 --verbose");
+    let ann = server.register("ann");
+    ann.get("/me").is(200);
+    let log = crate::site::eventually("the log", || {
+        Some(desk.read("log")).filter(|log| log.contains("/api/v1/me"))
+    });
+    let stored = String::from_iter(desk.snapshot("gridjudge-data").into_values());
+    assert!(stored.contains("$argon2id$"));
+    for secret in [PASSWORD, ann.token.as_deref().unwrap()] {
+        assert!(!stored.contains(secret) && !log.contains(secret), "{secret}");
+    }
+    assert!(
+        log.lines()
+            .all(|line| serde_json::from_str::<serde_json::Value>(line).unwrap()["level"]
+                .is_string())
+    );
+    assert!(log.contains("gridjudge user add NAME --admin"), "{log}");
+}
+
+#[test]
+fn registration_is_open_by_invitation_or_closed_and_stays_so() {
+    let desk = desk();
+    let server = Server::start(&desk, "--workers 0 --registration invite");
+    let host = server.admin(&desk, "");
+    let register = |server: &Server, code: &str| {
+        server
+            .stranger()
+            .post("/users", json!({ "name": "ann", "password": PASSWORD, "code": code }))
+    };
+    register(&server, "").is_refused(403, "invitation `code`");
+    register(&server, "guess").is_refused(403, "is wrong");
+    register(&server, host.get("/admin/registration").is(200)["code"].as_str().unwrap()).is(201);
+    host.put("/admin/registration", json!({ "registration": "closed" })).is(200);
+    drop(server);
+    register(&Server::start(&desk, "--workers 0"), "").is_refused(403, "closed");
+}
+
+#[test]
+fn a_new_password_ends_the_old_one_and_its_tokens() {
+    let desk = desk();
+    let server = Server::start(&desk, "--workers 0");
+    let (host, ann) = (server.admin(&desk, ""), server.register("ann"));
+    let sign_in = |password: &str| {
+        server.stranger().post("/tokens", json!({ "name": "ann", "password": password }))
+    };
+    ann.put("/me/password", json!({ "current": "not this one", "new": "another one" }))
+        .is_refused(403, "wrong");
+    ann.put("/me/password", json!({ "current": PASSWORD, "new": "another one" })).is(200);
+    ann.get("/me").is_refused(401, "expired");
+    let reset = host.post("/admin/users/ann/password", json!({})).is(200);
+    sign_in("another one").is_refused(401, "wrong");
+    sign_in(reset["password"].as_str().unwrap()).is(200);
+    let made = desk.run("user password ann --json").json().remove(0);
+    sign_in(made["password"].as_str().unwrap()).is(200);
+    desk.run("user password nobody").is_refused("there is no user `nobody`");
+    desk.run("user list --data elsewhere").is_refused("there is no site here");
+}
+
+#[test]
+fn a_class_list_makes_each_account_once() {
+    let desk = desk();
+    let server = Server::start(&desk, "--workers 0");
+    let host = server.admin(&desk, "");
+    server.register("early");
+    let list = "Name;Student ID;Email\r\nÉlève Un;007;\r\nÉlève Un;008;\r\n=Trois;9;t3@example.org\r\nQuatre;10;early@example.org\r\n;;\r\n";
+    desk.write("class.csv", Vec::from_iter(list.chars().map(|sign| sign as u8)));
+    let first = desk.run("user import class.csv --json");
+    assert_eq!(
+        (first.each("user"), first.each("status")),
+        ("eleve.un|eleve.un2|t3|early".into(), "new|new|new|taken".into())
+    );
+    server
+        .stranger()
+        .post("/tokens", json!({ "name": "eleve.un2", "password": first.json()[1]["password"] }))
+        .is(200);
+
+    let again = host.send(
+        "POST",
+        "/api/v1/admin/class-list",
+        &[],
+        format!("\u{feff}{list}Élève Un;11;\r\n").as_bytes(),
+    );
+    assert_eq!(
+        table(&again.is(200), &["user", "status"]),
+        "eleve.un known|eleve.un2 known|t3 known|early taken|eleve.un3 new"
+    );
+    let grades = host.get("/admin/sets/main/grades").text;
+    assert!(grades.contains("\"Élève Un\"") && grades.contains("\"'=Trois\""), "{grades}");
+
+    desk.pipe("user,password\nfive,long enough\nsix,short\n", "user import")
+        .is_refused("six: a password needs");
+    assert!(!desk.run("user list").out.contains("five"));
+}
+
+#[test]
+fn the_sign_in_form_leads_only_to_this_site() {
+    let desk = desk();
+    let server = Server::start(&desk, "--workers 0");
+    server.register("ann");
+    for (next, onward) in [
+        ("/help", "/help"),
+        ("//example.org", "/"),
+        ("/%5Cexample.org", "/"),
+        ("http://example.org", "/"),
+        ("/%09/x", "/"),
+    ] {
+        let form = format!("name=ann&password=correct+horse&next={next}");
+        let reply = server.stranger().send(
+            "POST",
+            "/login",
+            &[("Content-Type", "application/x-www-form-urlencoded")],
+            form.as_bytes(),
+        );
+        assert_eq!(reply.header("location"), onward);
+        let cookie = reply.header("set-cookie");
+        assert!(cookie.contains("HttpOnly") && cookie.contains("SameSite=Lax"), "{cookie}");
+    }
+}

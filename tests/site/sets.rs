@@ -1,0 +1,123 @@
+use serde_json::json;
+
+use crate::site::{Client, Server, eventually};
+use crate::support::zipped;
+use crate::{RIGHT, WRONG, add_problem, desk, leaders, table};
+
+fn await_problems(client: &Client, names: &str) {
+    eventually(names, || {
+        (table(&client.get("/problems").is(200), &["problem"]) == names).then_some(())
+    });
+}
+
+fn await_fault(host: &Client, cause: &str) {
+    eventually(cause, || host.get("/admin/faults").text.contains(cause).then_some(()));
+}
+
+#[test]
+fn sets_have_a_title_an_order_and_times() {
+    let desk = desk();
+    ["b10", "b9", "past/old", "future/new"]
+        .iter()
+        .for_each(|name| add_problem(&desk, &format!("problems/{name}")));
+    desk.write("problems/set.yaml", "\u{feff}title: Club\r\norder: [b10, past]\r\n");
+    desk.write("problems/past/set.yaml", "closes: 2001-01-01")
+        .write("problems/future/set.yaml", "opens: 2999-01-01 09:00");
+    let server = Server::start(&desk, "");
+    let (host, ann) = (server.admin(&desk, ""), server.register("ann"));
+    assert_eq!(
+        table(&ann.get("/problems").is(200), &["problem", "set"]),
+        "b10 main|add main|b9 main|old past"
+    );
+    assert_eq!(table(&host.get("/sets").is(200), &["title"]), "Club|past|future");
+    let program = json!({ "language": "rust", "source": RIGHT });
+    ann.post("/problems/old/submissions", program.clone()).is_refused(403, "closed at 2001-01-02");
+    ann.post("/problems/new/submissions", program).is_refused(404, "there is no problem");
+
+    assert_eq!(host.result(host.submit("new", "rust", RIGHT))["verdict"], "AC");
+    desk.write("problems/future/set.yaml", "opens: 2001-01-01");
+    await_problems(&ann, "b10|add|b9|old|new");
+    assert_eq!(leaders(&ann, "/problems/new/leaderboard"), "");
+}
+
+#[test]
+fn what_is_broken_is_reported_and_the_rest_goes_on() {
+    let desk = desk();
+    desk.write("problems/half/1.in", "1 2").write("problems/exam/set.yaml", "opens: next week");
+    add_problem(&desk, "problems/exam/final");
+    let server = Server::start(&desk, "");
+    let (host, ann) = (server.admin(&desk, ""), server.register("ann"));
+    await_fault(&host, "has no answer file");
+    await_fault(&host, "`opens` takes a time such as");
+    await_problems(&ann, "add");
+
+    desk.write("problems/half/1.ans", "3")
+        .write("problems/zipped.zip", zipped(&[("z/1.in", b"1 1"), ("z/1.ans", b"2")]));
+    await_problems(&ann, "add|half|zipped");
+    desk.write("problems/add/gridjudge.yaml", "time_limt: 1");
+    await_fault(&host, "did you mean `time_limit`");
+    for problem in ["add", "zipped"] {
+        assert_eq!(ann.result(ann.submit(problem, "rust", RIGHT))["verdict"], "AC");
+    }
+    host.post("/admin/problems/add/rejudges", json!({})).is_refused(409, "mend the problem first");
+    add_problem(&desk, "problems/other/half");
+    await_fault(&host, "has the same name");
+    std::fs::remove_file(desk.path("problems/zipped.zip")).unwrap();
+    await_problems(&ann, "add|half");
+    assert_eq!(
+        table(&ann.get("/submissions").is(200), &["problem", "verdict"]),
+        "zipped AC|add AC"
+    );
+    ann.page("/submissions/2").is(200);
+    desk.run("serve problems/exam/final/data/none").is_refused("none");
+}
+
+#[test]
+fn a_rejudge_shows_what_changed_and_the_leaderboard_follows() {
+    let desk = desk();
+    let server = Server::start(&desk, "");
+    let (host, [ann, bo]) =
+        (server.admin(&desk, ""), ["ann", "bo"].map(|name| server.register(name)));
+    let ids = [ann.submit("add", "rust", WRONG), bo.submit("add", "rust", RIGHT)];
+    let before = ids.map(|id| host.result(id)["problem_version"].clone());
+    assert_eq!(leaders(&ann, "/problems/add/leaderboard"), "bo 100.0|ann 50.0");
+
+    desk.write("problems/add/data/secret/2.in", "2 2").write("problems/add/data/secret/2.ans", "4");
+    let rejudge = host.post("/admin/problems/add/rejudges", json!({})).is(202);
+    assert!(before[0] == before[1] && before[0] != rejudge["problem_version"]);
+    assert_eq!(
+        ids.map(|id| host.result(id)["problem_version"].clone()),
+        [(); 2].map(|()| rejudge["problem_version"].clone())
+    );
+    let path = format!("/admin/rejudges/{}", rejudge["id"]);
+    assert_eq!(
+        table(&json!([host.get(&path).is(200)]), &["submissions", "judged", "changed"]),
+        "2 2 1"
+    );
+    assert_eq!(
+        table(
+            &host.get(&format!("{path}/changes")).is(200),
+            &["user", "old_verdict", "new_verdict"]
+        ),
+        "ann WA AC"
+    );
+    assert_eq!(leaders(&ann, "/sets/main/leaderboard"), "ann 100.0|bo 100.0");
+}
+
+#[test]
+fn a_problem_that_holds_the_sites_data_keeps_its_version() {
+    let desk = crate::Desk::empty();
+    desk.cases(".", &[("1 2", "3")]);
+    let mut command =
+        desk.command(crate::support::BINARY, "serve . --workers 0 --listen 127.0.0.1:0");
+    let elsewhere = crate::Desk::empty();
+    command.env("GRIDJUDGE_CACHE", elsewhere.path("cache"));
+    let server = Server::run(&elsewhere, command);
+    let host = server.admin(&desk, "");
+    let name = host.get("/problems").is(200)[0]["problem"].as_str().unwrap().to_owned();
+    let version = || {
+        host.post(&format!("/admin/problems/{name}/rejudges"), json!({})).is(202)["problem_version"]
+            .clone()
+    };
+    assert_eq!(version(), version());
+}
