@@ -121,3 +121,59 @@ fn a_problem_that_holds_the_sites_data_keeps_its_version() {
     };
     assert_eq!(version(), version());
 }
+
+#[test]
+fn no_stray_or_missing_file_merges_problems_or_opens_a_set() {
+    let desk = desk();
+    desk.cases("problems/sample", &[("1 2", "3")]).write("problems/input.txt", "stray");
+    for (folder, file) in [("a", "set.yaml"), ("b", "Set.yml")] {
+        add_problem(&desk, &format!("problems/{folder}/{folder}1"));
+        desk.write(&format!("problems/{folder}/{file}"), "opens: 2999-01-01")
+            .write(&format!("problems/{folder}/try.in"), "stray");
+    }
+    add_problem(&desk, "problems/a/inner/a2");
+    desk.write("problems/a/inner/set.yaml", "title: Inner");
+    let server = Server::start(&desk, "--workers 0");
+    let (host, stranger) = (server.admin(&desk, ""), server.stranger());
+    await_problems(&host, "add|sample|a1|a2|b1");
+
+    desk.write("problems/gridjudge.yaml", "");
+    std::fs::remove_file(desk.path("problems/a/set.yaml")).unwrap();
+    await_fault(&host, "it is gone, so its last rules hold");
+    ["1.in", "1.ans"]
+        .iter()
+        .for_each(|name| std::fs::remove_file(desk.path("problems/sample").join(name)).unwrap());
+    await_fault(&host, "problems/sample");
+    assert_eq!(table(&stranger.get("/problems").is(200), &["problem"]), "add|sample");
+    desk.write("problems/a/set.yaml", "");
+    await_problems(&stranger, "add|sample|a1|a2");
+}
+
+#[test]
+fn a_namesake_never_takes_a_problem_over() {
+    let desk = desk();
+    let server = Server::start(&desk, "--workers 0");
+    let host = server.admin(&desk, "");
+    desk.write("problems/a/set.yaml", "");
+    add_problem(&desk, "problems/a/add");
+    await_fault(&host, "has the same name");
+    assert_eq!(host.get("/problems/add").is(200)["set"], "main");
+    drop(server);
+    assert_eq!(
+        Server::start(&desk, "--workers 0").stranger().get("/problems/add").is(200)["set"],
+        "main"
+    );
+}
+
+#[test]
+fn a_checker_that_stops_building_leaves_the_last_version_in_service() {
+    let desk = desk();
+    let checker = "problems/add/output_validators/check.rs";
+    desk.write("problems/add/problem.yaml", "validation: custom")
+        .write(checker, "fn main() { std::process::exit(42) }");
+    let server = Server::start(&desk, "");
+    let host = server.admin(&desk, "");
+    desk.write(checker, "fn main() { (oops");
+    await_fault(&host, checker);
+    assert_eq!(host.result(host.submit("add", "rust", RIGHT))["verdict"], "AC");
+}

@@ -41,14 +41,19 @@ pub struct Question<'q> {
 }
 
 impl Problem {
-    /// The ids of the languages that an [`Examiner`] needs for the problem's own programs.
-    pub fn helper_languages(&self, judge: &Judge) -> Result<Vec<String>, Error> {
+    /// The programs that an [`Examiner`] builds.
+    pub fn helper_paths(&self) -> Vec<&PathBuf> {
         let mut paths = Vec::from_iter(self.scoring.grader());
         if let Checker::Custom(custom) = &self.checker {
             paths.extend(custom.checkers.iter().chain(&custom.interactor));
         }
+        paths
+    }
+
+    /// The ids of their languages.
+    pub fn helper_languages(&self, judge: &Judge) -> Result<Vec<String>, Error> {
         let mut ids = Vec::new();
-        for path in paths {
+        for path in self.helper_paths() {
             let id = Source::of_helper(judge, self, path, &self.root)?.language.id();
             ids.extend(judge.languages().named(id).map(|_| id.to_owned()));
         }

@@ -23,8 +23,27 @@ const MAX_DEPTH: usize = 3;
 
 /// Whether a folder is one problem.
 pub fn is_problem(folder: &Path) -> bool {
+    is_marked(folder) || holds_cases(folder, MAX_DEPTH)
+}
+
+fn is_marked(folder: &Path) -> bool {
     let markers = ["problem.yaml", "gridjudge.yaml", "data/sample", "data/secret"];
-    markers.iter().any(|marker| folder.join(marker).exists()) || holds_cases(folder, MAX_DEPTH)
+    markers.iter().any(|marker| folder.join(marker).exists())
+}
+
+/// Whether it holds problems that no layout explains as its own cases. A stray input, or a problem
+/// named `test`, makes such a folder look like one problem.
+pub fn holds_other_problems(folder: &Path) -> bool {
+    let is_other = |child: &PathBuf| {
+        let name = files::name_of(child).to_lowercase();
+        let is_own_part = CASE_FOLDERS.contains(&&*name)
+            || layout::INPUT_FOLDERS.contains(&&*name)
+            || layout::ANSWER_FOLDERS.contains(&&*name)
+            || child.join("input.txt").is_file();
+        let holds_some = || find_problems(child).is_ok_and(|found| !found.is_empty());
+        child.is_dir() && (is_marked(child) || (!is_own_part && holds_some()))
+    };
+    !is_marked(folder) && files::children(folder).unwrap_or_default().iter().any(is_other)
 }
 
 fn holds_cases(folder: &Path, depth: usize) -> bool {

@@ -8,7 +8,7 @@ use crate::Error;
 use crate::files::{self, Found, Links};
 
 pub(super) const INPUT_FOLDERS: [&str; 2] = ["input", "inputs"];
-const ANSWER_FOLDERS: [&str; 3] = ["expected", "output", "outputs"];
+pub(super) const ANSWER_FOLDERS: [&str; 3] = ["expected", "output", "outputs"];
 /// `out` comes last, since people also leave their own outputs under that name.
 const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "expected", "out"];
 /// Parts of a plain folder that hold no cases.

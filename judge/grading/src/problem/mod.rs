@@ -17,7 +17,7 @@ use std::sync::OnceLock;
 
 use gridjudge_puzzles::text::CaseReader;
 
-pub use self::discovery::{find_problems, is_problem};
+pub use self::discovery::{find_problems, holds_other_problems, is_problem};
 pub use self::examples::{Example, Expectation};
 use self::generation::Generation;
 pub use self::layout::answer_beside;

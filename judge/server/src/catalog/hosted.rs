@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use gridjudge_grading::practice::{self, Board};
 use gridjudge_grading::problem::is_problem;
-use gridjudge_grading::{Case, Content, Error, Judge, Limits, Problem, archive, files, statement};
+use gridjudge_grading::{
+    Case, Content, Error, Judge, Limits, Problem, archive, challenge, files, statement,
+};
 use gridjudge_puzzles::text::decode;
 use serde::Serialize;
 use utoipa::ToSchema;
@@ -97,6 +99,10 @@ impl Hosted {
         let problem = &snapshot.problem;
         require_ready(judge, problem)?;
         let mut warnings = problem.warnings.clone();
+        if problem.states_challenge() && !problem.has_challenge() {
+            warnings
+                .extend(challenge::pose(judge, problem, 0).err().map(|error| error.to_string()));
+        }
         let url = |name: &str| links::file(&problem.name, name);
         let rendered = statement::render(problem, &url);
         let rendered = rendered.map_err(|error| warnings.push(error.to_string())).ok();
@@ -121,6 +127,22 @@ impl Hosted {
             warnings,
             snapshot: Arc::new(snapshot),
         })
+    }
+
+    /// Refuses a checker that does not build, and warns of a challenge that cannot be posed. What
+    /// this machine lacks is no fault of the problem's.
+    pub fn try_programs(&mut self, judge: &Judge) -> Result<(), Error> {
+        let problem = &self.snapshot.problem;
+        for path in problem.helper_paths() {
+            if let Err(error @ Error::Input(_)) = judge.helper(problem, path) {
+                return Err(error);
+            }
+        }
+        if problem.has_challenge() {
+            self.warnings
+                .extend(challenge::pose(judge, problem, 0).err().map(|error| error.to_string()));
+        }
+        Ok(())
     }
 
     pub fn problem(&self) -> &Problem {

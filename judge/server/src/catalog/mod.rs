@@ -1,8 +1,10 @@
 //! The problems and sets that a site hosts, kept in step with their folder.
 
+mod arrange;
 pub mod hosted;
 mod scan;
 mod set;
+mod survey;
 
 use std::collections::HashMap;
 use std::path::PathBuf;

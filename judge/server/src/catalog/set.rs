@@ -1,6 +1,7 @@
 //! `set.yaml`: a set's title, order and times, and what solvers see of secret cases.
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use gridjudge_grading::yaml::{self, Document};
 use gridjudge_grading::{Error, files};
@@ -53,10 +54,19 @@ struct Stated {
     reveal: Option<Reveal>,
 }
 
+/// Also under a name that someone might give it, since a set without its file is open.
+pub fn file_in(folder: &Path) -> Option<PathBuf> {
+    let names = [FILE_NAME, "set.yml", "set.yaml.txt"];
+    let entries = std::fs::read_dir(folder).ok()?.flatten();
+    let place = |name: &OsString| names.iter().position(|known| name.eq_ignore_ascii_case(known));
+    let known = entries.filter_map(|entry| Some((place(&entry.file_name())?, entry.path())));
+    known.min().map(|(_, path)| path)
+}
+
 impl Rules {
-    /// A missing file gives the defaults.
-    pub fn read(folder: &Path) -> Result<Self, Error> {
-        let document = Document::read(&folder.join(FILE_NAME), yaml::MAX_BYTES)?;
+    pub fn read(file: &Path) -> Result<Self, Error> {
+        file.metadata().map_err(|cause| Error::in_file(file, cause))?;
+        let document = Document::read(file, yaml::MAX_BYTES)?;
         let stated: Stated = document.parse_versioned(VERSION)?;
         let moment = |key: &str, text: Option<String>| {
             let unreadable = || {
@@ -71,6 +81,12 @@ impl Rules {
         }
         let (order, reveal) = (stated.order.unwrap_or_default(), stated.reveal.unwrap_or_default());
         Ok(Self { title: stated.title, order, opens, closes, reveal, is_withheld: false })
+    }
+
+    /// Takes the times that it does not state from the set around it.
+    pub fn inherit_times(&mut self, outer: &Self) {
+        self.is_withheld |= outer.is_withheld && self.opens.is_none();
+        (self.opens, self.closes) = (self.opens.or(outer.opens), self.closes.or(outer.closes));
     }
 
     pub fn has_opened(&self) -> bool {

@@ -142,15 +142,20 @@ impl Database {
         self.rows(sql!(statement, problem)).await
     }
 
-    /// Notes each problem's set, and adds the totals up again if any has changed.
-    pub(crate) async fn set_memberships(&self, sets: &BTreeMap<String, String>) -> Result<()> {
+    /// Each problem's set.
+    pub(crate) async fn memberships(&self) -> Result<BTreeMap<String, String>> {
         #[derive(Deserialize)]
         struct Membership {
             problem: String,
             set_name: String,
         }
         let known: Vec<Membership> = self.rows(sql!("SELECT * FROM memberships")).await?;
-        if BTreeMap::from_iter(known.into_iter().map(|row| (row.problem, row.set_name))) == *sets {
+        Ok(known.into_iter().map(|row| (row.problem, row.set_name)).collect())
+    }
+
+    /// Notes each problem's set, and adds the totals up again if any has changed.
+    pub(crate) async fn set_memberships(&self, sets: &BTreeMap<String, String>) -> Result<()> {
+        if self.memberships().await? == *sets {
             return Ok(());
         }
         let mut transaction = self.begin().await?;
