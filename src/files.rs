@@ -41,17 +41,22 @@ impl<'a> Input<'a> {
         Ok(Box::new(File::open(path).map_err(|error| self.unreadable(&error))?))
     }
 
-    /// The whole file, decoded.
-    pub fn text(self) -> Result<String, Failure> {
+    /// The whole file. `most` is a whole number of MiB.
+    pub fn bytes(self, most: u64) -> Result<Vec<u8>, Failure> {
         let mut bytes = Vec::new();
-        let read = self.open()?.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes);
-        if read.map_err(|error| self.unreadable(&error))? as u64 > MAX_TEXT_BYTES {
-            let limit = MAX_TEXT_BYTES >> 20;
+        let read = self.open()?.take(most + 1).read_to_end(&mut bytes);
+        if read.map_err(|error| self.unreadable(&error))? as u64 > most {
             return Err(Failure::bad_input(format!(
-                "{self}: larger than the limit of {limit} MiB"
+                "{self}: larger than the limit of {} MiB",
+                most >> 20
             )));
         }
-        Ok(text::decode(&bytes))
+        Ok(bytes)
+    }
+
+    /// The whole file, decoded.
+    pub fn text(self) -> Result<String, Failure> {
+        Ok(text::decode(&self.bytes(MAX_TEXT_BYTES)?))
     }
 
     /// Parses the whole file.

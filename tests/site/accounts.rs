@@ -7,7 +7,8 @@ use crate::{desk, table};
 fn a_bad_registration_is_told_why() {
     let desk = desk();
     let server = Server::start(&desk, "--workers 0");
-    server.register("Zoë B");
+    server.register("Zoe\u{308} B");
+    server.register("प्रिया");
     let register = |name, password| {
         server.stranger().post("/users", json!({ "name": name, "password": password }))
     };
@@ -121,6 +122,14 @@ fn a_class_list_makes_each_account_once() {
     );
     let grades = host.get("/admin/sets/main/grades").text;
     assert!(grades.contains("\"Élève Un\"") && grades.contains("\"'=Trois\""), "{grades}");
+
+    let other_section = desk.pipe("Number,Name\n9,Neuf\n", "user import --json");
+    assert_eq!(other_section.each("user") + &other_section.each("status"), "Neufnew");
+    let renewed = desk.run("user import class.csv --reset-passwords --json").json().remove(0);
+    server
+        .stranger()
+        .post("/tokens", json!({ "name": "eleve.un", "password": renewed["password"] }))
+        .is(200);
 
     desk.pipe("user,password\nfive,long enough\nsix,short\n", "user import")
         .is_refused("six: a password needs");

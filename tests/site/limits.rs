@@ -17,7 +17,8 @@ fn too_much_is_413_and_nothing_is_stored() {
     send((1 << 20) + 1).is_refused(413, "1 MiB");
     send(20 << 20).is_refused(413, "4 MiB");
     assert_eq!(ann.get("/submissions").is(200), json!([]));
-    send(1 << 20).is(202);
+    (0..32).for_each(|_| _ = send(1 << 20).is(202));
+    send(1 << 20).is_refused(429, "too many large texts");
 }
 
 #[test]

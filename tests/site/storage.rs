@@ -127,3 +127,24 @@ fn a_wrong_database_url_is_refused_without_its_password() {
         );
     }
 }
+
+#[test]
+fn a_restore_replaces_a_damaged_file_and_keeps_it() {
+    let desk = Desk::empty();
+    copy_fixture(&desk, FIRST_SCHEMA);
+    let damaged = &fs::read(desk.path("site.backup")).unwrap()[..5000];
+    desk.write("gridjudge-data/gridjudge.db", damaged);
+    desk.run("restore site.backup --replace --json").has(0, &[json!({ "users": 3 })]);
+    assert_eq!(desk.run("user list --json").each("name"), "ann|bo|host");
+    assert!(
+        desk.snapshot("gridjudge-data")
+            .values()
+            .any(|kept| *kept == String::from_utf8_lossy(damaged))
+    );
+
+    fs::copy(in_repository("tests/fixtures/site-newer.db"), desk.path("other.db")).unwrap();
+    desk.run("backup other.db").is_refused("not an earlier backup");
+    desk.run("restore site.backup --replace --database sqlite:other.db")
+        .is_refused("which is newer");
+    desk.run("user add ann --data other.db").is_refused("it is a file, and not a folder");
+}

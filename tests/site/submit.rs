@@ -50,3 +50,22 @@ fn submit_signs_in_once_and_exits_with_the_verdict() {
     let away = desk.run("submit add right.rs");
     assert!(away.status == 3 && away.err.contains("cannot be reached"), "{away:?}");
 }
+
+#[test]
+#[ignore = "needs gcc and python3"]
+fn a_source_that_is_not_utf8_keeps_its_bytes() {
+    let desk = crate::Desk::empty();
+    desk.cases("problems/four", &[("", "4")]);
+    desk.write(
+        "a.c",
+        b"#include <stdio.h>\r\nint main() { printf(\"%d\", (int) sizeof \"caf\xe9\" - 1); }",
+    );
+    desk.write("b.py", b"# coding: cp1251\nprint(len('\xf2\xe5\xf1\xf2'))")
+        .write("c.py", b"print(len('caf\xe9'))");
+    let server = Server::start(&desk, "");
+    let token = server.register("ann").token.unwrap();
+    for file in ["a.c", "b.py", "c.py"] {
+        desk.run(&format!("submit four {file} --json --server {} --token {token}", server.url))
+            .is("AC", "");
+    }
+}

@@ -69,7 +69,7 @@ pub async fn serve(
     let judge = Arc::new(judge);
     let local = Local::new(&judge, options.workers)?;
     let listener = bind(&options.listen).await?;
-    let database = Database::open(&options.database).await?;
+    let database = Database::open(&options.database.for_server()).await?;
     if let Location::Sqlite(file) = &options.database {
         let files =
             ["", "-wal", "-shm"].map(|ending| PathBuf::from(format!("{}{ending}", file.display())));

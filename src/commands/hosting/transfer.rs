@@ -29,7 +29,7 @@ pub struct Backup {
 pub struct Restore {
     /// A backup
     file: PathBuf,
-    /// Discard the site that the database holds
+    /// Replace the site that is there; a SQLite file is kept beside the new one
     #[arg(long)]
     replace: bool,
     #[command(flatten)]

@@ -1,6 +1,6 @@
 //! `user`: a site's accounts, while it runs or not.
 
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use gridjudge_puzzles::text::counted;
@@ -51,6 +51,9 @@ enum Action {
     Import {
         /// CSV, as a spreadsheet or a course system saves it
         file: Option<PathBuf>,
+        /// Also give new passwords to those whom an earlier list added
+        #[arg(long)]
+        reset_passwords: bool,
     },
     /// Set a user's password, and sign them out everywhere
     #[command(after_help = EXAMPLES)]
@@ -143,7 +146,9 @@ impl Action {
                     json,
                 );
             }
-            Self::Import { file } => import(accounts, Input::new(file.as_deref()), json).await?,
+            Self::Import { file, reset_passwords } => {
+                import(accounts, Input::new(file.as_deref()), *reset_passwords, json).await?
+            }
             Self::List => accounts.all().await?.iter().for_each(|user| list(user, json)),
         }
         Ok(())
@@ -179,24 +184,21 @@ fn list(user: &User, json: bool) {
     terminal::print(line.trim_end());
 }
 
-async fn import(accounts: &Accounts, list: Input<'_>, json: bool) -> Result<(), Failure> {
-    let mut bytes = Vec::new();
-    let size = list
-        .open()?
-        .take(MAX_LIST_BYTES + 1)
-        .read_to_end(&mut bytes)
-        .map_err(|cause| list.unreadable(&cause))?;
-    if size as u64 > MAX_LIST_BYTES {
-        return Err(Failure::bad_input(format!(
-            "{list}: larger than the limit of {} MiB",
-            MAX_LIST_BYTES >> 20
-        )));
-    }
-    let people = accounts.import(&bytes, list.to_string().as_ref()).await?;
+async fn import(
+    accounts: &Accounts,
+    list: Input<'_>,
+    renews: bool,
+    json: bool,
+) -> Result<(), Failure> {
+    let people = accounts
+        .plan_import(&list.bytes(MAX_LIST_BYTES)?, list.to_string().as_ref(), renews)
+        .await?;
+    // If the passwords cannot be written, the command ends here with nothing changed.
     match json {
         true => people.iter().for_each(terminal::print_json),
         false => terminal::print_raw(&Enrolled::spreadsheet(&people)),
     }
+    accounts.finish_import(&people).await?;
     for person in people.iter().filter(|person| person.status == Enrolment::Taken) {
         let Enrolled { user, full_name, .. } = person;
         terminal::warning(&format!(

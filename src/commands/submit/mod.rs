@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use gridjudge_grading::language::Languages;
 use gridjudge_grading::{Judgement, Report, files};
+use gridjudge_puzzles::text::carry;
 use gridjudge_server::MAX_TEXT_BYTES;
 use serde_json::{Value, json};
 
@@ -51,13 +52,8 @@ pub struct Arguments {
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Failure> {
         let input = Input::new(self.file.as_deref());
-        let (source, language) = (input.text()?, self.language(input)?);
-        if source.len() > MAX_TEXT_BYTES {
-            return Err(Failure::bad_input(format!(
-                "{input}: larger than the limit of {} MiB",
-                MAX_TEXT_BYTES >> 20
-            )));
-        }
+        let (language, source) =
+            (self.language(input)?, carry(&input.bytes(MAX_TEXT_BYTES as u64)?));
         let mut logins = Logins::read();
         let mut client =
             Client::new(self.server.as_deref().or(logins.last_server()).unwrap_or(DEFAULT_SERVER))?;

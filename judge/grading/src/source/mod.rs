@@ -148,7 +148,7 @@ impl<'a> Source<'a> {
     /// A program of one file.
     pub fn from_text(language: &'a Language, name: &str, text: Vec<u8>) -> Self {
         let entry = with_known_extension(name, language);
-        let contents = BTreeMap::from([(entry.clone(), text)]);
+        let contents = BTreeMap::from([(entry.clone(), for_compiler(text, language))]);
         Self {
             language,
             files: Files { contents, compiled: vec![entry.clone()], entry, ..Files::default() },
@@ -235,6 +235,11 @@ fn read(path: &Path, language: &Language, room: &mut u64) -> Result<Vec<u8>, Str
     *room = room
         .checked_sub(size)
         .ok_or_else(|| format!("the source is larger than the limit of {} MiB", MAX_BYTES >> 20))?;
+    Ok(for_compiler(bytes, language))
+}
+
+/// Decodes a source only where the language would refuse it as it is.
+fn for_compiler(bytes: Vec<u8>, language: &Language) -> Vec<u8> {
     // Python may name its encoding in a comment at the top, and then does its own decoding.
     let names_encoding = || {
         let top = String::from_utf8_lossy(&bytes[..bytes.len().min(400)]).into_owned();
@@ -242,7 +247,7 @@ fn read(path: &Path, language: &Language, room: &mut u64) -> Result<Vec<u8>, Str
         comments.any(|line| line.contains("coding:") || line.contains("coding="))
     };
     if language.definition.needs_utf8 && str::from_utf8(&bytes).is_err() && !names_encoding() {
-        return Ok(text::decode(&bytes).into_bytes());
+        return text::decode(&bytes).into_bytes();
     }
-    Ok(bytes)
+    bytes
 }

@@ -1,10 +1,12 @@
 //! Turns people's files into text, and text into something safe to show.
 
+mod carried;
 mod case_reader;
 mod error;
 mod scanner;
 mod visible;
 
+pub use carried::{carried_bytes, carry};
 pub use case_reader::CaseReader;
 pub use error::ParseError;
 pub use scanner::Scanner;

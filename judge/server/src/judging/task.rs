@@ -7,7 +7,7 @@ use gridjudge_grading::{
     Case, CaseResult, Content, Error, Event, Judge, Judgement, Limits, Plan, Problem, Report,
     Runner, Source, Submission, Unbuilt, Verdict, Work,
 };
-use gridjudge_puzzles::text::printable;
+use gridjudge_puzzles::text::{carried_bytes, printable};
 use serde::{Deserialize, Serialize};
 
 use super::{CaseRecord, Details, Progress, Record};
@@ -68,7 +68,7 @@ impl Task {
         progress: &Progress,
     ) -> Record {
         let judged = judge.languages().named(&self.language).and_then(|language| {
-            let source = Source::from_text(language, "solution", self.source.clone().into_bytes());
+            let source = Source::from_text(language, "solution", carried_bytes(&self.source));
             match &self.input {
                 Some(input) => self.run(judge, &snapshot.problem, &source, input),
                 None => self.grade(judge, &snapshot.problem, source, threads, progress),
@@ -159,11 +159,18 @@ fn case_record(
         judgement.detail.clear();
         *judgement.lesson = Default::default();
     }
+    // An interactor's input is its secret, even in a sample.
+    let is_secret = case.is_sample && problem.checker.is_interactive();
+    let input = || {
+        if is_secret {
+            Some(String::new())
+        } else {
+            excerpt(&problem.file(&case.input), INPUT_BYTES).ok()
+        }
+    };
     CaseRecord {
         is_sample: case.is_sample,
-        input: is_in_detail
-            .then(|| excerpt(&problem.file(&case.input), INPUT_BYTES).ok())
-            .flatten(),
+        input: is_in_detail.then(input).flatten(),
         public_message: judgement.public_message.take(),
         player: judgement.lesson.player.take().filter(|_| has_failed && *failures <= REPLAYS),
         result,

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 use utoipa::ToSchema;
 
 use super::Site;
@@ -54,7 +56,7 @@ impl Accounts {
 
     /// Makes an account.
     pub async fn add(&self, name: &str, password: &str, is_admin: bool) -> Result<User> {
-        let name = name.trim();
+        let name = &String::from_iter(name.trim().nfc());
         check_name(name)?;
         let password_hash = self.hash(password).await?;
         let user = NewUser { name: name.to_owned(), password_hash, is_admin, ..NewUser::default() };
@@ -217,7 +219,8 @@ pub(super) fn taken(name: String) -> Failure {
 }
 
 pub(super) fn check_name(name: &str) -> Result<()> {
-    let is_allowed = |sign: char| sign.is_alphanumeric() || "._-@+ ".contains(sign);
+    let is_allowed =
+        |sign: char| sign.is_alphanumeric() || is_combining_mark(sign) || "._-@+ ".contains(sign);
     let is_good = name.starts_with(char::is_alphanumeric)
         && name.chars().all(is_allowed)
         && name.chars().count() <= MAX_NAME

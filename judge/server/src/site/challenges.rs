@@ -49,6 +49,7 @@ impl Site {
             ));
         }
         self.limits.admit_play(user)?;
+        self.limits.admit_bytes(user, answer.len())?;
         let challenge = Challenge {
             input: posed.input.clone(),
             answer: posed.answer.clone(),

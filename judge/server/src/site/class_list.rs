@@ -60,6 +60,9 @@ impl Enrolled {
         let row = |person: &Self| {
             let [id, password] = [&person.student_id, &person.password]
                 .map(|text| text.as_deref().unwrap_or_default());
+            // A spreadsheet's guard against formulas would pass for part of the password.
+            let password =
+                if spreadsheet_cell(password) == password { password } else { "(as listed)" };
             [&*person.user, &person.full_name, id, password, person.status.name()]
                 .map(spreadsheet_cell)
                 .to_vec()
@@ -71,7 +74,19 @@ impl Enrolled {
 
 impl Accounts {
     /// Makes all the missing accounts or none. `path` names the file in messages.
-    pub async fn import(&self, bytes: &[u8], path: &Path) -> Result<Vec<Enrolled>> {
+    pub(crate) async fn import(&self, bytes: &[u8], path: &Path) -> Result<Vec<Enrolled>> {
+        let people = self.plan_import(bytes, path, false).await?;
+        self.finish_import(&people).await.map(|()| people)
+    }
+
+    /// Changes nothing, so that the passwords can be saved first. `renews` gives the known people
+    /// new ones too.
+    pub async fn plan_import(
+        &self,
+        bytes: &[u8],
+        path: &Path,
+        renews: bool,
+    ) -> Result<Vec<Enrolled>> {
         let refuse = |cause: String| Failure::invalid(format!("{}: {cause}", path.display()));
         let rows = parse_roster(&decode(bytes), path)?;
         if rows.len() > MAX_PEOPLE {
@@ -83,17 +98,22 @@ impl Accounts {
             let checked = password.as_deref().map_or(Ok(()), check_password);
             checked.map_err(|failure| refuse(format!("{name}: {failure}")))?;
         }
-        let people = enrol(rows, &self.all().await?);
-        let new = people.iter().filter_map(|person| {
-            let (name, full_name) = (person.user.clone(), Some(person.full_name.clone()));
-            let user = NewUser {
-                name,
-                full_name,
-                student_id: person.student_id.clone(),
-                ..NewUser::default()
-            };
-            Some((user, person.password.clone()?))
-        });
+        Ok(enrol(rows, &self.all().await?, renews))
+    }
+
+    /// Stores what [`Accounts::plan_import`] gave.
+    pub async fn finish_import(&self, people: &[Enrolled]) -> Result<()> {
+        let new =
+            people.iter().filter(|person| person.status == Enrolment::New).filter_map(|person| {
+                let (name, full_name) = (person.user.clone(), Some(person.full_name.clone()));
+                let user = NewUser {
+                    name,
+                    full_name,
+                    student_id: person.student_id.clone(),
+                    ..NewUser::default()
+                };
+                Some((user, person.password.clone()?))
+            });
         let with_hash = |(user, password): (NewUser, String)| async move {
             self.hash(&password).await.map(|password_hash| NewUser { password_hash, ..user })
         };
@@ -101,23 +121,29 @@ impl Accounts {
         let users: Vec<NewUser> = hashed.try_collect().await?;
         self.database.add_users(&users).await?.map_err(taken)?;
         tracing::info!(accounts = users.len(), "class list imported");
-        Ok(people)
+        for person in people.iter().filter(|person| person.status == Enrolment::Known) {
+            if let Some(password) = &person.password {
+                self.set_password(&self.named(&person.user).await?, password).await?;
+            }
+        }
+        Ok(())
     }
 }
 
 /// Gives each row an account of its own.
-fn enrol(rows: Vec<Row>, existing: &[User]) -> Vec<Enrolled> {
+fn enrol(rows: Vec<Row>, existing: &[User], renews: bool) -> Vec<Enrolled> {
     let by_name: HashMap<String, &User> =
         existing.iter().map(|user| (folded(&user.name), user)).collect();
-    let mut listed: HashMap<String, Vec<&User>> = HashMap::new();
+    let mut listed: HashMap<&str, Vec<&User>> = HashMap::new();
     for user in existing {
-        let key = user.full_name.as_deref().map(|name| identity(user.student_id.as_deref(), name));
-        key.into_iter().for_each(|key| listed.entry(key).or_default().push(user));
+        user.full_name.iter().for_each(|name| listed.entry(name).or_default().push(user));
     }
     let mut used = HashSet::new();
     let enrol_one = |row: &Row| {
-        let mut earlier = listed.get(&identity(row.id.as_deref(), &row.name)).into_iter().flatten();
-        let known = earlier.find(|user| !used.contains(&folded(&user.name)));
+        let namesakes = listed.get(&*row.name).into_iter().flatten();
+        let mut earlier = namesakes.chain(by_name.get(&folded(&account_name(row))));
+        let known =
+            earlier.find(|user| is_same_person(user, row) && !used.contains(&folded(&user.name)));
         let (user, status) = match known {
             Some(user) => (user.name.clone(), Enrolment::Known),
             None => {
@@ -139,16 +165,17 @@ fn enrol(rows: Vec<Row>, existing: &[User]) -> Vec<Enrolled> {
             }
         };
         used.insert(folded(&user));
-        let password = (status == Enrolment::New)
+        let password = (status == Enrolment::New || (renews && status == Enrolment::Known))
             .then(|| row.password.clone().unwrap_or_else(secrets::new_password));
         Enrolled { user, full_name: row.name.clone(), student_id: row.id.clone(), status, password }
     };
     rows.iter().map(enrol_one).collect()
 }
 
-/// A person is known by their id, or else by their name.
-fn identity(id: Option<&str>, name: &str) -> String {
-    id.map_or_else(|| format!("name {name}"), |id| format!("id {id}"))
+/// For an account with the row's name or login. An id alone would not do, as lists number their rows.
+fn is_same_person(user: &User, row: &Row) -> bool {
+    let has_name = user.full_name.as_ref() == Some(&row.name);
+    user.student_id.as_ref().map_or(has_name, |id| row.handles.contains(id))
 }
 
 /// Everyone sees it, so it is neither a whole e-mail address nor, if there is a name, an id.

@@ -45,6 +45,7 @@ impl Site {
     pub async fn play(&self, user: &User, problem: &str, case: &str, moves: &str) -> Result<Game> {
         let (listed, moves) = (self.open_problem(problem, user)?, plain_text(moves, "game")?);
         self.limits.admit_play(user)?;
+        self.limits.admit_bytes(user, moves.len())?;
         let replayed = moves.clone();
         let played = self
             .on_board(Some(user.id), &listed.hosted, case, move |board| board.judge(&replayed))

@@ -28,6 +28,8 @@ pub struct Limits {
     entries: DefaultKeyedRateLimiter<IpAddr>,
     programs: DefaultKeyedRateLimiter<i64>,
     plays: DefaultKeyedRateLimiter<i64>,
+    /// What a user has the site store, in whole KiB.
+    kibibytes: DefaultKeyedRateLimiter<i64>,
     /// Tries since the last right password, and when the first was.
     guesses: Mutex<HashMap<(IpAddr, String), (u32, Instant)>>,
     searchers: Mutex<HashMap<i64, Weak<tokio::sync::Mutex<()>>>>,
@@ -65,6 +67,7 @@ impl Default for Limits {
             entries: limiter(3000, 600),
             programs: limiter(120, 60),
             plays: limiter(120, 60),
+            kibibytes: limiter(32 << 10, 64),
             guesses: Mutex::default(),
             searchers: Mutex::default(),
             searches: Semaphore::new(SEARCHES),
@@ -89,6 +92,20 @@ impl Limits {
     /// A game, a hint, a new challenge or an answer to one.
     pub fn admit_play(&self, user: &User) -> Result<()> {
         admit(&self.plays, user.id, "you have asked for too much in a short time")
+    }
+
+    /// Keeps one user from filling the disk.
+    pub fn admit_bytes(&self, user: &User, bytes: usize) -> Result<()> {
+        let Some(count) = NonZeroU32::new((bytes >> 10) as u32) else { return Ok(()) };
+        self.kibibytes.check_key_n(&user.id, count).map_err(Failure::too_large)?.map_err(
+            |refusal| {
+                let wait = refusal.wait_time_from(self.kibibytes.clock().now());
+                Failure::too_many(
+                    "you have sent too many large texts in a short time",
+                    wait.as_secs() + 1,
+                )
+            },
+        )
     }
 
     /// Counts by address and name, so that nobody can lock another out from elsewhere.
@@ -136,6 +153,7 @@ impl Limits {
         self.entries.retain_recent();
         self.programs.retain_recent();
         self.plays.retain_recent();
+        self.kibibytes.retain_recent();
         self.guesses().retain(|_, (_, first)| first.elapsed() < LOCKOUT);
         self.searchers
             .lock()

@@ -43,6 +43,7 @@ impl Site {
             return Err(Failure::invalid("the program is empty"));
         }
         self.limits.admit_program(user)?;
+        self.limits.admit_bytes(user, source.len() + input.as_ref().map_or(0, String::len))?;
         let kind = if input.is_some() { Kind::Runs } else { Kind::Programs };
         let new = NewSubmission {
             language: Some(language),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use gridjudge_grading::scoring::GroupResult;
 use gridjudge_grading::{CaseResult, Costs, Judgement, Lesson, Limits, Verdict};
 use gridjudge_puzzles::picture::Player;
+use gridjudge_puzzles::text::{carried_bytes, decode};
 use serde::Serialize;
 use tokio::time::{Instant, timeout_at};
 use utoipa::ToSchema;
@@ -132,7 +133,7 @@ impl Site {
         Ok(Shown {
             outcome: record.map(|record| outcome(id, record, reveal, viewer.is_admin)),
             progress: verdicts_so_far(summary.progress.as_deref().unwrap_or_default()),
-            source: contents.source,
+            source: readable(contents.source),
             input: contents.input,
             summary,
         })
@@ -159,6 +160,12 @@ impl Site {
         };
         self.database.submissions(&filter, slice).await
     }
+}
+
+/// A program may carry bytes that are not UTF-8.
+fn readable(source: String) -> String {
+    let bytes = carried_bytes(&source);
+    if bytes == source.as_bytes() { source } else { decode(&bytes) }
 }
 
 fn outcome(id: i64, record: Record, reveal: Reveal, is_admin: bool) -> Outcome {

@@ -254,8 +254,8 @@ impl Transaction {
     pub async fn run_script(&mut self, script: String) -> Result<()> {
         let script = sqlx::raw_sql(AssertSqlSafe(script));
         match self {
-            Self::Sqlite(open) => drop(sqlx::Executor::execute(&mut **open, script).await?),
-            Self::Postgres(open) => drop(sqlx::Executor::execute(&mut **open, script).await?),
+            Self::Sqlite(open) => _ = sqlx::Executor::execute(&mut **open, script).await?,
+            Self::Postgres(open) => _ = sqlx::Executor::execute(&mut **open, script).await?,
         }
         Ok(())
     }

@@ -9,6 +9,8 @@ use sqlx::postgres::PgConnectOptions;
 
 use crate::{Failure, Result};
 
+/// Under this name a server's connections show in PostgreSQL.
+pub(super) const SERVER_NAME: &str = "gridjudge serve";
 const FILE_NAME: &str = "gridjudge.db";
 
 /// A SQLite file or a PostgreSQL database. It displays without any password.
@@ -43,16 +45,32 @@ impl Location {
         }
     }
 
+    /// The same, for a server.
+    pub(crate) fn for_server(&self) -> Self {
+        match self.clone() {
+            Self::Postgres(options) => Self::Postgres(options.application_name(SERVER_NAME).into()),
+            sqlite => sqlite,
+        }
+    }
+
     /// Makes a missing SQLite file, which only this user can read.
     pub(super) fn create(&self) -> Result<()> {
         let Self::Sqlite(path) = self else { return Ok(()) };
-        let create = || {
-            fs::create_dir_all(files::folder_of(path))?;
-            File::create_new(path)?;
-            files::set_mode(path, 0o600)
+        let folder = files::folder_of(path);
+        let unusable = |cause: &dyn fmt::Display| {
+            Failure::invalid(format!(
+                "{}: it cannot hold the site's data: {cause}",
+                folder.display()
+            ))
         };
-        match create() {
-            Err(cause) if !path.is_file() => Err(Failure::invalid(format!("{self}: {cause}"))),
+        if folder.is_file() {
+            return Err(unusable(&"it is a file, and not a folder"));
+        }
+        // SQLite writes files beside its own.
+        let probe = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+        probe.map_err(|cause| unusable(&cause.kind()))?;
+        match File::create_new(path).and_then(|_| files::set_mode(path, 0o600)) {
+            Err(cause) if !path.is_file() => Err(unusable(&cause)),
             _ => Ok(()),
         }
     }

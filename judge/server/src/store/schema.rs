@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use axum::http::StatusCode;
+
 use super::{Database, Location, Transaction, sql};
 use crate::clock::Moment;
 use crate::{Failure, Result};
@@ -54,7 +56,13 @@ impl Database {
     /// Connects without changing anything, and gives the schema's version: 0 if there is none.
     pub(super) async fn inspect(location: &Location) -> Result<(Self, usize)> {
         if matches!(location, Location::Sqlite(path) if !path.is_file()) {
-            return Err(Failure::invalid(format!("{location}: there is no such file")));
+            let is_folder = matches!(location, Location::Sqlite(path) if path.is_dir());
+            let cause = if is_folder {
+                "this is a folder, and not a file"
+            } else {
+                "there is no such file"
+            };
+            return Err(Failure::invalid(format!("{location}: {cause}")));
         }
         let database = Self::connect(location).await?;
         let found = async {
@@ -67,7 +75,9 @@ impl Database {
             Ok(version) => Ok((database, version)),
             Err(failure) => {
                 database.close().await;
-                Err(Failure::invalid(format!("{location}: {failure}")))
+                let status =
+                    if failure.is_own_fault() { StatusCode::BAD_REQUEST } else { failure.status };
+                Err(Failure::new(status, format!("{location}: {failure}")))
             }
         }
     }
@@ -109,11 +119,11 @@ async fn version(transaction: &mut Transaction) -> Result<usize> {
         let is_free = tables.is_empty()
             || (transaction.is_postgres() && !TABLES.iter().any(|(name, _)| has(name)));
         return is_free.then_some(0).ok_or_else(|| {
-            Failure::invalid("this database holds another program's tables; give an empty one")
+            Failure::conflict("this database holds another program's tables; give an empty one")
         });
     }
     match transaction.value(sql!("SELECT COALESCE(MAX(version), 0) FROM migrations")).await? {
-        version if version > NEWEST => Err(Failure::invalid(format!(
+        version if version > NEWEST => Err(Failure::conflict(format!(
             "its schema has version {version}, which is newer than this gridjudge reads ({NEWEST}); \
              upgrade gridjudge"
         ))),

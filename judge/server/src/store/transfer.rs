@@ -3,15 +3,19 @@
 //! A backup is a SQLite file, whichever database it comes from.
 
 use std::fs::{self, File};
-use std::path::Path;
+use std::io::Read;
+use std::path::{Path, PathBuf};
 
+use axum::http::StatusCode;
 use gridjudge_grading::files;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 
 use super::jobs::UNLEASED;
+use super::location::SERVER_NAME;
 use super::schema::{NEWEST, TABLES};
 use super::{Database, Location, Sql, Transaction, Value, sql};
+use crate::clock::Moment;
 use crate::{Failure, Result};
 
 type Row = Map<String, Json>;
@@ -29,9 +33,12 @@ pub struct Copied {
 /// whole backup, and only if it is a backup itself.
 pub async fn back_up(site: &Location, file: &Path) -> Result<Copied> {
     let in_file = |cause| Failure::invalid(format!("{}: {cause}", file.display()));
+    if file == "-" {
+        return Err(Failure::invalid("a backup cannot go to standard output; name a file"));
+    }
     let (source, version) = open_site(site).await?;
     if file.exists() {
-        require_backup(file)?;
+        require_backup(file).await?;
     }
     let folder = tempfile::Builder::new().prefix(".gridjudge-").tempdir_in(files::folder_of(file));
     let folder = folder.map_err(in_file)?;
@@ -75,17 +82,54 @@ pub async fn restore(file: &Path, site: &Location, replace: bool) -> Result<Copi
 /// Copies a stopped site into an empty database, and leaves the old one as it is.
 pub async fn move_site(from: &Location, to: &Location) -> Result<Copied> {
     open_site(from).await?.0.close().await;
-    let _stopped = require_stopped(from)?;
+    let _stopped = require_stopped(from).await?;
     fill(&Database::open(from).await?, to, false).await
 }
 
 async fn fill(source: &Database, site: &Location, replace: bool) -> Result<Copied> {
-    let target = Database::open(site).await?;
-    let _stopped = require_stopped(site)?;
-    let copied = copy(source, &target, replace).await;
+    site.create()?;
+    let _stopped = require_stopped(site).await?;
+    let copied = match site {
+        Location::Sqlite(file) if replace => supplant(source, file).await,
+        _ => {
+            let target = Database::open(site).await?;
+            let copied = copy(source, &target, replace).await;
+            target.close().await;
+            copied.map_err(|failure| Failure { message: format!("{site}: {failure}"), ..failure })
+        }
+    };
     source.close().await;
+    copied
+}
+
+/// Builds a new file beside the old one, which may be damaged, and keeps that under another name.
+async fn supplant(source: &Database, file: &Path) -> Result<Copied> {
+    let in_file = |cause| Failure::invalid(format!("{}: {cause}", file.display()));
+    match Database::inspect(&Location::Sqlite(file.to_owned())).await {
+        Ok((old, _)) => old.close().await,
+        Err(failure) if failure.status == StatusCode::CONFLICT => return Err(failure),
+        Err(_) => {}
+    }
+    let folder = tempfile::Builder::new().prefix(".gridjudge-").tempdir_in(files::folder_of(file));
+    let folder = folder.map_err(in_file)?;
+    let draft = folder.path().join("site");
+    let target = Database::without_log(&draft).await?;
+    let copied = copy(source, &target, false).await?;
     target.close().await;
-    copied.map_err(|failure| Failure { message: format!("{site}: {failure}"), ..failure })
+    #[cfg(unix)]
+    {
+        // Root may be restoring for the service's user.
+        use std::os::unix::fs::{MetadataExt, chown};
+        let _ = file.metadata().and_then(|old| chown(&draft, Some(old.uid()), Some(old.gid())));
+    }
+    let kept = format!("{}.replaced-{}", file.display(), Moment::now().0);
+    for ending in ["-wal", "-shm", "-journal", ""] {
+        let old = PathBuf::from(format!("{}{ending}", file.display()));
+        if old.metadata().is_ok_and(|old| old.len() > 0) {
+            fs::rename(old, format!("{kept}{ending}")).map_err(in_file)?;
+        }
+    }
+    fs::rename(&draft, file).map_err(in_file).map(|()| copied)
 }
 
 async fn open_site(location: &Location) -> Result<(Database, usize)> {
@@ -103,30 +147,41 @@ fn require_newest(site: &Location, version: usize) -> Result<()> {
     })
 }
 
-/// A backup starts as any SQLite file does, and unlike a site's own file it has no write-ahead log.
-fn require_backup(file: &Path) -> Result<()> {
+/// A backup has a site's tables, and unlike a site's own file no write-ahead log.
+async fn require_backup(file: &Path) -> Result<()> {
     let mut start = Vec::new();
-    let read = File::open(file).and_then(|file| {
-        std::io::Read::read_to_end(&mut std::io::Read::take(file, 20), &mut start)
-    });
-    let is_backup = start.starts_with(b"SQLite format 3\0") && start.ends_with(&[1, 1]);
-    match read {
-        Ok(length) if length == 0 || is_backup => Ok(()),
-        _ => Err(Failure::invalid(format!(
-            "{}: this is not an earlier backup, so it is left alone",
-            file.display()
-        ))),
+    let length = File::open(file).and_then(|file| file.take(20).read_to_end(&mut start)).ok();
+    if length == Some(0) {
+        return Ok(());
     }
+    if start.ends_with(&[1, 1])
+        && let Ok((backup, _)) = open_site(&Location::Sqlite(file.to_owned())).await
+    {
+        backup.close().await;
+        return Ok(());
+    }
+    Err(Failure::invalid(format!(
+        "{}: this is not an earlier backup, so it is left alone",
+        file.display()
+    )))
 }
 
 /// What a running server stores after the copy would be lost.
-fn require_stopped(site: &Location) -> Result<Option<File>> {
-    match site.lock_file()? {
-        Some(lock) if lock.try_lock().is_err() => {
-            Err(Failure::invalid(format!("{site}: a server is using it; stop that first")))
+async fn require_stopped(site: &Location) -> Result<Option<File>> {
+    let lock = site.lock_file()?;
+    let is_running = match &lock {
+        Some(lock) => lock.try_lock().is_err(),
+        None => {
+            let servers = "SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND application_name = $1";
+            let database = Database::connect(site).await?;
+            let found = database.column::<i64>(sql!(servers, SERVER_NAME)).await;
+            database.close().await;
+            !found?.is_empty()
         }
-        lock => Ok(lock),
-    }
+    };
+    (!is_running)
+        .then_some(lock)
+        .ok_or_else(|| Failure::invalid(format!("{site}: a server is using it; stop that first")))
 }
 
 async fn count(transaction: &mut Transaction) -> Result<Copied> {

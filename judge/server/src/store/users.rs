@@ -1,6 +1,7 @@
 //! Accounts and their tokens.
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
 
 use super::{Database, Slice, Transaction, sql};
@@ -37,7 +38,7 @@ pub struct NewUser {
 
 /// Names that differ only in case are the same.
 pub fn folded(name: &str) -> String {
-    name.trim().to_lowercase()
+    name.trim().to_lowercase().nfc().collect()
 }
 
 impl Database {

@@ -103,7 +103,9 @@ pub async fn explain_refusals(request: Request, next: Next) -> Response {
             "a request from another site is refused".into()
         }
         StatusCode::METHOD_NOT_ALLOWED => "this address does not take that method".into(),
-        _ => String::from_utf8_lossy(&text),
+        _ => String::from_utf8_lossy(&text)
+            .replace("Cannot parse", "cannot read")
+            .replace("to a `i64`", "as a number"),
     };
     Failure::new(parts.status, message).into_response()
 }

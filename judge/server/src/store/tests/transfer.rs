@@ -58,6 +58,17 @@ async fn a_site_comes_whole_through_a_move_a_backup_and_a_restore(engine: Engine
         restore(&file, &restored.location, false).await.unwrap_err().message.contains("--replace")
     );
     restore(&file, &restored.location, true).await?;
+    let server = Database::open(&restored.location.for_server()).await?;
+    let lock = restored.location.lock_file()?.inspect(|lock| lock.lock_shared().unwrap());
+    assert!(
+        restore(&file, &restored.location, true)
+            .await
+            .unwrap_err()
+            .message
+            .contains("a server is using it")
+    );
+    server.close().await;
+    drop(lock);
     assert_eq!(dump(&restored.location).await?, dump(&first.location).await?);
     // New ids go on from the old ones.
     assert_eq!(

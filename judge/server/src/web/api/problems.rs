@@ -33,12 +33,13 @@ pub fn routes() -> Routes {
 #[into_params(parameter_in = Query)]
 pub struct KindQuery {
     /// `programs` (the default), `games` or `challenges`.
-    kind: Option<Kind>,
+    kind: Option<String>,
 }
 
 impl KindQuery {
     pub fn ranked(&self) -> Result<Kind> {
-        let kind = Some(self.kind.unwrap_or_default()).filter(|kind| Kind::RANKED.contains(kind));
+        let name = self.kind.as_deref().unwrap_or(Kind::Programs.name());
+        let kind = Kind::RANKED.into_iter().find(|kind| kind.name() == name);
         kind.ok_or_else(|| Failure::invalid("`kind` is programs, games or challenges"))
     }
 }

@@ -3,6 +3,7 @@
 use askama::Template;
 use axum::extract::{Path, State};
 use axum::response::{IntoResponse, Redirect, Response};
+use gridjudge_puzzles::text::decode;
 
 use super::show::{Markup, Words};
 use super::upload::Upload;
@@ -49,7 +50,7 @@ pub async fn answer(
     Path(problem): Path<String>,
     upload: Upload,
 ) -> Result<Response> {
-    let (mut answer, ticket) = (upload.text("answer"), upload.field("ticket").parse().ok());
+    let (mut answer, ticket) = (upload.text("answer", decode), upload.field("ticket").parse().ok());
     match site.answer_challenge(&user, &problem, &answer, ticket).await {
         Ok(id) => Ok(Redirect::to(&format!("/submissions/{id}")).into_response()),
         Err(failure) => {

@@ -4,6 +4,7 @@ use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::response::{IntoResponse, Redirect, Response};
 use gridjudge_grading::language::Language;
+use gridjudge_puzzles::text::carry;
 use serde::Deserialize;
 
 use super::show::{Markup, Words};
@@ -77,7 +78,7 @@ pub async fn send(
     let listed = site.problem(&problem, Some(&user))?;
     let by_name = upload.file.as_ref().and_then(|(name, _)| site.judge.languages().of_file(name));
     let language = by_name.map_or(upload.field("language"), Language::id).to_owned();
-    let (mut source, input) = (upload.text("source"), upload.field("input").to_owned());
+    let (mut source, input) = (upload.text("source", carry), upload.field("input").to_owned());
     let own_input = (upload.field("action") == "run").then_some(&*input);
     match site.submit(&user, &problem, &language, &source, own_input).await {
         Ok(id) => Ok(Redirect::to(&format!("/submissions/{id}")).into_response()),

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Request};
-use gridjudge_puzzles::text::decode;
 
 use crate::{Failure, Result};
 
@@ -43,7 +42,7 @@ impl Upload {
     }
 
     /// The file's text if there is one, and else what was typed into this field.
-    pub fn text(&self, field: &str) -> String {
-        self.file.as_ref().map_or_else(|| self.field(field).to_owned(), |(_, bytes)| decode(bytes))
+    pub fn text(&self, field: &str, read: fn(&[u8]) -> String) -> String {
+        self.file.as_ref().map_or_else(|| self.field(field).to_owned(), |(_, bytes)| read(bytes))
     }
 }
