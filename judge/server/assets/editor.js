@@ -1,9 +1,10 @@
-// The form for a program: indenting, a draft that outlives the page, and runs in place.
+// The form for a program: indenting, line numbers, a draft that outlives the page, and runs in place.
 
 import { fetchPart, follow } from "./live.js";
 import { embellish } from "./touches.js";
 
 const INDENT = "    ";
+const MAX_NUMBERED_LINES = 10_000;
 
 /** @param {HTMLFormElement} form */
 export function improveEditor(form) {
@@ -12,6 +13,7 @@ export function improveEditor(form) {
   document.getElementById("keys")?.removeAttribute("hidden");
   addKeys(form, source);
   keepDraft(form, source, language);
+  numberLines(source);
   file.addEventListener("change", () => load(file, source, language));
   form.addEventListener("submit", (event) => {
     if (event.submitter?.getAttribute("value") !== "run") return;
@@ -46,6 +48,23 @@ function addKeys(form, source) {
     }
     event.preventDefault();
   });
+}
+
+/** @param {HTMLTextAreaElement} source */
+function numberLines(source) {
+  const gutter = Object.assign(document.createElement("div"), { className: "gutter", ariaHidden: "true" });
+  let shown = 0;
+  const update = () => {
+    const lines = Math.min(source.value.split("\n").length, MAX_NUMBERED_LINES);
+    if (lines !== shown) gutter.textContent = Array.from({ length: lines }, (_, index) => index + 1).join("\n");
+    shown = lines;
+    gutter.hidden = lines === MAX_NUMBERED_LINES;
+    gutter.scrollTop = source.scrollTop;
+  };
+  source.before(gutter);
+  source.addEventListener("input", update);
+  source.addEventListener("scroll", () => (gutter.scrollTop = source.scrollTop));
+  update();
 }
 
 /**
@@ -89,6 +108,7 @@ async function load(input, source, language) {
   const text = file.size > 2 ** 20 ? "\0" : await file.text();
   if (text.includes("\0") || text.includes("\ufffd")) return;
   source.value = text;
+  source.dispatchEvent(new Event("input"));
   input.value = "";
 }
 
@@ -107,4 +127,5 @@ async function run(form, button) {
   if (!(result instanceof HTMLElement)) return say(page?.querySelector("[role=alert]")?.textContent ?? "The server cannot be reached.");
   place.replaceChildren(result);
   embellish(await follow(result));
+  place.scrollIntoView({ block: "nearest" });
 }

@@ -1,10 +1,19 @@
-// Buttons that copy, and times in the reader's own zone.
+// Buttons that copy, and times in the reader's own terms.
+
+const MINUTE_MS = 60_000;
 
 /** @param {ParentNode} part */
 export function embellish(part) {
   for (const time of part.querySelectorAll("time")) {
+    const date = new Date(time.dateTime);
+    const local = date.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     time.title = time.textContent ?? "";
-    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    // Elsewhere the exact time matters: for a deadline, or to settle a tie.
+    time.textContent = (time.closest(".solvers") && ago(date)) ?? local;
+  }
+  // Not every browser lets the keyboard reach what scrolls.
+  for (const wide of part.querySelectorAll(".statement :is(pre, table, math)")) {
+    if (wide.scrollWidth > wide.clientWidth + 1) wide.setAttribute("tabindex", "0");
   }
   for (const listing of part.querySelectorAll("figure[data-copy]")) {
     const text = listing.querySelector("pre");
@@ -16,6 +25,16 @@ export function embellish(part) {
     });
     listing.querySelector("figcaption")?.append(button);
   }
+}
+
+/** @param {Date} date */
+function ago(date) {
+  const minutes = Math.floor((Date.now() - date.getTime()) / MINUTE_MS);
+  const words = new Intl.RelativeTimeFormat("en");
+  if (minutes < 1) return "just now";
+  if (minutes < 60) return words.format(-minutes, "minute");
+  if (minutes < 24 * 60) return words.format(-Math.floor(minutes / 60), "hour");
+  return words.format(-Math.floor(minutes / (24 * 60)), "day");
 }
 
 /**

@@ -8,7 +8,7 @@ use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
 use super::show::Words;
-use super::{Frame, render, render_refused};
+use super::{Frame, render, render_form, render_refused, told};
 use crate::site::Site;
 use crate::web::App;
 use crate::web::visitor::{Member, Visitor};
@@ -51,10 +51,9 @@ async fn entry_page(
     failure: Option<Failure>,
 ) -> Result<Response> {
     let registration = site.accounts.admission().await?.registration;
-    let error =
-        failure.as_ref().map(|failure| failure.public_message().replace('`', "").sentence());
+    let error = failure.as_ref().map(told);
     let page = EntryPage { frame, is_new, registration, entry, error };
-    failure.map_or_else(|| render(&page), |failure| render_refused(&page, failure))
+    render_form(&page, failure)
 }
 
 pub async fn login_form(
@@ -163,8 +162,7 @@ pub async fn change_password(
                 .into_response())
         }
         Err(failure) => {
-            let (origin, error) =
-                (origin(&visitor, &headers), Some(failure.public_message().sentence()));
+            let (origin, error) = (origin(&visitor, &headers), Some(told(&failure)));
             render_refused(
                 &AccountPage { frame, name: user.name, origin, error, is_changed: false },
                 failure,

@@ -5,14 +5,15 @@ use std::sync::Arc;
 use askama::Template;
 use axum::Form;
 use axum::extract::{Path, Query, State};
-use axum::http::header;
+use axum::http::{Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
 use super::show::{Count, Figure, Markup, Words};
 use super::upload::Upload;
-use super::{Frame, Pager, render};
+use super::{Frame, Pager, render, render_form};
 use crate::catalog::Shelf;
+use crate::site::Site;
 use crate::site::accounts::Admission;
 use crate::site::overview::QueueState;
 use crate::store::rejudges::{Change, Rejudge};
@@ -61,6 +62,8 @@ pub async fn queue(State(site): App, frame: Frame) -> Result<Response> {
 pub struct Search {
     search: String,
     page: Option<u32>,
+    /// Present after the registration has been set.
+    saved: Option<String>,
 }
 
 #[derive(Template)]
@@ -71,23 +74,38 @@ struct UsersPage {
     users: Vec<User>,
     pager: Pager,
     admission: Admission,
+    is_saved: bool,
+    /// Why a class list was refused.
+    error: Option<String>,
 }
 
 pub async fn users(
     State(site): App,
     frame: Frame,
-    Query(Search { search, page }): Query<Search>,
+    Query(search): Query<Search>,
+) -> Result<Response> {
+    users_page(&site, frame, search, None).await
+}
+
+async fn users_page(
+    site: &Site,
+    frame: Frame,
+    Search { search, page, saved }: Search,
+    failure: Option<Failure>,
 ) -> Result<Response> {
     let slice = Pager::slice(page);
     let mut users = site.database.users(&search, slice).await?;
     let (pager, admission) =
         (Pager::around(&frame, slice, &mut users), site.accounts.admission().await?);
-    render(&UsersPage { frame, search, users, pager, admission })
+    // It starts with the file's name, which takes no capital.
+    let error = failure.as_ref().map(|failure| failure.public_message().to_owned());
+    let is_saved = saved.is_some();
+    render_form(&UsersPage { frame, search, users, pager, admission, is_saved, error }, failure)
 }
 
 pub async fn set_registration(State(site): App, Form(wanted): Form<Admission>) -> Result<Redirect> {
     site.accounts.set_registration(wanted.registration, wanted.code.as_deref()).await?;
-    Ok(Redirect::to("/admin/users"))
+    Ok(Redirect::to("/admin/users?saved"))
 }
 
 #[derive(Template)]
@@ -108,14 +126,16 @@ impl ImportedPage {
     }
 }
 
-pub async fn import_class(
-    State(site): App,
-    frame: Frame,
-    upload: Upload,
-) -> Result<impl IntoResponse> {
+pub async fn import_class(State(site): App, frame: Frame, upload: Upload) -> Result<Response> {
     let (name, bytes) = upload.file.ok_or_else(|| Failure::invalid("choose a CSV file first"))?;
-    let people = site.accounts.import(&bytes, name.as_ref()).await?;
-    Ok((UNSTORED, render(&ImportedPage { frame, people })?))
+    match site.accounts.import(&bytes, name.as_ref()).await {
+        Ok(people) => Ok((UNSTORED, render(&ImportedPage { frame, people })?).into_response()),
+        Err(failure) => {
+            // The pager's links must lead to the list, not to this form's address.
+            let frame = Frame { uri: Uri::from_static("/admin/users"), ..frame };
+            users_page(&site, frame, Search::default(), Some(failure)).await
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -154,6 +174,7 @@ struct RejudgePage {
     frame: Frame,
     rejudge: Rejudge,
     changes: Vec<Change>,
+    shelf: Arc<Shelf>,
     pager: Pager,
 }
 
@@ -170,5 +191,6 @@ pub async fn rejudge(
         frame,
         rejudge,
         changes,
+        shelf: site.catalog.shelf(),
     })
 }

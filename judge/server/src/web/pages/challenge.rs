@@ -7,7 +7,7 @@ use gridjudge_puzzles::text::decode;
 
 use super::show::{Markup, Words};
 use super::upload::Upload;
-use super::{Frame, render, render_refused};
+use super::{Frame, render, render_refused, told};
 use crate::Result;
 use crate::catalog::Listed;
 use crate::store::challenges::Posed;
@@ -24,14 +24,24 @@ struct ChallengePage {
     error: Option<String>,
 }
 
+#[derive(Template)]
+#[template(path = "challenge-closed.html")]
+struct ClosedPage {
+    frame: Frame,
+    listed: Listed,
+}
+
 pub async fn form(
     State(site): App,
     Member(user): Member,
     frame: Frame,
     Path(problem): Path<String>,
 ) -> Result<Response> {
-    let (listed, posed) =
-        (site.problem(&problem, Some(&user))?, site.challenge(&user, &problem).await?);
+    let listed = site.problem(&problem, Some(&user))?;
+    if frame.is_shut_out(&listed) && listed.hosted.problem().has_challenge() {
+        return render(&ClosedPage { frame, listed });
+    }
+    let posed = site.challenge(&user, &problem).await?;
     render(&ChallengePage { frame, listed, posed, answer: String::new(), error: None })
 }
 
@@ -60,7 +70,7 @@ pub async fn answer(
             if ticket != Some(posed.ticket) {
                 answer.clear();
             }
-            let error = Some(failure.public_message().sentence());
+            let error = Some(told(&failure));
             render_refused(&ChallengePage { frame, listed, posed, answer, error }, failure)
         }
     }

@@ -101,13 +101,9 @@ pub async fn of_set(
         None => sets.first().cloned().ok_or_else(|| Failure::not_found("no set has opened yet"))?,
     };
     let mut places = site.database.set_leaders(&set.name, kind, slice).await?;
-    let is_offered = |kind: &Kind| set.problems.iter().any(|hosted| hosted.kinds().contains(kind));
     let ranking = Ranking {
         kind,
-        kinds: [Kind::Programs, Kind::Challenges, Kind::Games]
-            .into_iter()
-            .filter(is_offered)
-            .collect(),
+        kinds: set.kinds(),
         url: format!("/leaderboard?set={}&", set.name.escaped()),
         pager: Pager::around(&frame, slice, &mut places),
         places,

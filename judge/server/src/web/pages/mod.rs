@@ -26,6 +26,7 @@ use axum::routing::{get, post};
 use self::show::Words;
 use super::links;
 use super::visitor::{Admin, Visitor};
+use crate::catalog::Listed;
 use crate::site::Site;
 use crate::store::Slice;
 use crate::{Failure, Result, User};
@@ -88,6 +89,11 @@ impl FromRequestParts<Arc<Site>> for Frame {
 impl Frame {
     fn is_admin(&self) -> bool {
         self.user.as_ref().is_some_and(|user| user.is_admin)
+    }
+
+    /// An administrator may still try a closed set's problems.
+    fn is_shut_out(&self, listed: &Listed) -> bool {
+        listed.set.rules.has_closed() && !self.is_admin()
     }
 
     fn is_own(&self, name: &str) -> bool {
@@ -158,6 +164,15 @@ fn render_refused(page: &impl Template, failure: Failure) -> Result<Response> {
     Ok(response)
 }
 
+/// A page that may have a refusal to tell of.
+fn render_form(page: &impl Template, failure: Option<Failure>) -> Result<Response> {
+    failure.map_or_else(|| render(page), |failure| render_refused(page, failure))
+}
+
+fn told(failure: &Failure) -> String {
+    failure.public_message().sentence()
+}
+
 #[derive(Template)]
 #[template(path = "error.html")]
 struct ErrorPage {
@@ -182,7 +197,7 @@ pub async fn show_failures(frame: Frame, request: Request, next: Next) -> Result
                 StatusCode::UNAUTHORIZED => {
                     "You are signed out. Sign in, go back, and send it again.".to_owned()
                 }
-                _ => failure.public_message().sentence(),
+                _ => told(&failure),
             };
             render_refused(&ErrorPage { frame, status: failure.status, message }, failure)
         }

@@ -12,7 +12,7 @@ use gridjudge_grading::Verdict;
 use gridjudge_grading::language::Language;
 use tokio::io::AsyncReadExt;
 
-use super::show::{Count, Figure, Markup, Words};
+use super::show::{Count, Markup, Points, Words};
 use super::{Frame, render};
 use crate::catalog::{Hosted, Listed, Set};
 use crate::store::standings::{Solver, Standing, Tally};
@@ -31,6 +31,15 @@ struct ListPage {
 }
 
 impl ListPage {
+    /// Otherwise its title stands under the page's own.
+    fn first_set_heads_the_page(&self) -> bool {
+        match &self.sets[..] {
+            [] => false,
+            [_] => true,
+            [first, ..] => first.title == "Problems" || first.title == self.frame.site_title,
+        }
+    }
+
     fn solvers(&self, hosted: &Hosted) -> i64 {
         self.tallies
             .get(&(hosted.name().to_owned(), Kind::Programs))
@@ -62,6 +71,15 @@ impl Hosted {
 
     pub(super) fn url(&self) -> String {
         crate::web::links::problem(self.name())
+    }
+}
+
+impl Set {
+    /// The ways in which any of its problems can be solved.
+    pub(super) fn kinds(&self) -> Vec<Kind> {
+        let is_offered =
+            |kind: &Kind| self.problems.iter().any(|hosted| hosted.kinds().contains(kind));
+        [Kind::Programs, Kind::Challenges, Kind::Games].into_iter().filter(is_offered).collect()
     }
 }
 
@@ -188,7 +206,7 @@ pub async fn help(State(site): App, frame: Frame) -> Result<Response> {
         (Verdict::MLE, "It used too much memory."),
         (Verdict::OLE, "It printed too much."),
         (Verdict::RTE, "It crashed, or ended with a status other than 0."),
-        (Verdict::CE, "It does not compile. You see the compiler's words."),
+        (Verdict::CE, "It does not compile. The compiler's message says why."),
         (
             Verdict::JE,
             "The judge failed. That is never your fault, and does not count against you.",

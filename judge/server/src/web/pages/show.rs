@@ -1,5 +1,6 @@
 //! How values look on a page. They are methods, since templates pass references of any depth.
 
+use askama::filters::{Html, escape};
 use gridjudge_grading::{Costs, Verdict};
 use gridjudge_puzzles::text::{counted, printable};
 
@@ -46,10 +47,21 @@ impl Figure for Costs {
     fn figure(&self) -> String {
         match *self {
             Self { moves: Some(moves), pushes: Some(pushes), .. } => {
-                format!("moves + pushes = {moves} + {pushes} = {}", moves + pushes)
+                format!("moves + pushes: {moves} + {pushes} = {}", moves + pushes)
             }
             Self { cost, .. } => cost.map(|cost| format!("cost {cost}")).unwrap_or_default(),
         }
+    }
+}
+
+pub trait Points {
+    /// Such as `2.5 points`.
+    fn points(&self) -> String;
+}
+
+impl Points for f64 {
+    fn points(&self) -> String {
+        format!("{self} point{}", if *self == 1.0 { "" } else { "s" })
     }
 }
 
@@ -77,6 +89,10 @@ pub trait Words {
     fn sentence(&self) -> String;
     /// With control bytes made visible.
     fn disarmed(&self) -> String;
+    /// As HTML, with what stands between backticks set as code.
+    fn with_code(&self) -> String;
+    /// The class that colours a line of a diff.
+    fn diff_class(&self) -> Option<&'static str>;
     /// For part of an address.
     fn escaped(&self) -> String;
 }
@@ -95,6 +111,30 @@ impl Words for str {
         printable(self.as_bytes())
     }
 
+    fn with_code(&self) -> String {
+        let Ok(html) = escape(self, Html);
+        let html = html.to_string();
+        let parts = Vec::from_iter(html.split('`'));
+        // A quoted output may hold backticks itself, and must then be shown as it is.
+        let is_quoting = parts.len() % 2 == 1
+            && parts.chunks_exact(2).all(|pair| {
+                !pair[1].is_empty() && (pair[0].is_empty() || pair[0].ends_with([' ', '(']))
+            });
+        if !is_quoting {
+            return html;
+        }
+        let mark = |pair: &[&str]| match pair {
+            [words, code] => format!("{words}<code>{code}</code>"),
+            _ => pair.concat(),
+        };
+        parts.chunks(2).map(mark).collect()
+    }
+
+    fn diff_class(&self) -> Option<&'static str> {
+        let classes = [("- expected ", "expected"), ("+ output ", "found")];
+        classes.into_iter().find_map(|(start, class)| self.starts_with(start).then_some(class))
+    }
+
     fn escaped(&self) -> String {
         links::escaped(self)
     }
@@ -104,5 +144,21 @@ impl Kind {
     /// For one submission.
     pub(super) fn noun(self) -> &'static str {
         self.name().trim_end_matches('s')
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quoted_words_become_code_and_nothing_else_becomes_markup() {
+        assert_eq!(
+            "expected `3`, found `<b>`".with_code(),
+            "expected <code>3</code>, found <code>&#60;b&#62;</code>"
+        );
+        for text in ["found ```", "found `a`b`c`", "found ````", "no quotes"] {
+            assert_eq!(text.with_code(), text);
+        }
     }
 }

@@ -11,8 +11,8 @@ use gridjudge_grading::Verdict;
 use gridjudge_puzzles::picture::Gallery;
 use serde::Deserialize;
 
-use super::show::{Count, Figure, Markup, Words};
-use super::{Frame, PAGE_ROWS, Pager, render};
+use super::show::{Count, Figure, Markup, Points, Words};
+use super::{Frame, PAGE_ROWS, Pager, render, render_form, told};
 use crate::Result;
 use crate::catalog::{Listed, Shelf};
 use crate::site::Site;
@@ -22,6 +22,8 @@ use crate::web::visitor::Member;
 use crate::web::{App, links};
 
 const PATIENCE: Duration = Duration::from_secs(20);
+/// A longer program is shown in a box that scrolls, without line numbers.
+const MAX_NUMBERED_LINES: usize = 2000;
 
 #[derive(Deserialize)]
 pub struct Selection {
@@ -41,6 +43,14 @@ struct ListPage {
     rows: Vec<Summary>,
     pager: Pager,
     shelf: Arc<Shelf>,
+    site: Arc<Site>,
+    error: Option<String>,
+}
+
+impl ListPage {
+    fn language(&self, row: &Summary) -> String {
+        language_name(&self.site, row)
+    }
 }
 
 pub async fn list(
@@ -52,7 +62,11 @@ pub async fn list(
     let [problem, named] = [&selection.problem, &selection.user]
         .map(|text| Some(text.trim()).filter(|text| !text.is_empty()));
     let filter = Filter { problem, before: selection.before, ..Filter::default() };
-    let mut rows = site.submissions(&user, named, filter, Pager::slice(None)).await?;
+    let (mut rows, failure) = match site.submissions(&user, named, filter, Pager::slice(None)).await
+    {
+        Ok(rows) => (rows, None),
+        Err(failure) => (Vec::new(), Some(failure)),
+    };
     let has_more = rows.len() as i64 > PAGE_ROWS;
     rows.truncate(PAGE_ROWS as usize);
     let next =
@@ -63,7 +77,8 @@ pub async fn list(
         .flat_map(|set| &set.problems)
         .map(|hosted| (hosted.name().to_owned(), hosted.title().to_owned()));
     let (pager, shelf) = (Pager { previous: None, next }, site.catalog.shelf());
-    render(&ListPage { frame, selection, problems: problems.collect(), rows, pager, shelf })
+    let (problems, error) = (problems.collect(), failure.as_ref().map(told));
+    render_form(&ListPage { frame, selection, problems, rows, pager, shelf, site, error }, failure)
 }
 
 #[derive(Template)]
@@ -76,12 +91,20 @@ struct ResultPart {
 impl Summary {
     /// Changes whenever the page should.
     fn state(&self) -> String {
-        let judged =
-            self.progress.as_deref().unwrap_or_default().bytes().filter(|letter| *letter != b'.');
         match self.status {
             Status::Done => "done".to_owned(),
-            status => format!("{status:?}-{}", judged.count()),
+            status => format!("{status:?}-{}", self.judged()),
         }
+    }
+
+    /// How many cases have their verdict so far.
+    fn judged(&self) -> usize {
+        self.progress.as_deref().unwrap_or_default().bytes().filter(|&sign| sign != b'.').count()
+    }
+
+    /// Nothing has checked its output, so it must not look accepted.
+    fn is_clean_run(&self) -> bool {
+        self.kind == Kind::Runs && self.verdict == Some(Verdict::AC)
     }
 }
 
@@ -93,6 +116,32 @@ impl Outcome {
     /// The failures of which there is more to see than their line.
     fn explained(&self) -> Vec<&ShownCase> {
         self.cases.iter().filter(|case| case.has_failed() && case.input.is_some()).collect()
+    }
+
+    fn most_ms(&self) -> u64 {
+        self.cases.iter().map(|case| case.result.cpu_ms).max().unwrap_or(0)
+    }
+
+    fn most_kib(&self) -> u64 {
+        self.cases.iter().map(|case| case.result.memory_kib).max().unwrap_or(0)
+    }
+
+    /// A case's name at its start keeps its spelling.
+    fn headline(&self) -> String {
+        let message = self.message.disarmed();
+        let names_a_case = self.cases.iter().any(|case| message.starts_with(&case.result.name));
+        if names_a_case { message } else { message.heading() }
+    }
+
+    fn has_remarks(&self) -> bool {
+        self.cases.iter().any(|case| !case.remark().is_empty())
+    }
+
+    /// Whether only the table of cases tells why points were lost.
+    fn needs_table(&self) -> bool {
+        self.passed() < self.cases.len()
+            && self.explained().is_empty()
+            && (self.has_remarks() || !self.groups.is_empty())
     }
 
     fn has_withheld_failure(&self) -> bool {
@@ -128,6 +177,19 @@ impl SubmissionPage {
     fn is_outdated(&self) -> bool {
         let versions = self.listed.as_ref().zip(self.result.shown.summary.version.as_ref());
         versions.is_some_and(|(listed, version)| listed.hosted.version() != version)
+    }
+
+    fn board_title(&self) -> Option<&str> {
+        let case = self.result.shown.summary.board.as_deref()?;
+        let mut boards = self.listed.iter().flat_map(|listed| &listed.hosted.boards);
+        Some(boards.find(|board| board.case == case).map_or(case, |board| &board.title))
+    }
+
+    /// Compilers and tracebacks name lines by their numbers.
+    fn line_numbers(&self) -> Option<String> {
+        let lines = self.result.shown.source.lines().count();
+        (!self.language.is_empty() && lines <= MAX_NUMBERED_LINES)
+            .then(|| Vec::from_iter((1..=lines).map(|line| line.to_string())).join("\n"))
     }
 
     /// Where to try again, and what that is called.

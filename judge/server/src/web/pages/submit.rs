@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use super::show::{Markup, Words};
 use super::upload::Upload;
-use super::{Frame, render, render_refused};
+use super::{Frame, render, render_refused, told};
 use crate::Result;
 use crate::catalog::Listed;
 use crate::site::MAX_TEXT_BYTES;
@@ -86,7 +86,7 @@ pub async fn send(
             if source.len() > MAX_TEXT_BYTES || source.contains('\0') {
                 upload.field("source").clone_into(&mut source);
             }
-            let error = Some(failure.public_message().sentence());
+            let error = Some(told(&failure));
             render_refused(
                 &SubmitPage {
                     frame,

@@ -1,0 +1,164 @@
+// A person at a browser. Whatever goes wrong on any page that they see is noted as a fault.
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after, before } from "node:test";
+
+import { chromium } from "playwright-core";
+
+import { PASSWORD, Server } from "./server.mjs";
+
+/** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
+
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 320, height: 640 }, hasTouch: true };
+
+/** This list takes the place of Playwright's own. */
+const UNWANTED = [
+  // They would be built anew for each visitor.
+  ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"],
+  // They call other hosts.
+  ["AimEnabled", "DialMediaRouteProvider", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints", "Translate"],
+  // They get in the way of a driver.
+  ["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "PaintHolding"],
+].flat().join(",");
+
+export function launch() {
+  const paths = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
+  const executablePath = paths.find(existsSync);
+  assert.ok(executablePath, "There is no chromium on the PATH.");
+  return chromium.launch({ executablePath, args: ["--disable-gpu", `--disable-features=${UNWANTED}`] });
+}
+
+/** Runs in each page, and reports through the console. */
+function watch() {
+  addEventListener("securitypolicyviolation", (event) => {
+    console.error(`policy violation: ${event.violatedDirective} ${event.blockedURI}`);
+  });
+  const measure = () => {
+    const { scrollWidth, clientWidth } = document.documentElement;
+    if (scrollWidth > clientWidth) console.error(`sideways overflow: ${scrollWidth} px in ${clientWidth}`);
+  };
+  addEventListener("load", () => {
+    measure();
+    new ResizeObserver(measure).observe(document.body);
+    new MutationObserver(measure).observe(document.body, { childList: true, subtree: true });
+  });
+}
+
+export class Visitor {
+  /** @type {string[]} */
+  faults = [];
+
+  /**
+   * @param {Browser} browser
+   * @param {string} baseURL
+   * @param {BrowserContextOptions} options
+   */
+  static async arrive(browser, baseURL, options) {
+    const permissions = ["clipboard-read", "clipboard-write"];
+    const context = await browser.newContext({ baseURL, permissions, locale: "en-GB", ...options });
+    await context.addInitScript(watch);
+    return new Visitor(await context.newPage(), baseURL);
+  }
+
+  /**
+   * @param {Page} page
+   * @param {string} site
+   */
+  constructor(page, site) {
+    this.page = page;
+    const note = (fault) => this.faults.push(`${fault} (on ${page.url()})`);
+    page.on("console", (message) => ["error", "warning"].includes(message.type()) && note(message.text()));
+    page.on("pageerror", (error) => note(`uncaught: ${error.message}`));
+    page.on("request", (request) => {
+      const { origin, protocol } = new URL(request.url());
+      if (origin !== site && protocol !== "data:") note(`foreign request: ${request.url()}`);
+    });
+  }
+
+  async open(path) {
+    const response = await this.page.goto(path);
+    assert.equal(response?.status(), 200, path);
+  }
+
+  /** Does what the site must refuse, which the browser logs as an error. */
+  async isRefused(status, act) {
+    const isRefusal = (text) => text.includes(`responded with a status of ${status} `);
+    const logged = this.page.waitForEvent("console", (message) => isRefusal(message.text()));
+    await Promise.all([logged, act()]);
+    this.faults.splice(this.faults.findIndex(isRefusal), 1);
+    await this.page.waitForLoadState();
+  }
+
+  /** Follows the link or presses the button, and waits for the page that it leads to. */
+  async go(name, within = "body") {
+    const [part, named] = [this.page.locator(within), { name, exact: true }];
+    const control = part.getByRole("button", named).or(part.getByRole("link", named));
+    await Promise.all([this.page.waitForEvent("load"), control.click()]);
+  }
+
+  /** Fills in the form to register or to sign in, and sends it. */
+  async enter(name, password = PASSWORD) {
+    await this.page.getByLabel("Name").fill(name);
+    await this.page.getByLabel("Password").fill(password);
+    await Promise.all([this.page.waitForEvent("load"), this.page.keyboard.press("Enter")]);
+  }
+
+  /** Waits until the page shows the text. */
+  async sees(text, within = "main") {
+    await this.page.locator(within).getByText(text).filter({ visible: true }).first().waitFor();
+  }
+
+  /** The texts of the cells of the table's body. */
+  rows(within = "main") {
+    return this.page.locator(`${within} tbody tr`).evaluateAll((rows) =>
+      rows.map((row) => [...row.children].map((cell) => cell.textContent?.trim().replace(/\s+/g, " "))),
+    );
+  }
+
+  clipboard() {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+}
+
+/** Gives a file of tests one server and one browser. */
+export function useSite() {
+  const server = new Server();
+  /** @type {Browser} */
+  let browser;
+  before(async () => {
+    browser = await launch();
+    await server.start();
+  });
+  after(async () => {
+    await browser?.close();
+    await server.stop();
+  });
+
+  /**
+   * Lets someone act on the site, and fails if they meet a fault.
+   * @param {BrowserContextOptions & {user?: string, newUser?: string}} options Who is signed in.
+   * @param {(visitor: Visitor) => Promise<unknown>} act
+   */
+  async function visit({ user, newUser, ...options }, act) {
+    const visitor = await Visitor.arrive(browser, server.url, { ...DESKTOP, ...options });
+    try {
+      const name = user ?? newUser;
+      if (name) {
+        const form = { name, password: PASSWORD };
+        const response = await visitor.page.request.post(user ? "/login" : "/register", { form });
+        assert.ok(response.ok(), `${name} cannot enter`);
+      }
+      await act(visitor);
+      // The page's last reports arrive before this answer.
+      await visitor.page.title();
+    } finally {
+      await visitor.page.context().close();
+    }
+    assert.deepEqual([...new Set(visitor.faults)], []);
+  }
+
+  return { server, visit };
+}
