@@ -50,6 +50,7 @@ CREATE TABLE submissions (
 CREATE INDEX submissions_of_user ON submissions (user_id, id);
 CREATE INDEX submissions_to_problem ON submissions (problem, id);
 CREATE INDEX submissions_of_user_to_problem ON submissions (user_id, problem, id);
+CREATE INDEX judge_errors ON submissions (problem, id) WHERE verdict = 'JE';
 CREATE INDEX runs_by_age ON submissions (created_at) WHERE kind = 'runs';
 
 -- The long texts, apart so that lists stay quick. The result is JSON.

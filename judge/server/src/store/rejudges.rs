@@ -41,6 +41,14 @@ pub struct Change {
     pub new_score: Option<f64>,
 }
 
+/// A problem's programs and games that have no result but `JE`, and so count as nothing in grades.
+#[derive(Deserialize)]
+pub struct Unjudged {
+    pub problem: String,
+    pub count: i64,
+    pub latest: i64,
+}
+
 /// A game that a rejudge has yet to replay.
 #[derive(Deserialize)]
 pub struct StoredGame {
@@ -75,6 +83,12 @@ impl Database {
                     WHERE problem = $1 AND kind IN ('programs', 'games') AND verdict IS NOT NULL";
         transaction.run(sql!(note, problem, id)).await?;
         transaction.commit().await.map(|()| id)
+    }
+
+    pub(crate) async fn unjudged(&self) -> Result<Vec<Unjudged>> {
+        let statement = "SELECT problem, COUNT(*) AS count, MAX(id) AS latest FROM submissions
+                         WHERE verdict = 'JE' AND kind <> 'runs' GROUP BY problem ORDER BY problem";
+        self.rows(sql!(statement)).await
     }
 
     pub(crate) async fn rejudge(&self, id: i64) -> Result<Rejudge> {

@@ -98,6 +98,8 @@ async fn standings_follow_results_and_rejudges_in_any_order(engine: Engine) -> R
             .await?;
         compare(&database, &model).await?;
     }
+    let errors = database.unjudged().await?.into_iter().map(|problem| problem.count as usize);
+    assert_eq!(errors.sum::<usize>(), model.values().filter(|entry| entry.2.is_none()).count());
     let rejudges = database.rejudges(None).await?;
     assert!(
         rejudges.iter().all(|rejudge| rejudge.judged == rejudge.submissions && rejudge.changed > 0)

@@ -16,7 +16,7 @@ use crate::catalog::Shelf;
 use crate::site::Site;
 use crate::site::accounts::Admission;
 use crate::site::overview::QueueState;
-use crate::store::rejudges::{Change, Rejudge};
+use crate::store::rejudges::{Change, Rejudge, Unjudged};
 use crate::web::App;
 use crate::web::visitor::Admin;
 use crate::{Enrolled, Enrolment, Failure, Registration, Result, User};
@@ -30,6 +30,7 @@ struct OverviewPage {
     frame: Frame,
     shelf: Arc<Shelf>,
     rejudges: Vec<Rejudge>,
+    unjudged: Vec<Unjudged>,
 }
 
 pub async fn overview(State(site): App, frame: Frame) -> Result<Response> {
@@ -37,6 +38,7 @@ pub async fn overview(State(site): App, frame: Frame) -> Result<Response> {
         frame,
         shelf: site.catalog.shelf(),
         rejudges: site.database.rejudges(None).await?,
+        unjudged: site.database.unjudged().await?,
     })
 }
 

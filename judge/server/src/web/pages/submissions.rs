@@ -150,6 +150,10 @@ impl Outcome {
 }
 
 impl ShownCase {
+    fn shown_input(&self) -> Option<&str> {
+        self.input.as_deref().filter(|input| !input.is_empty())
+    }
+
     fn has_failed(&self) -> bool {
         self.result.judgement.verdict != Verdict::AC
     }
