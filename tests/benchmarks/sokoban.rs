@@ -75,11 +75,13 @@ fn small(set: &Set) -> Result<()> {
 }
 
 fn big(set: &Set) -> Result<()> {
+    let seconds =
+        std::env::var("SOKOBAN_SCORE_SECONDS").map_or(Ok(2 * LONG), |text| text.parse())?;
     let (first, peers) = find(set, LONG)?;
     // Only the levels that both solve count, and each takes the whole time.
     let rivals = peers.as_ref().unwrap_or(&first);
     let ours =
-        set.by_gridjudge(Aim::Best(SCORE), 2 * LONG, rivals, |index| rivals[index].is_some())?;
+        set.by_gridjudge(Aim::Best(SCORE), seconds, rivals, |index| rivals[index].is_some())?;
     println!("  proved {}", ours.iter().filter(|one| one.is_optimal).count());
     for (whose, theirs) in [("its own first", Some(&first)), ("the peer's", peers.as_ref())] {
         let Some(theirs) = theirs else { continue };
