@@ -32,6 +32,8 @@ pub struct Snapshot {
     pub manifest: Manifest,
     pub problem: Problem,
     entry: Entry,
+    /// Of its files, as they were when they had been checked.
+    stamp: String,
 }
 
 /// A snapshot whose files are being written.
@@ -72,17 +74,21 @@ pub fn fingerprint(root: &Path, site_data: &Path) -> String {
     let mut digest = Digest::default();
     for entry in walk(root, site_data) {
         digest.add(entry.path().as_os_str().as_encoded_bytes());
-        if let Some(file) = entry.path().metadata().ok().filter(fs::Metadata::is_file) {
-            digest.add(format!("{} {:?}", file.len(), file.modified().ok()));
-            #[cfg(unix)]
-            {
-                // Copying tools can keep both the size and the date.
-                use std::os::unix::fs::MetadataExt;
-                digest.add_value(&(file.ino(), file.ctime(), file.ctime_nsec()));
-            }
-        }
+        add_stamp(&mut digest, entry.path());
     }
     digest.add_value(&root.join(gridjudge_grading::problem::JOURNAL).exists()).finish()
+}
+
+fn add_stamp(digest: &mut Digest, path: &Path) {
+    if let Some(file) = path.metadata().ok().filter(fs::Metadata::is_file) {
+        digest.add(format!("{} {:?}", file.len(), file.modified().ok()));
+        #[cfg(unix)]
+        {
+            // Copying tools can keep both the size and the date.
+            use std::os::unix::fs::MetadataExt;
+            digest.add_value(&(file.ino(), file.ctime(), file.ctime_nsec()));
+        }
+    }
 }
 
 impl Manifest {
@@ -112,6 +118,13 @@ impl Manifest {
 
     pub fn bytes(&self) -> Vec<u8> {
         serde_json::to_vec(self).expect("a manifest holds only texts")
+    }
+
+    /// Changes whenever one of its files under `root` does.
+    fn stamp(&self, root: &Path) -> String {
+        let mut digest = Digest::default();
+        self.files.iter().for_each(|file| add_stamp(&mut digest, &root.join(&file.name)));
+        digest.finish()
     }
 
     /// The first file under `root` that is not as it is listed.
@@ -149,7 +162,8 @@ impl Snapshot {
 
     fn load(entry: Entry, manifest: Manifest, name: &str) -> Result<Self, Error> {
         let problem = Problem::load(&entry.path().join(PROBLEM), name)?;
-        Ok(Self { version: hash(&manifest.bytes()), manifest, problem, entry })
+        let stamp = manifest.stamp(&problem.root);
+        Ok(Self { version: hash(&manifest.bytes()), manifest, problem, entry, stamp })
     }
 
     /// The version as results record it.
@@ -165,10 +179,9 @@ impl Snapshot {
         self.entry.path().join(MANIFEST)
     }
 
-    /// False once someone has deleted the cache, or part of it.
+    /// False once someone has deleted the cache, or changed one of these files.
     pub fn is_whole(&self) -> bool {
-        self.entry.path().exists()
-            && self.manifest.files.iter().all(|file| self.path(file).exists())
+        self.entry.path().exists() && self.manifest.stamp(&self.problem.root) == self.stamp
     }
 }
 

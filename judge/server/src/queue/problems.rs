@@ -48,6 +48,8 @@ impl Stock {
             .or_default()
             .clone();
         let mut slot = slot.lock().await;
+        // A damaged copy must be let go, or the cache could not replace it.
+        slot.take_if(|held| !block_in_place(|| held.is_whole()));
         if let Some(held) = slot.as_ref().filter(|held| held.version == version) {
             return Ok(Ok(held.clone()));
         }
