@@ -2,11 +2,22 @@
 
 use std::fs;
 use std::future::Future;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use crate::{Failure, Result, secrets};
 
+/// The shortest that Linux grants.
+const SHORT_TURN: Duration = Duration::from_micros(100);
+
+/// Set by the signal's handler itself, and so before a job can see the same signal end a program.
+static IS_TOLD_TO_STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+
 /// Runs a future to its end, and waits for none of the work that it leaves behind.
 pub fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
+    // Every later thread inherits this.
+    set_turn(SHORT_TURN);
     let runtime = tokio::runtime::Runtime::new().map_err(Failure::internal)?;
     let result = runtime.block_on(future);
     runtime.shutdown_background();
@@ -17,6 +28,9 @@ pub fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
 #[cfg(unix)]
 pub fn stop_signal() -> Result<impl Future<Output = ()> + Send> {
     use tokio::signal::unix::{SignalKind, signal};
+    for number in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGINT] {
+        signal_hook::flag::register(number, IS_TOLD_TO_STOP.clone()).map_err(Failure::internal)?;
+    }
     let mut terminate = signal(SignalKind::terminate()).map_err(Failure::internal)?;
     let mut interrupt = signal(SignalKind::interrupt()).map_err(Failure::internal)?;
     Ok(async move {
@@ -32,6 +46,46 @@ pub fn stop_signal() -> Result<impl Future<Output = ()> + Send> {
 pub fn stop_signal() -> Result<impl Future<Output = ()> + Send> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
+
+/// Whether such a signal has come since [`stop_signal`] was called.
+pub fn is_told_to_stop() -> bool {
+    IS_TOLD_TO_STOP.load(Ordering::SeqCst)
+}
+
+/// While this lives, the thread and the programs that it starts take the system's usual turns.
+pub struct UsualTurns(());
+
+impl UsualTurns {
+    pub fn take() -> Self {
+        set_turn(Duration::ZERO);
+        Self(())
+    }
+}
+
+impl Drop for UsualTurns {
+    fn drop(&mut self) {
+        set_turn(SHORT_TURN);
+    }
+}
+
+/// Since Linux 6.12 a thread that asks for shorter turns gets a busy core sooner. Unlike a priority
+/// it gains no larger share, and so it can starve no program. Zero stands for the usual length.
+#[cfg(target_os = "linux")]
+fn set_turn(length: Duration) {
+    // SAFETY: `sched_attr` is plain integers, for which zero is valid. Both calls get a pointer to
+    // it, and the first is told its size. If either fails, the turns stay as they are.
+    unsafe {
+        let mut settings: libc::sched_attr = std::mem::zeroed();
+        let size = size_of_val(&settings) as u32;
+        if libc::syscall(libc::SYS_sched_getattr, 0, &raw mut settings, size, 0) == 0 {
+            settings.sched_runtime = length.as_nanos() as u64;
+            libc::syscall(libc::SYS_sched_setattr, 0, &raw const settings, 0);
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn set_turn(_: Duration) {}
 
 /// Takes as many open files as the system allows, up to 65,536, and tells how many that is.
 pub fn raise_file_limit() -> usize {

@@ -5,6 +5,7 @@ use gridjudge_grading::Verdict;
 use super::Record;
 use crate::Result;
 use crate::site::Site;
+use crate::store::in_time;
 use crate::store::jobs::Job;
 
 /// A job that keeps killing workers must end. A server is more often killed for other reasons,
@@ -22,14 +23,14 @@ impl Site {
 
     /// Tells whether the ticket still holds.
     pub async fn note_progress(&self, ticket: i64, submission: i64, letters: &str) -> Result<bool> {
-        let holds = self.database.renew(ticket, letters).await;
+        let holds = in_time(self.database.renew(ticket, letters)).await;
         self.signals.note_change(submission);
         holds.inspect_err(|_| self.signals.note_trouble())
     }
 
     /// Tells whether the result counts: only the first for the current ticket does.
     pub async fn note_result(&self, ticket: i64, record: &Record) -> Result<bool> {
-        let finished = self.database.finish(ticket, record).await;
+        let finished = in_time(self.database.finish(ticket, record)).await;
         let Some(job) = finished.inspect_err(|_| self.signals.note_trouble())? else {
             return Ok(false);
         };
@@ -55,7 +56,7 @@ impl Site {
 
     pub async fn note_given_back(&self, ticket: i64, cause: &str) -> Result<()> {
         tracing::warn!(cause, "a job goes back into the queue");
-        self.database.release(ticket).await?;
+        in_time(self.database.release(ticket)).await?;
         self.signals.work.notify_one();
         Ok(())
     }

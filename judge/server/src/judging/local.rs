@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use gridjudge_grading::Judge;
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Presence, Progress, Task, installed_languages};
 use crate::site::Site;
@@ -13,9 +14,13 @@ use crate::{Result, process};
 
 /// How long it takes no job after it had to give one back.
 const REST: Duration = Duration::from_secs(2);
+/// While jobs take less than this, the next ones are reserved, and wait no longer than this.
+const BRISK: Duration = Duration::from_millis(500);
 
 pub struct Local {
     presence: Presence,
+    slots: Arc<Semaphore>,
+    brisk_until: Mutex<Instant>,
     rests_until: Mutex<Instant>,
     is_stopping: AtomicBool,
 }
@@ -34,7 +39,9 @@ impl Local {
             isolation: isolation.to_owned(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
         };
-        Ok(Self { presence, rests_until: Instant::now().into(), is_stopping: false.into() })
+        let [brisk_until, rests_until] = [Instant::now(); 2].map(Mutex::new);
+        let slots = Arc::new(Semaphore::new(slots));
+        Ok(Self { presence, slots, brisk_until, rests_until, is_stopping: false.into() })
     }
 
     /// As it was started.
@@ -46,16 +53,55 @@ impl Local {
         let rests_until = *self.rests_until.lock().unwrap_or_else(PoisonError::into_inner);
         rests_until <= Instant::now() && !self.is_stopping.load(Ordering::Relaxed)
     }
+
+    /// Whether a quick job has just ended, so that waiting for the database's disk would show.
+    pub fn is_brisk(&self) -> bool {
+        *self.brisk_until.lock().unwrap_or_else(PoisonError::into_inner) > Instant::now()
+    }
+
+    pub fn has_free_slot(&self) -> bool {
+        self.slots.available_permits() > 0
+    }
+
+    pub fn free_slot(&self) -> Option<OwnedSemaphorePermit> {
+        self.slots.clone().try_acquire_owned().ok()
+    }
 }
 
-pub async fn judge(site: Arc<Site>, task: Task, snapshot: Arc<Snapshot>) {
+/// Starts a reserved job once a slot is free, or gives it back for whoever is free first.
+pub async fn judge_next(site: Arc<Site>, task: Task, snapshot: Arc<Snapshot>) {
+    let ticket = task.ticket;
+    // If the database fails here, the lease runs out or the result is stored all the same.
+    let slot = tokio::time::timeout(BRISK, site.local.slots.clone().acquire_owned()).await;
+    let Ok(Ok(slot)) = slot else {
+        let _ = site.database.release(ticket).await;
+        return site.signals.work.notify_one();
+    };
+    tokio::spawn(judge(site.clone(), task, snapshot, Some(slot)));
+    if let Ok(Some(job)) = site.database.start_job(ticket, &site.local.presence.name).await {
+        site.note_started(&job);
+    }
+}
+
+/// A job in the spare slot has no `slot`.
+pub async fn judge(
+    site: Arc<Site>,
+    task: Task,
+    snapshot: Arc<Snapshot>,
+    slot: Option<OwnedSemaphorePermit>,
+) {
     let (ticket, submission, reporter) = (task.ticket, task.submission, site.clone());
     let progress = Progress::start(move |letters| {
         let site = reporter.clone();
         async move { drop(site.note_progress(ticket, submission, &letters).await) }
     });
-    let threads = site.local.presence.slots;
+    let (threads, start) = (site.local.presence.slots, Instant::now());
     let outcome = task.carry_out(site.judge.clone(), snapshot, threads, progress.clone()).await;
+    drop(slot);
+    if start.elapsed() < BRISK {
+        *site.local.brisk_until.lock().unwrap_or_else(PoisonError::into_inner) =
+            Instant::now() + BRISK;
+    }
     // The signal that stops the server may also have reached the program.
     while !site.local.is_stopping.load(Ordering::Relaxed) {
         let noted = match &outcome {

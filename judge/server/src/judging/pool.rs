@@ -37,6 +37,8 @@ pub enum Vacancy {
 pub struct Pool {
     pub members: Vec<Presence>,
     pub is_remote: bool,
+    /// A few more jobs are kept at hand, so that a free slot need not wait for the database.
+    pub looks_ahead: bool,
     /// With nobody else to wait for, a missing compiler is a judge error.
     pub takes_any_language: bool,
 }
@@ -58,8 +60,7 @@ impl Pool {
         };
         let theirs = Vec::from_iter(leased.iter().filter(is_theirs));
         let slots: usize = able.iter().map(|member| member.slots).sum();
-        // A few jobs wait in NATS, so that a worker that has finished need not ask the database.
-        let ahead = if self.is_remote { slots.div_ceil(4) } else { 0 };
+        let ahead = if self.looks_ahead { slots.min(1 + slots.div_ceil(4)) } else { 0 };
         let is_long = |job: &&&Job| job.started_at.is_some_and(|start| start.elapsed() > HOGGING);
         match theirs.first() {
             _ if theirs.len() < slots + ahead => Vacancy::Free,
@@ -101,6 +102,7 @@ mod tests {
         Pool {
             members: members.iter().map(member).collect(),
             is_remote: true,
+            looks_ahead: true,
             takes_any_language: false,
         }
     }

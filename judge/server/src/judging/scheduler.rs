@@ -13,6 +13,7 @@ use crate::catalog::Hosted;
 use crate::clock::Moment;
 use crate::queue::Lane;
 use crate::site::Site;
+use crate::store::in_time;
 use crate::store::jobs::{Job, LEASE};
 
 /// How soon it notices what other servers have stored.
@@ -25,7 +26,7 @@ pub async fn run(site: Arc<Site>) {
     let started = Instant::now();
     loop {
         let start = Instant::now();
-        if let Err(failure) = round(&site, started).await {
+        if let Err(failure) = in_time(round(&site, started)).await {
             site.signals.note_trouble();
             tracing::warn!(%failure, "no job can be handed out just now");
             tokio::time::sleep(TICK * 2).await;
@@ -41,14 +42,19 @@ pub async fn run(site: Arc<Site>) {
 async fn round(site: &Arc<Site>, started: Instant) -> Result<()> {
     let mut leased = site.database.leased_jobs().await?;
     let own = site.local.takes_jobs().then(|| site.local.presence().clone());
-    let takes_any_language = site.fleet.is_none();
-    let mut pools =
-        vec![Pool { members: Vec::from_iter(own), is_remote: false, takes_any_language }];
+    let (takes_any_language, looks_ahead) = (site.fleet.is_none(), site.local.is_brisk());
+    let mut pools = vec![Pool {
+        members: Vec::from_iter(own),
+        is_remote: false,
+        looks_ahead,
+        takes_any_language,
+    }];
     if let Some(fleet) = &site.fleet {
         fleet.remind(&leased).await;
         pools.push(Pool {
             members: fleet.muster(site),
             is_remote: true,
+            looks_ahead: true,
             takes_any_language: false,
         });
     }
@@ -120,7 +126,10 @@ impl Round<'_> {
             .iter()
             .map(|pool| (pool.vacancy(&lane.languages, &self.leased), pool.is_remote));
         let mut vacancies = Vec::from_iter(vacancies);
-        vacancies.sort_by_key(|(vacancy, _)| *vacancy != Vacancy::Free);
+        let is_busy_here = !self.site.local.has_free_slot();
+        vacancies.sort_by_key(|(vacancy, is_remote)| {
+            (*vacancy != Vacancy::Free, is_busy_here && !is_remote)
+        });
         for (vacancy, is_remote) in vacancies {
             lane.is_spare = match vacancy {
                 Vacancy::Free => false,
@@ -129,25 +138,37 @@ impl Round<'_> {
                 }
                 _ => continue,
             };
-            return self.lease(job, &listed.hosted, is_remote.then_some(lane)).await;
+            return self.lease(job, &listed.hosted, lane, is_remote).await;
         }
         Ok(())
     }
 
     async fn has_more(&self, owner: i64) -> Result<bool> {
-        let is_published = self.leased.iter().any(|job| job.owner == owner && job.worker.is_none());
-        Ok(is_published || self.site.database.has_waiting_job(owner).await?)
+        let is_at_hand =
+            self.leased.iter().any(|job| job.owner == owner && job.started_at.is_none());
+        Ok(is_at_hand || self.site.database.has_waiting_job(owner).await?)
     }
 
-    /// With a lane the job is published, and without one judged here.
-    async fn lease(&mut self, job: &Job, hosted: &Hosted, lane: Option<Lane>) -> Result<()> {
+    async fn lease(
+        &mut self,
+        job: &Job,
+        hosted: &Hosted,
+        lane: Lane,
+        is_remote: bool,
+    ) -> Result<()> {
         let (site, snapshot) = (self.site, &hosted.snapshot);
-        let remote = site.fleet.as_ref().zip(lane);
-        if remote.as_ref().is_some_and(|(fleet, _)| !fleet.has_uploaded(site, snapshot)) {
+        let remote = site.fleet.as_ref().filter(|_| is_remote);
+        if remote.is_some_and(|fleet| !fleet.has_uploaded(site, snapshot)) {
             return Ok(());
         }
         let worker = remote.is_none().then(|| site.local.presence().name.clone());
-        let Some(lease) = site.database.lease(job, worker.as_deref()).await? else { return Ok(()) };
+        let slot = remote.is_none().then(|| site.local.free_slot()).flatten();
+        let waits = slot.is_none() && !lane.is_spare && site.local.is_brisk();
+        let lease = match &worker {
+            Some(worker) if waits => site.database.reserve(job, worker).await?,
+            _ => site.database.lease(job, worker.as_deref()).await?,
+        };
+        let Some(lease) = lease else { return Ok(()) };
         let task = Task {
             ticket: lease.ticket,
             submission: job.submission_id,
@@ -157,19 +178,23 @@ impl Round<'_> {
             language: job.language.clone(),
             source: lease.source,
             input: lease.input,
+            leased_at: Moment::now().0,
         };
         self.leased.push(Job {
-            started_at: worker.as_ref().map(|_| Moment::now()),
+            started_at: (!is_remote && !waits).then(Moment::now),
             worker,
             ..job.clone()
         });
         match remote {
-            Some((fleet, lane)) => {
+            Some(fleet) => {
                 tokio::spawn(fleet.clone().publish(site.clone(), lane, task));
+            }
+            None if waits => {
+                tokio::spawn(local::judge_next(site.clone(), task, snapshot.clone()));
             }
             None => {
                 site.note_started(job);
-                tokio::spawn(local::judge(site.clone(), task, snapshot.clone()));
+                tokio::spawn(local::judge(site.clone(), task, snapshot.clone(), slot));
             }
         }
         Ok(())

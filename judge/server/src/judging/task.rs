@@ -10,8 +10,10 @@ use gridjudge_grading::{
 use gridjudge_puzzles::text::{carried_bytes, printable};
 use serde::{Deserialize, Serialize};
 
+use super::upsets::{Upsets, undisturbed};
 use super::{CaseRecord, Details, Progress, Record};
 use crate::catalog::hosted::start_of;
+use crate::process::UsualTurns;
 use crate::snapshot::Snapshot;
 
 /// Of samples and of secret cases each, this many failures keep their input, diff and explanation,
@@ -33,6 +35,9 @@ pub struct Task {
     pub source: String,
     /// The program only runs on this, and is not graded.
     pub input: Option<String>,
+    /// In milliseconds since 1970.
+    #[serde(default)]
+    pub leased_at: i64,
 }
 
 impl Task {
@@ -45,14 +50,18 @@ impl Task {
         progress: Progress,
     ) -> Result<Record, Error> {
         let work = move || {
-            let record = self.record(&judge, &snapshot, threads, &progress);
+            let _turns = UsualTurns::take();
+            let record =
+                undisturbed(Upsets::so_far, || self.record(&judge, &snapshot, threads, &progress));
             // A full disk or a deleted cache looks like a fault of the program's.
             let verdict = record.judgement.verdict;
             if matches!(verdict, Verdict::CE | Verdict::RTE | Verdict::JE) {
                 judge.cache().check_room()?;
             }
-            if verdict != Verdict::AC && !snapshot.is_whole() {
-                return Err(Error::Judge("the cached problem has been deleted".to_owned()));
+            if !snapshot.is_whole() {
+                return Err(Error::Judge(
+                    "the cached problem has been changed or deleted".to_owned(),
+                ));
             }
             Ok(record)
         };

@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event};
@@ -68,7 +69,8 @@ impl QueueAddress {
             ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns
         );
         // A failed handshake comes as an error of input and output.
-        if !is_absent || error.to_string().contains("certificate") {
+        let is_handshake = |sign| error.to_string().contains(sign);
+        if !is_absent || ["certificate", "fatal alert"].into_iter().any(is_handshake) {
             return Err(refused(&error));
         }
         tracing::warn!(queue = %self, cause = %error, "NATS cannot be reached; waiting for it");
@@ -77,19 +79,16 @@ impl QueueAddress {
     }
 
     async fn options(&self, name: &str) -> Result<ConnectOptions> {
+        let last = Mutex::default();
         let mut options = ConnectOptions::new()
             .name(name)
             .max_reconnects(None)
             .reconnect_delay_callback(|tries| Duration::from_millis(100 * tries.min(10) as u64))
             .ping_interval(Duration::from_secs(3))
             .request_timeout(Some(Duration::from_secs(4)))
-            .event_callback(|event| async move {
-                match event {
-                    Event::Connected => tracing::info!("connected to NATS"),
-                    Event::Disconnected => tracing::warn!("NATS is gone; waiting for it"),
-                    Event::ServerError(cause) => tracing::warn!(%cause, "NATS objects"),
-                    _ => {}
-                }
+            .event_callback(move |event| {
+                log(event, &last);
+                std::future::ready(())
             });
         options = match self.login.clone() {
             Some((user, Some(password))) => options.user_and_password(user, password),
@@ -114,6 +113,20 @@ impl QueueAddress {
             options = options.add_client_certificate(certificate, key).require_tls(true);
         }
         Ok(options)
+    }
+}
+
+/// Each try to connect fails in the same way, and only the first is worth a line.
+fn log(event: Event, last: &Mutex<Option<Event>>) {
+    if last.lock().is_ok_and(|mut last| last.replace(event.clone()).as_ref() == Some(&event)) {
+        return;
+    }
+    match event {
+        Event::Connected => tracing::info!("connected to NATS"),
+        Event::Disconnected => tracing::warn!("NATS is gone; waiting for it"),
+        Event::ServerError(cause) => tracing::warn!(%cause, "NATS objects"),
+        Event::ClientError(cause) => tracing::warn!(%cause, "no connection to NATS"),
+        _ => {}
     }
 }
 

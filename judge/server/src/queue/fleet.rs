@@ -1,6 +1,6 @@
 //! A server's side of the queue: it publishes tasks, and hears from the workers.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
@@ -16,7 +16,7 @@ use super::objects::{FILES, Objects, PARCELS, Parcel};
 use super::protocol::{HELLO, JOBS, REPORTS, Reply, Report, STREAM, WAKE, encode};
 use super::{Lane, QueueAddress, nats_failure, problems};
 use crate::Result;
-use crate::judging::{Presence, Task};
+use crate::judging::{Presence, Record, Task};
 use crate::site::Site;
 use crate::snapshot::Snapshot;
 use crate::store::jobs::{Job, LEASE};
@@ -36,7 +36,8 @@ struct State {
     workers: BTreeMap<String, (Presence, Instant)>,
     /// The connection, by its number, on which the stream and the stores were last seen.
     prepared_on: Option<u64>,
-    lanes: HashSet<Lane>,
+    /// Each with when its consumer was last seen, which someone may delete.
+    lanes: HashMap<Lane, Instant>,
     /// Each version whose upload has begun, and whether that is done.
     uploads: HashMap<String, bool>,
 }
@@ -162,7 +163,12 @@ impl Fleet {
     }
 
     async fn note(&self, site: &Site, report: &[u8]) -> Result<bool> {
-        match serde_json::from_slice(report)? {
+        // Sending again would not help, and would keep every lease from running out.
+        let Ok(report) = serde_json::from_slice(report) else {
+            tracing::warn!("a worker's report cannot be read; is its gridjudge newer?");
+            return Ok(false);
+        };
+        match report {
             Report::Started { ticket, worker } => {
                 let job = site.database.start_job(ticket, &worker).await?;
                 Ok(job.inspect(|job| site.note_started(job)).is_some())
@@ -171,7 +177,10 @@ impl Fleet {
                 site.note_progress(ticket, submission, &letters).await
             }
             Report::Finished { ticket, record } => {
-                site.note_result(ticket, &record.unpack(&self.jetstream).await?).await
+                let record = record.unpack(&self.jetstream).await?.unwrap_or_else(|cause| {
+                    Record::judge_error(format!("the worker's result cannot be read: {cause}"))
+                });
+                site.note_result(ticket, &record).await
             }
             Report::GivenBack { ticket, cause, missing } => {
                 if let Some(hash) = missing {
@@ -221,7 +230,7 @@ impl Fleet {
     }
 
     async fn send(&self, lane: &Lane, task: &Task) -> Result<()> {
-        if !self.state().lanes.contains(lane) {
+        if self.state().lanes.get(lane).is_none_or(|seen| seen.elapsed() > LEASE) {
             let config = pull::Config {
                 durable_name: Some(lane.name()),
                 filter_subject: lane.subject(),
@@ -230,7 +239,7 @@ impl Fleet {
             };
             let stream = self.jetstream.get_stream(STREAM).await.map_err(nats_failure)?;
             stream.get_or_create_consumer(&lane.name(), config).await.map_err(nats_failure)?;
-            self.state().lanes.insert(lane.clone());
+            self.state().lanes.insert(lane.clone(), Instant::now());
         }
         let parcel = encode(&Parcel::pack(&self.jetstream, task).await?);
         let sent = self.jetstream.publish(lane.subject(), parcel.into()).await;
@@ -246,7 +255,7 @@ impl Fleet {
         };
         if self.is_connected() && leased.iter().any(is_overdue) {
             let lanes = self.state().lanes.clone();
-            for lane in lanes {
+            for lane in lanes.into_keys() {
                 let _ = self.client.publish(WAKE, encode(&lane).into()).await;
             }
         }

@@ -122,7 +122,11 @@ impl Parcel {
         Objects::open(jetstream, PARCELS).await?.put_bytes(text.as_bytes()).await.map(Self::Stored)
     }
 
-    pub async fn unpack<T: DeserializeOwned>(self, jetstream: &Context) -> Result<T> {
+    /// The outer error may pass; the inner one is a body that this gridjudge cannot read.
+    pub async fn unpack<T: DeserializeOwned>(
+        self,
+        jetstream: &Context,
+    ) -> Result<serde_json::Result<T>> {
         let mut bytes = Vec::new();
         match self {
             Self::Inline(text) => bytes = text.into_bytes(),
@@ -131,6 +135,6 @@ impl Parcel {
                 got.map_err(|_| nats_failure("a message's body is missing"))?;
             }
         }
-        Ok(serde_json::from_slice(&bytes)?)
+        Ok(serde_json::from_slice(&bytes))
     }
 }

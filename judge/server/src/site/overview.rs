@@ -40,7 +40,9 @@ impl Site {
         let remote =
             self.fleet.iter().flat_map(|fleet| fleet.workers()).map(|worker| (worker, true));
         let state = |(presence, remote): (Presence, bool)| {
-            let jobs = leased.iter().filter(|job| job.worker.as_ref() == Some(&presence.name));
+            let jobs = leased.iter().filter(|job| {
+                job.started_at.is_some() && job.worker.as_ref() == Some(&presence.name)
+            });
             WorkerState {
                 submissions: jobs.map(|job| job.submission_id).collect(),
                 presence,

@@ -4,6 +4,7 @@ use gridjudge_grading::language::Language;
 
 use super::limits::MAX_WAITING;
 use super::{Site, plain_text};
+use crate::store::in_time;
 use crate::store::submissions::{Kind, NewSubmission};
 use crate::{Failure, Result, User};
 
@@ -50,8 +51,11 @@ impl Site {
             input: input.as_deref(),
             ..listed.submission(user, kind, &source)
         };
-        let _turn = self.limits.intake.acquire().await;
-        let id = self.database.enqueue(&new, MAX_WAITING).await?;
+        let id = in_time(async {
+            let _turn = self.limits.intake.acquire().await;
+            self.database.enqueue(&new, MAX_WAITING).await
+        });
+        let id = id.await?;
         self.signals.work.notify_one();
         id.ok_or_else(|| {
             Failure::too_many(format!("{MAX_WAITING} of your programs are waiting already"), 10)

@@ -16,6 +16,8 @@ use crate::clock::Moment;
 use crate::{Failure, Result};
 
 const PATIENCE: Duration = Duration::from_secs(10);
+/// A server whose machine dies would keep its locks until TCP gives up, hours later.
+const BEGIN_ON_POSTGRES: &str = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10s'";
 
 /// A statement's text, which is always ours, and the values of `$1`, `$2` and so on.
 pub(super) struct Sql {
@@ -203,7 +205,9 @@ impl Database {
             Pools::Sqlite { writer, .. } => {
                 Transaction::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?)
             }
-            Pools::Postgres(pool) => Transaction::Postgres(pool.begin().await?),
+            Pools::Postgres(pool) => {
+                Transaction::Postgres(pool.begin_with(BEGIN_ON_POSTGRES).await?)
+            }
         })
     }
 
@@ -268,6 +272,16 @@ impl Transaction {
         }
         Ok(())
     }
+}
+
+/// For work that others wait for: a database whose machine has died never answers.
+pub async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    within(PATIENCE * 3, work).await
+}
+
+pub async fn within<T>(time: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
+    let done = tokio::time::timeout(time, work).await;
+    done.unwrap_or_else(|_| Err(Failure::unavailable("the database does not answer")))
 }
 
 fn only_column<T: DeserializeOwned>(rows: Vec<Map<String, Json>>) -> Result<Vec<T>> {

@@ -116,6 +116,15 @@ impl Database {
 
     /// Takes a waiting job, unless another server has. With a worker's name, it starts at once.
     pub(crate) async fn lease(&self, job: &Job, worker: Option<&str>) -> Result<Option<Lease>> {
+        self.take(job, worker, worker.is_some()).await
+    }
+
+    /// Takes a waiting job for a server's own threads, which start it once one is free.
+    pub(crate) async fn reserve(&self, job: &Job, worker: &str) -> Result<Option<Lease>> {
+        self.take(job, Some(worker), false).await
+    }
+
+    async fn take(&self, job: &Job, worker: Option<&str>, starts: bool) -> Result<Option<Lease>> {
         let (mut transaction, now) = (self.begin().await?, Moment::now());
         let update = sql!(
             "UPDATE jobs SET ticket = $2, lease_until = $3, is_remote = $4, started_at = $5, worker = $6
@@ -124,7 +133,7 @@ impl Database {
             secrets::random_number(),
             now.plus(LEASE),
             worker.is_none(),
-            worker.map(|_| now),
+            starts.then_some(now),
             worker,
         );
         if transaction.run(update).await? == 0 {
@@ -165,7 +174,7 @@ impl Database {
     /// Takes back the jobs that were published, and that no worker has asked for.
     pub(crate) async fn release_unstarted(&self) -> Result<()> {
         let statement =
-            format!("UPDATE jobs SET {UNLEASED} WHERE ticket IS NOT NULL AND started_at IS NULL");
+            format!("UPDATE jobs SET {UNLEASED} WHERE ticket IS NOT NULL AND worker IS NULL");
         self.run(sql!(statement)).await.map(drop)
     }
 

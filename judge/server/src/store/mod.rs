@@ -17,7 +17,7 @@ mod tests;
 pub mod transfer;
 pub mod users;
 
-pub use self::driver::Database;
+pub use self::driver::{Database, in_time, within};
 use self::driver::{Sql, Transaction, Value, sql};
 pub use self::location::Location;
 

@@ -1,18 +1,22 @@
 //! One task on a worker, from asking for it to having its result stored.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use async_nats::connection::State as Connection;
 use gridjudge_grading::Verdict;
 use tokio::task::block_in_place;
 
-use super::Worker;
+use super::{Slot, Worker};
+use crate::clock::Moment;
 use crate::judging::{Progress, Record, Task};
 use crate::queue::objects::{Parcel, Undelivered};
 use crate::queue::protocol::{REPORTS, Reply, Report, encode};
+use crate::store::jobs::LEASE;
 
 const RETRY: Duration = Duration::from_millis(300);
+/// A task as young as this is hardly ever stale, so work begins while a server is being asked.
+const FRESH: Duration = Duration::from_millis(500);
+const BEAT_PATIENCE: Duration = Duration::from_millis(500);
 /// How long a worker that is stopping tries to reach a server.
 const LAST_TRIES: Duration = Duration::from_secs(20);
 /// How long it takes no job after its disk has failed, and none in a language that has.
@@ -25,24 +29,34 @@ struct Refusal {
     missing: Option<String>,
 }
 
-pub async fn attend(worker: Arc<Worker>, parcel: Parcel) {
+pub async fn attend(slot: Slot, parcel: Parcel) {
+    let worker = slot.0.clone();
     let task: Task = match parcel.unpack(&worker.jetstream).await {
-        Ok(task) => task,
-        Err(failure) => return tracing::warn!(%failure, "a task cannot be read"),
+        Ok(Ok(task)) => task,
+        Ok(Err(cause)) => return tracing::warn!(%cause, "a task cannot be read"),
+        Err(failure) => return tracing::warn!(%failure, "a task did not arrive"),
     };
     let (ticket, submission) = (task.ticket, task.submission);
     let started =
         || async { Some(Report::Started { ticket, worker: worker.presence.name.clone() }) };
-    if worker.insist(started).await != Reply::Noted {
+    let is_fresh = Moment(task.leased_at).elapsed() < FRESH;
+    if !is_fresh && worker.insist(started).await != Reply::Noted {
         return;
     }
+    let is_ours = async { !is_fresh || worker.insist(started).await == Reply::Noted };
     tracing::info!(submission, problem = task.problem, language = task.language, "started");
     let reporter = worker.clone();
     let progress = Progress::start(move |letters| {
         let worker = reporter.clone();
-        async move { _ = worker.report(&Report::Progress { ticket, submission, letters }).await }
+        async move { worker.beat(&Report::Progress { ticket, submission, letters }).await }
     });
-    match worker.judge(task, &progress).await {
+    let judging = async {
+        let outcome = worker.judge(task, &progress).await;
+        drop(slot);
+        outcome
+    };
+    let (true, outcome) = tokio::join!(is_ours, judging) else { return };
+    match outcome {
         Ok(record) => {
             // It is packed for each try, as NATS may have lost the last parcel.
             let finished = || async {
@@ -110,6 +124,15 @@ impl Worker {
             .ok()
             .and_then(|answer| serde_json::from_slice(&answer.payload).ok())
             .unwrap_or(Reply::Again)
+    }
+
+    /// A server whose machine has died gets its share of the reports until NATS misses it.
+    async fn beat(&self, report: &Report) {
+        for _ in 0..LEASE.div_duration_f32(BEAT_PATIENCE) as usize {
+            if tokio::time::timeout(BEAT_PATIENCE, self.report(report)).await.is_ok() {
+                break;
+            }
+        }
     }
 
     /// Reports until a server has stored it.

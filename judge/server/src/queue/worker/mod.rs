@@ -54,10 +54,29 @@ struct Worker {
 struct State {
     /// Those that may have a task, in turn.
     lanes: VecDeque<Lane>,
+    /// Slots in use.
+    running: usize,
     rests_until: Option<Instant>,
     /// Languages that have stopped working here, and until when they are not tried.
     broken: HashMap<String, Instant>,
     is_stopping: bool,
+}
+
+/// It is free again once this is dropped.
+struct Slot(Arc<Worker>);
+
+impl Slot {
+    fn take(worker: &Arc<Worker>) -> Self {
+        worker.state().running += 1;
+        Self(worker.clone())
+    }
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.0.state().running -= 1;
+        self.0.woken.notify_one();
+    }
 }
 
 /// Judges until SIGTERM or Ctrl-C, and then finishes the jobs that it has.
@@ -160,14 +179,15 @@ impl Worker {
         }
     }
 
-    fn next_lane(&self, running: usize) -> Option<Lane> {
+    fn next_lane(&self) -> Option<Lane> {
         let Presence { slots, languages, .. } = self.presence_now();
+        let mut state = self.state();
+        let running = state.running;
         let suits = |lane: &Lane| {
             slots > 0
                 && running < slots + usize::from(lane.is_spare)
                 && lane.languages.iter().all(|language| languages.contains(language))
         };
-        let mut state = self.state();
         let index = state.lanes.iter().position(suits)?;
         state.lanes.remove(index)
     }
@@ -176,18 +196,14 @@ impl Worker {
         let (mut running, mut consumers) = (JoinSet::new(), HashMap::new());
         while !self.state().is_stopping {
             while running.try_join_next().is_some() {}
-            let Some(lane) = self.next_lane(running.len()) else {
-                tokio::select! {
-                    Some(_) = running.join_next() => {}
-                    () = self.woken.notified() => {}
-                    () = sleep(HELLO_EVERY) => {}
-                }
+            let Some(lane) = self.next_lane() else {
+                let _ = timeout(HELLO_EVERY, self.woken.notified()).await;
                 continue;
             };
             match timeout(FETCH_PATIENCE, self.fetch(&lane, &mut consumers)).await {
                 Ok(Ok(Some(parcel))) => {
                     self.note_lane(lane);
-                    running.spawn(job::attend(self.clone(), parcel));
+                    running.spawn(job::attend(Slot::take(&self), parcel));
                 }
                 Ok(Ok(None)) => {}
                 // A server says again where jobs wait.
