@@ -1,0 +1,18 @@
+//! The parts, each of which takes the number by which its sizes are divided.
+
+mod burst;
+mod cost;
+mod latency;
+mod stage;
+mod stored;
+mod usage;
+mod workers;
+
+pub const PARTS: [crate::Part; 6] = [
+    ("verdict", latency::verdict),
+    ("pages", latency::pages),
+    ("stored", stored::run),
+    ("workers", workers::run),
+    ("cost", cost::run),
+    ("burst", burst::run),
+];

@@ -1,0 +1,106 @@
+//! Pages of a site that has ten times the submissions and ten times the users.
+
+use super::stage::{CASES, add_users, numbers, sign_in, sqlite_in};
+use crate::measure::{medians, seconds};
+use crate::services::{Postgres, run_sql};
+use crate::site::{Client, Server};
+use crate::support::Desk;
+
+const SUBMISSIONS: usize = 100_000;
+const PROBLEMS: usize = 10;
+const TURNS: usize = 101;
+const OWNER: usize = 0;
+const ADMIN: usize = 1;
+/// Each with its viewer, and a text that shows that it has rows.
+const PAGES: [(&str, usize, &str); 10] = [
+    ("/", OWNER, "/problems/p1"),
+    ("/problems/p1", OWNER, "user"),
+    ("/problems/p1/leaderboard", OWNER, "user"),
+    ("/leaderboard", OWNER, "user"),
+    ("/api/v1/problems/p1/leaderboard", OWNER, "user"),
+    ("/submissions", OWNER, "/submissions/"),
+    ("/submissions?problem=p0", OWNER, "/submissions/"),
+    ("/submissions", ADMIN, "/submissions/"),
+    ("/submissions?problem=p0", ADMIN, "/submissions/"),
+    ("/admin/users", ADMIN, "user100"),
+];
+
+struct Filled {
+    viewers: Vec<Client>,
+    _server: Server,
+    _desk: Desk,
+}
+
+pub fn run(divisor: usize) {
+    let sizes = [1, 10].map(|factor| factor * SUBMISSIONS / divisor);
+    let postgres = Postgres::start();
+    let on_postgres = |size: usize| {
+        run_sql(&postgres.url("postgres"), &format!("CREATE DATABASE site{size}"));
+        filled(size, Some(postgres.url(&format!("site{size}"))))
+    };
+    let sites = std::thread::scope(|scope| {
+        let sqlite = scope.spawn(|| sizes.map(|size| filled(size, None)));
+        let postgres = sizes.map(on_postgres);
+        [("SQLite", sqlite.join().unwrap()), ("PostgreSQL", postgres)]
+    });
+    for (name, [small, large]) in &sites {
+        println!("{name}, with {} and {} submissions:", sizes[0], sizes[1]);
+        for (path, viewer, text) in PAGES {
+            let time = |site: &Filled| {
+                let (time, reply) = seconds(|| site.viewers[viewer].page(path));
+                assert!(reply.status == 200 && reply.text.contains(text), "{path}: {reply:?}");
+                time * 1e3
+            };
+            let [few, many] = medians(TURNS, [&|| time(small), &|| time(large)]);
+            let whose = if viewer == ADMIN { " as administrator" } else { "" };
+            println!("  {path}{whose}: {few:.2} ms and {many:.2} ms: {:.2} times", many / few);
+        }
+    }
+}
+
+fn filled(submissions: usize, postgres: Option<String>) -> Filled {
+    let desk = Desk::empty();
+    for problem in 0..PROBLEMS {
+        desk.cases(&format!("problems/p{problem}"), &CASES);
+    }
+    let database = postgres.clone().unwrap_or_else(|| sqlite_in(&desk));
+    let flags = format!("--workers 0 --database {database}");
+    drop(Server::start(&desk, &flags));
+    add_users(&database, submissions / 10);
+    let rows = history(submissions);
+    match postgres {
+        // Checking the keys would take most of the time. Autovacuum would soon analyse the tables.
+        Some(_) => {
+            run_sql(&database, &format!("SET session_replication_role = replica; {rows}; ANALYZE"))
+        }
+        None => run_sql(&database, &format!("PRAGMA cache_size = -500000; BEGIN; {rows}; COMMIT")),
+    }
+    let server = Server::start(&desk, &flags);
+    Filled { viewers: sign_in(&server, &database, 2), _server: server, _desk: desk }
+}
+
+/// The problems are set one after another, so that `p0` has only the oldest submissions. The first
+/// user has sent one in 101. With no memberships, the server adds the totals up as it starts.
+fn history(count: usize) -> String {
+    let (numbers, users) = (numbers(count), count / 10);
+    format!(
+        "UPDATE users SET is_admin = 1 WHERE id = 2;
+         INSERT INTO submissions (id, user_id, problem, kind, language, is_hinted, is_ranked, created_at,
+             verdict, score, merit, points)
+         {numbers}
+         SELECT n, CASE WHEN n % 101 = 0 THEN 1 ELSE 1 + n / 3 * 7919 % {users} END,
+             'p' || ((n - 1) * {PROBLEMS} / {count}), 'programs', 'c', 0, 1, n * 1000,
+             CASE WHEN score = 100 THEN 'AC' ELSE 'WA' END, score, score, score
+         FROM (SELECT n, CASE WHEN n % 4 = 0 THEN 100 ELSE 1 + n % 97 END AS score FROM numbers) scored;
+         INSERT INTO contents SELECT id, 'int main(void) {{}}', NULL, NULL FROM submissions;
+         INSERT INTO standings (user_id, problem, kind, tries, solutions, first_solution, merit, score,
+             points, solved, submission_id)
+         SELECT user_id, problem, kind, COUNT(*), COUNT(solution), MIN(solution), MAX(score), MAX(score),
+             MAX(score), CASE WHEN COUNT(solution) > 0 THEN 1 ELSE 0 END, COALESCE(MIN(solution), MAX(id))
+         FROM (SELECT *, CASE WHEN verdict = 'AC' THEN id END AS solution FROM submissions) marked
+         GROUP BY user_id, problem, kind;
+         INSERT INTO tallies SELECT problem, kind, SUM(tries), SUM(solutions), SUM(solved) FROM standings
+         GROUP BY problem, kind;
+         DELETE FROM memberships"
+    )
+}
