@@ -5,11 +5,14 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
 use sqlx::postgres::PgPoolOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{AssertSqlSafe, Column, Connection, Postgres, Row, Sqlite, TypeInfo, ValueRef};
+use sqlx::{
+    AssertSqlSafe, Column, Connection, Executor, Postgres, Row, Sqlite, TypeInfo, ValueRef,
+};
 
 use super::Location;
 use crate::clock::Moment;
@@ -18,6 +21,9 @@ use crate::{Failure, Result};
 const PATIENCE: Duration = Duration::from_secs(10);
 /// A server whose machine dies would keep its locks until TCP gives up, hours later.
 const BEGIN_ON_POSTGRES: &str = "BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10s'";
+/// Each page reads its rows from an index in order. While a new table's statistics lag, PostgreSQL
+/// would gather all of them by bitmap and sort them.
+const PLAN_ON_POSTGRES: &str = "SET enable_bitmapscan = off";
 
 /// A statement's text, which is always ours, and the values of `$1`, `$2` and so on.
 pub(super) struct Sql {
@@ -78,7 +84,7 @@ macro_rules! send {
                 Value::Text(value) => query.bind(value),
             };
         }
-        query.$method($connection).await?
+        Box::pin(query.$method($connection)).await?
     }};
 }
 
@@ -156,6 +162,9 @@ impl Database {
                     .close()
                     .await?;
                 let pool = PgPoolOptions::new().max_connections(16).acquire_timeout(PATIENCE);
+                let pool = pool.after_connect(|connection, _| {
+                    Box::pin(async { connection.execute(PLAN_ON_POSTGRES).await.map(drop) })
+                });
                 Pools::Postgres(pool.connect_lazy_with((**options).clone()))
             }
         }))
@@ -200,13 +209,14 @@ impl Database {
         })
     }
 
+    /// sqlx's futures take kibibytes. Unboxed, they would count in every request that is waiting.
     pub(super) async fn begin(&self) -> Result<Transaction> {
         Ok(match &self.0 {
             Pools::Sqlite { writer, .. } => {
-                Transaction::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?)
+                Transaction::Sqlite(Box::pin(writer.begin_with("BEGIN IMMEDIATE")).await?)
             }
             Pools::Postgres(pool) => {
-                Transaction::Postgres(pool.begin_with(BEGIN_ON_POSTGRES).await?)
+                Transaction::Postgres(Box::pin(pool.begin_with(BEGIN_ON_POSTGRES)).await?)
             }
         })
     }
@@ -258,8 +268,8 @@ impl Transaction {
     pub async fn run_script(&mut self, script: String) -> Result<()> {
         let script = sqlx::raw_sql(AssertSqlSafe(script));
         match self {
-            Self::Sqlite(open) => _ = sqlx::Executor::execute(&mut **open, script).await?,
-            Self::Postgres(open) => _ = sqlx::Executor::execute(&mut **open, script).await?,
+            Self::Sqlite(open) => _ = open.execute(script).await?,
+            Self::Postgres(open) => _ = open.execute(script).await?,
         }
         Ok(())
     }
@@ -275,13 +285,17 @@ impl Transaction {
 }
 
 /// For work that others wait for: a database whose machine has died never answers.
-pub async fn in_time<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
-    within(PATIENCE * 3, work).await
+pub fn in_time<T>(work: impl Future<Output = Result<T>>) -> impl Future<Output = Result<T>> {
+    within(PATIENCE * 3, work)
 }
 
-pub async fn within<T>(time: Duration, work: impl Future<Output = Result<T>>) -> Result<T> {
-    let done = tokio::time::timeout(time, work).await;
-    done.unwrap_or_else(|_| Err(Failure::unavailable("the database does not answer")))
+/// No `async fn`, which would hold `work` twice.
+pub fn within<T>(
+    time: Duration,
+    work: impl Future<Output = Result<T>>,
+) -> impl Future<Output = Result<T>> {
+    let silence = |_| Err(Failure::unavailable("the database does not answer"));
+    tokio::time::timeout(time, work).map(move |done| done.unwrap_or_else(silence))
 }
 
 fn only_column<T: DeserializeOwned>(rows: Vec<Map<String, Json>>) -> Result<Vec<T>> {

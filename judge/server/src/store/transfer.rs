@@ -208,6 +208,10 @@ async fn copy(source: &Database, target: &Database, replace: bool) -> Result<Cop
             to.run(insertion(table, &rows, to.is_postgres())).await?;
             rows = next_rows(&mut from, table, key, rows.last()).await?;
         }
+        if to.is_postgres() {
+            // Until autovacuum comes round, the site would be planned for as if it were empty.
+            to.run(sql!(format!("ANALYZE {table}"))).await?;
+        }
         if to.is_postgres() && key == ["id"] {
             let sequence = format!("pg_get_serial_sequence('{table}', 'id')");
             let advance =
