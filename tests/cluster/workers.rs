@@ -48,12 +48,31 @@ fn a_worker_needs_a_queue() {
 
 #[test]
 #[ignore = "needs nats-server and gcc"]
+fn a_second_signal_ends_a_worker_in_the_middle_of_its_job() {
+    let nats = Nats::start();
+    let (site, mut workers) = (Site::with_queue(&nats), vec![c_worker(&nats)]);
+    let id = site.submit_slow(5);
+    let mut worker = take_napping(&mut workers);
+    eventually("the worker to end", || {
+        worker.process.signal(Signal::TERM);
+        worker.process.0.try_wait().unwrap()
+    });
+    assert_ne!(site.status(id), "done");
+    let _next = c_worker(&nats);
+    site.expect(id, "AC");
+}
+
+#[test]
+#[ignore = "needs nats-server and gcc"]
 fn on_sigterm_a_worker_finishes_its_job_and_takes_no_other() {
     let nats = Nats::start();
     let (site, mut workers) = (Site::with_queue(&nats), vec![c_worker(&nats)]);
     let (first, second) = (site.submit_slow(2), site.user.submit("slow", "c", &adder("")));
     let mut worker = take_napping(&mut workers);
     let second_was_first = site.status(second) == "done";
+    // `timeout` repeats its signal, which is no second one.
+    worker.process.signal(Signal::TERM);
+    std::thread::sleep(std::time::Duration::from_millis(5));
     assert!(worker.process.end_with(Signal::TERM).success());
     assert_eq!(site.status(first), "done");
     assert_eq!(site.status(second) == "done", second_was_first);

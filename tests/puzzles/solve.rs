@@ -86,7 +86,11 @@ fn ctrl_c_prints_the_best_so_far() {
     let mut child = desk.command(crate::support::BINARY, command).spawn().unwrap();
     let (mut lines, mut out) = (BufReader::new(child.stdout.take().unwrap()), String::new());
     lines.read_line(&mut out).unwrap();
-    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    // `timeout` repeats its signal, which is no second Ctrl-C.
+    for _ in 0..3 {
+        kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+        std::thread::sleep(std::time::Duration::from_micros(100));
+    }
     lines.read_to_string(&mut out).unwrap();
     let run = crate::support::Run { out, ..child.wait_with_output().unwrap().into() };
     run.has(1, &["optimal", "solved", "gave-up"].map(|status| json!({ "status": status })));

@@ -151,13 +151,23 @@ impl Search {
     }
 }
 
-/// A flag that the first Ctrl-C sets. The second ends the program as usual.
+/// A flag that the first Ctrl-C sets. A later one ends the program as usual, but not an echo:
+/// `timeout` sends its signal twice.
 fn on_interrupt() -> Arc<AtomicBool> {
     use signal_hook::{consts::SIGINT, flag};
-    let stop = Arc::new(AtomicBool::new(false));
+    const ECHO: Duration = Duration::from_millis(300);
+    let [stop, is_fatal]: [Arc<AtomicBool>; 2] = Default::default();
     // Where this fails, the first Ctrl-C ends the program.
-    let _ = flag::register_conditional_default(SIGINT, stop.clone())
+    let _ = flag::register_conditional_default(SIGINT, is_fatal.clone())
         .and_then(|_| flag::register(SIGINT, stop.clone()));
+    let watched = stop.clone();
+    std::thread::spawn(move || {
+        loop {
+            let was_stopped = watched.load(Ordering::Relaxed);
+            std::thread::sleep(ECHO);
+            is_fatal.store(was_stopped, Ordering::Relaxed);
+        }
+    });
     stop
 }
 

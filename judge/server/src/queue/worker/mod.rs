@@ -26,6 +26,8 @@ use crate::{Failure, Result, process};
 const HELLO_EVERY: Duration = Duration::from_secs(1);
 const TIDY_EVERY: Duration = Duration::from_secs(60);
 const FETCH_PATIENCE: Duration = Duration::from_secs(2);
+/// A signal this soon after the first is the same request: `timeout` sends each twice.
+const ECHO: Duration = Duration::from_millis(300);
 
 /// How a worker is to run.
 pub struct WorkerOptions {
@@ -99,9 +101,14 @@ pub async fn work(judge: Judge, options: WorkerOptions) -> Result<()> {
     worker.state().is_stopping = true;
     worker.woken.notify_one();
     worker.say_hello().await;
+    let second_signal = async {
+        sleep(ECHO).await;
+        process::stop_signal()?.await;
+        Ok::<(), Failure>(())
+    };
     tokio::select! {
         _ = &mut taking => {}
-        () = process::stop_signal()? => tracing::warn!("stopping at once"),
+        Ok(()) = second_signal => tracing::warn!("stopping at once"),
     }
     let _ = timeout(HELLO_EVERY, worker.client.flush()).await;
     Ok(())
