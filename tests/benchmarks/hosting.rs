@@ -1,7 +1,7 @@
 //! What hosting costs, as ratios to `grade` or to the same site under less strain, in the same run.
 //!
-//! `cargo bench --bench hosting [-- verdict pages stored workers cost burst]`. `docs/hosting-speed.md`
-//! gives the method. Every verdict is checked, so that no figure comes from work left undone.
+//! `cargo bench --bench hosting [-- PART...]`. `docs/hosting-speed.md` names the parts, and gives
+//! the method. Every verdict is checked, so that no figure comes from work left undone.
 
 #[cfg(target_os = "linux")]
 #[expect(dead_code, reason = "memory is read from /proc here")]

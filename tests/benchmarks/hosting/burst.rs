@@ -15,16 +15,19 @@ const EACH: usize = 10;
 pub fn run(divisor: usize) {
     let users = USERS / divisor;
     // The desks stay to the end, so that deleting one holds up no later run's disk.
-    let desk = Desk::empty();
-    let alone = grade_each(&desk, users * EACH);
-    println!("grade --each: {} programs in {alone:.1} s", users * EACH);
+    let desks = [Desk::empty(), Desk::empty()];
+    let before = grade_each(&desks[0], users * EACH);
     let default = Stage::new(&CASES, users, None, "");
-    burst("default", &default, alone);
+    let own = burst("default", &default);
     let nats = Nats::start();
     let queued = Stage::new(&CASES, users, None, &format!("--workers 0 --queue {}", nats.url()));
     let _worker = Worker::start(&nats.url(), "--language c");
     queued.await_workers(1);
-    burst("through NATS", &queued, alone);
+    let remote = burst("through NATS", &queued);
+    // A machine's speed drifts over such minutes, so the baseline stands on both sides.
+    let alone = before.midpoint(grade_each(&desks[1], users * EACH));
+    let [own, remote] = [own, remote].map(|time| 100.0 * alone / time);
+    println!("of the throughput of grade --each: default {own:.0}%, through NATS {remote:.0}%");
 }
 
 fn grade_each(desk: &Desk, count: usize) -> f64 {
@@ -34,49 +37,49 @@ fn grade_each(desk: &Desk, count: usize) -> f64 {
     }
     let (time, run) = seconds(|| desk.run("grade add --each class --json"));
     assert_eq!(run.each("verdict"), Vec::from_iter((0..count).map(verdict)).join("|"));
+    println!("grade --each: {count} programs in {time:.1} s");
     time
 }
 
-fn burst(name: &str, stage: &Stage, alone: f64) {
+/// Gives the seconds from the first request to the last result.
+fn burst(name: &str, stage: &Stage) -> f64 {
     let (users, process) = (stage.users.len(), &stage.server.process);
     let (count, all) = (users * EACH, Barrier::new(users + 1));
-    let state = || (stage.metric("queue_depth"), mebibytes(process, "VmRSS"));
-    // Everyone pauses after their first program, while the server's size is read.
-    let send = |index: usize, user: &Client| {
-        let submit = |round| user.submit("add", "c", &program(round * users + index, ""));
-        let first = submit(0);
-        all.wait();
-        all.wait();
-        Vec::from_iter([first].into_iter().chain((1..EACH).map(submit)))
+    let state = || {
+        let (waiting, size) = (stage.metric("queue_depth"), mebibytes(process, "VmRSS"));
+        format!("{size:.1} MiB with {waiting} waiting")
     };
-    let (intake, (ids, few)) = seconds(|| {
+    let mut states = vec![state()];
+    // Everyone pauses after these rounds, while the server's size is read.
+    let pauses = [0, EACH / 2 - 1, EACH - 1];
+    let send = |index: usize, user: &Client| {
+        Vec::from_iter((0..EACH).map(|round| {
+            let id = user.submit("add", "c", &program(round * users + index, ""));
+            if pauses.contains(&round) {
+                all.wait();
+                all.wait();
+            }
+            id
+        }))
+    };
+    let (intake, ids) = seconds(|| {
         std::thread::scope(|scope| {
             let start = |(index, user)| scope.spawn(move || send(index, user));
             let threads = Vec::from_iter(stage.users.iter().enumerate().map(start));
-            all.wait();
-            let few = state();
-            all.wait();
-            (Vec::from_iter(threads.into_iter().map(|thread| thread.join().unwrap())), few)
+            for _ in pauses {
+                all.wait();
+                states.push(state());
+                all.wait();
+            }
+            Vec::from_iter(threads.into_iter().map(|thread| thread.join().unwrap()))
         })
     });
-    let (rest, many) = seconds(|| {
-        let many = state();
-        stage.await_results(count);
-        many
-    });
+    let time = intake + seconds(|| stage.await_results(count)).0;
     let peak = mebibytes(process, "VmHWM");
     stage.confirm(&Vec::from_iter((0..count).map(|number| ids[number % users][number / users])));
-    let time = intake + rest;
     println!(
-        "{name}: {count} acknowledged in {intake:.1} s, and all judged rightly in {time:.1} s: {:.0}% of the throughput",
-        100.0 * alone / time
+        "{name}: {count} acknowledged in {intake:.1} s, and all judged rightly in {time:.1} s"
     );
-    println!(
-        "  {:.1} MiB with {} waiting, {:.1} MiB with {}: {:.2} times; {peak:.1} MiB at most",
-        few.1,
-        few.0,
-        many.1,
-        many.0,
-        many.1 / few.1
-    );
+    println!("  {}; {peak:.1} MiB at most", states.join(", "));
+    time
 }

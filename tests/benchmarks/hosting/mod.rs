@@ -1,5 +1,6 @@
 //! The parts, each of which takes the number by which its sizes are divided.
 
+mod backlog;
 mod burst;
 mod cost;
 mod latency;
@@ -8,11 +9,12 @@ mod stored;
 mod usage;
 mod workers;
 
-pub const PARTS: [crate::Part; 6] = [
+pub const PARTS: [crate::Part; 7] = [
     ("verdict", latency::verdict),
     ("pages", latency::pages),
     ("stored", stored::run),
     ("workers", workers::run),
     ("cost", cost::run),
+    ("backlog", backlog::run),
     ("burst", burst::run),
 ];

@@ -25,3 +25,11 @@ pub fn cpu_seconds(process: &Process) -> f64 {
     let total: u64 = fs::read_dir("/proc").unwrap().flatten().filter_map(ticks).sum();
     total as f64 / rustix::param::clock_ticks_per_second() as f64
 }
+
+/// How long the machine's average core has had nothing to do.
+pub fn idle_seconds() -> f64 {
+    let uptime = fs::read_to_string("/proc/uptime").unwrap();
+    let of_all: f64 = uptime.split_whitespace().nth(1).unwrap().parse().unwrap();
+    let stat = fs::read_to_string("/proc/stat").unwrap();
+    of_all / stat.lines().skip(1).filter(|line| line.starts_with("cpu")).count() as f64
+}
