@@ -94,17 +94,17 @@ fn giving_up_never_becomes_an_answer() {
 
 #[test]
 fn a_level_too_big_to_prove_gets_a_record_that_never_gets_worse() {
-    let desk = sokoban("reference_positions: 100000");
+    let desk = sokoban("reference_positions: 40000");
     let run = desk.write("p/1.in", HALL).run("regen p --json");
     run.has(0, &[json!({"changed": ["1"], "unproved": ["1"]})]);
     assert!(run.err.contains("not proved optimal"), "{run:?}");
     desk.run("regen p --check --json").has(0, &[json!({"changed": []})]);
     let run = desk
-        .write("p/gridjudge.yaml", "checker: sokoban\nreference_positions: 600000")
+        .write("p/gridjudge.yaml", "checker: sokoban\nreference_positions: 200000")
         .run("regen p");
     assert!(run.status == 0 && run.err.contains("points for it will fall"), "{run:?}");
     let record = desk
-        .write("p/gridjudge.yaml", "checker: sokoban\nreference_positions: 100000")
+        .write("p/gridjudge.yaml", "checker: sokoban\nreference_positions: 40000")
         .snapshot("p");
     assert!(record["gridjudge.lock"].contains("proved: false"));
     for command in ["regen p --check --json", "regen p --fresh --json"] {

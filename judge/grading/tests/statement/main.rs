@@ -69,7 +69,7 @@ fn converts(file: &str, cases: &[(&str, &str)]) {
 #[test]
 fn the_bundled_statements_have_no_flaw() {
     let bundled = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../problems");
-    for root in files::children(&bundled).unwrap() {
+    for root in files::children(&bundled).unwrap().into_iter().filter(|path| path.is_dir()) {
         let problem = Problem::load(&root, "p").unwrap();
         let html = statement::render(&problem, &str::to_owned).unwrap().html;
         assert!(html.starts_with("<p>") && html.contains("<h2>"), "{html}");
