@@ -1,6 +1,7 @@
 //! Ctrl-C and `kill -9`, while a program runs and while a compiler does.
 
 use std::os::unix::process::CommandExt;
+use std::sync::Arc;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
@@ -44,6 +45,9 @@ fn interrupt(trial: &Trial, signal: Signal, busy: &str) {
 #[test]
 #[ignore = "needs root, user namespaces, Landlock and gcc"]
 fn a_running_program_ends_with_the_judge() {
+    // A shell's background job ignores SIGINT, and the judge would inherit that, but no handler.
+    signal_hook::flag::register_conditional_default(Signal::INT.as_raw(), Arc::new(true.into()))
+        .unwrap();
     in_every_mode(|trial| {
         for signal in [Signal::INT, Signal::KILL] {
             trial.pose(&["nothing 0", "spin 90"]);
