@@ -1,4 +1,4 @@
-//! The processor time that a job and a page take from all but the worker.
+//! The processor time that a job, a page and a sign-in take from all but the worker.
 
 use super::stage::{CASES, Stage, program};
 use super::usage::cpu_seconds;
@@ -6,6 +6,7 @@ use crate::services::{Nats, Postgres, Worker};
 
 const JOBS: usize = 400;
 const VIEWS: usize = 1000;
+const SIGN_INS: usize = 100;
 const USERS: usize = 50;
 
 pub fn run(divisor: usize) {
@@ -46,4 +47,9 @@ fn measure(name: &str, postgres: Option<&Postgres>, divisor: usize) {
         (0..views).for_each(|_| drop(stage.users[0].page("/leaderboard").is(200)));
     });
     println!("{name}, a leaderboard: server {server:.2} ms, PostgreSQL {database:.2} ms");
+    stage.server.register("ada");
+    let [server, database, ..] = milliseconds_each(SIGN_INS, &|| {
+        (0..SIGN_INS).for_each(|_| drop(stage.server.sign_in("ada")));
+    });
+    println!("{name}, a sign-in: server {server:.0} ms, PostgreSQL {database:.1} ms");
 }
