@@ -37,8 +37,9 @@ pub fn numbers(count: usize) -> String {
 
 /// Adds accounts with ids from 1, without the time that their passwords' hashes would take.
 pub fn add_users(database: &str, count: usize) {
-    let rows = "SELECT n, 'user' || n, 'user' || n, NULL, NULL, '', 0, 0 FROM numbers";
-    run_sql(database, &format!("INSERT INTO users {} {rows}", numbers(count)));
+    let columns = "name, folded_name, password_hash, is_admin, created_at";
+    let rows = "SELECT 'user' || n, 'user' || n, '', 0, 0 FROM numbers ORDER BY n";
+    run_sql(database, &format!("INSERT INTO users ({columns}) {} {rows}", numbers(count)));
 }
 
 /// A client for each of the first users.
