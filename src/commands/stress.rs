@@ -125,7 +125,7 @@ impl Arguments {
         [&problem.root, &self.submission].into_iter().for_each(|path| judge.hide(path.clone()));
         let language =
             self.language.as_deref().map(|name| judge.languages().named(name)).transpose()?;
-        let source = Source::load(judge, &self.submission, language, &problem.name)?;
+        let source = Source::load(judge, &self.submission, language, problem)?;
         let supplies = self.supplies(problem)?;
         let is_users = |command: &GeneratorCommand| Path::new(&command.program).exists();
         let base = match self.generator.as_ref().is_some_and(is_users) {

@@ -337,6 +337,7 @@ impl<'a> Grading<'a> {
             submission: self.submissions[index].name.clone(),
             language: self.language(index).map(str::to_owned),
             entry: self.source(index).and_then(Source::chosen_entry).map(str::to_owned),
+            left_out: self.source(index).map(Source::left_out).unwrap_or_default().to_vec(),
             judgement,
             isolation: self.isolation.to_owned(),
             limits: self.limits(index),

@@ -28,6 +28,7 @@ mod outputs;
 pub mod practice;
 pub mod problem;
 mod report;
+pub mod reveal;
 mod runner;
 mod schedule;
 pub mod scoring;

@@ -225,6 +225,9 @@ pub struct Report {
     /// The file that was started, where the program has several.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub entry: Option<String>,
+    /// The source files that were handed in and not used, each with the reason.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
     /// The verdict of the first failing case, unless any is `JE`; and the total.
     #[serde(flatten)]
     pub judgement: Judgement,

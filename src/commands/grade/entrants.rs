@@ -93,7 +93,7 @@ impl Entrants {
             || (problem.takes_answers && lacks_source(hand_in))
         {
             true => Outputs::load(judge, hand_in, problem, cases).map(Work::Outputs),
-            false => Source::of_hand_in(judge, hand_in, language, &problem.name).map(Work::Program),
+            false => Source::of_hand_in(judge, hand_in, language, problem).map(Work::Program),
         };
         let submission = |person: &Person| {
             let work = match person.hand_in.as_ref().map(work) {

@@ -68,12 +68,7 @@ impl Example {
         let language =
             self.language.as_deref().map(|name| judge.languages().named(name)).transpose();
         let language = language.map_err(|error| Error::Judge(error.to_string()))?;
-        let mut source = Source::load(
-            judge,
-            &self.path,
-            language,
-            self.entrypoint.as_deref().map_or(&problem.name, stem),
-        )?;
+        let mut source = Source::load(judge, &self.path, language, problem)?;
         if let Some(entry) =
             self.entrypoint.as_ref().filter(|entry| source.contents().contains_key(*entry))
         {
@@ -82,10 +77,6 @@ impl Example {
         source.language.toolchain()?;
         Ok(Work::Program(source))
     }
-}
-
-fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 impl Expectation {

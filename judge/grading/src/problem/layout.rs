@@ -12,7 +12,7 @@ pub(super) const ANSWER_FOLDERS: [&str; 3] = ["expected", "output", "outputs"];
 /// `out` comes last, since people also leave their own outputs under that name.
 const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "expected", "out"];
 /// Parts of a plain folder that hold no cases.
-const NOT_CASES: [&str; 4] = ["submissions", "attachments", "target", "node_modules"];
+const NOT_CASES: [&str; 5] = ["submissions", "include", "attachments", "target", "node_modules"];
 
 pub(super) struct Pair {
     pub name: String,

@@ -47,6 +47,8 @@ pub struct Case {
     pub answer: PathBuf,
     /// A package's samples earn no points.
     pub is_sample: bool,
+    /// Anyone may see its input and answer: it is a sample, and shows no other files in their place.
+    pub is_public: bool,
     /// How its output is judged.
     pub checker: Checker,
     /// What it can earn.
@@ -73,6 +75,7 @@ impl Case {
             input,
             answer,
             is_sample,
+            is_public: is_sample,
             checker,
             worth,
             arguments,
@@ -136,6 +139,8 @@ pub struct Problem {
     pub takes_answers: bool,
     /// The folder of files to include in submissions, if there is one.
     pub include: Option<PathBuf>,
+    /// The languages that the problem states, by id or alias; empty if it states none.
+    pub languages: Vec<String>,
     constants: Vec<(String, String)>,
     time_factors: BTreeMap<String, f64>,
     reference: Option<String>,
@@ -217,7 +222,8 @@ impl Problem {
             scoring,
             max_passes: package.max_passes,
             takes_answers: package.takes_answers,
-            include: Some(root.join("include")).filter(|folder| is_package && folder.is_dir()),
+            include: Some(root.join("include")).filter(|folder| folder.is_dir()),
+            languages: settings.languages.unwrap_or(package.languages),
             constants: package.constants,
             time_factors: settings.time_factors,
             reference: settings.reference,

@@ -33,6 +33,7 @@ struct File {
     reference_time_limit: Option<f64>,
     generate: Option<Vec<Entry>>,
     salt: Option<u64>,
+    languages: Option<Vec<String>>,
     challenge: Option<String>,
 }
 
@@ -48,6 +49,7 @@ pub(super) struct Settings {
     pub reference_positions: u64,
     pub reference_time_limit: Option<f64>,
     pub generation: Generation,
+    pub languages: Option<Vec<String>>,
     pub challenge: Option<String>,
 }
 
@@ -83,6 +85,7 @@ impl Settings {
             raw: file.raw.unwrap_or(false),
             reference: file.reference,
             challenge: file.challenge,
+            languages: file.languages,
         })
     }
 }

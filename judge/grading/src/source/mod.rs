@@ -13,7 +13,7 @@ use gridjudge_puzzles::text::{self, CaseReader};
 use self::survey::Survey;
 use crate::files::{self, Found};
 use crate::language::{Language, cargo};
-use crate::{Digest, Error, HandIn, Judge};
+use crate::{Digest, Error, HandIn, Judge, Problem};
 
 const MAX_BYTES: u64 = 16 << 20;
 const MAX_FILES: usize = 1000;
@@ -41,15 +41,17 @@ pub(crate) struct Files {
     pub at_hand: BTreeSet<String>,
     /// It reads bare digit rows, however the case's map is written.
     pub wants_digit_rows: bool,
+    /// See [`Source::left_out`].
+    pub left_out: Vec<String>,
 }
 
 impl<'a> Source<'a> {
-    /// Reads a file, a folder or a zip. `problem` is a name that the main file may bear.
+    /// Reads a file, a folder or a zip, as a submission to `problem`.
     pub fn load(
         judge: &'a Judge,
         path: &Path,
         language: Option<&'a Language>,
-        problem: &str,
+        problem: &Problem,
     ) -> Result<Self, Error> {
         Self::of_hand_in(judge, &HandIn::entry(path), language, problem)
     }
@@ -59,13 +61,13 @@ impl<'a> Source<'a> {
         judge: &'a Judge,
         hand_in: &HandIn,
         language: Option<&'a Language>,
-        problem: &str,
+        problem: &Problem,
     ) -> Result<Self, Error> {
         let is_source = |file: &Found| judge.languages().is_source(file);
         let source = match hand_in.lone_file() {
             Some(file) => Self::from_file(judge, &file, language),
             None => hand_in.search(judge.cache(), is_source, |found| {
-                Self::from_files(judge, found, language, problem)
+                Self::from_files(judge, found, language, &problem.name)
             }),
         };
         let origin = if let HandIn::Entry(path) = hand_in { Some(path.clone()) } else { None };
@@ -143,6 +145,11 @@ impl<'a> Source<'a> {
     /// The file that starts the program, if there are several.
     pub fn chosen_entry(&self) -> Option<&str> {
         (self.files.contents.len() > 1).then_some(&self.files.entry)
+    }
+
+    /// The source files that were handed in and are no part of the program, each with the reason.
+    pub fn left_out(&self) -> &[String] {
+        &self.files.left_out
     }
 
     /// A program of one file.

@@ -178,7 +178,7 @@ fn case_record(
         }
     };
     CaseRecord {
-        is_sample: case.is_sample,
+        is_sample: case.is_public,
         input: is_in_detail.then(input).flatten(),
         public_message: judgement.public_message.take(),
         player: judgement.lesson.player.take().filter(|_| has_failed && *failures <= REPLAYS),

@@ -28,6 +28,7 @@ pub(super) struct Metadata {
     #[serde(rename = "type")]
     pub kind: Option<Words>,
     pub validation: Option<Words>,
+    pub languages: Option<Words>,
     pub validator_flags: Option<Words>,
     #[serde(alias = "scoring")]
     pub grading: Option<Grading>,

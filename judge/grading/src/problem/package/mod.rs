@@ -44,6 +44,7 @@ pub(super) struct Package {
     pub derivation: Derivation,
     pub max_passes: u32,
     pub takes_answers: bool,
+    pub languages: Vec<String>,
     pub constants: Vec<(String, String)>,
     pub warnings: Vec<String>,
     root: PathBuf,
@@ -140,6 +141,10 @@ impl Package {
                 1
             },
             takes_answers: metadata.says("submit-answer"),
+            languages: words(&metadata.languages)
+                .into_iter()
+                .filter(|name| name != "all")
+                .collect(),
             constants: metadata.constants(),
             warnings: (!is_known)
                 .then(unknown)
