@@ -1,6 +1,6 @@
 use std::io::{self, Read};
 
-use super::{MAX_TEXT_BYTES, ParseError, clipped, decode};
+use super::{MAX_TEXT_BYTES, ParseError, clipped, decode_file};
 
 /// How far [`Scanner::ahead`] sees.
 const LOOKAHEAD: usize = 4096;
@@ -141,7 +141,7 @@ impl<'a> Scanner<'a> {
             }
             bytes.push(byte);
         }
-        Ok(decode(&bytes))
+        decode_file(&bytes).map_err(|cause| ParseError::new(1, None, "", cause.to_string()))
     }
 
     /// An error at the next byte.

@@ -1,6 +1,6 @@
 use gridjudge_puzzles::grid::Point;
 use gridjudge_puzzles::klotski::parse_boards;
-use gridjudge_puzzles::text::decode;
+use gridjudge_puzzles::text::{NotText, decode_file};
 
 use crate::{assert_refused, rows};
 
@@ -34,10 +34,10 @@ fn a_file_reads_the_same_however_it_was_saved() {
         format!("\u{feff}{clean}").into_bytes(),
         utf16(&format!("\u{feff}{clean}"), u16::to_le_bytes),
         utf16(&format!("\u{feff}{clean}"), u16::to_be_bytes),
-        utf16(&clean, u16::to_le_bytes),
     ] {
-        assert_eq!(decode(&saved), clean, "{saved:?}");
+        assert_eq!(decode_file(&saved), Ok(clean.clone()), "{saved:?}");
     }
+    assert_eq!(decode_file(&utf16(&clean, u16::to_le_bytes)), Err(NotText));
 }
 
 #[test]
