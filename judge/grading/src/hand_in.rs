@@ -35,6 +35,19 @@ impl HandIn {
         Self::Entry(if is_manifest { files::folder_of(path) } else { path }.to_owned())
     }
 
+    /// The parts of a flat export, each with the course system's number for its upload.
+    pub fn of_parts(parts: Vec<(Found, Option<u64>)>) -> Self {
+        Self::Parts(parts.into_iter().map(|(part, _)| part).collect())
+    }
+
+    /// Where it lies.
+    pub fn paths(&self) -> Vec<&Path> {
+        match self {
+            Self::Entry(path) => vec![path],
+            Self::Parts(parts) => parts.iter().map(|part| &*part.path).collect(),
+        }
+    }
+
     /// The one file, if that is all there is and it is no zip.
     pub(crate) fn lone_file(&self) -> Option<Found> {
         let file = match self {
