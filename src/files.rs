@@ -56,7 +56,11 @@ impl<'a> Input<'a> {
 
     /// The whole file, decoded.
     pub fn text(self) -> Result<String, Failure> {
-        Ok(text::decode(&self.bytes(MAX_TEXT_BYTES)?))
+        self.decode(&self.bytes(MAX_TEXT_BYTES)?)
+    }
+
+    pub fn decode(self, bytes: &[u8]) -> Result<String, Failure> {
+        text::decode_file(bytes).map_err(|cause| Failure::bad_input(format!("{self}: {cause}")))
     }
 
     /// Parses the whole file.

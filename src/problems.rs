@@ -36,7 +36,7 @@ impl Located {
             is_problem,
         )?;
         Ok(Self {
-            name: files::name_of(&path.with_extension("")),
+            name: archive::stem(path),
             root,
             copy_of: Some(path.display().to_string()),
             is_bundled: false,
@@ -67,7 +67,7 @@ impl Located {
             return Self::at(folder, cache);
         }
         let cause = if argument.exists() {
-            "a problem is a folder or a zip, and this is neither"
+            "a problem is a folder, a zip or a .tar.gz, and this is none of them"
         } else {
             "no such problem"
         };
@@ -87,7 +87,7 @@ impl Located {
         }
         let locate = |path: &PathBuf| match Self::at(path, cache) {
             Ok(one) => Ok(Self { copy_of: one.copy_of.or(found.copy_of.clone()), ..one }),
-            Err(error) => Err((files::name_of(&path.with_extension("")), error)),
+            Err(error) => Err((archive::stem(path), error)),
         };
         Ok(inner.iter().map(locate).collect())
     }
@@ -100,6 +100,11 @@ impl Located {
             .iter()
             .for_each(|warning| terminal::warning(&self.in_users_terms(warning)));
         Ok(problem)
+    }
+
+    /// As [`Located::load`], with a snapshot of the cases that have these names, or of all.
+    pub fn snapshot(&self, judge: &Judge, cases: &[String]) -> Result<Problem, Error> {
+        self.load(judge)?.with_snapshot(cases, judge.cache()).map_err(|error| self.as_given(error))
     }
 
     pub fn load_quietly(&self, judge: &Judge) -> Result<Problem, Error> {

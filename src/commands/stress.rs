@@ -166,7 +166,7 @@ impl Arguments {
             time: self.time,
             jobs: self.jobs.count(),
         };
-        stress.trial.unusable_validators().iter().for_each(|cause| terminal::warning(cause));
+
         let outcome = stress.run(&|stage| match stage {
             Stage::Searching(tried) => bar.say(&format!("{} passed", counted(tried, "input"))),
             Stage::Shrinking(bytes) => bar.say(&format!("it fails on {bytes} bytes; shrinking")),

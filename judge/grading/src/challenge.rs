@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use gridjudge_puzzles::contest::Author;
+use gridjudge_puzzles::text::CaseReader;
 
 use crate::checker::Checker;
 use crate::generator::{Generators, builtin, builtin_puzzle};
@@ -142,7 +143,7 @@ fn seeded(command: &GeneratorCommand, seed: u64) -> GeneratorCommand {
 
 fn answered(judge: &Judge, problem: &Problem, made: &Content) -> Result<Challenge, Failure> {
     let (input, case) = (text_of(made, "the input")?, problem.last_case());
-    let validators = InputValidators::build(judge, problem)?;
+    let validators = InputValidators::build_all(judge, problem)?;
     if let Some(objection) = validators.objection(&case.validator_arguments, made)? {
         return Err(Failure::NoAnswer(format!("the input is invalid: {objection}")));
     }
@@ -178,8 +179,7 @@ fn text_of(content: &Content, what: &str) -> Result<String, Error> {
 
 fn check(judge: &Judge, problem: &Problem, challenge: &Challenge, pasted: &str) -> Judgement {
     // A browser decides the line ends, so they count for nothing, even in a raw problem.
-    let plain = |text: &str| text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-    let (expected, pasted) = (plain(&challenge.answer), plain(pasted));
+    let (expected, pasted) = (CaseReader::text(&challenge.answer), CaseReader::text(pasted));
     let ending = &expected[expected.trim_end_matches('\n').len()..];
     let pasted = pasted.trim_end_matches(['\r', '\n']).to_owned() + ending;
     let [input, answer, output] =

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use gridjudge_puzzles::text::{self, CaseReader, MAX_TEXT_BYTES};
 use tempfile::{NamedTempFile, TempPath};
@@ -20,6 +21,8 @@ pub enum Content {
     Raw(PathBuf),
     /// A file of the judge's own, which is deleted with this value.
     Spilled(TempPath),
+    /// What the file of this name held when a snapshot was taken.
+    Copied(PathBuf, Arc<Content>),
 }
 
 impl Content {
@@ -30,7 +33,14 @@ impl Content {
             Self::Saved(path) => Box::new(CaseReader::new(File::open(path)?)),
             Self::Raw(path) => Box::new(File::open(path)?),
             Self::Spilled(path) => Box::new(File::open(path)?),
+            Self::Copied(_, copy) => copy.open()?,
         })
+    }
+
+    /// How many bytes it gives.
+    pub fn size(&self) -> Result<u64, Error> {
+        let counted = self.open().and_then(|mut reader| io::copy(&mut reader, &mut io::sink()));
+        counted.map_err(|cause| self.error(cause))
     }
 
     /// All of it as text, for a parser.
@@ -43,13 +53,13 @@ impl Content {
                 self.error(format!("larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20))
             );
         }
-        Ok(text::decode(&bytes))
+        text::decode_file(&bytes).map_err(|cause| self.error(cause))
     }
 
     /// The file's name, for messages.
     pub fn path(&self) -> &Path {
         match self {
-            Self::Saved(path) | Self::Raw(path) => path,
+            Self::Saved(path) | Self::Raw(path) | Self::Copied(path, _) => path,
             Self::Bytes(_) | Self::Spilled(_) => Path::new("the text"),
         }
     }
@@ -63,6 +73,8 @@ impl Content {
 /// Collects a stream: in memory while it is small, and then in a file.
 pub struct Spool<'a> {
     folder: &'a Path,
+    /// How much may stay in memory.
+    room: usize,
     bytes: Vec<u8>,
     file: Option<NamedTempFile>,
 }
@@ -72,7 +84,12 @@ impl<'a> Spool<'a> {
 
     /// Any file is made in `folder`.
     pub fn new(folder: &'a Path) -> Self {
-        Self { folder, bytes: Vec::new(), file: None }
+        Self::with_room(folder, usize::MAX)
+    }
+
+    /// As [`Spool::new`], with at most `room` bytes in memory.
+    pub fn with_room(folder: &'a Path, room: usize) -> Self {
+        Self { folder, room: room.min(Self::IN_MEMORY), bytes: Vec::new(), file: None }
     }
 
     /// What was written.
@@ -83,7 +100,7 @@ impl<'a> Spool<'a> {
 
 impl Write for Spool<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if self.file.is_none() && self.bytes.len() + bytes.len() > Self::IN_MEMORY {
+        if self.file.is_none() && self.bytes.len() + bytes.len() > self.room {
             self.file
                 .insert(NamedTempFile::new_in(self.folder)?)
                 .write_all(&std::mem::take(&mut self.bytes))?;

@@ -125,7 +125,7 @@ pub fn programs_in(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Makes a symbolic link, or where there are none a copy.
-pub(crate) fn link(target: &Path, path: &Path) -> io::Result<()> {
+pub fn link(target: &Path, path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     return std::os::unix::fs::symlink(target, path);
     #[cfg(not(unix))]

@@ -71,6 +71,9 @@ impl Judge {
         listener: &(dyn Fn(Event<'_>) + Sync),
     ) -> Result<(), Error> {
         self.hide(plan.problem.root.clone());
+        if plan.limits.output_mib < plan.problem.limits.output_mib {
+            plan.problem.require_room(&plan.cases, plan.limits.output_mib)?;
+        }
         let isolation = self.isolation_of(submissions)?;
         let reuse = plan.reuse.filter(|_| has_programs(submissions));
         let history = reuse.map(|reuse| History::open(self, plan, reuse)).transpose()?;
@@ -124,7 +127,8 @@ enum Solver<'a> {
 
 impl<'a> Tasks for Grading<'a> {
     type State = Job<'a>;
-    type Part = CaseResult;
+    /// `None` for a sample that needs no handed-in answer.
+    type Part = Option<CaseResult>;
     type Whole = Report;
 
     fn workers(&self) -> usize {
@@ -147,13 +151,16 @@ impl<'a> Tasks for Grading<'a> {
         Started::Done(self.report(index, failure, Vec::new()))
     }
 
-    fn work(&self, index: usize, job: &Job<'a>, number: usize) -> CaseResult {
+    fn work(&self, index: usize, job: &Job<'a>, number: usize) -> Option<CaseResult> {
         let case = self.plan.cases[number];
+        if self.is_waived(index, case) {
+            return None;
+        }
         if let Some((result, output)) =
             job.sheet.as_ref().and_then(|sheet| sheet.recall(number, case))
         {
             (self.listener)(Event::Judged(index, &result, output.as_ref()));
-            return result;
+            return Some(result);
         }
         let judged = match &job.solver {
             Solver::Program(runner) => self.judge_run(runner, case).map(|(result, output)| {
@@ -168,20 +175,20 @@ impl<'a> Tasks for Grading<'a> {
                 })
             }
         };
-        judged.unwrap_or_else(|error| {
+        Some(judged.unwrap_or_else(|error| {
             let result = CaseResult::new(case, error.into());
             (self.listener)(Event::Judged(index, &result, None));
             result
-        })
+        }))
     }
 
-    fn ends_job(&self, result: &CaseResult) -> bool {
-        self.plan.fail_fast && result.judgement.verdict != Verdict::AC
+    fn ends_job(&self, result: &Option<CaseResult>) -> bool {
+        result.as_ref().is_some_and(|result| self.is_last(result))
     }
 
-    fn combine(&self, index: usize, job: &Job<'a>, results: Vec<CaseResult>) -> Report {
+    fn combine(&self, index: usize, job: &Job<'a>, results: Vec<Option<CaseResult>>) -> Report {
         job.sheet.iter().for_each(Sheet::save);
-        self.sum_up(index, results)
+        self.sum_up(index, results.into_iter().flatten().collect())
     }
 
     fn deliver(&self, index: usize, report: Report) {
@@ -231,7 +238,7 @@ impl<'a> Grading<'a> {
         }
         let mut recalled = Vec::new();
         for (number, case) in self.plan.cases.iter().enumerate() {
-            if recalled.last().is_some_and(|(result, _)| self.ends_job(result)) {
+            if recalled.last().is_some_and(|(result, _)| self.is_last(result)) {
                 break;
             }
             recalled.push(sheet.recall(number, case)?);
@@ -284,30 +291,50 @@ impl<'a> Grading<'a> {
         self.examiner.check(Some(case), Question { input, answer, proved }, output, author)
     }
 
+    fn is_last(&self, result: &CaseResult) -> bool {
+        self.plan.fail_fast && result.judgement.verdict != Verdict::AC
+    }
+
+    /// Whoever hands in answers need not copy the samples', which are public.
+    fn is_waived(&self, index: usize, case: &Case) -> bool {
+        matches!(&self.submissions[index].work, Work::Outputs(outputs) if outputs.for_case(case).is_empty())
+            && case.is_sample
+            && !self.has_only_samples()
+    }
+
+    fn has_only_samples(&self) -> bool {
+        self.plan.cases.iter().all(|case| case.is_sample)
+    }
+
     fn sum_up(&self, index: usize, mut results: Vec<CaseResult>) -> Report {
-        let only_samples = self.plan.cases.iter().all(|case| case.is_sample);
-        let counts: Vec<bool> =
-            self.plan.cases.iter().map(|case| only_samples || !case.is_sample).collect();
-        let (mut judgement, mut groups) = (total(&results, &counts), Vec::new());
+        let (waived, planned): (Vec<&Case>, Vec<&Case>) =
+            self.plan.cases.iter().partition(|case| self.is_waived(index, case));
+        let (mut judgement, mut groups) = (total(&results, &planned), Default::default());
         if let Scoring::Groups { root, minimises, .. } = &self.plan.problem.scoring
             && judgement.verdict != Verdict::JE
         {
-            let mut tally = Tally::new(&results, self.examiner.grader());
+            let waived = Vec::from_iter(waived.iter().map(|case| &*case.name));
+            let mut tally = Tally::new(&results, &waived, self.examiner.grader());
             match tally.add_up(root) {
                 // The legacy format gives a rejected submission no score.
-                Ok((verdict, _)) if verdict != Verdict::AC && root.is_legacy() => {
-                    judgement.score = (!minimises).then_some(0.0);
+                Ok(whole) if whole.verdict != Verdict::AC && root.is_legacy() => {
+                    judgement.score = (!minimises).then_some(0.0)
                 }
-                Ok((_, score)) => judgement.score = Some(rounded(score)),
+                Ok(whole) => judgement.score = Some(rounded(whole.score)),
                 Err(error) => judgement = error.into(),
             }
-            groups = tally.groups;
+            groups = tally.into_groups();
+            // Cases that cannot earn points by themselves have not lost any.
+            let is_part = self.plan.cases.len() < self.plan.problem.cases.len();
+            let is_blameless = judgement.verdict == Verdict::AC || self.has_only_samples();
+            judgement.score.take_if(|score| *score == 0.0 && is_part && is_blameless);
         }
+        let (groups, groups_not_run) = groups;
         for result in &mut results {
             result.judgement.score = result.judgement.score.map(rounded);
         }
         let reused = results.iter().all(|result| result.reused);
-        Report { reused, groups, ..self.report(index, judgement, results) }
+        Report { reused, groups, groups_not_run, ..self.report(index, judgement, results) }
     }
 
     fn is_oversized(&self, file: &Path) -> bool {
@@ -344,6 +371,7 @@ impl<'a> Grading<'a> {
             reused: false,
             minimises,
             groups: Vec::new(),
+            groups_not_run: Vec::new(),
             cases,
         }
     }

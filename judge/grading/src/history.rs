@@ -43,9 +43,18 @@ pub(crate) struct History<'a> {
 struct Results {
     /// Why the source does not build.
     rejection: Option<Judgement>,
-    /// By the case's name, with its key and the player that a result's JSON leaves out. The output
-    /// is in a file named after the key.
-    cases: BTreeMap<String, (String, CaseResult, Option<Player>)>,
+    /// By the case's name.
+    cases: BTreeMap<String, Kept>,
+}
+
+/// A case's result, with the parts that its JSON leaves out.
+#[derive(Clone, Serialize, Deserialize)]
+struct Kept {
+    /// The output is in a file of this name.
+    key: String,
+    result: CaseResult,
+    player: Option<Player>,
+    public_message: Option<String>,
 }
 
 /// One submission's earlier results, and the new ones that will replace them.
@@ -63,7 +72,10 @@ impl<'a> History<'a> {
         let problem = plan.problem;
         let mut shared_key = Digest::default();
         shared_key.add(own_hash()?).add_value(&(judge.probe().0, problem.build_limits));
-        shared_key.add(&problem.name).add(problem.checker.to_string());
+        shared_key
+            .add(&problem.name)
+            .add(problem.checker.to_string())
+            .add_value(&problem.languages);
         // A build that failed may succeed with other included files.
         if problem.include.is_some() {
             shared_key.add(problem.digest(&plan.cases[..1])?);
@@ -101,13 +113,14 @@ impl Sheet<'_> {
 
     /// The earlier result of the plan's case `index`, with its output if that was kept.
     pub fn recall(&self, index: usize, case: &Case) -> Option<(CaseResult, Option<Content>)> {
-        let (key, result, player) = self.earlier.cases.get(&case.name)?;
+        let Kept { key, result, player, public_message } = self.earlier.cases.get(&case.name)?;
         let files = self.earlier_files.lock().unwrap_or_else(PoisonError::into_inner);
         let output = Some(files.as_ref()?.path().join(key)).filter(|path| path.is_file());
         let is_usable = self.history.case_keys[index].as_ref() == Some(key)
             && (output.is_some() || !self.history.reuse.needs_outputs);
         let mut result = CaseResult { reused: true, ..result.clone() };
         result.judgement.lesson.player.clone_from(player);
+        result.judgement.public_message.clone_from(public_message);
         is_usable.then(|| (result, output.map(Content::Raw)))
     }
 
@@ -128,7 +141,11 @@ impl Sheet<'_> {
         }
         let mut new = self.new.lock().unwrap_or_else(PoisonError::into_inner);
         let player = result.judgement.lesson.player.clone();
-        new.cases.insert(result.name.clone(), (key.clone(), result.clone(), player));
+        let public_message = result.judgement.public_message.clone();
+        new.cases.insert(
+            result.name.clone(),
+            Kept { key: key.clone(), result: result.clone(), player, public_message },
+        );
     }
 
     /// Keeps the new results, with the earlier ones of other cases. A failure only costs time.
@@ -138,7 +155,7 @@ impl Sheet<'_> {
         if new.rejection.is_none() && new.cases.is_empty() && !self.history.reuse.fresh {
             return;
         }
-        for (name, kept @ (key, ..)) in &self.earlier.cases {
+        for (name, kept @ Kept { key, .. }) in &self.earlier.cases {
             if let Some(files) = earlier.as_ref().filter(|_| !new.cases.contains_key(name)) {
                 let _ = fs::hard_link(files.path().join(key), self.new_files.join(key));
                 new.cases.insert(name.clone(), kept.clone());

@@ -243,6 +243,9 @@ pub struct Report {
     /// Where the package has its own scoring.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub groups: Vec<GroupResult>,
+    /// The groups of which too little ran to give a verdict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups_not_run: Vec<String>,
     /// The cases that were judged, in the problem's order.
     pub cases: Vec<CaseResult>,
 }
@@ -265,12 +268,17 @@ fn first_failure(cases: &[CaseResult]) -> Option<&CaseResult> {
     first(|verdict| verdict == Verdict::JE).or_else(|| first(|verdict| verdict != Verdict::AC))
 }
 
-/// Sums up the results. `counts` says for each planned case whether it earns points; cases past
-/// the last result were skipped, and earn none.
-pub(crate) fn total(cases: &[CaseResult], counts: &[bool]) -> Judgement {
-    let counted = || {
-        counts.iter().enumerate().filter(|(_, counts)| **counts).map(|(index, _)| cases.get(index))
-    };
+/// Sums up the results of the `planned` cases. Those past the last result were skipped, and earn
+/// nothing.
+pub(crate) fn total(cases: &[CaseResult], planned: &[&Case]) -> Judgement {
+    let is_accepted =
+        |index: usize| cases.get(index).is_some_and(|case| case.judgement.verdict == Verdict::AC);
+    let secret = Vec::from_iter((0..planned.len()).filter(|&index| !planned[index].is_sample));
+    // Where only samples fail they count like any case, so that only `AC` earns full points.
+    let counts_samples = secret.is_empty()
+        || (first_failure(cases).is_some() && secret.iter().all(|&index| is_accepted(index)));
+    let counting = if counts_samples { Vec::from_iter(0..planned.len()) } else { secret };
+    let counted = || counting.iter().map(|&index| cases.get(index));
     let points = counted()
         .flatten()
         .filter_map(|case| case.judgement.score)
@@ -283,7 +291,9 @@ pub(crate) fn total(cases: &[CaseResult], counts: &[bool]) -> Judgement {
         None => Judgement::new(Verdict::AC, ""),
     };
     if total.verdict != Verdict::JE {
-        total.score = Some(two_decimals(points / counted().count() as f64));
+        // Rounding must not make full points of less.
+        let mean = points / counting.len() as f64;
+        total.score = Some(if mean < 100.0 { two_decimals(mean).min(99.99) } else { mean });
     }
     let costs: Vec<Costs> =
         counted().map(|case| case.map(|case| case.judgement.costs).unwrap_or_default()).collect();

@@ -202,28 +202,94 @@ pub(crate) struct Grader<'a>(pub &'a Helper<'a>);
 /// Adds up one submission's results, none of which is `JE`.
 pub(crate) struct Tally<'a> {
     cases: HashMap<&'a str, &'a Judgement>,
+    /// The samples that count as passed, though nothing was handed in for them.
+    waived: &'a [&'a str],
     grader: Option<Grader<'a>>,
     /// Inner groups come before the ones that hold them.
-    pub groups: Vec<GroupResult>,
+    groups: Vec<(String, Part)>,
+}
+
+/// What a case or a group gives to the group that holds it.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    pub verdict: Verdict,
+    pub score: f64,
+    /// Enough of it ran for the verdict to be the submission's.
+    pub is_decided: bool,
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(results: &'a [CaseResult], grader: Option<Grader<'a>>) -> Self {
+    pub fn new(
+        results: &'a [CaseResult],
+        waived: &'a [&'a str],
+        grader: Option<Grader<'a>>,
+    ) -> Self {
         let cases = results.iter().map(|result| (&*result.name, &result.judgement)).collect();
-        Self { cases, grader, groups: Vec::new() }
+        Self { cases, waived, grader, groups: Vec::new() }
     }
 
-    /// A case that was not run counts as a wrong answer.
-    pub fn add_up(&mut self, group: &Group) -> Result<(Verdict, f64), Error> {
-        let mut parts = Vec::new();
+    /// The groups that have a verdict, and the names of the others.
+    pub fn into_groups(self) -> (Vec<GroupResult>, Vec<String>) {
+        let (decided, others): (Vec<_>, Vec<_>) =
+            self.groups.into_iter().partition(|(_, part)| part.is_decided);
+        let result = |(name, part): (String, Part)| GroupResult {
+            name,
+            verdict: part.verdict,
+            score: rounded(part.score),
+        };
+        (
+            decided.into_iter().map(result).collect(),
+            others.into_iter().map(|(name, _)| name).collect(),
+        )
+    }
+
+    pub fn add_up(&mut self, group: &Group) -> Result<Part, Error> {
+        let mut members = Vec::new();
         for member in &group.members {
-            parts.push(match member {
+            members.push(match member {
                 Member::Group(inner) => self.add_up(inner)?,
-                Member::Case(name) => (self.cases.get(&**name))
-                    .map_or((Verdict::WA, 0.0), |case| (case.verdict, case.score.unwrap_or(0.0))),
+                Member::Case(name) => self.of_case(name),
             });
         }
-        let (verdict, score) = match &group.rule {
+        let (verdict, score) =
+            self.by_rule(group, members.iter().map(|part| (part.verdict, part.score)).collect())?;
+        if let Rule::Modern { requires, .. } = &group.rule {
+            let required = self
+                .groups
+                .iter()
+                .filter(|(name, part)| requires.contains(name) && part.verdict != Verdict::AC);
+            members.extend(required.map(|(_, part)| *part));
+        }
+        let failure = members.iter().find(|part| part.is_decided && part.verdict != Verdict::AC);
+        let part = match (members.iter().all(|part| part.is_decided), failure) {
+            (false, Some(failure)) if verdict != Verdict::AC => Part { score, ..*failure },
+            (is_whole, _) => Part { verdict, score, is_decided: is_whole || failure.is_some() },
+        };
+        if !group.name.is_empty() {
+            self.groups.push((group.name.clone(), part));
+        }
+        Ok(part)
+    }
+
+    /// A case that did not run earns nothing, and holds back what a failure would.
+    fn of_case(&self, name: &str) -> Part {
+        match self.cases.get(name) {
+            Some(case) => {
+                Part { verdict: case.verdict, score: case.score.unwrap_or(0.0), is_decided: true }
+            }
+            None => {
+                let verdict = if self.waived.contains(&name) { Verdict::AC } else { Verdict::WA };
+                Part { verdict, score: 0.0, is_decided: false }
+            }
+        }
+    }
+
+    fn by_rule(
+        &self,
+        group: &Group,
+        mut parts: Vec<(Verdict, f64)>,
+    ) -> Result<(Verdict, f64), Error> {
+        Ok(match &group.rule {
             Rule::Legacy { breaks, flags, is_custom, .. } => {
                 let ignores_sample = group.name.is_empty()
                     && !is_custom
@@ -237,16 +303,12 @@ impl<'a> Tally<'a> {
                 }
             }
             Rule::Modern { max, aggregation, requires } => {
-                let has_failed = |group: &GroupResult| {
-                    requires.contains(&group.name) && group.verdict != Verdict::AC
+                let has_failed = |(name, part): &&(String, Part)| {
+                    requires.contains(name) && part.verdict != Verdict::AC
                 };
                 let scores = parts.iter().map(|(_, score)| *score);
-                match (
-                    self.groups.iter().find(|group| has_failed(group)),
-                    first_error(&parts),
-                    aggregation,
-                ) {
-                    (Some(required), ..) => (required.verdict, 0.0),
+                match (self.groups.iter().find(has_failed), first_error(&parts), aggregation) {
+                    (Some((_, required)), ..) => (required.verdict, 0.0),
                     (_, Verdict::AC, Aggregation::PassFail) => (Verdict::AC, max.unwrap_or(0.0)),
                     (_, verdict, Aggregation::PassFail) => (verdict, 0.0),
                     (_, verdict, Aggregation::Sum) => {
@@ -257,15 +319,7 @@ impl<'a> Tally<'a> {
                     }
                 }
             }
-        };
-        if !group.name.is_empty() {
-            self.groups.push(GroupResult {
-                name: group.name.clone(),
-                verdict,
-                score: rounded(score),
-            });
-        }
-        Ok((verdict, score))
+        })
     }
 }
 

@@ -25,7 +25,7 @@ impl<'a> InputValidators<'a> {
             };
             let helper = match problem.files_of(&path)?.iter().any(is_known) {
                 true => judge.helper(problem, &path),
-                false => Err(Error::Judge("it is in no known language".to_owned())),
+                false => Err(Error::Judge("it is in no known language; write it as a program, or move it out of the folder".to_owned())),
             };
             match helper {
                 Ok(helper) => {
@@ -41,6 +41,15 @@ impl<'a> InputValidators<'a> {
             }
         }
         Ok(validators)
+    }
+
+    /// Also fails if one cannot run, since it might have objected.
+    pub fn build_all(judge: &'a Judge, problem: &'a Problem) -> Result<Self, Error> {
+        let validators = Self::build(judge, problem)?;
+        match validators.unusable.first() {
+            Some(cause) => Err(Error::Input(cause.clone())),
+            None => Ok(validators),
+        }
     }
 
     /// The files and folders that are validators.
@@ -81,7 +90,7 @@ impl<'a> InputValidators<'a> {
                 )));
             }
             if outcome.status != Ok(42) {
-                let printed = crate::runner::last_lines(&outcome.output.text()?);
+                let printed = crate::runner::last_lines(&outcome.output.text().unwrap_or_default());
                 return Ok(Some(
                     format!("{} {}\n{printed}", validator.name, outcome.describe())
                         .trim_end()

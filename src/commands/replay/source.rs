@@ -35,7 +35,7 @@ impl<'a> Source<'a> {
     ) -> Result<T, Failure> {
         let mut scanner = match self.rest {
             Some(rest) => Scanner::new(CaseReader::new(self.start.as_slice().chain(rest))),
-            None => Scanner::new(std::io::Cursor::new(self.start())),
+            None => Scanner::new(std::io::Cursor::new(self.input.decode(&self.start)?)),
         };
         let parsed = parser(&mut scanner);
         scanner.finish().map_err(|error| self.input.unreadable(&error))?;

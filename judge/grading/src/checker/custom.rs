@@ -1,7 +1,8 @@
 //! Checkers and interactors that are programs: how they are called, and what their ends mean.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use gridjudge_puzzles::text::{printable, shortened};
 use gridjudge_sandbox::End;
@@ -13,6 +14,16 @@ use crate::{Content, Judgement, Verdict};
 /// Where a testlib interactor writes what its checker will read.
 const LOG: &str = "feedback/interactor.log";
 const SHOWN_LINES: usize = 20;
+const PARTIAL: &str = "partially correct (";
+const POINTS: &str = "points ";
+/// The words with which testlib starts its line.
+const TESTLIB_RESULTS: [&str; 7] =
+    [PARTIAL, POINTS, "ok", "wrong answer", "wrong output format", "unexpected eof", "FAIL"];
+
+/// Any status but a rejection's or a failure's may stand for points.
+static TESTLIB_APPROVALS: LazyLock<Vec<End>> = LazyLock::new(|| {
+    (0..=255).filter(|status| ![1, 2, 3, 4, 8].contains(status)).map(End::Exited).collect()
+});
 
 /// A problem's own way of judging.
 #[derive(Clone)]
@@ -21,6 +32,8 @@ pub struct CustomChecker {
     pub protocol: Protocol,
     /// All must accept.
     pub checkers: Vec<PathBuf>,
+    /// Set if a group names the one of them that judges it.
+    pub only: Option<PathBuf>,
     /// It talks to the submission.
     pub interactor: Option<PathBuf>,
     /// Passed after the files.
@@ -52,6 +65,7 @@ impl fmt::Display for CustomChecker {
         let protocol = if self.protocol == Protocol::Icpc { "ICPC" } else { "testlib" };
         let role = if self.interactor.is_some() { "interactor" } else { "checker" };
         write!(f, "{protocol} {role} {}", &self.digest[..16])?;
+        self.only.iter().try_for_each(|only| write!(f, " ({})", crate::files::name_of(only)))?;
         self.arguments.iter().try_for_each(|argument| write!(f, " {argument}"))
     }
 }
@@ -78,8 +92,13 @@ impl CustomChecker {
     pub(crate) fn approvals(&self) -> &'static [End] {
         match self.protocol {
             Protocol::Icpc => &[End::Exited(42)],
-            Protocol::Testlib => &[End::Exited(0), End::Exited(7)],
+            Protocol::Testlib => &TESTLIB_APPROVALS,
         }
+    }
+
+    /// Whether the checker at this path judges the case.
+    pub(crate) fn uses(&self, checker: &Path) -> bool {
+        self.only.as_deref().is_none_or(|only| only == checker)
     }
 
     /// `name` is the program's, for a judge error.
@@ -134,21 +153,33 @@ fn read_icpc(outcome: &Outcome) -> Result<(Judgement, Option<Stated>), String> {
     Ok((Judgement { public_message, ..judgement }, score))
 }
 
+/// `_pc(n)` exits with n, which may be any other result's status, so the checker's words decide.
 fn read_testlib(outcome: &Outcome) -> Result<(Judgement, Option<Stated>), String> {
     let said = outcome.stderr.trim();
-    match outcome.status {
-        Ok(0) => Ok((Judgement::new(Verdict::AC, ""), None)),
-        // A wrong answer, a presentation error, leftover output, an early end.
-        Ok(1 | 2 | 4 | 8) => Ok((with_words(Verdict::WA, said), None)),
-        Ok(7) => {
-            let words = said.lines().rev().find_map(|line| line.strip_prefix("points"));
-            let points =
-                number(words.and_then(|words| words.split_whitespace().next()).unwrap_or(said))?;
-            let verdict = if points == 0.0 { Verdict::WA } else { Verdict::AC };
-            Ok((with_words(verdict, said), (points != 0.0).then_some(Stated::Points(points))))
+    // Later lines may quote the contestant.
+    let result =
+        said.lines().find(|line| TESTLIB_RESULTS.iter().any(|start| line.starts_with(start)));
+    let after = |start: &str| result.and_then(|line| line.strip_prefix(start));
+    let partial = after(PARTIAL).and_then(|rest| rest.split(')').next()?.parse::<i32>().ok());
+    let points = match (&outcome.status, partial) {
+        // Builds for TESTSYS add 50, and a status has 8 bits.
+        (&Ok(status), Some(points))
+            if [points, points.wrapping_add(50)].iter().any(|code| code & 0xff == status) =>
+        {
+            points.into()
         }
-        _ => Err(outcome.describe()),
-    }
+        (Ok(0), _) => return Ok((Judgement::new(Verdict::AC, ""), None)),
+        // A wrong answer, a presentation error, leftover output, an early end.
+        (Ok(1 | 2 | 4 | 8), _) => 0.0,
+        (Ok(7), _) => {
+            let word =
+                after(POINTS).and_then(|words| words.split_whitespace().next()).unwrap_or(said);
+            number(word.strip_prefix("points_info=").unwrap_or(word))?
+        }
+        _ => return Err(outcome.describe()),
+    };
+    let verdict = if points == 0.0 { Verdict::WA } else { Verdict::AC };
+    Ok((with_words(verdict, said), (points != 0.0).then_some(Stated::Points(points))))
 }
 
 fn number(text: &str) -> Result<f64, String> {
@@ -181,6 +212,33 @@ mod tests {
             stderr: "expected 42".to_owned(),
             is_stopped: false,
             feedback: files.iter().map(|&(name, text)| (name.into(), text.into())).collect(),
+        }
+    }
+
+    #[test]
+    fn testlibs_words_tell_points_from_results_of_the_same_status() {
+        for (status, said, expected) in [
+            (0, "ok 1 number", Some((Verdict::AC, None))),
+            (0, "partially correct (0) none", Some((Verdict::WA, None))),
+            (50, "debugging\npartially correct (50) half", Some((Verdict::AC, Some(50.0)))),
+            (1, "partially correct (1) ", Some((Verdict::AC, Some(1.0)))),
+            (3, "partially correct (3) ", Some((Verdict::AC, Some(3.0)))),
+            (7, "partially correct (7) ", Some((Verdict::AC, Some(7.0)))),
+            (75, "partially correct (25) ", Some((Verdict::AC, Some(25.0)))),
+            (7, "points 12.5 good", Some((Verdict::AC, Some(12.5)))),
+            (7, "points points_info=40 good", Some((Verdict::AC, Some(40.0)))),
+            (1, "wrong answer found\npartially correct (1) ", Some((Verdict::WA, None))),
+            (7, "points points_info=a;b", None),
+            (3, "FAIL no answer", None),
+            (50, "", None),
+        ] {
+            let outcome = Outcome { stderr: said.to_owned(), ..outcome(status, &[]) };
+            let points =
+                |stated| if let Stated::Points(points) = stated { points } else { f64::NAN };
+            let read = read_testlib(&outcome)
+                .ok()
+                .map(|(judgement, stated)| (judgement.verdict, stated.map(points)));
+            assert_eq!(read, expected, "{said}");
         }
     }
 

@@ -13,8 +13,9 @@ use crate::yaml::unknown;
 /// Longer tokens are compared a piece at a time, and never as numbers.
 const PIECE: usize = 64 << 10;
 const SHOWN: usize = 40;
-const FLAGS: [&str; 5] = [
+const FLAGS: [&str; 6] = [
     "case_sensitive",
+    "ignore_case",
     "space_change_sensitive",
     "float_tolerance",
     "float_absolute_tolerance",
@@ -69,6 +70,7 @@ impl TokenRules {
             };
             match flag {
                 "case_sensitive" => self.case_sensitive = true,
+                "ignore_case" => self.case_sensitive = false,
                 "space_change_sensitive" => self.space_change_sensitive = true,
                 "float_absolute_tolerance" => self.tolerance.absolute = bound()?,
                 "float_relative_tolerance" => self.tolerance.relative = bound()?,
@@ -82,8 +84,13 @@ impl TokenRules {
         Ok(self)
     }
 
-    pub(super) fn case_sensitive() -> Self {
+    pub(crate) fn case_sensitive() -> Self {
         Self { case_sensitive: true, ..Self::default() }
+    }
+
+    /// Whether it tells one kind of white space from another.
+    pub(crate) fn minds_spaces(&self) -> bool {
+        self.space_change_sensitive
     }
 
     pub(super) fn strictest(&self) -> Self {
@@ -134,6 +141,9 @@ impl TokenRules {
                 }
                 (Some(_), Some(_)) => ", which is outside the tolerance",
                 (Some(_), None) if !output.piece.is_empty() => ", which is not a number",
+                _ if answer.piece.eq_ignore_ascii_case(&output.piece) => {
+                    "; letter case counts, unless the checker has the flag `ignore_case`"
+                }
                 _ => "",
             };
             let [expected, found] =

@@ -17,7 +17,7 @@ const LADDER: &str = "practice";
 pub fn boards(problem: &Problem) -> Result<Vec<Board>, Error> {
     let mut boards = ladder(problem)?;
     let mut samples = Vec::new();
-    for case in problem.cases.iter().filter(|case| case.is_sample) {
+    for case in problem.cases.iter().filter(|case| case.is_public) {
         let Checker::Puzzle(checker) = case.checker else { continue };
         let file = File { problem, checker, name: &case.name, is_sample: true };
         samples.extend(file.boards(&case.input, &case.answer, || problem.is_proved(case))?);

@@ -2,23 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::layout;
+use super::layout::{self, CASE_FOLDERS};
+use super::naming;
 use crate::{Error, archive, files};
 
-/// Folders with these names hold a problem's cases, and are not problems themselves.
-const CASE_FOLDERS: [&str; 11] = [
-    "data",
-    "test",
-    "tests",
-    "testcases",
-    "test_cases",
-    "testdata",
-    "cases",
-    "sample",
-    "samples",
-    "secret",
-    "examples",
-];
 const MAX_DEPTH: usize = 3;
 
 /// Whether a folder is one problem.
@@ -37,8 +24,8 @@ pub fn holds_other_problems(folder: &Path) -> bool {
     let is_other = |child: &PathBuf| {
         let name = files::name_of(child).to_lowercase();
         let is_own_part = CASE_FOLDERS.contains(&&*name)
-            || layout::INPUT_FOLDERS.contains(&&*name)
-            || layout::ANSWER_FOLDERS.contains(&&*name)
+            || naming::INPUT_FOLDERS.contains(&&*name)
+            || naming::ANSWER_FOLDERS.contains(&&*name)
             || child.join("input.txt").is_file();
         let holds_some = || find_problems(child).is_ok_and(|found| !found.is_empty());
         child.is_dir() && (is_marked(child) || (!is_own_part && holds_some()))
@@ -50,8 +37,11 @@ fn holds_cases(folder: &Path, depth: usize) -> bool {
     files::children(folder).unwrap_or_default().iter().any(|child| {
         let name = files::name_of(child).to_lowercase();
         match child.is_dir() {
-            false => layout::naming(&name).is_some(),
-            true if layout::INPUT_FOLDERS.contains(&&*name)
+            false => naming::in_plain_folder(&files::name_of(child)).is_some_and(|naming| {
+                naming.is_certain
+                    || naming.answers.iter().any(|answer| folder.join(answer).is_file())
+            }),
+            true if naming::INPUT_FOLDERS.contains(&&*name)
                 || child.join("input.txt").is_file() =>
             {
                 true

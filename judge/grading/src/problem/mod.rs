@@ -1,14 +1,19 @@
 //! A problem folder: its cases, checker and limits.
 
+mod case_text;
 mod discovery;
 mod examples;
 pub mod generation;
 mod layout;
 pub mod lock;
+mod naming;
 mod own_files;
 mod package;
 mod reference;
+pub mod samples;
 mod settings;
+mod snapshot;
+mod stray_settings;
 
 use std::collections::BTreeMap;
 use std::io::{self, Read};
@@ -26,9 +31,11 @@ use self::own_files::custom_checker;
 pub(crate) use self::own_files::{program_files, statements_in};
 pub use self::package::Derivation;
 use self::package::Package;
+use self::package::constants::Constants;
 pub use self::package::words::ValidatorArguments;
 pub use self::reference::Reference;
 use self::settings::Settings;
+use self::snapshot::Snapshot;
 use crate::checker::Checker;
 use crate::language::{Language, Languages};
 use crate::scoring::{Scoring, Worth};
@@ -141,12 +148,15 @@ pub struct Problem {
     pub include: Option<PathBuf>,
     /// The languages that the problem states, by id or alias; empty if it states none.
     pub languages: Vec<String>,
-    constants: Vec<(String, String)>,
+    constants: Constants,
     time_factors: BTreeMap<String, f64>,
     reference: Option<String>,
     /// As it is written: a fault in it must not stop grading.
     pub(crate) challenge: Option<String>,
     raw: bool,
+    snapshot: Option<Snapshot>,
+    /// The hash of the included files.
+    include_digest: OnceLock<Result<String, Error>>,
 }
 
 impl Problem {
@@ -155,6 +165,7 @@ impl Problem {
         if !is_problem(root) {
             return Err(discovery::not_a_problem(root));
         }
+        stray_settings::refuse_hidden(root)?;
         let settings = Settings::read(root)?;
         let mut package = Package::read(root)?;
         let bare_checker = package.checker(&settings)?;
@@ -164,6 +175,10 @@ impl Problem {
         let mut cases: Vec<Case> =
             pairs.into_iter().map(|pair| Case::new(pair, bare_checker.clone())).collect();
         cases.iter_mut().try_for_each(|case| package.settle(case))?;
+        // An interactor's files are never shown, so there is nothing to keep back.
+        for case in cases.iter_mut().filter(|case| case.is_sample && !checker.is_interactive()) {
+            case.is_public = !samples::has_stand_ins(root, &case.name);
+        }
         // Flags that every folder states are the whole problem's.
         if cases.iter().all(|case| case.checker.to_string() == cases[0].checker.to_string()) {
             checker.clone_from(&cases[0].checker);
@@ -193,7 +208,7 @@ impl Problem {
             output_mib: settings
                 .output_limit
                 .or(package.output)
-                .unwrap_or(Limits::DEFAULT.output_mib),
+                .unwrap_or_else(|| output_limit_for(&cases)),
         };
         let reference_limits = Limits {
             time_seconds: settings.reference_time_limit.unwrap_or(limits.time_seconds.max(60.0)),
@@ -229,6 +244,8 @@ impl Problem {
             reference: settings.reference,
             challenge: settings.challenge,
             raw: settings.raw,
+            snapshot: None,
+            include_digest: OnceLock::new(),
         })
     }
 
@@ -286,12 +303,28 @@ impl Problem {
                 let (name, regen) = (&case.name, self.regen_command());
                 Error::in_file(path, format!("case {name} has no {kind} file; `{regen}` writes it"))
             };
-            if !case.input.is_file() {
+            if !self.has_file(&case.input) {
                 return Err(missing(&case.input, "input"));
             }
+            self.require_plain_input(&self.file(&case.input))?;
             case.checker.validate_input(&self.file(&case.input))?;
             if !self.has_answer(case) {
                 return Err(missing(&case.answer, "answer"));
+            }
+            self.require_plain_answer(case, &self.answer(case))?;
+        }
+        self.require_room(cases, self.limits.output_mib)
+    }
+
+    /// Refuses an output limit under which a right output would be `OLE`.
+    pub fn require_room(&self, cases: &[&Case], output_mib: u64) -> Result<(), Error> {
+        // To a problem's own checker, the answer may be a hint and no output.
+        for case in cases.iter().filter(|case| !matches!(case.checker, Checker::Custom(_))) {
+            let answer = self.answer(case);
+            let size = answer.size()?;
+            if size > output_mib << 20 {
+                let needed = size.div_ceil(1 << 20);
+                return Err(answer.error(format!("this answer is larger than the output limit of {output_mib} MiB; raise the limit to {needed} MiB or more, or state none")));
             }
         }
         Ok(())
@@ -299,12 +332,13 @@ impl Problem {
 
     /// Whether a case has its answer, or needs none since an interactor judges it.
     pub fn has_answer(&self, case: &Case) -> bool {
-        case.answer.is_file() || (self.checker.is_interactive() && !self.checker.compares_logs())
+        self.has_file(&case.answer)
+            || (self.checker.is_interactive() && !self.checker.compares_logs())
     }
 
     /// A case's expected answer; empty if it needs none and has none.
     pub fn answer(&self, case: &Case) -> Content {
-        match self.checker.is_interactive() && !case.answer.is_file() {
+        match self.checker.is_interactive() && !self.has_file(&case.answer) {
             true => Content::Bytes(Vec::new()),
             false => self.file(&case.answer),
         }
@@ -336,11 +370,6 @@ impl Problem {
             ));
         }
         Ok(())
-    }
-
-    /// An input, answer or handed-in file, read as this problem says.
-    pub fn file(&self, path: &Path) -> Content {
-        if self.raw { Content::Raw(path.to_owned()) } else { Content::Saved(path.to_owned()) }
     }
 
     /// A stream's bytes as [`Problem::file`] would read them from a file. Any spilling is to `folder`.
@@ -382,11 +411,16 @@ impl Problem {
             digest.add(Digest::of(&self.file(&case.input))?).add(Digest::of(&self.answer(case))?);
             // What most problems lack is left out, so that their hashes stay as they are.
             let extras = (&case.arguments, &self.constants, self.max_passes > 1);
-            if case.worth != Worth::Percent || extras != (&Vec::new(), &Vec::new(), false) {
+            if case.worth != Worth::Percent || extras != (&Vec::new(), &Constants::default(), false)
+            {
                 digest.add_value(&(case.worth, &case.arguments, &self.constants, self.max_passes));
             }
-            if case.files.is_some() || self.include.is_some() {
-                digest.add(own_files::digest(&self.root, case.files.iter().chain(&self.include))?);
+            let of_folder = |folder: &PathBuf| own_files::digest(self.fence_of(folder), [folder]);
+            if let Some(folder) = &case.files {
+                digest.add(of_folder(folder)?);
+            }
+            if let Some(folder) = &self.include {
+                digest.add(self.include_digest.get_or_init(|| of_folder(folder)).clone()?);
             }
             Ok(digest.finish())
         };
@@ -430,4 +464,10 @@ impl Problem {
     fn regen_command(&self) -> String {
         format!("gridjudge regen {}", self.root.display())
     }
+}
+
+/// The default leaves room for twice the longest answer, as other spacing or more digits may need.
+fn output_limit_for(cases: &[Case]) -> u64 {
+    let sizes = cases.iter().filter_map(|case| Some(case.answer.metadata().ok()?.len()));
+    (2 * sizes.max().unwrap_or(0)).div_ceil(1 << 20).max(Limits::DEFAULT.output_mib)
 }

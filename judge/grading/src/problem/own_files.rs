@@ -11,7 +11,7 @@ use crate::{Content, Digest, Error};
 impl Problem {
     /// A file itself, or those in a folder. Links must stay inside the problem.
     pub fn files_of(&self, path: &Path) -> Result<Vec<Found>, Error> {
-        files_of(&self.root, path)
+        files_of(self.fence_of(path), path)
     }
 
     /// The files of one of its own programs.
@@ -29,14 +29,10 @@ impl Problem {
         Document::read(&self.root.join("problem.yaml"), yaml::MAX_BYTES)?.parse()
     }
 
-    /// Replaces each `{{constant}}` that the package defines.
+    /// Replaces each `{{constant}}` that the package defines. Binary files stay as they are.
     pub fn fill_constants(&self, bytes: &mut Vec<u8>) {
-        if let Some(text) = str::from_utf8(bytes)
-            .ok()
-            .filter(|text| !self.constants.is_empty() && text.contains("{{"))
-        {
-            let fill = |text: String, (name, value): &(String, String)| text.replace(name, value);
-            *bytes = self.constants.iter().fold(text.to_owned(), fill).into_bytes();
+        if let Some(text) = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0')) {
+            *bytes = self.constants.fill(text).into_bytes();
         }
     }
 }
@@ -106,7 +102,7 @@ pub(super) fn digest<'p>(
     let mut digest = Digest::default();
     for path in paths {
         for Found { name, path } in program_files(root, path)? {
-            digest.add(name).add(Digest::of(&Content::Saved(path))?);
+            digest.add(name).add(Digest::of(&Content::Raw(path))?);
         }
     }
     Ok(digest.finish())
@@ -122,6 +118,7 @@ pub(super) fn custom_checker(
     Ok(Checker::Custom(CustomChecker {
         protocol,
         checkers,
+        only: None,
         interactor,
         arguments: Vec::new(),
         digest,

@@ -7,6 +7,7 @@ use gridjudge_reference::builtin::{BUILTINS, Builtin};
 use serde::Deserialize;
 
 use super::generation::{Entry, Generation};
+use super::layout;
 use crate::checker::{Checker, Protocol, PuzzleChecker, TokenRules};
 use crate::yaml::{self, Document, unknown};
 use crate::{Error, Limits};
@@ -55,21 +56,24 @@ pub(super) struct Settings {
 
 impl Settings {
     pub fn read(root: &Path) -> Result<Self, Error> {
-        if root.join("gridjudge.yml").is_file() {
-            return Err(Error::in_file(
-                &root.join("gridjudge.yml"),
-                "this file must be called gridjudge.yaml",
-            ));
-        }
         let document = Document::read(&root.join("gridjudge.yaml"), yaml::MAX_BYTES)?;
         let file: File = document.parse_versioned(VERSION)?;
+        let generation =
+            Generation::of(file.generate.as_deref().unwrap_or_default(), file.salt, &document)?;
+        // Only the ICPC format says that letter case does not count.
+        let tokens = match layout::will_be_package(root, &generation)
+            || root.join("problem.yaml").is_file()
+        {
+            true => TokenRules::default(),
+            false => TokenRules::case_sensitive(),
+        };
         let time_factors = file.time_factor.clone().unwrap_or_default();
         if time_factors.values().any(|factor| !(0.01..=1000.0).contains(factor)) {
             return Err(document.error_at("time_factor", "a time factor must be from 0.01 to 1000"));
         }
         Ok(Self {
             checker: testlib(root, &file, &document)?
-                .map_or_else(|| checker(&file, &document), Ok)?,
+                .map_or_else(|| checker(&file, tokens, &document), Ok)?,
             states_checker: file.checker.is_some() || file.interactor.is_some(),
             time_limit: seconds(&document, "time_limit", file.time_limit)?,
             memory_limit: mebibytes(&document, "memory_limit", file.memory_limit)?,
@@ -80,7 +84,7 @@ impl Settings {
                 file.reference_time_limit,
             )?,
             reference_positions: file.reference_positions.unwrap_or(DEFAULT_POSITIONS),
-            generation: Generation::of(&file.generate.unwrap_or_default(), file.salt, &document)?,
+            generation,
             time_factors,
             raw: file.raw.unwrap_or(false),
             reference: file.reference,
@@ -158,7 +162,7 @@ fn testlib(root: &Path, file: &File, document: &Document) -> Result<Option<Check
         .transpose()
 }
 
-fn checker(file: &File, document: &Document) -> Result<Checker, Error> {
+fn checker(file: &File, tokens: TokenRules, document: &Document) -> Result<Checker, Error> {
     let solver = builtin_reference(file.reference.as_deref().unwrap_or_default());
     let solver = solver.map_err(|cause| document.error_at("reference", cause))?;
     // Comparing tokens with a solver's moves would reject every other right solution.
@@ -166,9 +170,7 @@ fn checker(file: &File, document: &Document) -> Result<Checker, Error> {
     let words: Vec<&str> = file.checker.as_deref().unwrap_or(implied).split_whitespace().collect();
     let refuse = |cause: String| document.error_at("checker", cause);
     let checker = match words[..] {
-        ["tokens", ref flags @ ..] => {
-            Checker::Tokens(TokenRules::default().with_flags(flags).map_err(refuse)?)
-        }
+        ["tokens", ref flags @ ..] => Checker::Tokens(tokens.with_flags(flags).map_err(refuse)?),
         ["lines"] => Checker::Lines,
         ["exact"] => Checker::Exact,
         [name] if let Some(builtin) = Builtin::named(name) => {

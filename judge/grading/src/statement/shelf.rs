@@ -79,7 +79,7 @@ impl<'a> Shelf<'a> {
                     && PICTURES.contains(&&*files::extension(name)))
         };
         let listed = root.join(&real_name);
-        let mut secrets = self.problem.cases.iter().filter(|case| !case.is_sample);
+        let mut secrets = self.problem.cases.iter().filter(|case| !case.is_public);
         let is_secret = secrets.any(|case| case.input == listed || case.answer == listed);
         (is_public(&name) && is_public(&real_name) && !is_secret).then_some((name, path))
     }

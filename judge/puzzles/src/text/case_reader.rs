@@ -13,6 +13,14 @@ pub struct CaseReader<R> {
     ready: io::Cursor<Vec<u8>>,
 }
 
+impl CaseReader<()> {
+    /// A text as a case file of it would be read.
+    pub fn text(text: &str) -> String {
+        io::read_to_string(CaseReader::new(text.as_bytes()))
+            .expect("only whole characters are dropped")
+    }
+}
+
 impl<R: Read> CaseReader<R> {
     /// Wraps the bytes of a file.
     pub fn new(source: R) -> Self {

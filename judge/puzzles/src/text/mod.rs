@@ -12,7 +12,7 @@ pub use case_reader::CaseReader;
 pub use decode::{NotText, decode, decode_file};
 pub use error::ParseError;
 pub use scanner::Scanner;
-pub use visible::{clipped, counted, printable, shortened, spreadsheet_cell, visible};
+pub use visible::*;
 
 /// The largest file of boards or levels that is read.
 pub const MAX_TEXT_BYTES: u64 = 64 << 20;

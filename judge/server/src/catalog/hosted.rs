@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gridjudge_grading::practice::{self, Board};
-use gridjudge_grading::problem::is_problem;
+use gridjudge_grading::problem::{is_problem, samples};
 use gridjudge_grading::{
-    Case, Content, Error, Judge, Limits, Problem, archive, challenge, files, statement,
+    Content, Error, Judge, Limits, Problem, archive, challenge, files, statement,
 };
 use gridjudge_puzzles::text::decode;
 use serde::Serialize;
@@ -43,6 +43,15 @@ pub struct Sample {
     pub name: String,
     /// An input and an answer; or an interaction, where `<` starts the judge's lines.
     pub parts: Vec<SamplePart>,
+    /// The files to try a program on, where they are not what `parts` shows.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub downloads: Vec<Download>,
+}
+
+#[derive(Clone, Serialize, ToSchema)]
+pub struct Download {
+    pub name: String,
+    pub url: String,
 }
 
 #[derive(Clone, Serialize, ToSchema)]
@@ -56,7 +65,7 @@ pub struct SamplePart {
 }
 
 pub fn name_of(path: &Path) -> String {
-    files::name_of(&if archive::is_zip(path) { path.with_extension("") } else { path.to_owned() })
+    archive::stem(path)
 }
 
 /// Copies the problem in a folder or a zip, if it is ready to be judged.
@@ -111,8 +120,8 @@ impl Hosted {
             rendered.map(|found| (found.html, found.pdf, found.files)).unwrap_or_default();
         let mut files = BTreeMap::from_iter(served);
         let pdf_url = pdf.map(|pdf| files.insert(PDF_NAME.to_owned(), pdf)).map(|_| url(PDF_NAME));
-        let samples = problem.cases.iter().filter(|case| case.is_sample).take(SHOWN_SAMPLES);
-        let samples = samples.map(|case| Sample::read(problem, case, &mut files));
+        let samples = problem.samples()?.into_iter().take(SHOWN_SAMPLES);
+        let samples = samples.map(|sample| Sample::read(problem, sample, &mut files));
         let mut samples = samples.collect::<Result<Vec<_>, _>>()?;
         samples.retain(|sample| !sample.parts.is_empty());
         let boards = practice::boards(problem).map_err(|error| warnings.push(error.to_string()));
@@ -176,27 +185,32 @@ impl Hosted {
 impl Sample {
     fn read(
         problem: &Problem,
-        case: &Case,
+        sample: samples::Sample,
         files: &mut BTreeMap<String, PathBuf>,
     ) -> Result<Self, Error> {
-        let interaction = case.input.with_extension("interaction");
-        // An interactor's input is its secret, even in a sample.
-        let parts = match (interaction.is_file(), problem.checker.is_interactive()) {
-            (true, _) => vec![("interaction", "interaction", interaction)],
-            (false, true) => Vec::new(),
-            (false, false) => {
-                vec![("input", "in", case.input.clone()), ("output", "ans", case.answer.clone())]
-            }
+        let samples::Sample { name, shown, downloads } = sample;
+        let url = |extension: &str| links::file(&problem.name, &format!("{name}.{extension}"));
+        let read = |(extension, path): &(&str, PathBuf)| {
+            let (text, cut) = start_of(&problem.file(path), SHOWN_BYTES)?;
+            let role = match *extension {
+                "in" => "input",
+                "ans" => "output",
+                _ => "interaction",
+            };
+            Ok(SamplePart { role, text, cut, url: url(extension) })
         };
-        let read = |(role, extension, path): (&'static str, &str, PathBuf)| {
-            let (text, cut) = start_of(&problem.file(&path), SHOWN_BYTES)?;
-            let name = format!("{}.{extension}", case.name);
-            let url = links::file(&problem.name, &name);
-            files.insert(name, path);
-            Ok(SamplePart { role, text, cut, url })
-        };
-        let parts = parts.into_iter().map(read).collect::<Result<_, Error>>()?;
-        Ok(Self { name: case.name.clone(), parts })
+        let parts = shown.iter().map(read).collect::<Result<_, Error>>()?;
+        let others = downloads.iter().filter(|file| !shown.contains(file));
+        let others = others
+            .map(|(extension, _)| Download {
+                name: format!("{}.{extension}", files::name_of(Path::new(&name))),
+                url: url(extension),
+            })
+            .collect();
+        files.extend(
+            downloads.into_iter().map(|(extension, path)| (format!("{name}.{extension}"), path)),
+        );
+        Ok(Self { name, parts, downloads: others })
     }
 }
 
@@ -205,8 +219,10 @@ pub fn start_of(content: &Content, most: usize) -> Result<(String, bool), Error>
     let mut bytes = Vec::new();
     let read =
         content.open().and_then(|reader| reader.take(most as u64 + 1).read_to_end(&mut bytes));
-    if read.map_err(|cause| Error::own_file(content.path(), cause))? <= most {
-        return Ok((decode(&bytes), false));
+    let is_cut = read.map_err(|cause| Error::own_file(content.path(), cause))? > most;
+    if is_cut {
+        // Half a character would make UTF-8 look like another encoding.
+        bytes.truncate(bytes.iter().rposition(|byte| byte & 0xc0 != 0x80).unwrap_or(most));
     }
-    Ok((String::from_utf8_lossy(&bytes[..most]).trim_end_matches('\u{fffd}').to_owned(), true))
+    Ok((decode(&bytes), is_cut))
 }

@@ -119,10 +119,5 @@ fn plain_text(text: &str, what: &str) -> Result<String> {
     if text.contains('\0') {
         return Err(Failure::invalid(format!("the {what} is not text: it holds a NUL byte")));
     }
-    let lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
-    let plain = |line: &str| match line.strip_suffix('\n') {
-        Some(line) => line.trim_end_matches('\r').to_owned() + "\n",
-        None => line.to_owned(),
-    };
-    Ok(lines.map(plain).collect())
+    Ok(gridjudge_puzzles::text::CaseReader::text(text))
 }

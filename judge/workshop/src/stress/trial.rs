@@ -62,14 +62,9 @@ impl<'a> Trial<'a> {
         let has_answers = problem.reference_answers();
         let solver = Solver::new(judge, problem, reference)?;
         let (examiner, validators) =
-            (Examiner::new(judge, problem), InputValidators::build(judge, problem)?);
+            (Examiner::new(judge, problem), InputValidators::build_all(judge, problem)?);
         examiner.prepare()?;
         Ok(Self { examiner, validators, solver, has_answers, submission })
-    }
-
-    /// Why each of the input validators that cannot run here cannot.
-    pub fn unusable_validators(&self) -> &[String] {
-        &self.validators.unusable
     }
 
     pub(super) fn run(&self, like: &Case, input: Content) -> Result<Tried, Failure> {

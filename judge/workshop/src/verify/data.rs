@@ -34,6 +34,13 @@ pub(super) fn audit(problem: &Problem, audit: &mut Audit) -> Result<(), Error> {
         &stale,
         "the input has changed since its answer was made; run `gridjudge regen`",
     ));
+    let unready = present().find_map(|case| {
+        problem
+            .require_ready(&[case])
+            .err()
+            .filter(|_| case.checker.validate_input(&problem.file(&case.input)).is_ok())
+    });
+    audit.errors.extend(unready.map(|error| error.to_string()));
     if problem.is_package && named(&|case| !case.is_sample).is_empty() {
         audit.errors.push("there is no case in data/secret".to_owned());
     }

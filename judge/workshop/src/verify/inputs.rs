@@ -12,7 +12,7 @@ pub(super) fn audit(
     audit: &mut Audit,
 ) -> Result<(), Error> {
     let validators = InputValidators::build(judge, problem)?;
-    audit.warnings.extend(validators.unusable.iter().cloned());
+    audit.errors.extend(validators.unusable.iter().cloned());
     if validators.is_empty() {
         let advice = "no input was validated; put a program in input_validators/";
         audit.warnings.extend(validators.unusable.is_empty().then(|| advice.to_owned()));

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 
+use super::constants::Constants;
 use super::words::{Keyed, Scalar, ValidatorArguments, Words, words};
 use crate::Error;
 use crate::scoring::Aggregation;
@@ -26,7 +27,7 @@ const LEGACY_KEYS: &str = "on_reject accept_score reject_score range grading gra
 #[serde(default, expecting = "keys with values")]
 pub(super) struct Stated {
     #[serde(alias = "output_validator_args")]
-    pub output_validator_flags: Option<Words>,
+    pub output_validator_flags: Option<Keyed<Words>>,
     #[serde(alias = "input_validator_args")]
     pub input_validator_flags: Option<Keyed<Words>>,
     pub args: Option<Words>,
@@ -60,6 +61,7 @@ pub(super) struct File {
 pub(super) struct Groups {
     data: PathBuf,
     is_legacy: bool,
+    constants: Constants,
     by_folder: HashMap<PathBuf, Option<Rc<File>>>,
     pub departures: Vec<String>,
 }
@@ -68,10 +70,11 @@ pub(super) struct Groups {
 pub(super) struct Chain(Vec<Rc<File>>);
 
 impl Groups {
-    pub fn new(root: &Path, is_legacy: bool) -> Self {
+    pub fn new(root: &Path, is_legacy: bool, constants: Constants) -> Self {
         Self {
             data: root.join("data"),
             is_legacy,
+            constants,
             by_folder: HashMap::new(),
             departures: Vec::new(),
         }
@@ -140,8 +143,17 @@ impl Groups {
         if !path.is_file() {
             return Ok(None);
         }
-        let document = Document::read(path, yaml::MAX_BYTES)?;
-        let stated = document.parse()?;
+        let document =
+            Document::read(path, yaml::MAX_BYTES)?.map_text(|text| self.constants.fill(text));
+        let all_keys = [SHARED_KEYS, MODERN_KEYS, LEGACY_KEYS].map(str::split_whitespace);
+        document.require_spelling(all_keys.into_iter().flatten().chain(["scoring"]))?;
+        let stated: Stated = document.parse_as_spelt()?;
+        if let Some(Keyed::ByName(pair)) = &stated.output_validator_flags
+            && pair.keys().any(|key| !["name", "flags"].contains(&&**key))
+        {
+            return Err(document
+                .error_at("output_validator_", "a map here has the keys `name` and `flags`"));
+        }
         let known = if self.is_legacy {
             LEGACY_KEYS.to_owned()
         } else {

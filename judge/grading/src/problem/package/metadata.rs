@@ -5,9 +5,10 @@ use std::path::Path;
 
 use gridjudge_puzzles::text;
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 
 use super::words::{Keyed, Scalar, Words, words};
-use crate::yaml::unknown;
+use crate::yaml::{Document, misspelt, unknown};
 use crate::{Content, Error, Limits};
 
 pub(super) const SHARED_KEYS: &str =
@@ -17,6 +18,19 @@ pub(super) const MODERN_KEYS: &str =
     "version credits embargo_until languages allow_file_writing constants";
 
 const KINDS: &str = "pass-fail scoring interactive multi-pass submit-answer default custom score";
+/// The keys that bear on verdicts and points.
+const DECIDING_KEYS: &str = "type limits validation validator_flags grading scoring constants languages time_limit timelimit problem_format_version";
+const MISPLACED_KEYS: [(&str, &str); 9] = [
+    ("memory", "`limits`"),
+    ("output", "`limits`"),
+    ("memory_limit", "gridjudge.yaml"),
+    ("output_limit", "gridjudge.yaml"),
+    ("time_factor", "gridjudge.yaml"),
+    ("checker", "gridjudge.yaml"),
+    ("float_tolerance", "`validator_flags`"),
+    ("output_validator_flags", "data/testdata.yaml"),
+    ("output_validator_args", "data/secret/test_group.yaml"),
+];
 const LIMITS: &str = "time_limit time_multiplier time_multipliers time_safety_margin time_resolution memory output code \
     compilation_time compilation_memory validation_time validation_memory validation_output validation_passes";
 
@@ -29,11 +43,21 @@ pub(super) struct Metadata {
     pub kind: Option<Words>,
     pub validation: Option<Words>,
     pub languages: Option<Words>,
-    pub validator_flags: Option<Words>,
+
     #[serde(alias = "scoring")]
     pub grading: Option<Grading>,
     pub limits: Option<StatedLimits>,
-    pub constants: Option<BTreeMap<String, Keyed<Scalar>>>,
+    /// Some tools take it outside `limits`.
+    #[serde(alias = "timelimit")]
+    pub time_limit: Option<f64>,
+}
+
+/// The keys whose numbers must keep their spelling.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Texts {
+    pub validator_flags: Option<Words>,
+    pub constants: Option<BTreeMap<String, Keyed<String>>>,
 }
 
 #[derive(Deserialize)]
@@ -58,7 +82,7 @@ pub(super) struct StatedLimits {
     pub validation_output: Option<u64>,
     pub validation_passes: Option<u32>,
     #[serde(flatten)]
-    others: BTreeMap<String, serde::de::IgnoredAny>,
+    others: BTreeMap<String, IgnoredAny>,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
@@ -76,26 +100,44 @@ impl Metadata {
             .any(|stated| stated.split(' ').any(|part| part.eq_ignore_ascii_case(word)))
     }
 
-    /// Words that would change verdicts or limits if they were spelt rightly.
-    pub fn unknown_words(&self) -> impl Iterator<Item = String> {
-        let kinds = [&self.kind, &self.validation]
-            .into_iter()
-            .flat_map(words)
-            .map(|word| ("kind", word, KINDS));
-        let objective = self
-            .grading
-            .iter()
-            .filter_map(|grading| Some(("objective", grading.objective.clone()?, "min max")));
-        let limits = self
-            .limits
-            .iter()
-            .flat_map(|limits| limits.others.keys())
-            .map(|key| ("limit", key.clone(), LIMITS));
-        kinds.chain(objective).chain(limits).filter_map(|(what, word, known)| {
-            let known: Vec<&str> = known.split_whitespace().collect();
-            (!word.split(' ').all(|part| known.contains(&&*part.to_lowercase())))
-                .then(|| unknown(what, &word, &known))
-        })
+    /// Refuses a word or a key that would change verdicts or limits if it were spelt rightly.
+    pub fn require_known_words(&self, document: &Document) -> Result<(), Error> {
+        let kinds = [&self.kind, &self.validation].into_iter().flat_map(words);
+        let objective = self.grading.iter().filter_map(|grading| grading.objective.clone());
+        let stated = kinds
+            .map(|word| ("kind", word, KINDS))
+            .chain(objective.map(|word| ("objective", word, "min max")));
+        for (what, word, known) in stated {
+            let known: Vec<&str> = known.split(' ').collect();
+            if !word.split(' ').all(|part| known.contains(&&*part.to_lowercase())) {
+                return Err(document.error_at(&word, unknown(what, &word, &known)));
+            }
+        }
+        for key in self.limits.iter().flat_map(|limits| limits.others.keys()) {
+            let meant = match &*key.to_lowercase() {
+                "time" | "timeout" => Some("time_limit"),
+                "memory_limit" | "mem" => Some("memory"),
+                "output_limit" => Some("output"),
+                _ => misspelt(key, LIMITS.split_whitespace()),
+            };
+            if let Some(meant) = meant {
+                return Err(document
+                    .error_at(key, format!("unknown limit `{key}`; did you mean `{meant}`?")));
+            }
+        }
+        document.require_spelling(DECIDING_KEYS.split(' '))?;
+        let keys: BTreeMap<String, IgnoredAny> = document.parse()?;
+        match MISPLACED_KEYS.iter().find(|(key, _)| keys.contains_key(*key)) {
+            Some((key, place)) => Err(document
+                .error_at(key, format!("`{key}` has no effect here; it belongs in {place}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The limits that no version defines.
+    pub fn unknown_limits(&self) -> impl Iterator<Item = &String> {
+        let keys = self.limits.iter().flat_map(|limits| limits.others.keys());
+        keys.filter(|key| !LIMITS.split_whitespace().any(|known| known == *key))
     }
 
     pub fn title(&self) -> Option<String> {
@@ -104,25 +146,6 @@ impl Metadata {
             Keyed::ByName(names) => names.get("en").or(names.values().next()).map(Scalar::text),
         }
     }
-
-    /// Each text to be replaced, such as `{{max_n}}`, with its value.
-    pub fn constants(&self) -> Vec<(String, String)> {
-        let mut constants = Vec::new();
-        for (name, value) in self.constants.iter().flatten() {
-            let forms = match value {
-                Keyed::One(value) => vec![("value", value)],
-                Keyed::ByName(forms) => {
-                    forms.iter().map(|(form, value)| (&**form, value)).collect()
-                }
-            };
-            for (form, value) in forms {
-                constants.push((format!("{{{{{name}.{form}}}}}"), value.text()));
-                constants
-                    .extend((form == "value").then(|| (format!("{{{{{name}}}}}"), value.text())));
-            }
-        }
-        constants
-    }
 }
 
 /// A value of `domjudge-problem.ini`.
@@ -130,8 +153,7 @@ pub(super) fn domjudge_value(root: &Path, key: &str) -> Option<String> {
     let text = Content::Raw(root.join("domjudge-problem.ini")).text().ok()?;
     let pairs = text.lines().filter_map(|line| line.split_once('='));
     let (_, value) = pairs.into_iter().find(|(name, _)| name.trim() == key)?;
-    Some(value.trim_matches([' ', '\t', '\r', '\'', '"']).to_owned())
-        .filter(|value| !value.is_empty())
+    Some(value.trim_matches([' ', '\t', '\'', '"']).to_owned()).filter(|value| !value.is_empty())
 }
 
 /// DOMjudge states the limit in `.timelimit` or in `domjudge-problem.ini`.

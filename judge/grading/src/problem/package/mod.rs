@@ -3,6 +3,7 @@
 //! Few packages follow a version exactly. Whatever has a clear meaning is read, and noted as a
 //! departure. What would change a verdict and cannot be honoured is refused, never ignored.
 
+pub(super) mod constants;
 mod groups;
 mod metadata;
 mod scores;
@@ -10,8 +11,9 @@ pub(super) mod words;
 
 use std::path::{Path, PathBuf};
 
+use self::constants::Constants;
 use self::groups::{Chain, Groups, undefined_keys};
-use self::metadata::{Metadata, domjudge_time_limit, domjudge_value};
+use self::metadata::{Metadata, Texts, domjudge_time_limit, domjudge_value};
 use self::words::words;
 use super::settings::{Settings, mebibytes, seconds};
 use crate::checker::{Checker, CustomChecker, Protocol};
@@ -45,10 +47,12 @@ pub(super) struct Package {
     pub max_passes: u32,
     pub takes_answers: bool,
     pub languages: Vec<String>,
-    pub constants: Vec<(String, String)>,
+    pub constants: Constants,
     pub warnings: Vec<String>,
     root: PathBuf,
     metadata: Metadata,
+    /// The checker's flags for the whole problem.
+    flags: Vec<String>,
     document: Document,
     groups: Groups,
 }
@@ -59,13 +63,22 @@ impl Package {
         let path = root.join("problem.yaml");
         let document = Document::read(&path, yaml::MAX_BYTES)?;
         let metadata: Metadata = document.parse()?;
+        metadata.require_known_words(&document)?;
+        let texts: Texts = document.parse_as_spelt()?;
+        let constants = Constants::new(texts.constants.unwrap_or_default());
+        let mut flags = words(&texts.validator_flags);
+        let special = domjudge_value(root, "special_compare_args").unwrap_or_default();
+        flags.extend(special.split_whitespace().map(str::to_owned));
+        let flags = flags.iter().map(|flag| constants.fill(flag)).collect();
         let version = metadata.problem_format_version.as_deref().unwrap_or("legacy");
         let is_legacy = version.starts_with("legacy");
         let is_known = is_legacy || MODERN_VERSIONS.contains(&version);
         let unknown = || {
             format!("{}: the version {version} is unknown, and is read as 2025-09", path.display())
         };
-        let mut groups = Groups::new(root, is_legacy);
+        let mut groups = Groups::new(root, is_legacy, constants.clone());
+        let undefined = |key| format!("{}: no version defines the limit `{key}`", path.display());
+        groups.departures.extend(metadata.unknown_limits().map(undefined));
         let own_keys = if is_legacy { metadata::LEGACY_KEYS } else { metadata::MODERN_KEYS };
         groups.departures.extend(undefined_keys(
             &path,
@@ -95,8 +108,12 @@ impl Package {
                 .or_else(|| metadata::statement_heading(root))
                 .or_else(|| crate::statement::latex_title(root)),
             is_legacy,
-            time_limit: seconds(&document, "time_limit", limits.time_limit)?
-                .or(domjudge_time_limit(root)?),
+            time_limit: seconds(
+                &document,
+                "time_limit",
+                limits.time_limit.or(metadata.time_limit),
+            )?
+            .or(domjudge_time_limit(root)?),
             memory: mebibytes(&document, "memory", limits.memory)?,
             output: mebibytes(&document, "output", limits.output)?,
             build_limits: Limits {
@@ -145,12 +162,9 @@ impl Package {
                 .into_iter()
                 .filter(|name| name != "all")
                 .collect(),
-            constants: metadata.constants(),
-            warnings: (!is_known)
-                .then(unknown)
-                .into_iter()
-                .chain(metadata.unknown_words().map(|words| format!("{}: {words}", path.display())))
-                .collect(),
+            constants,
+            flags,
+            warnings: Vec::from_iter((!is_known).then(unknown)),
             root: root.to_owned(),
             metadata,
             document,
@@ -195,10 +209,11 @@ impl Package {
             }
             (true, None) => return Ok(settings.checker.clone()),
             (false, _) if self.is_legacy && !is_asked && programs[0] != one => {
-                self.warnings.push(format!(
-                    "{} is not used without `validation: custom`",
-                    several.display()
-                ));
+                // DOMjudge would run it and problemtools would not.
+                if !self.metadata.says("default") {
+                    let cause = "to use this, put `validation: custom` in problem.yaml; to leave it out, `validation: default`";
+                    return Err(Error::in_file(&programs[0], cause));
+                }
                 return Ok(settings.checker.clone());
             }
             (false, _) => {}
@@ -230,8 +245,7 @@ impl Package {
     pub fn settle(&mut self, case: &mut Case) -> Result<(), Error> {
         let chain = self.groups.of_case(&case.input)?;
         case.checker = self.apply(&case.checker, &chain)?;
-        case.arguments =
-            chain.words(|file| &file.args).iter().map(|word| self.filled(word)).collect();
+        case.arguments = chain.words(|file| &file.args);
         case.validator_arguments = chain.validator_arguments();
         case.files = Some(case.input.with_extension("files")).filter(|folder| folder.is_dir());
         case.validator_arguments.files.clone_from(&case.files);
@@ -250,16 +264,14 @@ impl Package {
     }
 
     fn apply(&self, checker: &Checker, chain: &Chain) -> Result<Checker, Error> {
-        let own = words(&self.metadata.validator_flags).into_iter();
-        let own: Vec<String> = own
-            .chain(domjudge_value(&self.root, "special_compare_args"))
-            .map(|word| self.filled(&word))
-            .collect();
-        let inherited: Vec<String> = chain
-            .words(|file| &file.output_validator_flags)
-            .iter()
-            .map(|word| self.filled(word))
-            .collect();
+        let stated = chain.find(|file| &file.output_validator_flags);
+        let (name, inherited) =
+            stated.map(|(stated, _)| stated.name_and_flags()).unwrap_or_default();
+        let refuse = |cause| {
+            stated
+                .map_or(&self.document, |(_, document)| document)
+                .error_at("output_validator_", cause)
+        };
         match checker {
             Checker::Tokens(rules) => {
                 let split = |flags: &[String]| {
@@ -267,27 +279,27 @@ impl Package {
                 };
                 let rules = rules
                     .clone()
-                    .with_flags(&split(&own))
+                    .with_flags(&split(&self.flags))
                     .map_err(|cause| self.document.error_at("validator_flags", cause))?;
-                let document = chain
-                    .find(|file| &file.output_validator_flags)
-                    .map_or(&self.document, |(_, document)| document);
-                rules
-                    .with_flags(&split(&inherited))
-                    .map(Checker::Tokens)
-                    .map_err(|cause| document.error_at("output_validator_", cause))
+                rules.with_flags(&split(&inherited)).map(Checker::Tokens).map_err(refuse)
             }
             Checker::Custom(custom) if custom.protocol == Protocol::Icpc => {
-                Ok(Checker::Custom(CustomChecker {
-                    arguments: [own, inherited].concat(),
-                    ..custom.clone()
-                }))
+                let named = |name: String| {
+                    let is_named = |path: &&PathBuf| {
+                        path.ends_with(&name) || path.with_extension("").ends_with(&name)
+                    };
+                    custom
+                        .checkers
+                        .iter()
+                        .find(is_named)
+                        .cloned()
+                        .ok_or_else(|| refuse(format!("there is no output validator `{name}`")))
+                };
+                let only = name.filter(|_| custom.checkers.len() > 1).map(named).transpose()?;
+                let arguments = [&self.flags[..], &inherited].concat();
+                Ok(Checker::Custom(CustomChecker { only, arguments, ..custom.clone() }))
             }
             _ => Ok(checker.clone()),
         }
-    }
-
-    fn filled(&self, word: &str) -> String {
-        self.constants.iter().fold(word.to_owned(), |word, (name, value)| word.replace(name, value))
     }
 }

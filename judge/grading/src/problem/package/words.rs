@@ -28,6 +28,18 @@ pub(crate) enum Keyed<T> {
     ByName(BTreeMap<String, T>),
 }
 
+impl Keyed<Words> {
+    /// The words; or the legacy format's pair of a validator's `name` and its `flags`.
+    pub fn name_and_flags(&self) -> (Option<String>, Vec<String>) {
+        match self {
+            Self::One(flags) => (None, words(&Some(flags.clone()))),
+            Self::ByName(pair) => {
+                (words(&pair.get("name").cloned()).pop(), words(&pair.get("flags").cloned()))
+            }
+        }
+    }
+}
+
 impl Scalar {
     pub fn text(&self) -> String {
         match self {

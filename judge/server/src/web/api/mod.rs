@@ -14,6 +14,7 @@ use axum::extract::{FromRequest, Request};
 use axum::middleware::from_extractor;
 use axum::routing::{any, get};
 use axum::{Json, Router};
+use gridjudge_puzzles::text::CaseReader;
 use serde::de::DeserializeOwned;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder};
@@ -80,8 +81,7 @@ impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
         let bytes = Bytes::from_request(request, state).await.map_err(Failure::invalid)?;
-        let parsed =
-            serde_json::from_slice(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes));
+        let parsed = serde_json::from_reader(std::io::BufReader::new(CaseReader::new(&bytes[..])));
         parsed.map(Self).map_err(|cause| {
             Failure::invalid(format!("the body is not the JSON that this route takes: {cause}"))
         })

@@ -57,6 +57,8 @@ struct SetRow {
     title: String,
     opens: Option<Moment>,
     closes: Option<Moment>,
+    /// `verdict`, `message` or `all`.
+    #[schema(value_type = String)]
     reveal: Reveal,
     problems: Vec<String>,
 }

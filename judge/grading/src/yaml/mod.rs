@@ -1,10 +1,13 @@
 //! The one place that reads YAML. Aliases expand, so their number and the file's size are capped.
 
+mod spelt;
+
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use gridjudge_puzzles::text::{self, ParseError};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, DeserializeSeed, IgnoredAny};
 
 use crate::{Content, Error};
 
@@ -52,6 +55,39 @@ impl Document {
         }
         let parsed: Result<Option<T>, _> = serde_yaml::from_str(&self.text);
         parsed.map(Option::unwrap_or_default).map_err(|error| self.explain(&error))
+    }
+
+    /// As [`Document::parse`], but every scalar is the text that was written, so `1.10` is not `1.1`.
+    pub fn parse_as_spelt<T: DeserializeOwned + Default>(&self) -> Result<T, Error> {
+        let shape: serde_yaml::Value = self.parse()?;
+        if shape.is_null() {
+            return Ok(T::default());
+        }
+        let spelt =
+            spelt::Shape(&shape).deserialize(serde_yaml::Deserializer::from_str(&self.text));
+        // Parsing it plainly tells the line of a fault.
+        spelt
+            .and_then(serde_yaml::from_value)
+            .map_err(|error| self.parse::<T>().err().unwrap_or_else(|| self.explain(&error)))
+    }
+
+    /// The same file, with its text rewritten line for line.
+    pub fn map_text(self, rewrite: impl FnOnce(&str) -> String) -> Self {
+        Self { text: rewrite(&self.text), ..self }
+    }
+
+    /// Refuses a key that is nearly one of these. Other judges' files may have any further keys.
+    pub fn require_spelling<'k>(
+        &self,
+        known: impl Iterator<Item = &'k str> + Clone,
+    ) -> Result<(), Error> {
+        let keys: BTreeMap<String, IgnoredAny> = self.parse()?;
+        match keys.keys().find_map(|key| Some((key, misspelt(key, known.clone())?))) {
+            Some((key, meant)) => {
+                Err(self.error_at(key, format!("unknown key `{key}`; did you mean `{meant}`?")))
+            }
+            None => Ok(()),
+        }
     }
 
     /// Parses one of our own formats, refusing a newer version before any of its keys.
@@ -116,4 +152,14 @@ pub fn unknown(kind: &str, name: &str, known: &[&str]) -> String {
         Some(nearest) => format!("unknown {kind} `{name}`; did you mean `{nearest}`?"),
         None => format!("unknown {kind} `{name}`; expected one of: {}", known.join(", ")),
     }
+}
+
+/// The known word that `word` is a slip of the pen for, if it is not known itself.
+pub fn misspelt<'k>(
+    word: &str,
+    mut known: impl Iterator<Item = &'k str> + Clone,
+) -> Option<&'k str> {
+    let is_known = known.clone().any(|known| known == word);
+    let slips = |known: &str| strsim::damerau_levenshtein(&word.to_lowercase(), known);
+    known.find(|known| !is_known && slips(known) <= 1 + known.len() / 10)
 }
