@@ -2,11 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, PoisonError};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use gridjudge_puzzles::text::printable;
+use gridjudge_puzzles::text::{CaseReader, legible, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::failure::{Failure, Status};
@@ -22,6 +23,31 @@ const CLOSED_PIPE: i32 = 141;
 
 /// The bar on screen, which must make way for whatever is printed.
 static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+
+/// The command has more to do than print.
+static OUTLIVES_READER: AtomicBool = AtomicBool::new(false);
+/// Why nothing more is printed.
+static LOST_OUTPUT: OnceLock<io::ErrorKind> = OnceLock::new();
+
+/// From now on the command goes on if its standard output is closed or full. A command that writes
+/// files calls this, so that `| head` does not cost them.
+pub fn outlive_reader() {
+    OUTLIVES_READER.store(true, Ordering::Relaxed);
+}
+
+/// Ends a command that would otherwise print to nobody for ever.
+pub fn end_if_unread() {
+    match LOST_OUTPUT.get() {
+        Some(io::ErrorKind::BrokenPipe) => std::process::exit(CLOSED_PIPE),
+        Some(_) => std::process::exit(Status::JudgeError as i32),
+        None => {}
+    }
+}
+
+/// Whether results were lost that a reader still wanted.
+pub fn has_failed() -> bool {
+    LOST_OUTPUT.get().is_some_and(|cause| *cause != io::ErrorKind::BrokenPipe)
+}
 
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
@@ -65,7 +91,7 @@ pub fn ask(prompt: &str) -> Result<String, Failure> {
     io::stdin()
         .read_line(&mut line)
         .map_err(|cause| Failure::bad_input(format!("standard input: {cause}")))?;
-    Ok(line.trim_start_matches('\u{feff}').trim_end_matches(['\r', '\n']).to_owned())
+    Ok(CaseReader::text(&line).trim_end_matches(['\r', '\n']).to_owned())
 }
 
 /// As [`ask`], but a terminal does not show what is typed.
@@ -89,19 +115,24 @@ pub fn error(message: &str) {
 }
 
 fn tell(style: Style, label: &str, message: &str) {
-    let line = format!("{} {}", paint(style, label), plain(message));
+    // A message may name people, and may have several lines.
+    let disarm = |line: &str| Vec::from_iter(line.split('\t').map(legible)).join("\t");
+    let message = Vec::from_iter(message.split('\n').map(disarm)).join("\n");
+    let line = format!("{} {message}", paint(style, label));
     // With standard error gone there is nobody left to tell.
     let _ = around_bar(|| writeln!(anstream::stderr().lock(), "{line}"));
 }
 
 fn write_out(write: impl FnOnce() -> io::Result<()>) {
-    match around_bar(write) {
-        Ok(()) => {}
-        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => std::process::exit(CLOSED_PIPE),
-        Err(cause) => {
-            error(&format!("cannot write to standard output: {cause}"));
-            std::process::exit(Status::JudgeError as i32);
-        }
+    if LOST_OUTPUT.get().is_none()
+        && let Err(cause) = around_bar(write)
+        && LOST_OUTPUT.set(cause.kind()).is_ok()
+        && has_failed()
+    {
+        error(&format!("cannot write to standard output: {cause}"));
+    }
+    if !OUTLIVES_READER.load(Ordering::Relaxed) {
+        end_if_unread();
     }
 }
 

@@ -26,7 +26,7 @@ fn cells(plan: &Plan<'_>, row: &Row<'_>) -> Vec<(&'static str, String)> {
         ("points", number(judgement.score)),
         // Two columns, since `3/5` would become a date.
         ("cases_passed", row.report.passed().to_string()),
-        ("cases", plan.cases.len().to_string()),
+        ("cases", row.due_cases.to_string()),
         ("time_ms", number(time)),
         ("memory_mib", number(memory.map(super::mebibytes))),
         ("first_failure", text(row.first_failure())),
@@ -47,6 +47,11 @@ fn cells(plan: &Plan<'_>, row: &Row<'_>) -> Vec<(&'static str, String)> {
             ("pushes", number(judgement.costs.pushes)),
         ]);
     }
+    cells.extend([
+        ("left_out", text(&row.report.left_out.join("; "))),
+        ("group", text(row.person.group.as_deref().unwrap_or_default())),
+        ("notes", text(&row.person.notes.join("; "))),
+    ]);
     cells
 }
 

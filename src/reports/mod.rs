@@ -6,7 +6,8 @@ pub mod record;
 pub mod text;
 
 use gridjudge_grading::class::Person;
-use gridjudge_grading::{Costs, Judgement, Plan, Report, Verdict};
+use gridjudge_grading::reveal::Reveal;
+use gridjudge_grading::{Case, CaseResult, Costs, Judgement, Plan, Report, Verdict};
 use serde::Serialize;
 
 /// One person's result. Its serialised form is a line of `grade --json`.
@@ -16,9 +17,32 @@ pub struct Row<'a> {
     pub report: Report,
     #[serde(flatten)]
     pub person: &'a Person,
+    /// How many cases there were to pass.
+    #[serde(skip)]
+    pub due_cases: usize,
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    /// `report` is that of their work, which may be a whole group's.
+    pub fn new(report: &Report, person: &'a Person, plan: &Plan<'_>) -> Self {
+        let submission = person.submission.clone();
+        let left_out = [&person.replaced[..], &report.left_out].concat();
+        // Handed-in answers need no samples.
+        let are_answers = report.language.is_none() && !report.cases.is_empty();
+        let is_waived = |(case, result): &(&&Case, Option<_>)| {
+            are_answers && case.is_sample && result.is_none()
+        };
+        let due_cases =
+            plan.cases.iter().zip(by_case(plan, report)).filter(|pair| !is_waived(pair)).count();
+        Self { report: Report { submission, left_out, ..report.clone() }, person, due_cases }
+    }
+
+    /// What the teacher should know beside the result: unused files, and doubts about the author.
+    pub fn remarks(&self) -> Vec<String> {
+        let left_out = self.report.left_out.iter().map(|file| format!("left out {file}"));
+        left_out.chain(self.person.notes.iter().cloned()).collect()
+    }
+
     /// The most CPU time and memory that any case took, if a program ran.
     pub fn peaks(&self) -> Option<(u64, u64)> {
         let cases = || self.report.cases.iter().filter(|_| self.report.language.is_some());
@@ -40,10 +64,18 @@ impl Row<'_> {
     }
 }
 
+/// For each of the plan's cases, its result if it was judged.
+fn by_case<'r>(plan: &Plan<'_>, report: &'r Report) -> Vec<Option<&'r CaseResult>> {
+    let mut results = report.cases.iter().peekable();
+    plan.cases.iter().map(|case| results.next_if(|result| result.name == case.name)).collect()
+}
+
 /// What all the rows of a report share.
 pub struct Assignment<'a> {
     pub plan: &'a Plan<'a>,
     pub problem_hash: String,
+    /// What a person's feedback shows of secret cases.
+    pub reveal: Reveal,
 }
 
 /// `3 AC, 1 WA, 2 with nothing handed in`.

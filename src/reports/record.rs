@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! PERSON/record.json      the result, the limits, the toolchain and the problem's hash
-//! PERSON/feedback.html    their own work, and nobody else's
+//! PERSON/feedback.html    the one file that is for the student, cut to what --reveal allows
 //! PERSON/source/          what was graded
 //! PERSON/outputs/         what it printed, as CASE.out
 //! .earlier/PERSON.N/      a record that a later run has replaced
@@ -173,12 +173,14 @@ fn write_draft(
         "checker": assignment.plan.problem.checker.to_string(),
         "source_hash": source.map(|source| source.digest()),
         "toolchain": toolchain.map(|toolchain| &toolchain.version),
+        // So that a run that reveals less replaces the feedback page.
+        "reveal": assignment.reveal,
         "result": row,
     });
     forget_reuse(&mut record["result"]);
     copy(&mut format!("{record:#}\n").as_bytes(), &draft.join(RECORD))?;
     copy(
-        &mut html::feedback_page(assignment, row, source).as_bytes(),
+        &mut html::feedback::page(assignment, row, source).as_bytes(),
         &draft.join("feedback.html"),
     )?;
     Ok(record)

@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 use gridjudge_grading::{CaseResult, Judgement, Plan, Report, Verdict};
-use gridjudge_puzzles::text::{counted, visible};
+use gridjudge_puzzles::text::{counted, legible};
 
 use super::Row;
 use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, indented, paint};
@@ -22,7 +22,7 @@ pub fn style(verdict: Verdict) -> Style {
 
 /// Someone else's text, on one line and disarmed.
 pub fn one_line(text: &str) -> String {
-    visible(text.as_bytes())
+    legible(text)
 }
 
 /// Prints a submission's heading, its cases and its result.
@@ -38,6 +38,9 @@ pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>)
     let isolation =
         language.as_ref().map_or_else(String::new, |_| format!("; isolation: {isolation}"));
     terminal::print(paint(FAINT, format!("limits: {limits}{isolation}")));
+    for file in &report.left_out {
+        terminal::print(format_args!("{} {}", paint(CAUTION, "left out"), one_line(file)));
+    }
     let width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
     let mut failures = 0;
     for case in cases {
@@ -58,6 +61,9 @@ pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>)
             one_line(&group.name),
             group.score
         ));
+    }
+    for name in report.groups_not_run.iter().filter(|name| name.contains('/')) {
+        terminal::print(format_args!("  group {}: {}", one_line(name), paint(FAINT, "not run")));
     }
     let passed = format!("{} of {} passed", report.passed(), counted(planned_cases, "case"));
     let failure =
@@ -80,7 +86,6 @@ pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>)
 /// A class as a table, with a line for each person.
 pub struct ClassTable {
     name_width: usize,
-    cases: usize,
 }
 
 impl ClassTable {
@@ -101,7 +106,7 @@ impl ClassTable {
             "submission"
         );
         terminal::print(paint(FAINT, heading));
-        Self { name_width, cases }
+        Self { name_width }
     }
 
     pub fn print(&self, row: &Row<'_>) {
@@ -110,13 +115,16 @@ impl ClassTable {
             .peaks()
             .map(|(ms, kib)| (ms.to_string(), super::mebibytes(kib)))
             .unwrap_or_default();
+        let failure = Some(one_line(row.first_failure())).filter(|failure| !failure.is_empty());
+        let remarks = row.remarks();
+        let remarks = remarks.iter().map(|remark| format!("[{}]", one_line(remark)));
         let line = format!(
             "{:width$}  {}  {:>6} {:>7} {time:>7} {memory:>7}  {}",
             one_line(submission),
             paint(style(judgement.verdict), format!("{:7}", row.label())),
             judgement.score.map(|score| score.to_string()).unwrap_or_default(),
-            format!("{}/{}", row.report.passed(), self.cases),
-            one_line(row.first_failure()),
+            format!("{}/{}", row.report.passed(), row.due_cases),
+            Vec::from_iter(failure.into_iter().chain(remarks)).join(" "),
             width = self.name_width,
         );
         terminal::print(line.trim_end());

@@ -1,5 +1,7 @@
 //! `grade --each` on what course systems export.
 
+mod names;
+
 use serde_json::json;
 
 use crate::support::{BINARY, Run, zipped};

@@ -1,5 +1,8 @@
 //! `--csv`, `--html` and `--record`.
 
+mod closed_pipe;
+mod feedback;
+
 use std::collections::HashMap;
 
 use serde_json::Value;
@@ -76,9 +79,9 @@ fn the_page_stands_alone_and_keeps_a_contestants_text_as_text() {
 #[test]
 fn a_record_holds_one_persons_work_even_when_results_are_reused() {
     let desk = class();
-    desk.run("grade add --each class");
+    desk.write("add/gridjudge.yaml", "checker: tokens ignore_case").run("grade add --each class");
     assert_eq!(
-        desk.run("grade add --each class --record records --json").each("reused"),
+        desk.run("grade add --each class --record records --reveal all --json").each("reused"),
         "true|true|true"
     );
     let files = desk.snapshot("records/second.rs");

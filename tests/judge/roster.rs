@@ -1,5 +1,7 @@
 //! `--roster`. The class hands in answers, so that nothing need be built.
 
+mod groups;
+
 use serde_json::json;
 
 use crate::support::Run;
@@ -31,6 +33,59 @@ fn a_roster_is_read_however_it_was_saved() {
         let present = json!({"name": "Élève Un", "id": "007", "handed_in": true, "score": 100.0});
         let absent = json!({"name": "Élève Deux", "id": "008", "handed_in": false, "score": 0.0});
         assert_eq!(grade(&["eleve_un.txt"], roster).has(0, &[present, absent]).err, "");
+    }
+}
+
+#[test]
+fn names_stay_as_they_were_typed() {
+    let joined = "علی\u{200c}رضا کریمی";
+    let rosters: [(&[u8], &str); 4] = [
+        (b"name,id\n\xa3ukasz \xafak,1\n", "Łukasz Żak"),
+        (b"name,id\n\xce\xeb\xfc\xe3\xe0 \xc8\xe2\xe0\xed\xee\xe2\xe0,1\n", "Ольга Иванова"),
+        (&format!("name,id\n{joined},1\n").into_bytes(), joined),
+        ("name,id\n山田\u{3000}花子,1\n".as_bytes(), "山田\u{3000}花子"),
+    ];
+    for (roster, name) in rosters {
+        let desk = desk();
+        desk.write("class/2.txt", "3").write("roster.csv", roster);
+        let flags = "--roster roster.csv --csv g.csv --html g.html --record r";
+        let table = desk.run(&format!("grade add --outputs --case 1 --each class {flags}")).out;
+        let files =
+            ["g.csv", "g.html", &format!("r/{name}/feedback.html")].map(|file| desk.read(file));
+        assert!(table.contains(name) && files.iter().all(|text| text.contains(name)), "{table}");
+    }
+}
+
+#[test]
+fn a_large_class_is_matched_by_every_kind_of_name() {
+    let word = |number: usize| {
+        String::from_iter([number / 26, number % 26].map(|at| (b'a' + at as u8) as char))
+    };
+    let (mut roster, mut entries) = ("name,id\n".to_owned(), Vec::new());
+    for number in 0..1000 {
+        let (first, last, id) =
+            (format!("F{}", word(number / 32)), format!("L{}", word(number % 32)), 5000 + number);
+        roster += &format!("{first} {last},{id}\n");
+        let entry = match number % 4 {
+            0 => format!("{last}{first}_{id}_9{id}_a.txt"),
+            1 => format!("{first} {last}_{number}_assignsubmission_file_a.txt"),
+            2 => format!("week3 {id}.txt"),
+            _ => format!("week3 {last}, {first}.txt"),
+        };
+        entries.push((entry, id.to_string()));
+    }
+    let desk = desk();
+    for (entry, id) in &entries {
+        desk.write(&format!("class/{entry}"), id);
+    }
+    desk.write("roster.csv", roster);
+    let rows =
+        desk.run("grade add --outputs --case 1 --each class --roster roster.csv --json").json();
+    assert_eq!(rows.len(), entries.len());
+    for row in rows {
+        // Each wrong answer is its author's id.
+        let found = format!("found `{}`", row["id"].as_str().unwrap());
+        assert!(row["message"].as_str().unwrap().ends_with(&found), "{row}");
     }
 }
 
@@ -90,7 +145,8 @@ fn a_broken_roster_is_refused_with_its_line() {
         ("name,id\nOne, Pupil,1\n", "roster.csv: line 2: more cells"),
         ("name,id\n\"A,1\nB,2\n", "roster.csv: line 2: a quote"),
         ("a,b,c\nx,y,z\n", "roster.csv: line 1: no column"),
-        ("PK\x03\x04", "save the roster as CSV"),
+        ("PK\x03\x04\x14\0", "save the roster as CSV"),
+        ("n\0a\0m\0e\0\n\0A\0", "UTF-16 without a byte-order mark"),
     ] {
         grade(&["a.txt"], roster).is_refused(message);
     }

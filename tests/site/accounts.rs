@@ -137,6 +137,46 @@ fn a_class_list_makes_each_account_once() {
 }
 
 #[test]
+fn listed_names_reach_the_grades_as_they_were_typed() {
+    let desk = desk();
+    let server = Server::start(&desk, "--workers 0");
+    let host = server.admin(&desk, "");
+    let joined = "علی\u{200c}رضا کریمی";
+    let import = |list: &[u8]| host.send("POST", "/api/v1/admin/class-list", &[], list);
+    import(b"name,id\n\xa3ukasz \xafak,1\n").is(200);
+    import(format!("name,id\n{joined},2\n").as_bytes()).is(200);
+    import(b"n\0a\0m\0e\0\n\0A\0").is_refused(400, "UTF-16 without");
+    for path in ["/api/v1/admin/sets/main/grades", "/api/v1/admin/users"] {
+        let text = host.page(path).text;
+        assert!(text.contains("Łukasz Żak") && text.contains(joined), "{text}");
+    }
+}
+
+#[test]
+fn only_an_administrator_reads_what_a_checker_tells_the_jury_about_a_sample() {
+    let desk = desk();
+    let checker = r#"fn main() {
+        let folder = std::env::args().nth(3).unwrap();
+        std::fs::write(format!("{folder}judgemessage.txt"), "for the jury").unwrap();
+        if std::io::read_to_string(std::io::stdin()).unwrap() == "3\n" {
+            std::fs::write(format!("{folder}teammessage.txt"), "try higher").unwrap();
+        }
+        std::process::exit(43)
+    }"#;
+    desk.write("problems/add/problem.yaml", "validation: custom")
+        .write("problems/add/output_validators/check.rs", checker)
+        .write("problems/set.yaml", "reveal: message");
+    let server = Server::start(&desk, "");
+    let (host, ann) = (server.admin(&desk, ""), server.register("ann"));
+    let id = ann.submit("add", "rust", crate::RIGHT);
+    assert_eq!(ann.result(id)["message"], "sample/1: try higher");
+    for path in [format!("/api/v1/submissions/{id}"), format!("/submissions/{id}")] {
+        let tells = [&ann, &host].map(|viewer| viewer.page(&path).text.contains("for the jury"));
+        assert_eq!(tells, [false, true], "{path}");
+    }
+}
+
+#[test]
 fn the_sign_in_form_leads_only_to_this_site() {
     let desk = desk();
     let server = Server::start(&desk, "--workers 0");

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use gridjudge_grading::reveal::Reveal;
 use gridjudge_grading::{CaseResult, Content, Judge, Plan, Work, files};
 
 use crate::failure::Failure;
@@ -21,6 +22,9 @@ pub struct Destinations {
     /// Keep each person's source, outputs, limits and feedback page, for appeals
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
+    /// What the feedback pages of --record show of secret cases
+    #[arg(long, value_enum, value_name = "WHAT", default_value_t)]
+    reveal: Reveal,
 }
 
 /// The destinations of one run.
@@ -91,7 +95,11 @@ impl Destinations {
         };
         let records = self.record.as_deref().map(Records::open).transpose()?;
         self.paths().for_each(|path| judge.hide(path.to_owned()));
-        Ok(Writers { destinations: self, assignment: Assignment { plan, problem_hash }, records })
+        if self.paths().any(|path| !is_standard_output(path)) {
+            terminal::outlive_reader();
+        }
+        let assignment = Assignment { plan, problem_hash, reveal: self.reveal };
+        Ok(Writers { destinations: self, assignment, records })
     }
 
     fn files(&self) -> impl Iterator<Item = &Path> {

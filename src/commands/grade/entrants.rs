@@ -18,7 +18,7 @@ pub struct Entrants {
     /// A class, as a folder or a zip: each entry is one person's submission
     #[arg(long, value_name = "DIR")]
     each: Option<PathBuf>,
-    /// Names and ids for --each; adds those who handed in nothing
+    /// Names, ids and groups for --each; adds those who handed in nothing
     #[arg(long, value_name = "CSV", requires = "each", conflicts_with = "submissions")]
     roster: Option<PathBuf>,
     /// With --each, never take several entries for one student's, as in Canvas and Moodle exports
@@ -52,7 +52,12 @@ impl Entrants {
     }
 
     /// `foreign` are paths that may lie among a class's entries, and are nobody's work.
-    pub fn people(&self, judge: &Judge, foreign: &[&Path]) -> Result<Vec<Person>, Failure> {
+    pub fn people(
+        &self,
+        judge: &Judge,
+        problem: &Problem,
+        foreign: &[&Path],
+    ) -> Result<Vec<Person>, Failure> {
         self.paths().into_iter().for_each(|path| judge.hide(path.to_owned()));
         let Some(class) = &self.each else {
             let inputs: Vec<Input<'_>> =
@@ -62,7 +67,8 @@ impl Entrants {
         };
         let roster = self.roster.as_deref().map(Roster::read).transpose()?;
         let foreign: Vec<&Path> = foreign.iter().copied().chain(self.roster.as_deref()).collect();
-        let (mut people, notes) = read_class(class, &foreign, !self.no_grouping, judge.cache())?;
+        let (mut people, notes) =
+            read_class(class, &foreign, !self.no_grouping, &problem.cases, judge.cache())?;
         notes.iter().for_each(|note| terminal::note(note));
         let warnings = roster.map(|roster| roster.apply(&mut people)).unwrap_or_default();
         warnings.iter().for_each(|warning| terminal::warning(warning));
@@ -72,10 +78,11 @@ impl Entrants {
         Ok(people)
     }
 
-    /// In a class, what cannot be read becomes that person's result, and the rest go on.
+    /// One submission for each set of `authors`. In a class, what cannot be read becomes their
+    /// result, and the rest go on.
     pub fn read<'a>(
         &self,
-        people: &[Person],
+        authors: &[&[Person]],
         judge: &'a Judge,
         problem: &Problem,
         cases: &[&Case],
@@ -106,29 +113,29 @@ impl Entrants {
             };
             Ok(Submission { name: person.submission.clone(), work })
         };
-        people.iter().map(submission).collect()
+        authors.iter().map(|people| submission(&people[0])).collect()
     }
 }
 
 /// A pipe can be read only once, so it is copied to a file.
 fn named_person(path: &Path, judge: &Judge) -> Result<Person, Failure> {
-    let person = Person::of_entry(path.display().to_string(), path);
+    let mut person = Person::of_entry(path.display().to_string(), path);
     let input = Input::new(Some(path));
     if input.path().is_some_and(|path| path.is_file() || path.is_dir() || !path.exists()) {
-        return Ok(Person { hand_in: Some(HandIn::entry(path)), ..person });
+        person.hand_in = Some(HandIn::entry(path));
+        return Ok(person);
     }
     let copy = judge.cache().new_folder()?.join("submission");
     files::create(&copy, input.text()?.as_bytes())?;
     let part = Found { name: "submission".to_owned(), path: copy };
-    Ok(Person { hand_in: Some(HandIn::Parts(vec![part])), ..person })
+    person.hand_in = Some(HandIn::of_parts(vec![(part, None)]));
+    Ok(person)
 }
 
 /// The reason as the person may be shown it: without the teacher's folders or a passing copy's.
 fn without_folders(error: Error, person: &Person) -> Error {
-    let path = match &person.hand_in {
-        Some(HandIn::Entry(path)) => path,
-        Some(HandIn::Parts(parts)) => &parts[0].path,
-        None => return error,
+    let Some(path) = person.hand_in.as_ref().map(|hand_in| hand_in.paths()[0]) else {
+        return error;
     };
     let Error::Input(text) = error else { return error };
     let text = text.strip_prefix(&format!("{}: ", path.display())).unwrap_or(&text);

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
+use gridjudge_grading::class::{self, Person};
 use gridjudge_grading::{Event, Judge, Limits, Plan, Problem, Reuse, Submission, Verdict};
 use gridjudge_puzzles::text::counted;
 
@@ -41,7 +42,7 @@ pub struct Arguments {
     /// Resident MiB [default: the problem's, or else 1024]
     #[arg(long, value_name = "M", value_parser = arguments::mebibytes, allow_negative_numbers = true)]
     memory_limit: Option<u64>,
-    /// MiB of output [default: the problem's, or else 8]
+    /// MiB of output [default: the problem's, or else twice the longest answer, and at least 8]
     #[arg(long, value_name = "M", value_parser = arguments::mebibytes, allow_negative_numbers = true)]
     output_limit: Option<u64>,
     /// Only this case or group of cases; may be repeated
@@ -76,13 +77,14 @@ impl Arguments {
     fn grade(&self, json: bool) -> Result<Status, Failure> {
         let judge = self.sandboxing.judge()?;
         let located = Located::find(&self.problem, judge.cache())?;
-        let problem = located.load(&judge)?;
+        let problem = located.snapshot(&judge, &self.cases)?;
         let cases = problem.select(&self.cases)?;
         problem.require_ready(&cases).map_err(|error| located.as_given(error))?;
         let foreign: Vec<_> = self.destinations.paths().chain([&*problem.root]).collect();
-        let people = self.entrants.people(&judge, &foreign)?;
+        let people = self.entrants.people(&judge, &problem, &foreign)?;
         self.destinations.check(&[self.entrants.paths(), vec![&problem.root]].concat(), json)?;
-        let submissions = self.entrants.read(&people, &judge, &problem, &cases)?;
+        let authors = class::authors(&people);
+        let submissions = self.entrants.read(&authors, &judge, &problem, &cases)?;
         let is_class = self.entrants.is_class();
         if is_class && located.is_bundled {
             terminal::warning(&format!(
@@ -113,22 +115,28 @@ impl Arguments {
 
         let bar = terminal::Progress::start(submissions.len() * plan.cases.len());
         let rows = Mutex::new(Vec::new());
-        judge.grade(&plan, &submissions, &|event| match event {
+        let numbered = numbered(&authors);
+        let graded = judge.grade(&plan, &submissions, &|event| match event {
             Event::Started(index) => bar.say(&format!("{}: building", submissions[index].name)),
             Event::Judged(index, case, output) => {
                 let Submission { name, .. } = &submissions[index];
                 bar.say(&format!("{name}: {} {}", case.name, case.judgement.verdict));
                 bar.advance();
-                writers.keep_output(index, case, output);
+                for &(number, _) in &numbered[index] {
+                    writers.keep_output(number, case, output);
+                }
             }
             Event::Finished(index, report) => {
-                let row = Row { report: report.clone(), person: &people[index] };
                 bar.advance_by(plan.cases.len() - report.cases.len());
-                display.show(index, &row, &plan);
-                writers.keep_row(index, &row, &submissions[index].work);
-                rows.lock().expect("no listener panics").push(row);
+                for &(number, person) in &numbered[index] {
+                    let row = Row::new(report, person, &plan);
+                    display.show(number, &row, &plan);
+                    writers.keep_row(number, &row, &submissions[index].work);
+                    rows.lock().expect("no listener panics").push(row);
+                }
             }
-        })?;
+        });
+        graded.map_err(|error| located.as_given(error))?;
         drop(bar);
         let rows = rows.into_inner().expect("no listener panics");
         if is_class {
@@ -155,6 +163,15 @@ impl Arguments {
     }
 }
 
+/// Each submission's authors, with the numbers of their rows.
+fn numbered<'p>(authors: &[&'p [Person]]) -> Vec<Vec<(usize, &'p Person)>> {
+    let mut numbers = 0..;
+    let with_numbers = |people: &&'p [Person]| {
+        people.iter().zip(&mut numbers).map(|(person, number)| (number, person)).collect()
+    };
+    authors.iter().map(with_numbers).collect()
+}
+
 /// What goes to standard output as each result arrives.
 enum Display {
     Json,
@@ -171,7 +188,7 @@ impl Display {
                 if index > 0 {
                     terminal::print("");
                 }
-                text::print_report(&row.report, plan.cases.len(), plan.problem.checker.metric());
+                text::print_report(&row.report, row.due_cases, plan.problem.checker.metric());
             }
             Self::Table(table) => table.print(row),
             Self::Nothing => {}

@@ -35,6 +35,7 @@ pub fn repeat(
         return failure;
     }
     loop {
+        terminal::end_if_unread();
         terminal::note("waiting for the next save; Ctrl-C ends");
         graded = next_save(&graded, || look_at(submissions, reports));
         if let Err(failure) = grade() {

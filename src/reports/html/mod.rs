@@ -1,18 +1,20 @@
 //! Self-contained pages: a class against the cases, and one person's feedback.
 //! The templates escape every value but the puzzle players, which escape their own.
 
+pub mod feedback;
+
 use std::cell::RefCell;
 
 use askama::Template;
-use gridjudge_grading::{CaseResult, Judgement, Source, Verdict};
+use gridjudge_grading::{CaseResult, Judgement, Verdict};
 use gridjudge_puzzles::picture::Gallery;
 use gridjudge_puzzles::text::{counted, printable};
 
 use super::text::one_line;
 use super::{Assignment, Row};
 
-/// A source is shown up to this size; the record holds all of it.
-const MAX_SHOWN_BYTES: usize = 256 << 10;
+/// The teacher has the inputs, and a copy under each failure would swell the page.
+const NO_INPUT: Option<&str> = None;
 
 #[derive(Template)]
 #[template(path = "class.html", config = "src/reports/html/askama.toml")]
@@ -22,45 +24,28 @@ struct ClassPage<'a> {
     gallery: RefCell<Gallery>,
 }
 
-#[derive(Template)]
-#[template(path = "feedback.html", config = "src/reports/html/askama.toml")]
-struct FeedbackPage<'a> {
-    assignment: &'a Assignment<'a>,
-    row: &'a Row<'a>,
-    files: Vec<(&'a str, String)>,
-    gallery: RefCell<Gallery>,
-}
-
 pub fn class_page(assignment: &Assignment<'_>, rows: &[Row<'_>]) -> String {
     ClassPage { assignment, rows, gallery: RefCell::default() }.to_string()
-}
-
-pub fn feedback_page(
-    assignment: &Assignment<'_>,
-    row: &Row<'_>,
-    source: Option<&Source<'_>>,
-) -> String {
-    let shown = |bytes: &[u8]| match bytes.len() {
-        ..=MAX_SHOWN_BYTES => printable(bytes),
-        _ => printable(&bytes[..MAX_SHOWN_BYTES]) + "\n[...]",
-    };
-    let files = source.into_iter().flat_map(Source::contents);
-    let files = files.map(|(name, bytes)| (&**name, shown(bytes))).collect();
-    FeedbackPage { assignment, row, files, gallery: RefCell::default() }.to_string()
 }
 
 impl ClassPage<'_> {
     /// For each case, how many passed it.
     fn passes(&self) -> Vec<usize> {
-        let passed = |index| {
-            let results = self.rows.iter().filter_map(|row| row.report.cases.get(index));
-            results.filter(|case| !is_failure(case)).count()
-        };
-        (0..self.assignment.plan.cases.len()).map(passed).collect()
+        let mut counts = vec![0; self.assignment.plan.cases.len()];
+        for row in self.rows {
+            for (count, result) in counts.iter_mut().zip(self.results(row)) {
+                *count += usize::from(result.is_some_and(|case| !is_failure(case)));
+            }
+        }
+        counts
     }
 
-    fn skipped(&self, row: &Row<'_>) -> usize {
-        self.assignment.plan.cases.len() - row.report.cases.len()
+    fn results<'r>(&self, row: &'r Row<'_>) -> Vec<Option<&'r CaseResult>> {
+        super::by_case(self.assignment.plan, &row.report)
+    }
+
+    fn has_remarks(&self) -> bool {
+        self.rows.iter().any(|row| !row.remarks().is_empty())
     }
 }
 

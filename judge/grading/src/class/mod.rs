@@ -2,19 +2,21 @@
 
 mod export;
 mod roster;
+mod strays;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use gridjudge_puzzles::text::counted;
 use serde::Serialize;
 
-use self::export::Upload;
+use self::export::{System, Upload};
 pub use self::roster::{Roster, Row, parse_roster};
-use crate::files::{self, Found, Links};
-use crate::{Cache, Error, HandIn, archive};
+use crate::files::{self, Links};
+use crate::{Cache, Case, Error, HandIn, archive};
 
-/// One person of a class.
-#[derive(Clone, Debug, Serialize)]
+/// One person of a class; or a group, until a roster has named its members.
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Person {
     /// The entry's name, or the student's where a flat export was grouped. No two share one.
     #[serde(skip)]
@@ -26,6 +28,20 @@ pub struct Person {
     /// `None` if they are only on the roster.
     #[serde(rename = "handed_in", serialize_with = "is_present")]
     pub hand_in: Option<HandIn>,
+    /// The group whose work this is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// What is in doubt about whose work this is. It may name others, so it is for the teacher.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// Their uploads that later ones have replaced, each with the reason.
+    #[serde(skip)]
+    pub replaced: Vec<String>,
+    /// They handed in the same work as the person before them.
+    #[serde(skip)]
+    shares_work: bool,
+    #[serde(skip)]
+    system: Option<System>,
 }
 
 fn is_present<S: serde::Serializer>(value: &Option<HandIn>, out: S) -> Result<S::Ok, S::Error> {
@@ -35,10 +51,18 @@ fn is_present<S: serde::Serializer>(value: &Option<HandIn>, out: S) -> Result<S:
 impl Person {
     /// Whoever handed in this file, folder or zip.
     pub fn of_entry(submission: String, path: &Path) -> Self {
-        let name = if path.is_dir() { path.to_owned() } else { path.with_extension("") };
+        let name = match path.is_dir() || archive::is_zip(path) {
+            true => archive::stem(path),
+            false => files::name_of(&path.with_extension("")),
+        };
         let hand_in = Some(HandIn::Entry(path.to_owned()));
-        Self { submission, name: files::name_of(&name), id: None, hand_in }
+        Self { submission, name, hand_in, ..Self::default() }
     }
+}
+
+/// For each piece of work, the people whose it is. It is graded once, so that they get one grade.
+pub fn authors(people: &[Person]) -> Vec<&[Person]> {
+    people.chunk_by(|_, next| next.shares_work).collect()
 }
 
 /// The people of a folder or a zip, in natural order, and notes on how it was read.
@@ -47,28 +71,82 @@ pub fn read_class(
     path: &Path,
     foreign: &[&Path],
     groups: bool,
+    cases: &[Case],
     cache: &Cache,
 ) -> Result<(Vec<Person>, Vec<String>), Error> {
     let mut notes = Vec::new();
-    let folder = match archive::is_zip(path) {
-        true => {
-            let top = archive::unpack(path, cache, archive::MAX_LARGE_BYTES, Links::Skip)?;
-            let inner = unwrap(top.clone())?;
-            let said =
-                || format!("the class is the entries of {} in the zip", files::name_of(&inner));
-            notes.extend((inner != top).then(said));
-            inner
-        }
-        false if path.is_file() => {
-            return Err(Error::in_file(path, "a class is a folder or a zip, and this is neither"));
-        }
-        false => path.to_owned(),
+    let entries = entries(path, foreign, cache, &mut notes)?;
+    let names: Vec<String> = entries.iter().map(|entry| files::name_of(entry)).collect();
+    let listed = names.iter().zip(&entries).map(|(name, entry)| (&**name, entry.is_dir()));
+    let mut uploads = export::read(&Vec::from_iter(listed));
+    if !groups {
+        uploads.fill_with(|| None);
+    }
+
+    let mut by_owner: Vec<Vec<(&Path, Option<Upload<'_>>)>> = Vec::new();
+    let mut index_of = HashMap::new();
+    for ((entry, name), upload) in entries.iter().zip(&names).zip(uploads) {
+        let owner = upload.as_ref().map(|upload| (upload.owner, upload.id)).ok_or(name);
+        let index = *index_of.entry(owner).or_insert(by_owner.len());
+        by_owner.resize_with(by_owner.len().max(index + 1), Vec::new);
+        by_owner[index].push((entry, upload));
+    }
+    if by_owner.len() < entries.len() {
+        notes.push(format!(
+            "{} entries of a course system's export make {}; --no-grouping takes each entry alone",
+            entries.len(),
+            counted(by_owner.len(), "submission"),
+        ));
+    }
+    // As a file's name, `secret/1` is `secret-1` or `1`.
+    let spellings = |case: &Case| [case.name.replace('/', "-"), files::name_of(case.name.as_ref())];
+    let case_names = cases.iter().flat_map(spellings).collect();
+    let mut people =
+        Vec::from_iter(by_owner.into_iter().map(|entries| person(entries, &case_names)));
+    tell_apart(&mut people);
+    Ok((people, notes))
+}
+
+/// The entries that may be someone's work.
+fn entries(
+    class: &Path,
+    foreign: &[&Path],
+    cache: &Cache,
+    notes: &mut Vec<String>,
+) -> Result<Vec<PathBuf>, Error> {
+    let is_zip = archive::is_zip(class);
+    if class.is_file() && !is_zip {
+        return Err(Error::in_file(class, "a class is a folder or a zip, and this is neither"));
+    }
+    let top = match is_zip {
+        true => archive::unpack(class, cache, archive::MAX_LARGE_BYTES, Links::Skip)?,
+        false => class.to_owned(),
     };
-    let mut entries = files::children(&folder)?;
-    entries.retain(|entry| {
-        !foreign.iter().any(|other| files::lies_in(entry, other) && !files::lies_in(&folder, other))
-    });
+    let foreign = Vec::from_iter(foreign.iter().filter(|other| !files::lies_in(&top, other)));
+    let (mut folder, mut passed_over) = (top.clone(), Vec::new());
+    let entries = loop {
+        let mut entries = files::children(&folder)?;
+        entries.retain(|entry| !foreign.iter().any(|other| files::lies_in(entry, other)));
+        let strays = entries.extract_if(.., |entry| strays::is_stray(entry));
+        passed_over.extend(strays.map(|stray| files::name_of(&stray)));
+        match &entries[..] {
+            // Desktops wrap what they zip in a folder. A lone student's is no wrapper.
+            [only]
+                if is_zip && only.is_dir() && !export::is_owners_folder(&files::name_of(only)) =>
+            {
+                folder.clone_from(only);
+            }
+            _ => break entries,
+        }
+    };
+    if folder != top {
+        notes.push(format!("the class is the entries of {} in the zip", files::name_of(&folder)));
+    }
+    if !passed_over.is_empty() {
+        notes.push(format!("not taken for anyone's work: {}", passed_over.join(", ")));
+    }
     if let [only] = &entries[..]
+        && !export::is_owners_folder(&files::name_of(only))
         && files::children(only).is_ok_and(|inside| inside.len() > 1)
     {
         notes.push(format!(
@@ -76,80 +154,21 @@ pub fn read_class(
             files::name_of(only)
         ));
     }
-    let names: Vec<String> = entries.iter().map(|entry| files::name_of(entry)).collect();
-    let mut uploads: Vec<Option<Upload<'_>>> = entries
-        .iter()
-        .zip(&names)
-        .map(|(entry, name)| Upload::parse(name, entry.is_dir()))
-        .collect();
-    if !groups || export::is_coincidence(&uploads) {
-        uploads.fill_with(|| None);
-    }
-
-    let mut by_student: Vec<Vec<(&PathBuf, Option<Upload<'_>>)>> = Vec::new();
-    let mut index_of = HashMap::new();
-    for ((entry, name), upload) in entries.iter().zip(&names).zip(uploads) {
-        let student = upload.as_ref().map_or((&**name, ""), |upload| (upload.student, upload.id));
-        let index = *index_of.entry(student).or_insert(by_student.len());
-        by_student.resize_with(by_student.len().max(index + 1), Vec::new);
-        by_student[index].push((entry, upload));
-    }
-    if by_student.len() < entries.len() {
-        notes.push(format!(
-            "{} entries of a course system's export belong to {}; --no-grouping takes each entry alone",
-            entries.len(),
-            gridjudge_puzzles::text::counted(by_student.len(), "student"),
-        ));
-    }
-    let mut people: Vec<Person> =
-        by_student.into_iter().map(|entries| person(entries, &mut notes)).collect();
-    tell_apart(&mut people);
-    Ok((people, notes))
+    Ok(entries)
 }
 
-/// Leaves the folders in which a class was wrapped, but does not enter a lone student's.
-fn unwrap(folder: PathBuf) -> Result<PathBuf, Error> {
-    let is_upload = |entry: &PathBuf| Upload::parse(&files::name_of(entry), true).is_some();
-    archive::unwrap(folder, |folder| {
-        files::children(folder).is_ok_and(|entries| entries.iter().any(is_upload))
-    })
-}
-
-fn person(entries: Vec<(&PathBuf, Option<Upload<'_>>)>, notes: &mut Vec<String>) -> Person {
+fn person(entries: Vec<(&Path, Option<Upload<'_>>)>, case_names: &HashSet<String>) -> Person {
     let (first, upload) = &entries[0];
     let whole = Person::of_entry(files::name_of(first), first);
-    let Some(Upload { student, id, .. }) = *upload else { return whole };
-    let name = if student.is_empty() { id } else { student }.to_owned();
-    let id = Some(id.to_owned());
+    let Some(Upload { system, owner, id, .. }) = *upload else { return whole };
+    let name = id.filter(|_| owner.is_empty()).unwrap_or(owner).to_owned();
+    let whole = Person { name, id: id.map(str::to_owned), system: Some(system), ..whole };
     if entries.len() == 1 && first.is_dir() {
-        return Person { name, id, ..whole };
+        return whole;
     }
     let uploads = entries.into_iter().filter_map(|(path, upload)| Some((path, upload?)));
-    let hand_in = Some(HandIn::Parts(as_uploaded(uploads.collect(), notes)));
-    Person { submission: name.clone(), name, id, hand_in }
-}
-
-/// Gives files back their own names, by which they include each other.
-fn as_uploaded(mut uploads: Vec<(&PathBuf, Upload<'_>)>, notes: &mut Vec<String>) -> Vec<Found> {
-    uploads.sort_by_key(|(_, upload)| upload.serial);
-    let mut by_name = std::collections::BTreeMap::new();
-    for (path, upload) in &uploads {
-        // `part-1.c` and `part-2.c` are two files, unless there is a `part.c` that they replace.
-        let is_reupload = |first: &String| {
-            let others = || uploads.iter().map(|(_, other)| other).filter(|other| *other != upload);
-            others().any(|other| other.file == first)
-                || others().all(|other| other.first_name_of_file().as_ref() != Some(first))
-        };
-        let name = match upload.first_name_of_file().filter(is_reupload) {
-            Some(first) => first,
-            None if upload.file.is_empty() => files::name_of(path),
-            None => upload.file.to_owned(),
-        };
-        if let Some(earlier) = by_name.insert(name, (*path).clone()) {
-            notes.push(format!("{} replaces {}", files::name_of(path), files::name_of(&earlier)));
-        }
-    }
-    by_name.into_iter().map(|(name, path)| Found { name, path }).collect()
+    let (hand_in, replaced) = export::as_uploaded(uploads.collect(), case_names);
+    Person { submission: whole.name.clone(), hand_in: Some(hand_in), replaced, ..whole }
 }
 
 /// Namesakes get their ids added, or failing that a number.

@@ -9,12 +9,24 @@ use std::fmt::Write;
 /// assert_eq!(visible("\u{feff}é".as_bytes()), r"\u{feff}é");
 /// ```
 pub fn visible(bytes: &[u8]) -> String {
-    escape(bytes, &[])
+    escape(bytes, |_| false)
+}
+
+/// As [`visible`], but what belongs to the spelling of a name stays: joiners, marks of direction
+/// and other scripts' spaces.
+///
+/// ```
+/// use gridjudge_puzzles::text::legible;
+/// assert_eq!(legible("علی\u{200c}رضا 山田\u{3000}花子"), "علی\u{200c}رضا 山田\u{3000}花子");
+/// assert_eq!(legible("a\u{202e}b\x1b\n"), r"a\u{202e}b\x1b\n");
+/// ```
+pub fn legible(text: &str) -> String {
+    escape(text.as_bytes(), is_spelling)
 }
 
 /// As [`visible`], but line ends and tabs keep their meaning: for a compiler's messages.
 pub fn printable(bytes: &[u8]) -> String {
-    escape(bytes, &['\n', '\t'])
+    escape(bytes, |character| ['\n', '\t'].contains(&character))
 }
 
 /// As [`visible`], cut to about `limit` bytes.
@@ -37,7 +49,7 @@ pub fn shortened(line: &str, limit: usize) -> String {
 
 /// Someone else's text for a spreadsheet: on one line, and never a formula.
 pub fn spreadsheet_cell(text: &str) -> String {
-    let text = visible(text.as_bytes());
+    let text = legible(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}") } else { text }
 }
 
@@ -51,12 +63,12 @@ pub fn counted<N: std::fmt::Display + PartialEq + From<u8>>(count: N, noun: &str
     format!("{count} {noun}{ending}")
 }
 
-fn escape(bytes: &[u8], kept: &[char]) -> String {
+fn escape(bytes: &[u8], is_kept: impl Fn(char) -> bool) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for character in chunk.valid().chars() {
             match character {
-                _ if kept.contains(&character) => text.push(character),
+                _ if is_kept(character) => text.push(character),
                 '\n' | '\r' | '\t' => text.extend(character.escape_default()),
                 _ if character.is_ascii_control() => escape_byte(&mut text, character as u8),
                 _ if is_invisible(character) => text.extend(character.escape_unicode()),
@@ -72,6 +84,15 @@ fn escape(bytes: &[u8], kept: &[char]) -> String {
 
 fn escape_byte(text: &mut String, byte: u8) {
     write!(text, "\\x{byte:02x}").expect("a string accepts any text");
+}
+
+/// None of these ends a line or turns other text around.
+fn is_spelling(character: char) -> bool {
+    matches!(character, '\u{200c}'..='\u{200f}' | '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{2060}')
+        || matches!(
+            character,
+            '\u{a0}' | '\u{1680}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{3000}'
+        )
 }
 
 /// Controls, odd spaces, zero-width characters and those that reorder a line.

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
+pub use gridjudge_grading::reveal::Reveal;
 use gridjudge_grading::{Cache, Error, Judge};
 use serde::Serialize;
 use tokio::sync::Mutex;
@@ -18,7 +19,7 @@ use utoipa::ToSchema;
 
 pub use self::hosted::Hosted;
 use self::scan::Scanner;
-pub use self::set::{Reveal, Rules};
+pub use self::set::Rules;
 use crate::Result;
 use crate::store::Database;
 

@@ -3,32 +3,18 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use gridjudge_grading::reveal::Reveal;
 use gridjudge_grading::yaml::{self, Document};
 use gridjudge_grading::{Error, files};
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use serde::Deserialize;
 
 use crate::clock::Moment;
 
 pub const FILE_NAME: &str = "set.yaml";
 const VERSION: u32 = 1;
-
-/// What a solver sees of a failed secret case.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema,
-)]
-#[serde(rename_all = "lowercase")]
-pub enum Reveal {
-    #[default]
-    Verdict,
-    /// Also the checker's line, which may quote the answer.
-    Message,
-    /// Also the start of the input, the diff or the replay, and standard error.
-    All,
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Rules {

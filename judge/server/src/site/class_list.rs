@@ -6,7 +6,7 @@ use std::path::Path;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use gridjudge_grading::class::{Row, parse_roster};
 use gridjudge_grading::spreadsheet;
-use gridjudge_puzzles::text::{decode, spreadsheet_cell};
+use gridjudge_puzzles::text::spreadsheet_cell;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -88,7 +88,7 @@ impl Accounts {
         renews: bool,
     ) -> Result<Vec<Enrolled>> {
         let refuse = |cause: String| Failure::invalid(format!("{}: {cause}", path.display()));
-        let rows = parse_roster(&decode(bytes), path)?;
+        let rows = parse_roster(bytes, path)?;
         if rows.len() > MAX_PEOPLE {
             return Err(Failure::too_large(refuse(format!(
                 "more than the limit of {MAX_PEOPLE} people"

@@ -1,9 +1,11 @@
 //! A submission as its viewer may see it. This is the only way from a [`Record`] to a reply.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
+use gridjudge_grading::reveal::{self, Reveal, Secrecy};
 use gridjudge_grading::scoring::GroupResult;
-use gridjudge_grading::{CaseResult, Costs, Judgement, Lesson, Limits, Verdict};
+use gridjudge_grading::{Case, CaseResult, Judgement, Lesson, Limits, Verdict};
 use gridjudge_puzzles::picture::Player;
 use gridjudge_puzzles::text::{carried_bytes, decode};
 use serde::Serialize;
@@ -11,7 +13,6 @@ use tokio::time::{Instant, timeout_at};
 use utoipa::ToSchema;
 
 use super::Site;
-use crate::catalog::Reveal;
 use crate::judging::{CaseRecord, Details, Record, verdicts_so_far};
 use crate::store::Slice;
 use crate::store::submissions::{Filter, Status, Summary};
@@ -19,8 +20,6 @@ use crate::{Failure, Result, User};
 
 /// A result may be stored by another server.
 const POLL: Duration = Duration::from_millis(700);
-/// The judge's own errors can name secret files and quote answers.
-const JUDGE_ERROR: &str = "the judge failed, through no fault of yours; the host can see why";
 
 /// Once its `status` is `done`, it has the fields of `gridjudge grade --json`.
 #[derive(Serialize, ToSchema)]
@@ -98,6 +97,14 @@ pub struct ShownCase {
     pub is_withheld: bool,
 }
 
+/// How much a viewer may see.
+#[derive(Clone, Copy)]
+enum Sight<'a> {
+    Everything,
+    /// With the cases that the problem has now.
+    Solver(Reveal, &'a [Case]),
+}
+
 impl Site {
     pub async fn submission_now(&self, viewer: &User, id: i64) -> Result<Shown> {
         self.submission(viewer, id, Duration::ZERO, |_| true).await
@@ -124,14 +131,15 @@ impl Site {
             let _ = timeout_at(end.min(Instant::now() + POLL), watch.changed()).await;
         };
         let contents = self.database.contents(id).await?;
-        let reveal = match self.problem(&summary.problem, Some(viewer)) {
-            _ if viewer.is_admin => Reveal::All,
-            Ok(listed) => listed.set.rules.reveal,
-            Err(_) => Reveal::Verdict,
+        let listed = self.problem(&summary.problem, Some(viewer)).ok();
+        let sight = match &listed {
+            _ if viewer.is_admin => Sight::Everything,
+            Some(listed) => Sight::Solver(listed.set.rules.reveal, &listed.hosted.problem().cases),
+            None => Sight::Solver(Reveal::Verdict, &[]),
         };
         let record = contents.record()?.filter(|_| summary.status == Status::Done);
         Ok(Shown {
-            outcome: record.map(|record| outcome(id, record, reveal, viewer.is_admin)),
+            outcome: record.map(|record| outcome(id, record, sight)),
             progress: verdicts_so_far(summary.progress.as_deref().unwrap_or_default()),
             source: readable(contents.source),
             input: contents.input,
@@ -168,11 +176,17 @@ fn readable(source: String) -> String {
     if bytes == source.as_bytes() { source } else { decode(&bytes) }
 }
 
-fn outcome(id: i64, record: Record, reveal: Reveal, is_admin: bool) -> Outcome {
-    let Judgement { verdict, message, detail, lesson, .. } =
-        without_own_errors(record.judgement, is_admin);
-    let plain =
-        Outcome { submission: id.to_string(), message, detail, lesson, ..Outcome::default() };
+fn outcome(id: i64, mut record: Record, sight: Sight<'_>) -> Outcome {
+    let cases = match &mut record.details {
+        Details::Program { cases, .. } => shown_cases(std::mem::take(cases), sight),
+        _ => Vec::new(),
+    };
+    let Judgement { verdict, message, detail, lesson, .. } = match sight {
+        Sight::Everything => record.judgement,
+        Sight::Solver(..) => reveal::total(record.judgement, cases.iter().map(|case| &case.result)),
+    };
+    let submission = id.to_string();
+    let plain = Outcome { submission, message, detail, lesson, cases, ..Outcome::default() };
     match record.details {
         Details::None => plain,
         Details::Run { output, stderr, cpu_ms, memory_kib } => {
@@ -181,55 +195,34 @@ fn outcome(id: i64, record: Record, reveal: Reveal, is_admin: bool) -> Outcome {
         Details::Challenge { expected, player } => {
             Outcome { expected: (verdict != Verdict::AC).then_some(expected), player, ..plain }
         }
-        Details::Program { isolation, limits, minimises, groups, cases } => {
-            let cases =
-                Vec::from_iter(cases.into_iter().map(|case| shown_case(case, reveal, is_admin)));
-            let mut outcome = Outcome {
-                isolation: Some(isolation),
-                limits: Some(limits),
-                minimises,
-                groups,
-                cases,
-                ..plain
-            };
-            // The total quotes its first failure, so it is made again from what is shown of that.
-            let failure =
-                outcome.cases.iter().find(|case| case.result.judgement.verdict != Verdict::AC);
-            if let Some(CaseResult { name, judgement, .. }) = failure.map(|case| &case.result)
-                && verdict != Verdict::JE
-            {
-                let words = if judgement.message.is_empty() {
-                    judgement.verdict.meaning()
-                } else {
-                    &judgement.message
-                };
-                (outcome.message, outcome.detail) =
-                    (format!("{name}: {words}"), judgement.detail.clone());
-            }
-            outcome
+        Details::Program { isolation, limits, minimises, groups, .. } => {
+            Outcome { isolation: Some(isolation), limits: Some(limits), minimises, groups, ..plain }
         }
     }
 }
 
-fn shown_case(case: CaseRecord, reveal: Reveal, is_admin: bool) -> ShownCase {
-    let CaseRecord { mut result, is_sample, input, public_message, player } = case;
-    result.judgement = without_own_errors(result.judgement, is_admin);
-    if is_sample || reveal == Reveal::All {
-        return ShownCase { result, input, player, is_withheld: false };
-    }
-    let Judgement { verdict, score, message, .. } = result.judgement;
-    let message = match reveal {
-        Reveal::Verdict => String::new(),
-        _ => public_message.filter(|_| verdict != Verdict::JE).unwrap_or(message),
+fn shown_cases(records: Vec<CaseRecord>, sight: Sight<'_>) -> Vec<ShownCase> {
+    let Sight::Solver(reveal, cases) = sight else {
+        let whole = |CaseRecord { result, input, player, .. }| ShownCase {
+            result,
+            input,
+            player,
+            is_withheld: false,
+        };
+        return records.into_iter().map(whole).collect();
     };
-    result.judgement =
-        Judgement { score, costs: Costs::default(), ..Judgement::new(verdict, message) };
-    ShownCase { result, input: None, player: None, is_withheld: true }
-}
-
-fn without_own_errors(judgement: Judgement, is_admin: bool) -> Judgement {
-    match judgement.verdict {
-        Verdict::JE if !is_admin => Judgement::new(Verdict::JE, JUDGE_ERROR),
-        _ => judgement,
-    }
+    let by_name: HashMap<&str, &Case> = cases.iter().map(|case| (&*case.name, case)).collect();
+    let shown = |record: CaseRecord| {
+        let CaseRecord { mut result, is_sample, input, public_message, player } = record;
+        // A case must have been public when it was judged, and be so still.
+        let mut secrecy =
+            by_name.get(&*result.name).map_or(Secrecy::STRICTEST, |case| Secrecy::of(case));
+        secrecy.is_public &= is_sample;
+        result.judgement = reveal.case(Judgement { public_message, ..result.judgement }, secrecy);
+        match reveal.opens(secrecy) {
+            true => ShownCase { result, input, player, is_withheld: false },
+            false => ShownCase { result, input: None, player: None, is_withheld: true },
+        }
+    };
+    records.into_iter().map(shown).collect()
 }

@@ -1,152 +1,121 @@
 //! Matches a class to its roster. A grade under the wrong name is worse than one under none, so
-//! a person is matched only where one row fits best.
+//! an entry is matched only where one row, or one group, fits best.
 
+mod fit;
+mod groups;
 mod table;
+mod tally;
 
-use std::path::{Path, PathBuf};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
+use gridjudge_puzzles::text::MAX_TEXT_BYTES;
+
+use self::fit::{Fit, Index};
+use self::groups::{Group, Groups};
+pub(super) use self::table::has_headings;
 pub use self::table::{Row, parse_roster};
+use self::tally::Tally;
 use super::Person;
-use crate::{Content, Error, HandIn};
+use super::export::System;
+use crate::Error;
 
 /// The people who should have handed something in.
-pub struct Roster(Vec<(Row, Keys)>);
-
-/// The forms in which a row may be found.
-struct Keys {
-    handles: Vec<Vec<String>>,
-    words: Vec<String>,
-    /// The words joined, starting from each: Canvas puts the last name first, and drops spaces.
-    joined: Vec<String>,
+pub struct Roster {
+    rows: Vec<Row>,
+    index: Index,
+    groups: Groups,
 }
 
-/// How well a row fits a person, the best last.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Fit {
-    NameWithin,
-    HandleWithin,
-    /// The export's number may be another kind of id than the roster's, so a name outranks it.
-    ExportId,
-    ExportIdAndWord,
-    Name,
-    SpeltName,
-    Handle,
-    NameAndHandle,
-    /// The roster names the entry outright.
-    Stated,
+/// The rows that fit an entry best, and the groups whose name it bears.
+struct Matches<'r> {
+    fit: Option<Fit>,
+    rows: Vec<usize>,
+    groups: Vec<&'r Group>,
+}
+
+/// Whose an entry is. The numbers are those of rows.
+enum Owner<'r> {
+    Nobody,
+    One(usize, Fit),
+    /// The members, with the group's name if the roster has one.
+    Group(Vec<usize>, Option<&'r str>),
+    /// It fits these equally well.
+    Unclear(Vec<usize>),
 }
 
 impl Roster {
     /// Reads a CSV file.
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let with_keys = |row: Row| {
-            let keys = Keys::of(&row);
-            (row, keys)
-        };
-        let text = Content::Raw(path.to_owned()).text()?;
-        Ok(Self(parse_roster(&text, path)?.into_iter().map(with_keys).collect()))
+        let mut bytes = Vec::new();
+        let read =
+            File::open(path).and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes));
+        if read.map_err(|cause| Error::in_file(path, cause))? as u64 > MAX_TEXT_BYTES {
+            return Err(Error::in_file(
+                path,
+                format!("larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20),
+            ));
+        }
+        let rows = parse_roster(&bytes, path)?;
+        Ok(Self { index: Index::new(&rows), groups: Groups::new(&rows), rows })
     }
 
-    /// Gives people their names and ids, and adds those who handed in nothing.
-    /// Returns what the teacher should look into.
+    /// Gives people their names and ids, puts a group's members in its place, and adds those who
+    /// handed in nothing. Returns what the teacher should look into, which the rows say too.
     pub fn apply(&self, people: &mut Vec<Person>) -> Vec<String> {
-        let mut warnings = Vec::new();
-        let mut taken_by: Vec<Option<String>> = vec![None; self.0.len()];
-        for person in people.iter_mut() {
-            let entry = &person.submission;
-            let (fit, rows) = self.best_rows(person);
-            match rows[..] {
-                [] => warnings.push(format!("{entry} matches nobody on the roster")),
-                [only] => {
-                    let row = &self.0[only].0;
-                    if let Some(other) = taken_by[only].replace(entry.clone()) {
-                        warnings.push(format!("both {other} and {entry} belong to {}", row.name));
-                    }
-                    if fit.is_some_and(|fit| fit < Fit::ExportIdAndWord) {
-                        warnings.push(format!("{entry} is taken to be {}", row.name));
-                    }
-                    person.name.clone_from(&row.name);
-                    person.id = row.id.clone().or(person.id.take());
-                }
-                ref several => warnings.push(format!(
-                    "{entry} matches {} people on the roster, and was given to none; name it in a column `submission`",
-                    several.len()
-                )),
-            }
-        }
-        let absent = self.0.iter().zip(taken_by).filter(|(_, entry)| entry.is_none());
-        people.extend(absent.map(|((row, _), _)| Person {
-            submission: row.name.clone(),
-            name: row.name.clone(),
-            id: row.id.clone(),
-            hand_in: None,
-        }));
-        super::tell_apart(people);
+        let entries = std::mem::take(people);
+        let owners = self.owners(&entries);
+        let mut tally = Tally::new(&self.rows, &owners);
+        entries.into_iter().zip(owners).for_each(|(entry, owner)| tally.add(entry, owner));
+        let warnings;
+        (*people, warnings) = tally.finish();
         warnings
     }
 
-    fn best_rows(&self, person: &Person) -> (Option<Fit>, Vec<usize>) {
-        let (name, entry) = (words(&person.name), words(&person.submission));
-        let id = person.id.as_deref().map(words);
-        let paths = match &person.hand_in {
-            Some(HandIn::Parts(parts)) => parts.iter().map(|part| &part.path).collect(),
-            Some(HandIn::Entry(path)) => vec![path],
-            None => Vec::new(),
-        };
-        let is_entry = |stated: &String| {
-            let is_stated = |path: &&PathBuf| {
-                path.ends_with(stated) || path.with_extension("").ends_with(stated)
-            };
-            *stated == person.submission || paths.iter().any(is_stated)
-        };
-        let is_in_name = |word: &String| word.len() >= 3 && name.concat().contains(word);
-        let fit = |(row, keys): &(Row, Keys)| {
-            let has_name = keys.joined.contains(&name.concat());
-            let has_handle = keys.handles.contains(&name) || keys.handles.contains(&entry);
-            let has_id = id.as_ref().is_some_and(|id| keys.handles.contains(id));
-            // A short handle, such as the 1 of `week 1`, turns up by chance.
-            let handle_within =
-                |handle: &Vec<String>| handle.concat().len() >= 4 && holds(&name, handle);
-            let name_within =
-                !keys.words.is_empty() && keys.words.iter().all(|word| name.contains(word));
-            [
-                (row.entries.iter().any(is_entry), Fit::Stated),
-                (has_name && (has_handle || has_id), Fit::NameAndHandle),
-                (has_handle, Fit::Handle),
-                (row.name.to_lowercase() == person.name.to_lowercase(), Fit::SpeltName),
-                (has_name, Fit::Name),
-                (has_id && keys.words.iter().any(is_in_name), Fit::ExportIdAndWord),
-                (has_id, Fit::ExportId),
-                (keys.handles.iter().any(handle_within), Fit::HandleWithin),
-                (name_within && keys.words.len() > 1, Fit::NameWithin),
-            ]
-            .into_iter()
-            .find_map(|(holds, fit)| holds.then_some(fit))
-        };
-        let fits: Vec<Option<Fit>> = self.0.iter().map(fit).collect();
-        let best = fits.iter().copied().max().flatten();
-        // A name that points to one row does not outweigh an id, with part of a name, for another.
-        let is_rival = |fit| fit == Some(Fit::ExportIdAndWord) && best < Some(Fit::NameAndHandle);
-        let is_best = |fit| best.is_some() && (fit == best || is_rival(fit));
-        (best, (0..fits.len()).filter(|&index| is_best(fits[index])).collect())
+    fn owners<'r>(&'r self, entries: &[Person]) -> Vec<Owner<'r>> {
+        let is_blind = fit::blind_marking(entries);
+        let matches = Vec::from_iter(entries.iter().map(|entry| {
+            let (fit, rows) = self.index.best_rows(&self.rows, entry, is_blind(entry));
+            Matches { fit, rows, groups: self.groups.named_by(entry) }
+        }));
+        let is_group_work =
+            matches.iter().any(|one| !one.groups.is_empty() && one.fit < Some(Fit::Name));
+        let owner =
+            |(matches, entry): (Matches<'r>, &Person)| matches.owner(entry.system, is_group_work);
+        matches.into_iter().zip(entries).map(owner).collect()
     }
 }
 
-impl Keys {
-    fn of(row: &Row) -> Self {
-        let forms = row.handles.iter().flat_map(|handle| {
-            // Moodle writes `Participant 123` for the 123 of its file names.
-            let short = handle.split_once('@').map(|(login, _)| login);
-            [Some(&**handle), short, handle.strip_prefix("Participant ")].into_iter().flatten()
-        });
-        let handles = forms.map(words).filter(|handle| !handle.is_empty()).collect();
-        // Some systems drop accented letters instead of their accents.
-        let stripped = words(&row.name.replace(|c: char| !c.is_ascii(), ""));
-        let words = words(&row.name);
-        let turns = [&words, &stripped].into_iter().flat_map(|words| {
-            (0..words.len()).map(|start| words[start..].concat() + &words[..start].concat())
-        });
-        Self { handles, joined: turns.collect(), words }
+impl<'r> Matches<'r> {
+    fn owner(self, system: Option<System>, is_group_work: bool) -> Owner<'r> {
+        let Self { fit, rows, groups } = self;
+        // A group may be named after a person.
+        let is_member = groups.iter().any(|group| group.has_any(&rows));
+        let outranks_group = match system {
+            Some(System::Moodle) => fit == Some(Fit::NameAndHandle) && !is_group_work,
+            // Canvas lists those who are in no group by their own names.
+            Some(System::Canvas) => {
+                fit == Some(Fit::NameAndHandle) && !(is_group_work && is_member)
+            }
+            None => fit >= Some(Fit::Name) && !(is_group_work && is_member),
+        };
+        if fit == Some(Fit::Stated) || groups.is_empty() || outranks_group {
+            return match (fit, &rows[..]) {
+                (None, _) => Owner::Nobody,
+                (Some(fit), &[only]) => Owner::One(only, fit),
+                (Some(Fit::Stated), _) => Owner::Group(rows, None),
+                _ => Owner::Unclear(rows),
+            };
+        }
+        // Canvas's number is a member's, which settles names that it has made alike.
+        let is_members = system == Some(System::Canvas) && fit >= Some(Fit::ExportId);
+        let with_member =
+            Vec::from_iter(groups.iter().filter(|group| is_members && group.has_any(&rows)));
+        match (&groups[..], &with_member[..]) {
+            ([only], _) | (_, &[only]) => Owner::Group(only.members.clone(), Some(&only.name)),
+            _ => Owner::Unclear(groups.iter().flat_map(|group| group.members.clone()).collect()),
+        }
     }
 }
 
@@ -155,8 +124,4 @@ fn words(name: &str) -> Vec<String> {
     let ascii = deunicode::deunicode(name).to_lowercase();
     let words = ascii.split(|c: char| !c.is_ascii_alphanumeric());
     words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
-}
-
-fn holds(words: &[String], part: &[String]) -> bool {
-    words.windows(part.len()).any(|window| window == part)
 }

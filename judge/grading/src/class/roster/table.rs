@@ -2,15 +2,22 @@
 
 use std::path::Path;
 
+use gridjudge_puzzles::text::decode_file;
+
 use crate::Error;
 
 /// Headings as [`plain`] gives them. Of each list, the first that is present counts.
-const FULL_NAME: &[&str] = &["name", "fullname", "studentname", "student", "displayname"];
+#[rustfmt::skip]
+const FULL_NAME: &[&str] = &[
+    "name", "fullname", "studentname", "student", "displayname",
+    "vollständigername", "nomcomplet", "nombrecompleto", "nomecompleto",
+];
 const FIRST_NAME: &[&str] = &["firstname", "givenname", "forename", "first"];
 const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last"];
 #[rustfmt::skip]
 const IDS: &[&str] = &[
-    "id", "orgdefinedid", "studentid", "studentnumber", "idnumber", "userid", "sisuserid", "identifier", "number",
+    "id", "orgdefinedid", "studentid", "studentnumber", "idnumber", "userid", "sisuserid", "canvasuserid",
+    "identifier", "identifiant", "identificador", "identificativo", "number",
     "username", "login", "loginid", "sisloginid", "user", "email", "emailaddress",
 ];
 const LOGINS: &[&str] =
@@ -18,8 +25,22 @@ const LOGINS: &[&str] =
 const PASSWORD: &[&str] = &["password"];
 /// Names an entry outright.
 const ENTRY: &[&str] = &["submission", "entry", "file", "folder"];
+/// As in Moodle's worksheet, in several of its languages, and in Canvas's list of a group set.
+#[rustfmt::skip]
+const GROUP: &[&str] = &[
+    "group", "groupname", "team", "teamname",
+    "gruppe", "groupe", "grupo", "gruppo", "groep", "grupp", "grup", "grupa", "группа", "群组",
+];
+/// Moodle's list of participants has all of a person's groups in one cell.
+const GROUPS: &[&str] = &["groups"];
 /// Rows of Canvas's gradebook that are nobody's.
 const NOT_PEOPLE: &[&str] = &["pointspossible", "studenttest"];
+
+/// How .xlsx and .ods files start, and .xls files.
+const WORKBOOKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
+const SEPARATORS: [u8; 4] = *b"|\t;,";
+/// The headings stand among the first so many lines.
+const HEADING_LINES: usize = 20;
 
 /// One person's row.
 #[derive(Debug, PartialEq, Eq)]
@@ -36,28 +57,34 @@ pub struct Row {
     pub handles: Vec<String>,
     /// The entries that it names outright.
     pub entries: Vec<String>,
+    /// The names of their groups.
+    pub groups: Vec<String>,
 }
 
+#[derive(Default)]
 struct Columns {
     name: Vec<usize>,
     ids: Vec<usize>,
     entry: Vec<usize>,
     logins: Vec<usize>,
     password: Vec<usize>,
+    group: Vec<usize>,
+    groups: Vec<usize>,
 }
 
 type Line = (u64, Vec<String>);
 
-/// Reads the people in a CSV file's text. `path` names it in messages.
-pub fn parse_roster(text: &str, path: &Path) -> Result<Vec<Row>, Error> {
+/// Reads the people in a CSV file. `path` names it in messages.
+pub fn parse_roster(bytes: &[u8], path: &Path) -> Result<Vec<Row>, Error> {
     let at_line = |line: u64, cause: &str| Error::in_file(path, format!("line {line}: {cause}"));
-    if text.starts_with("PK\x03\x04") {
+    if WORKBOOKS.iter().any(|start| bytes.starts_with(start)) {
         return Err(Error::in_file(path, "this is a workbook; save the roster as CSV"));
     }
+    let text = &decode_file(bytes).map_err(|cause| Error::in_file(path, cause))?;
     // The right separator is the one under which the most headings are known, or cells are found.
-    let readings = [b'|', b'\t', b';', b','].into_iter().filter_map(|separator| {
+    let readings = SEPARATORS.into_iter().filter_map(|separator| {
         let lines = split(text, separator);
-        let headings = lines.iter().enumerate().take(20).rev();
+        let headings = lines.iter().enumerate().take(HEADING_LINES).rev();
         let headings = headings.map(|(index, (_, cells))| (index, Columns::headed(cells)));
         let (index, columns) = headings.max_by_key(|(_, columns)| columns.count())?;
         Some((lines, index, columns))
@@ -71,7 +98,7 @@ pub fn parse_roster(text: &str, path: &Path) -> Result<Vec<Row>, Error> {
             // The names may stand under headings in another language.
             let guessed = Columns::unheaded(&lines[heading..]).map(|(guessed, _)| guessed.name);
             let mut name = guessed.unwrap_or_default();
-            let taken = [&columns.ids, &columns.entry, &columns.password];
+            let taken = [&columns.ids, &columns.entry, &columns.password, &columns.group];
             name.retain(|column| !taken.iter().any(|taken| taken.contains(column)));
             let is_varied = |column: &usize| {
                 let mut cells = lines[heading + 1..].iter().map(|(_, cells)| cells.get(*column));
@@ -114,6 +141,14 @@ pub fn parse_roster(text: &str, path: &Path) -> Result<Vec<Row>, Error> {
     Ok(rows)
 }
 
+/// Whether a text starts as a list of people does, a roster or a table of grades.
+pub(in crate::class) fn has_headings(text: &str) -> bool {
+    let is_heading = |(_, cells): &Line| Columns::headed(cells).count() > 1;
+    SEPARATORS
+        .iter()
+        .any(|&separator| split(text, separator).iter().take(HEADING_LINES).any(is_heading))
+}
+
 /// The lines that hold a letter or a digit and are no comment, as cells.
 fn split(text: &str, separator: u8) -> Vec<Line> {
     let mut builder = csv::ReaderBuilder::new();
@@ -132,8 +167,9 @@ fn split(text: &str, separator: u8) -> Vec<Line> {
 
 impl Columns {
     fn headed(headings: &[String]) -> Self {
+        let headings = Vec::from_iter(headings.iter().map(|cell| plain(cell)));
         let all = |known: &[&str]| -> Vec<usize> {
-            let place = |known: &&str| headings.iter().position(|cell| plain(cell) == *known);
+            let place = |known: &&str| headings.iter().position(|cell| cell == known);
             known.iter().filter_map(place).collect()
         };
         let [full, first, last] =
@@ -150,6 +186,8 @@ impl Columns {
             entry: all(ENTRY),
             logins: all(LOGINS),
             password: all(PASSWORD),
+            group: all(GROUP),
+            groups: all(GROUPS),
         }
     }
 
@@ -165,8 +203,7 @@ impl Columns {
         let (ids, name): (Vec<usize>, Vec<usize>) =
             (0..lines[0].1.len()).partition(|&column| body.iter().all(|line| has_id(line, column)));
         let people = if ids.iter().all(|&column| has_id(&lines[0], column)) { lines } else { body };
-        let (entry, logins, password) = Default::default();
-        (name.len() <= 2).then_some((Self { name, ids, entry, logins, password }, people))
+        (name.len() <= 2).then(|| (Self { name, ids, ..Self::default() }, people))
     }
 
     fn count(&self) -> usize {
@@ -185,7 +222,11 @@ impl Columns {
         let address = || handles.iter().find(|handle| handle.contains('@')).cloned();
         let login = filled(&self.logins).into_iter().next().map(without_point).or_else(address);
         let password = filled(&self.password).pop();
-        Some(Row { name, id, login, password, handles, entries: filled(&self.entry) })
+        let mut groups = filled(&self.group);
+        groups.extend(
+            filled(&self.groups).iter().flat_map(|cell| cell.split(", ")).map(str::to_owned),
+        );
+        Some(Row { name, id, login, password, handles, entries: filled(&self.entry), groups })
     }
 }
 
