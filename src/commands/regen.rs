@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use gridjudge_grading::problem::Reference;
 use gridjudge_grading::{Error, HandIn, Judge, Outputs, Problem};
 use gridjudge_puzzles::text::counted;
-use gridjudge_workshop::{self as workshop, Effort, NewRecord, Proposal, Workspace, propose};
+use gridjudge_workshop::{
+    self as workshop, Effort, NewRecord, Proposal, Undone, Workspace, propose,
+};
 use serde_json::json;
 
 use super::generate;
@@ -20,6 +22,7 @@ Examples:
   gridjudge regen my-problem                         with the reference that the problem names
   gridjudge regen my-problem --reference slow.py
   gridjudge regen my-problem --adopt ann.sok         keep a contestant's better solutions
+  gridjudge regen my-problem --undo                  bring back what the last regen replaced
   gridjudge regen --check problems                   in CI: exit 1 if any answer is stale";
 
 #[derive(clap::Args)]
@@ -33,6 +36,9 @@ pub struct Arguments {
     /// Run the generators and the reference even where nothing has changed, as --check does
     #[arg(long)]
     fresh: bool,
+    /// Bring back the files that the last regen replaced, and further back each time
+    #[arg(long, conflicts_with_all = ["check", "fresh", "reference", "adopt"])]
+    undo: bool,
     /// A source file, a folder, a Cargo project or builtin:PUZZLE [default: as in gridjudge.yaml,
     /// or else the first of submissions/accepted]
     #[arg(long, value_name = "FILE")]
@@ -56,15 +62,19 @@ impl Arguments {
         }
         let mut worst = Status::Yes;
         for located in &problems {
-            let (name, proposal) = match located {
-                Ok(located) => (&located.name, self.regenerate(&judge, located)),
+            let (name, done) = match located {
+                Ok(located) if self.undo => (&located.name, undo(located, json)),
+                Ok(located) => (
+                    &located.name,
+                    self.regenerate(&judge, located).map(|proposal| {
+                        self.show(located, &proposal, json);
+                        Status::yes_if(!self.check || proposal.changes.is_empty())
+                    }),
+                ),
                 Err((name, error)) => (name, Err(error.clone().into())),
             };
-            let status = match proposal {
-                Ok(proposal) => {
-                    self.show(name, &proposal, json);
-                    Status::yes_if(!self.check || proposal.changes.is_empty())
-                }
+            let status = match done {
+                Ok(status) => status,
                 Err(failure) => {
                     let Failure { status, message } = match (failure, located) {
                         (workshop::Failure::Error(error), Ok(located)) => {
@@ -95,7 +105,7 @@ impl Arguments {
         if workspace.as_ref().is_some_and(|workspace| workspace.recovered) {
             terminal::note(&format!("{}: finished the work of an interrupted regen", located.name));
         }
-        let problem = located.load(judge)?;
+        let problem = located.snapshot(judge, &[])?;
         let reference = match &self.reference {
             Some(name) => problem.reference_named(name, Path::new(""))?,
             None => problem.reference(judge.languages())?,
@@ -135,10 +145,8 @@ impl Arguments {
         Ok(proposal)
     }
 
-    fn show(&self, problem: &str, proposal: &Proposal, json: bool) {
-        for warning in &proposal.warnings {
-            terminal::warning(&format!("{problem}: {warning}"));
-        }
+    fn show(&self, located: &Located, proposal: &Proposal, json: bool) {
+        let problem = &*located.name;
         for case in &proposal.kept_unimproved {
             terminal::warning(&format!(
                 "{problem}: the reference gave up on {case}, so its stored solution stays"
@@ -170,6 +178,11 @@ impl Arguments {
         let (style, summary) = match (proposal.changes.is_empty(), self.check) {
             (true, _) => (GOOD, "all answers are up to date".to_owned()),
             (false, true) => (BAD, format!("{cases} out of date; nothing was written")),
+            (false, false) if proposal.changes.iter().any(|change| !change.diff.is_empty()) => {
+                let undo =
+                    format!("gridjudge regen {} --undo", one_line(&located.root.to_string_lossy()));
+                (GOOD, format!("{cases} updated; `{undo}` brings the old answers back"))
+            }
             (false, false) => (GOOD, format!("{cases} updated")),
         };
         terminal::print(format_args!(
@@ -206,6 +219,34 @@ impl Arguments {
             ));
         }
     }
+}
+
+/// It reads no case, so it also works where the last run left the problem broken.
+fn undo(located: &Located, json: bool) -> Result<Status, workshop::Failure> {
+    if let Some(original) = &located.copy_of {
+        Err(Error::Input(format!("{original}: regen writes only to a folder")))?;
+    }
+    let Undone { restored, removed, steps_left } =
+        workshop::undo(&Workspace::open(&located.root)?)?;
+    if json {
+        terminal::print_json(
+            &json!({"problem": located.name, "restored": restored, "removed": removed, "steps_left": steps_left}),
+        );
+        return Ok(Status::Yes);
+    }
+    for (paths, what) in
+        [(&restored, "brought back"), (&removed, "removed, since regen had added it")]
+    {
+        for path in paths {
+            terminal::print(format_args!("  {}: {what}", one_line(&path.to_string_lossy())));
+        }
+    }
+    terminal::print(format_args!(
+        "{} the last regen is undone; {} can be undone too",
+        paint(GOOD, format!("{}:", one_line(&located.name))),
+        counted(steps_left, "earlier run")
+    ));
+    Ok(Status::Yes)
 }
 
 fn offered(judge: &Judge, problem: &Problem, path: &Path) -> Result<Outputs, Error> {

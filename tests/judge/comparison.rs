@@ -9,7 +9,9 @@ use crate::{desk, utf16};
 
 fn check(checker: &str, answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Run {
     let desk = Desk::empty();
-    desk.write("p/gridjudge.yaml", format!("checker: {checker}")).write("p/1.in", "");
+    desk.write("p/problem.yaml", "")
+        .write("p/gridjudge.yaml", format!("checker: {checker}"))
+        .write("p/1.in", "");
     desk.write("p/1.ans", answer).write("output", output).run("check p p/1.in output --json")
 }
 
@@ -69,6 +71,23 @@ fn each_checker_minds_what_it_should() {
             "{checker}: {output:?}"
         );
     }
+}
+
+#[test]
+fn letter_case_counts_outside_packages_unless_it_is_waived() {
+    let desk = desk();
+    desk.cases("p", &[("say hello", "HELLO")])
+        .run("grade p obedient.rs --json")
+        .is("WA", "`ignore_case`");
+    desk.write("p/gridjudge.yaml", "checker: tokens float_tolerance 1")
+        .run("grade p obedient.rs --json")
+        .is("WA", "");
+    desk.write("p/gridjudge.yaml", "checker: tokens ignore_case")
+        .run("grade p obedient.rs --json")
+        .is("AC", "");
+    desk.cases("q/data/secret", &[("say hello", "HELLO")])
+        .run("grade q obedient.rs --json")
+        .is("AC", "");
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! How problem folders are read.
 
+use std::io::Write;
+
 use serde_json::json;
 
 use crate::support::{Desk, zipped};
@@ -17,6 +19,11 @@ fn every_plain_layout_is_read_and_regenerated_under_its_own_names() {
         ["N/input.txt", "N/expected.txt"],
         ["inputN.txt", "outputN.txt"],
         ["inputN.txt", "expectedN.txt"],
+        ["N.in", "N.sol"],
+        ["N.in.txt", "N.ans.txt"],
+        ["inN.txt", "outN.txt"],
+        ["N_input.txt", "N_output.txt"],
+        ["in/N.txt", "out/N.txt"],
     ]
     .into_iter()
     .enumerate()
@@ -175,9 +182,55 @@ fn a_broken_or_unsupported_problem_is_refused_with_its_cause() {
         ("domjudge-problem.ini", "special_compare = 'float'", "not in the package"),
         ("gridjudge.yaml", "checker: testlib:none.cpp", "there is no file"),
         ("gridjudge.yml", "time_limit: 1", "must be called gridjudge.yaml"),
+        ("Gridjudge.yaml", "", "Gridjudge.yaml: this file must be called gridjudge.yaml"),
+        ("gridjudge.yaml.txt", "", "must be called gridjudge.yaml"),
+        ("gridjudge (1).yaml", "", "must be called gridjudge.yaml"),
+        ("gridjuge.yaml", "", "must be called gridjudge.yaml"),
+        (".gridjudge.yaml", "", "must be called gridjudge.yaml"),
+        ("tests/gridjudge.yaml", "", "only in the problem's top folder"),
+        ("problem.yml", "", "must be called problem.yaml"),
+        ("testdata.yaml", "", "only under `data`"),
+        ("problem.yaml", "validator_flag: float_tolerance 1", "did you mean `validator_flags`"),
+        ("problem.yaml", "limits: {timelimit: 1}", "did you mean `time_limit`"),
+        ("problem.yaml", "limits: {memroy: 3}", "did you mean `memory`"),
+        ("problem.yaml", "memory_limit: 64", "belongs in gridjudge.yaml"),
+        ("problem.yaml", "type: interactiv", "did you mean `interactive`"),
+        ("gridjudge.yaml", "r\0a\0w\0", "UTF-16 without a byte-order mark"),
+        ("output_validators/v.py", "", "`validation: custom`"),
     ] {
         desk().write(&format!("add/{file}"), text).run("grade add right.rs").is_refused(message);
     }
+}
+
+#[test]
+fn every_usual_archive_is_read() {
+    let desk = desk();
+    let mut tar = tar::Builder::new(Vec::new());
+    tar.append_dir_all("wrapped", desk.path("add")).unwrap();
+    let tar = tar.into_inner().unwrap();
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(&tar).unwrap();
+    let gzip = gzip.finish().unwrap();
+    let mut bzip2 = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, text) in desk.snapshot("add") {
+        let options = zip::write::SimpleFileOptions::default()
+            .compression_method(zip::CompressionMethod::Bzip2);
+        bzip2.start_file(name, options).unwrap();
+        bzip2.write_all(text.as_bytes()).unwrap();
+    }
+    let bzip2 = bzip2.finish().unwrap().into_inner();
+    for (name, bytes) in [
+        ("p.tar", &tar),
+        ("p.tar.gz", &gzip),
+        ("p.TGZ", &gzip),
+        ("p.zip", &bzip2),
+        ("p.kpp", &bzip2),
+    ] {
+        let run = desk.write(name, bytes).run(&format!("grade {name} right.rs --json"));
+        assert_eq!([run.is("AC", "").each("problem"), run.each_case("name")], ["p", "1|2"]);
+    }
+    let cut = desk.write("cut.tar.gz", &gzip[..gzip.len() - 9]).run("grade cut.tar.gz right.rs");
+    cut.is_refused("cut.tar.gz: not a readable tar file");
 }
 
 #[test]

@@ -4,15 +4,18 @@
 mod support;
 
 mod bundled;
+mod case_files;
 mod class;
 mod comparison;
 mod folders;
 mod languages;
+mod points;
 mod puzzle_checkers;
 mod regen;
 mod reports;
 mod reuse;
 mod roster;
+mod undo;
 mod verdicts;
 
 use support::Desk;

@@ -10,6 +10,7 @@ mod limits;
 mod programs;
 mod puzzles;
 mod routes;
+mod samples;
 mod sets;
 mod storage;
 mod submit;

@@ -130,6 +130,58 @@ fn lines_and_testlib_checkers_become_validators() {
     survives(desk.write("p/gridjudge.yaml", "checker: testlib:check.cpp"), "obedient.rs", "AC|WA");
 }
 
+#[test]
+#[ignore = "needs g++ and awk"]
+fn a_testlib_checker_builds_in_one_folder_and_keeps_its_points() {
+    let desk = package(
+        "problem_format_version: 2025-09\ntype: scoring",
+        &[("secret/1", "say 0", ""), ("secret/2", "say 1", ""), ("secret/3", "say 20", "")],
+    );
+    let checker = r#"#include "lib/lib.h"
+int main(int, char **a) { int n; std::ifstream(a[2]) >> n; std::cerr << "partially correct (" << n << ") "; return n; }"#;
+    desk.write("p/check/my check.cpp", checker)
+        .write("p/check/lib/lib.h", "#include <fstream>\n#include <iostream>\n");
+    desk.write("p/gridjudge.yaml", "checker: testlib:check")
+        .run("export p out.zip --json")
+        .has(0, &[json!({"format": "2025-09"})]);
+    unzip(&desk, "out");
+    // DOMjudge's importer keeps only the files' own names, and splits `type` at its spaces.
+    assert!(desk.snapshot("out/output_validator").keys().all(|name| !name.contains('/')));
+    assert!(desk.read("out/problem.yaml").contains("\ntype: scoring\n"));
+    for problem in ["p", "out.zip"] {
+        let run = desk.run(&format!("grade {problem} obedient.rs --json"));
+        assert_eq!([run.each_case("verdict"), run.each("score")], ["WA|AC|AC", "21.0"]);
+    }
+}
+
+#[test]
+fn a_samples_stand_ins_travel_along() {
+    let desk = package("", &[("sample/1", "hidden", "hint"), ("secret/1", "", "")]);
+    let names = ["1.in.statement", "1.in.download", "1.out", "2.in.statement", "2.ans.statement"];
+    names.iter().for_each(|name| _ = desk.write(&format!("p/data/sample/{name}"), name));
+    desk.run("export p out.zip --format legacy").is_refused("shows other files");
+    desk.run("export p out.zip --json").has(0, &[json!({"format": "2025-09"})]);
+    unzip(&desk, "out");
+    assert_eq!(desk.snapshot("out/data/sample"), desk.snapshot("p/data/sample"));
+}
+
+#[test]
+fn latex_gets_an_svg_picture_as_a_png() {
+    let desk = package("", &[("secret/1", "", "")]);
+    desk.write("p/problem.md", "![A map](my%20map.svg) and ![a film](film.gif), x ≠ y")
+        .write("p/film.gif", "");
+    desk.write(
+        "p/my map.svg",
+        r#"<svg xmlns="http://www.w3.org/2000/svg" width="20" height="10"><circle r="5"/></svg>"#,
+    );
+    assert!(desk.run("export p out.zip").err.contains("film.gif is left out"));
+    unzip(&desk, "out");
+    let latex = desk.read("out/problem_statement/problem.en.tex");
+    assert!(latex.ends_with("{my-map-svg.png} and a film, x $\\ne$ y\n"), "{latex}");
+    let png = fs::read(desk.path("out/problem_statement/my-map-svg.png")).unwrap();
+    assert_eq!((&png[1..4], &png[16..24]), (&b"PNG"[..], &[0, 0, 5, 120, 0, 0, 2, 188][..]));
+}
+
 /// Right, longer, illegal and malformed variants of a solution, the same on every run.
 fn mutations(solution: &str, count: usize) -> Vec<String> {
     let mut state = solution.len() as u64;

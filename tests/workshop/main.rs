@@ -5,6 +5,7 @@ mod support;
 
 mod challenge;
 mod export;
+mod flags;
 mod generated;
 mod kinds;
 mod manual;

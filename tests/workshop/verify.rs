@@ -98,6 +98,8 @@ fn errors_are_found() {
             (&[("output_validator/c.rs", &checker("42"))], "the checker accepts random words"),
             (&[("output_validator/c.rs", &checker("43"))], "the checker rejects the stored answer"),
             (&[("output_validator/c.rs", &checker("1"))], "on binary garbage"),
+            (&[("input_validators/v.ctd", "INT(0,1)")], "v.ctd cannot run here"),
+            (&[("data/secret/2.in", "4\r4\r")], "a carriage return"),
         ],
     );
 }
@@ -124,9 +126,7 @@ fn warnings_are_found_and_do_not_fail_it() {
                 "does not define `autor`",
             ),
             (&[("problem.yaml", "problem_format_version: 2025-09")], "has no `uuid`"),
-            (&[("problem.yaml", "type: interactve")], "did you mean `interactive`?"),
-            (&[("problem.yaml", "limits: {memroy: 3}")], "did you mean `memory`?"),
-            (&[("input_validators/v.ctd", "INT(0,1)")], "v.ctd cannot run here"),
+            (&[("problem.yaml", "limits: {patience: 3}")], "the limit `patience`"),
             (&[("submissions/accepted/a.kt", "")], "accepted/a.kt: not run"),
             (&[("submissions/odd/r.rs", RIGHT)], "promises no verdict"),
         ],

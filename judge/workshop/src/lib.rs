@@ -9,6 +9,6 @@ pub mod verify;
 pub use gridjudge_grading::Failure;
 pub use gridjudge_grading::generator::{self, BuiltinGenerator, Generators};
 pub use gridjudge_grading::solver::{Attempt, Solver};
-pub use regen::{Change, Effort, NewRecord, Proposal, propose};
+pub use regen::{Change, Effort, NewRecord, Proposal, Undone, propose, undo};
 pub use stress::{Mistake, Outcome, Stage, Stress, Supply, Trial};
 pub use transaction::Workspace;

@@ -16,6 +16,16 @@ const STAGED_SUFFIX: &str = ".gridjudge-new";
 const REMOVAL_SUFFIX: &str = ".gridjudge-gone";
 const JOURNAL_HEADER: &str = "gridjudge journal 1";
 
+/// What a file is to become.
+pub enum Replacement<'a> {
+    /// A file with these contents.
+    File(&'a Content),
+    /// A symbolic link to this target.
+    Link(&'a Path),
+    /// It is removed.
+    Nothing,
+}
+
 /// A problem folder that this process alone may write.
 pub struct Workspace {
     root: PathBuf,
@@ -38,10 +48,15 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// Gives each of these files, which lie in the folder, its new contents, or else removes it.
+    /// The folder.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Replaces each of these files, which lie in the folder.
     pub fn replace_all<'a>(
         &self,
-        changes: impl Iterator<Item = (&'a Path, Option<&'a Content>)>,
+        changes: impl Iterator<Item = (&'a Path, Replacement<'a>)>,
     ) -> Result<(), Error> {
         let mut journal = format!("{JOURNAL_HEADER}\n");
         let staged = changes.into_iter().try_for_each(|(path, contents)| {
@@ -54,7 +69,7 @@ impl Workspace {
                 relative.ok_or_else(|| Error::in_file(path, "this name cannot be journalled"))?,
                 "\n",
             ]);
-            stage(path, contents).map_err(|cause| unwritable(path, &cause))
+            stage(path, &contents).map_err(|cause| unwritable(path, &cause))
         });
         let path = self.root.join(JOURNAL);
         let committed = staged.and_then(|()| {
@@ -107,14 +122,18 @@ fn staged_name(path: &Path, suffix: &str) -> PathBuf {
     )
 }
 
-fn stage(path: &Path, contents: Option<&Content>) -> io::Result<()> {
+fn stage(path: &Path, replacement: &Replacement<'_>) -> io::Result<()> {
     if path.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }
-    let Some(contents) = contents else {
-        return File::create_new(staged_name(path, REMOVAL_SUFFIX))?.sync_all();
-    };
     fs::create_dir_all(path.parent().unwrap_or(path))?;
+    let contents = match replacement {
+        Replacement::File(contents) => contents,
+        Replacement::Link(target) => return files::link(target, &staged_name(path, STAGED_SUFFIX)),
+        Replacement::Nothing => {
+            return File::create_new(staged_name(path, REMOVAL_SUFFIX))?.sync_all();
+        }
+    };
     let mut file = File::create_new(staged_name(path, STAGED_SUFFIX))?;
     io::copy(&mut contents.open()?, &mut file)?;
     if let Ok(old) = path.metadata() {
@@ -132,7 +151,7 @@ fn commit(path: &Path) -> io::Result<()> {
         }
         fs::remove_file(marker)?;
     }
-    if new.exists() { fs::rename(new, path) } else { Ok(()) }
+    if new.symlink_metadata().is_ok() { fs::rename(new, path) } else { Ok(()) }
 }
 
 #[cfg(test)]
@@ -144,7 +163,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         for name in ["a", "b"] {
             fs::write(folder.path().join(name), "old").unwrap();
-            stage(&folder.path().join(name), Some(&Content::Bytes(b"new".into()))).unwrap();
+            stage(&folder.path().join(name), &Replacement::File(&Content::Bytes(b"new".into())))
+                .unwrap();
         }
         folder
     }
@@ -180,7 +200,7 @@ mod tests {
         for (is_journalled, left) in [(false, &["a=old"][..]), (true, &[])] {
             let folder = tempfile::tempdir().unwrap();
             fs::write(folder.path().join("a"), "old").unwrap();
-            stage(&folder.path().join("a"), None).unwrap();
+            stage(&folder.path().join("a"), &Replacement::Nothing).unwrap();
             if is_journalled {
                 fs::write(folder.path().join(JOURNAL), "gridjudge journal 1\na\n").unwrap();
             }
@@ -203,8 +223,8 @@ mod tests {
         let workspace = Workspace::open(folder.path()).unwrap();
         let paths = [folder.path().join("a"), folder.path().join("b/under-a-file")];
         let new = Content::Bytes(b"new".into());
-        for first in [Some(&new), None] {
-            let changes = [(&*paths[0], first), (&*paths[1], Some(&new))];
+        for first in [Replacement::File(&new), Replacement::Nothing] {
+            let changes = [(&*paths[0], first), (&*paths[1], Replacement::File(&new))];
             assert!(workspace.replace_all(changes.into_iter()).is_err());
         }
         assert_eq!(listing(folder.path()), ["a=old", "b=old"]);

@@ -136,7 +136,7 @@ impl Arguments {
                 bar.say(&case.name);
                 bar.advance();
             })?;
-        proposal.apply(&Workspace::open(&draft.root)?)?;
+        proposal.apply_to_new(&Workspace::open(&draft.root)?)?;
         Ok(proposal.dropped)
     }
 }

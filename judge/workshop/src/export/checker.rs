@@ -1,7 +1,9 @@
 //! Gives the package a checker that other judges can run.
 
+use std::path::Path;
+
 use gridjudge_grading::checker::{Checker, CustomChecker, Protocol};
-use gridjudge_grading::{Case, Error, files};
+use gridjudge_grading::{Case, Content, Error, files};
 
 use super::{Draft, Format};
 
@@ -51,6 +53,16 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<Flags, Error> {
             fixed(&[])
         }
         Checker::Custom(custom) => {
+            if problem
+                .cases
+                .iter()
+                .any(|case| matches!(&case.checker, Checker::Custom(own) if own.only.is_some()))
+            {
+                return Err(Error::in_file(
+                    &problem.root,
+                    "a group names its own output validator, which other judges would ignore",
+                ));
+            }
             draft.traits.push("custom");
             draft.traits.extend(custom.interactor.as_ref().map(|_| "interactive"));
             match custom.protocol {
@@ -96,18 +108,34 @@ fn add_testlib(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> R
     let mut build = "#!/bin/sh\nset -e\n".to_owned();
     for (role, path) in roles {
         let found = draft.problem.program_files(path)?;
-        gives_points |= mentions(&found, "quitp");
-        let mut extensions: Vec<String> =
-            found.iter().map(|file| files::extension(&file.name)).collect();
-        extensions.retain(|extension| ["cpp", "cc", "cxx"].contains(&&**extension));
-        let Some(extension) = extensions.first() else {
+        gives_points |= mentions(&found, "quitp") || mentions(&found, "_pc(");
+        let is_cpp =
+            |file: &&files::Found| ["cpp", "cc", "cxx"].contains(&&*files::extension(&file.name));
+        let sources = Vec::from_iter(
+            found.iter().filter(is_cpp).map(|file| quoted(&format!("{role}-source/{}", file.name))),
+        );
+        if sources.is_empty() {
             return Err(Error::in_file(
                 path,
                 "a testlib program can be exported only if it is in C++",
             ));
-        };
-        draft.add_program(path, &format!("{folder}/{role}-source"))?;
-        build += &format!("c++ -O2 -std=gnu++17 -o {role} {role}-source/*.{extension}\n");
+        }
+        // DOMjudge keeps no folder within the validator's, so the script makes them again.
+        for file in &found {
+            let (flat, inner) = (
+                format!("{role}-{}", file.name.replace('/', "--")),
+                format!("{role}-source/{}", file.name),
+            );
+            let place = files::folder_of(Path::new(&inner)).to_string_lossy();
+            build += &format!(
+                "mkdir -p {} && cp {} {}\n",
+                quoted(&place),
+                quoted(&flat),
+                quoted(&inner)
+            );
+            draft.files.insert(format!("{folder}/{flat}"), Content::Bytes(draft.read(&file.path)?));
+        }
+        build += &format!("c++ -O2 -std=gnu++17 -I{role}-source -o {role} {}\n", sources.join(" "));
     }
     draft.add_text(format!("{folder}/build"), build);
     let is_scored = draft.problem.scoring.is_own();
@@ -126,6 +154,10 @@ fn add_testlib(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> R
         lines.filter(|line| is_scored || !line.contains("score.txt")).collect::<String>(),
     );
     Ok(())
+}
+
+fn quoted(name: &str) -> String {
+    shlex::try_quote(name).expect("a file's name holds no NUL").into_owned()
 }
 
 /// Headers are left out, since a library names all that it could do.

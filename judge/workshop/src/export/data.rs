@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use gridjudge_grading::checker::{Checker, Evidence};
+use gridjudge_grading::problem::samples::STAND_INS;
 use gridjudge_grading::{Case, Content, Error, InputValidators, Problem, Verdict, files};
 use gridjudge_puzzles::contest::Author;
 use gridjudge_puzzles::klotski::{parse_boards, write_boards};
@@ -27,7 +28,7 @@ pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
         }
         for extension in draft
             .format
-            .choose(&["hint", "desc", "png"][..], &["files", "out", "png", "svg"])
+            .choose(&["hint", "desc", "png"][..], &["files", "png", "svg"])
             .iter()
             .filter(|_| problem.is_package)
         {
@@ -37,13 +38,7 @@ pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
             )?;
         }
     }
-    for path in files::children(&problem.root.join("data/sample"))
-        .unwrap_or_default()
-        .iter()
-        .filter(|path| files::extension(path) == "interaction")
-    {
-        draft.copy_if_present(path, &format!("data/sample/{}", files::name_of(path)))?;
-    }
+    add_stand_ins(draft)?;
     for folder in draft
         .format
         .choose(&[][..], &["data/invalid_input", "data/invalid_output", "data/valid_output"])
@@ -82,6 +77,29 @@ pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
         each(&validator_arguments),
     )?;
     set_for_cases(draft, "args", each(&|case| as_value(case.arguments.clone())))
+}
+
+/// The files that are shown or offered in place of a case's own.
+fn add_stand_ins(draft: &mut Draft<'_>) -> Result<(), Error> {
+    let problem = draft.problem;
+    if draft.format == Format::Legacy
+        && problem.cases.iter().any(|case| case.is_sample && !case.is_public)
+    {
+        return Err(draft.lacks("a sample that shows other files than its own"));
+    }
+    let samples = problem.samples()?;
+    let cases = problem
+        .cases
+        .iter()
+        .filter(|case| problem.is_package && !case.is_sample)
+        .map(|case| &case.name);
+    for name in samples.iter().map(|sample| &sample.name).chain(cases) {
+        for ending in draft.format.choose(&["interaction"][..], &STAND_INS) {
+            let name = format!("data/{name}.{ending}");
+            draft.copy_if_present(&problem.root.join(&name), &name)?;
+        }
+    }
+    Ok(())
 }
 
 /// A plain folder's cases become secret ones, numbered so that they keep their order.

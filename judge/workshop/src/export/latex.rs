@@ -1,6 +1,26 @@
 //! Turns a Markdown statement into the LaTeX that the legacy format wants.
 
+use std::collections::HashMap;
+
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+
+/// Signs of mathematics that people type into text, and that pdflatex does not know.
+const SYMBOLS: [(char, &str); 14] = [
+    ('×', "\\times"),
+    ('≤', "\\le"),
+    ('≥', "\\ge"),
+    ('≠', "\\ne"),
+    ('≈', "\\approx"),
+    ('−', "-"),
+    ('⋅', "\\cdot"),
+    ('∞', "\\infty"),
+    ('∈', "\\in"),
+    ('∑', "\\sum"),
+    ('√', "\\surd"),
+    ('π', "\\pi"),
+    ('⊕', "\\oplus"),
+    ('⇒', "\\Rightarrow"),
+];
 
 /// A first heading, which other judges print themselves, and the rest.
 pub(super) fn split_title(markdown: &str) -> (Option<&str>, &str) {
@@ -14,14 +34,17 @@ pub(super) fn split_title(markdown: &str) -> (Option<&str>, &str) {
     }
 }
 
-pub(super) fn convert(title: &str, markdown: &str) -> String {
+/// `pictures` has a file for each address that can be shown. Any other picture leaves its text.
+pub(super) fn convert(title: &str, markdown: &str, pictures: &HashMap<String, String>) -> String {
     let mut latex = format!("\\problemname{{{}}}\n\n", escaped(title));
     let (mut is_verbatim, mut is_picture, mut is_first_cell) = (false, false, true);
     for event in Parser::new_ext(markdown, Options::ENABLE_MATH | Options::ENABLE_TABLES) {
-        match event {
+        match &event {
             Event::Start(Tag::CodeBlock(_)) => is_verbatim = true,
             Event::End(TagEnd::CodeBlock) => is_verbatim = false,
-            Event::Start(Tag::Image { .. }) => is_picture = true,
+            Event::Start(Tag::Image { dest_url, .. }) => {
+                is_picture = pictures.contains_key(&**dest_url)
+            }
             Event::End(TagEnd::Image) => is_picture = false,
             Event::Start(Tag::TableHead | Tag::TableRow) => is_first_cell = true,
             _ => {}
@@ -29,6 +52,9 @@ pub(super) fn convert(title: &str, markdown: &str) -> String {
         latex += &match event {
             Event::Start(Tag::TableCell) => {
                 if std::mem::take(&mut is_first_cell) { "" } else { " & " }.to_owned()
+            }
+            Event::Start(Tag::Image { dest_url, .. }) if is_picture => {
+                format!("\\includegraphics[width=0.6\\textwidth]{{{}}}", pictures[&*dest_url])
             }
             Event::Start(tag) => opening(&tag),
             Event::End(tag) => closing(tag).to_owned(),
@@ -47,9 +73,6 @@ pub(super) fn convert(title: &str, markdown: &str) -> String {
 
 fn opening(tag: &Tag<'_>) -> String {
     match tag {
-        Tag::Image { dest_url, .. } => {
-            return format!("\\includegraphics[width=0.6\\textwidth]{{{dest_url}}}");
-        }
         Tag::Link { dest_url, .. } => {
             return format!("\\href{{{}}}{{", dest_url.replace('%', "\\%").replace('#', "\\#"));
         }
@@ -93,16 +116,10 @@ fn escaped(text: &str) -> String {
         '\\' => "\\textbackslash{}".to_owned(),
         '^' => "\\textasciicircum{}".to_owned(),
         '~' => "\\textasciitilde{}".to_owned(),
-        '<' | '>' | '×' | '≤' | '≥' => format!(
-            "${}$",
-            match character {
-                '×' => "\\times",
-                '≤' => "\\le",
-                '≥' => "\\ge",
-                '<' => "<",
-                _ => ">",
-            }
-        ),
+        '<' | '>' => format!("${character}$"),
+        _ if let Some((_, command)) = SYMBOLS.iter().find(|(symbol, _)| *symbol == character) => {
+            format!("${command}$")
+        }
         _ => character.to_string(),
     };
     text.chars().map(escape).collect()
@@ -117,6 +134,6 @@ mod tests {
         );
         let expected = "\\problemname{A \\& B}\n\n\\section*{In}\n\n50\\% of \\texttt{\\#\\_} is $a_1$.\n\n\
             \\begin{verbatim}\n#$\n\\end{verbatim}\n\n\\begin{tabular}{ll}\na & b \\\\ \\hline\n1 & \\emph{2} \\\\\n\\end{tabular}\n";
-        assert_eq!(super::convert(title.unwrap(), body), expected);
+        assert_eq!(super::convert(title.unwrap(), body, &[].into()), expected);
     }
 }

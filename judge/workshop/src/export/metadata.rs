@@ -16,7 +16,7 @@ pub(super) fn add(draft: &mut Draft<'_>, time_limit: f64) -> Result<(), Error> {
     let old = problem.metadata()?;
     let mut keys = Map::new();
     keys.insert("problem_format_version".to_owned(), json!(format.name()));
-    let carried = format.choose("uuid author source source_url license rights_owner keywords", "name uuid version credits source license rights_owner keywords embargo_until languages allow_file_writing constants");
+    let carried = format.choose("uuid author source source_url license rights_owner keywords", "name uuid version credits source license rights_owner keywords embargo_until allow_file_writing constants");
     keys.insert("name".to_owned(), json!(problem.title));
     keys.extend(
         carried.split(' ').filter_map(|key| Some((key.to_owned(), converted(&old, key, format)?))),
@@ -38,18 +38,27 @@ pub(super) fn add(draft: &mut Draft<'_>, time_limit: f64) -> Result<(), Error> {
         keys.extend(is_scored.then(|| ("type".to_owned(), json!("scoring"))));
     } else {
         let kinds = [
-            (!is_scored, "pass-fail"),
             (is_scored, "scoring"),
             (has(&"interactive"), "interactive"),
             (problem.max_passes > 1, "multi-pass"),
             (problem.takes_answers, "submit-answer"),
         ];
+        // DOMjudge reads only a string.
+        let kinds = Vec::from_iter(kinds.iter().filter(|(holds, _)| *holds).map(|(_, kind)| *kind));
         keys.insert(
             "type".to_owned(),
-            kinds.iter().filter(|(holds, _)| *holds).map(|(_, kind)| *kind).collect(),
+            json!(if kinds.is_empty() { "pass-fail".to_owned() } else { kinds.join(" ") }),
         );
     }
-
+    if !problem.languages.is_empty() {
+        if format == Format::Legacy {
+            return Err(draft.lacks("`languages`"));
+        }
+        keys.insert(
+            "languages".to_owned(),
+            problem.languages.iter().map(|name| language_code(name)).collect(),
+        );
+    }
     let mut limits =
         json!({"memory": problem.limits.memory_mib, "output": problem.limits.output_mib});
     for (name, own) in
@@ -86,6 +95,17 @@ pub(super) fn add(draft: &mut Draft<'_>, time_limit: f64) -> Result<(), Error> {
     keys.extend(draft.settings.remove(FILE).unwrap_or_default());
     draft.settings.insert(FILE.to_owned(), keys);
     Ok(())
+}
+
+/// The format's code for a language that gridjudge knows by this name.
+pub(super) fn language_code(name: &str) -> &str {
+    match name {
+        "python" | "py" => "python3",
+        "c++" | "cxx" => "cpp",
+        "js" | "node" => "javascript",
+        "matlab" => "octave",
+        code => code,
+    }
 }
 
 /// An old key's value as the new version wants it, so that credit and licence travel along.

@@ -5,10 +5,12 @@ mod data;
 mod latex;
 mod metadata;
 mod scoring;
+mod statement;
+mod svg;
 
 use std::collections::BTreeMap;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use gridjudge_grading::{Content, Error, InputValidators, Problem, files};
 use serde_json::{Map, Value};
@@ -89,7 +91,8 @@ impl<'a> Draft<'a> {
         data::add(&mut draft, &flags)?;
         scoring::add(&mut draft)?;
         metadata::add(&mut draft, time_limit)?;
-        draft.add_statements()?;
+        statement::add(&mut draft)?;
+        draft.add_included()?;
         draft.add_submissions()?;
         for path in InputValidators::paths(problem) {
             draft.add_program(
@@ -98,8 +101,7 @@ impl<'a> Draft<'a> {
             )?;
         }
         let modern_only = ["solution", "generators", "input_visualizer", "output_visualizer"];
-        for folder in ["attachments", "include"].iter().chain(format.choose(&[][..], &modern_only))
-        {
+        for folder in ["attachments"].iter().chain(format.choose(&[][..], &modern_only)) {
             draft.copy_if_present(&problem.root.join(folder), folder)?;
         }
         if problem.has_time_factors() {
@@ -110,41 +112,13 @@ impl<'a> Draft<'a> {
         Ok(draft)
     }
 
-    fn add_statements(&mut self) -> Result<(), Error> {
-        let (statements, folder) =
-            (self.problem.statements(), self.format.choose("problem_statement", "statement"));
-        if let Some(own) = statements
-            .first()
-            .map(|path| files::folder_of(path))
-            .filter(|own| *own != self.problem.root)
+    /// Other judges know each language's folder by the format's code.
+    fn add_included(&mut self) -> Result<(), Error> {
+        for folder in
+            self.problem.include.iter().flat_map(|include| files::children(include)).flatten()
         {
-            self.copy_if_present(own, folder)?;
-        }
-        if statements.is_empty() {
-            self.warnings
-                .push("there is no statement, and other judges may insist on one".to_owned());
-        }
-        for path in &statements {
-            let own = files::name_of(path);
-            self.files.remove(&format!("{folder}/{own}"));
-            let language =
-                own.split('.').nth(1).filter(|_| own.matches('.').count() == 2).unwrap_or("en");
-            let mut bytes = self.read(path)?;
-            let mut extension = files::extension(path);
-            if extension == "md" {
-                let text = gridjudge_puzzles::text::decode(&bytes);
-                let (title, body) = latex::split_title(&text);
-                bytes = self
-                    .format
-                    .choose(
-                        latex::convert(title.unwrap_or(&self.problem.title), body),
-                        body.to_owned(),
-                    )
-                    .into_bytes();
-                extension = self.format.choose("tex", "md").to_owned();
-            }
-            self.files
-                .insert(format!("{folder}/problem.{language}.{extension}"), Content::Bytes(bytes));
+            let name = format!("include/{}", metadata::language_code(&files::name_of(&folder)));
+            self.copy_if_present(&folder, &name)?;
         }
         Ok(())
     }
@@ -202,7 +176,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn read(&self, path: &PathBuf) -> Result<Vec<u8>, Error> {
+    fn read(&self, path: &Path) -> Result<Vec<u8>, Error> {
         let mut bytes = std::fs::read(path).map_err(|cause| Error::in_file(path, cause))?;
         self.problem.fill_constants(&mut bytes);
         Ok(bytes)

@@ -86,17 +86,13 @@ impl<'a> Inputs<'a> {
 
     /// Refuses an input that breaks the puzzle's rules, or to which a validator objects.
     pub fn validate(&self, case: &Case, input: &Content) -> Result<(), Error> {
+        self.problem.require_plain_input(input)?;
+        case.checker.validate_input(input)?;
         let built =
-            self.validators.get_or_init(|| InputValidators::build(self.judge, self.problem));
+            self.validators.get_or_init(|| InputValidators::build_all(self.judge, self.problem));
         let validators = built.as_ref().map_err(Clone::clone)?;
         let objection = validators.objection(&case.validator_arguments, input)?;
-        objection.map_or(Ok(()), |objection| Err(Error::Input(objection)))
-    }
-
-    /// Why each validator that was needed could not run.
-    pub fn unusable_validators(&self) -> &[String] {
-        let built = self.validators.get().and_then(|built| built.as_ref().ok());
-        built.map_or(&[], |validators| &validators.unusable)
+        objection.map_or(Ok(()), |objection| Err(input.error(objection)))
     }
 
     fn own_record(&self, case: &Case) -> Option<&'a Record> {

@@ -39,7 +39,7 @@ impl<'a> Memory<'a> {
             digest.add(&file.name).add(Digest::of(&Content::Raw(file.path))?);
         }
         let key = digest
-            .add(concat!("regen ", env!("CARGO_PKG_VERSION")))
+            .add(concat!("regen of validated inputs ", env!("CARGO_PKG_VERSION")))
             .add(&problem.name)
             .add_value(&(problem.reference_positions, problem.reference_limits))
             .add_value(&matches!(problem.file(&problem.root), Content::Raw(_)))

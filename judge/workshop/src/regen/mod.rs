@@ -4,15 +4,17 @@
 mod inputs;
 mod memory;
 mod records;
+mod undo;
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gridjudge_grading::checker::Checker;
 use gridjudge_grading::problem::Reference;
 use gridjudge_grading::problem::lock::{self, Lock, Record, Standing};
 use gridjudge_grading::{
-    Case, Content, Digest, Error, Examiner, Judge, Outputs, Problem, Question, Verdict,
+    Case, Content, Digest, Error, Examiner, Judge, Outputs, Problem, Question, Verdict, files,
 };
 use gridjudge_puzzles::contest::Author;
 use gridjudge_reference::parallel::in_order;
@@ -21,6 +23,8 @@ use self::inputs::{Input, Inputs};
 use self::memory::Memory;
 pub use self::records::NewRecord;
 use self::records::{Candidate, Offers};
+pub use self::undo::{Undone, undo};
+use crate::transaction::Replacement;
 use crate::{Attempt, BuiltinGenerator, Failure, Solver, Workspace};
 
 /// How `regen` is to work.
@@ -52,8 +56,7 @@ pub struct Proposal {
     pub refused: Vec<(String, String)>,
     /// The cases that [`Effort::drops_unanswered`] removes, each with the cause.
     pub dropped: Vec<(String, String)>,
-    /// Validators that cannot run here.
-    pub warnings: Vec<String>,
+
     /// Set if the lock file differs from this text.
     lock: Option<Edit>,
 }
@@ -94,11 +97,57 @@ impl Proposal {
         self.lock.is_some() || !self.changes.is_empty()
     }
 
-    /// Writes all the inputs, the answers and the lock, or none of them.
+    /// Writes all the inputs, the answers and the lock, or none of them, and keeps what they replace.
     pub fn apply(&self, workspace: &Workspace) -> Result<(), Error> {
-        let edits = self.changes.iter().flat_map(|change| &change.edits).chain(&self.lock);
-        workspace.replace_all(edits.map(|(path, content)| (&**path, content.as_ref())))
+        let edits = Vec::from_iter(self.edits());
+        let kept = undo::keep(workspace.root(), &edits)?;
+        workspace
+            .replace_all(kept.iter().chain(edits.iter().map(|(edit, _)| *edit)).map(replacement))
     }
+
+    /// As [`Proposal::apply`], for a folder that has just been filled and has nothing to lose.
+    pub fn apply_to_new(&self, workspace: &Workspace) -> Result<(), Error> {
+        workspace.replace_all(self.edits().map(|(edit, _)| replacement(edit)))
+    }
+
+    /// Each with whether it is adopted.
+    fn edits(&self) -> impl Iterator<Item = (&Edit, bool)> {
+        let of_cases = self
+            .changes
+            .iter()
+            .flat_map(|change| change.edits.iter().map(|edit| (edit, change.is_adopted)));
+        of_cases.chain(self.lock.iter().map(|edit| (edit, false)))
+    }
+
+    /// An answer that is to stay must not change through a link to one that is replaced.
+    fn detach_links(&mut self, problem: &Problem) {
+        let edited: HashSet<PathBuf> = self.edits().map(|((path, _), _)| path.clone()).collect();
+        let real_folder = |path: &Path| files::folder_of(path).canonicalize().ok();
+        let replaced: HashSet<PathBuf> = edited
+            .iter()
+            .filter_map(|path| Some(real_folder(path)?.join(path.file_name()?)))
+            .collect();
+        let next = |link: &PathBuf| {
+            let target = files::folder_of(link).join(link.read_link().ok()?);
+            Some(real_folder(&target)?.join(target.file_name()?))
+        };
+        for case in problem
+            .cases
+            .iter()
+            .filter(|case| !edited.contains(&case.answer) && case.answer.is_file())
+        {
+            if std::iter::successors(next(&case.answer), next)
+                .any(|target| replaced.contains(&target))
+            {
+                let edit = (case.answer.clone(), Some(Content::Raw(case.answer.clone())));
+                self.changes.push(Change::of(case, DETACHED, vec![edit]));
+            }
+        }
+    }
+}
+
+fn replacement((path, content): &Edit) -> (&Path, Replacement<'_>) {
+    (path, content.as_ref().map_or(Replacement::Nothing, Replacement::File))
 }
 
 /// Makes the listed inputs and runs the reference, calling `progress` after each case.
@@ -149,11 +198,8 @@ pub fn propose(
     if let ControlFlow::Break(failure) = ended {
         return Err(failure);
     }
-    proposal.warnings = regen.inputs.unusable_validators().to_vec();
-    // What was not validated must be done again once it can be.
-    if let Some(memory) = regen.memory.as_ref().filter(|_| proposal.warnings.is_empty()) {
-        memory.keep(&marks)?;
-    }
+    regen.memory.iter().try_for_each(|memory| memory.keep(&marks))?;
+    proposal.detach_links(problem);
     let text = (lock != problem.lock).then(|| Content::Bytes(lock.to_text().into_bytes()));
     proposal.lock = text.map(|text| (problem.root.join(lock::FILE), Some(text)));
     Ok(proposal)
@@ -221,11 +267,16 @@ impl Regen<'_> {
                 refusal,
             )));
         }
+        let answered = self
+            .inputs
+            .validate(case, input)
+            .map_err(Failure::from)
+            .and_then(|()| self.answer(case, input, as_it_stands, offer));
         let mut settled = match command {
-            None => self.answer(case, input, as_it_stands, offer)?,
-            Some(command) => (self.inputs.validate(case, input).map_err(Failure::from))
-                .and_then(|()| self.answer(case, input, as_it_stands, offer))
-                .map_err(|failure| failure.about_made(input, case, command))?,
+            None => answered?,
+            Some(command) => {
+                answered.map_err(|failure| failure.about_made(input, case, command))?
+            }
         };
         if let Some((new, command)) = new.zip(command) {
             let mut edits = settled.change.map(|change| change.edits).unwrap_or_default();
@@ -244,7 +295,6 @@ impl Regen<'_> {
         record: Record,
         offer: Option<Candidate>,
     ) -> Result<Settled, Failure> {
-        case.checker.validate_input(input)?;
         let stored = self.problem.file(&case.answer);
         let old = self.problem.lock.cases.get(&case.name);
         let was_proved = case.answer.is_file()
@@ -271,6 +321,13 @@ impl Regen<'_> {
                 Settled { record: Record { proved, ..record }, change, gave_up }
             }
             Decision::Replace { change, content, proved } => {
+                let printed = |error: Error| {
+                    no_answer(
+                        case,
+                        &error.to_string().replacen("the text", "the reference's output", 1),
+                    )
+                };
+                self.problem.require_plain_answer(case, &content).map_err(printed)?;
                 let compare = || {
                     case.checker.for_stored_answers().compare(&stored, &content, ["stored", "new"])
                 };
@@ -340,6 +397,7 @@ impl Regen<'_> {
 }
 
 const UNLISTED: &str = "removed, since gridjudge.yaml no longer lists it";
+const DETACHED: &str = "the answer was a link to one that changes, and is now a file";
 const STILL_HOLDS: &str = "the input changed, and the answer still holds";
 const NO_FILE: &str = "there was no answer";
 const DIFFERS: &str = "the stored answer differs";

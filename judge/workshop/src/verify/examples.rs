@@ -11,6 +11,7 @@ use gridjudge_grading::{
 
 use super::{Audit, Options};
 use crate::Workspace;
+use crate::transaction::Replacement;
 
 /// An example submission, graded.
 pub struct Graded {
@@ -115,7 +116,8 @@ pub fn store_time_limit(
     let kept = old.lines().filter(|line| !line.starts_with("time_limit:") && *line != "...");
     let text: String =
         kept.map(|line| format!("{line}\n")).chain([format!("time_limit: {seconds}\n")]).collect();
-    workspace.replace_all([(&*path, Some(&Content::Bytes(text.into_bytes())))].into_iter())
+    workspace
+        .replace_all([(&*path, Replacement::File(&Content::Bytes(text.into_bytes())))].into_iter())
 }
 
 fn verdict_of_folder(folder: &str) -> &str {
