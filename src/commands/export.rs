@@ -42,6 +42,7 @@ enum Version {
 
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Failure> {
+        terminal::outlive_reader();
         let refuse =
             |cause: &str| Err(Failure::bad_input(format!("{}: {cause}", self.out.display())));
         if !["zip", "kpp"].contains(&&*files::extension(&self.out)) {

@@ -55,6 +55,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Failure> {
+        if !self.check {
+            terminal::outlive_reader();
+        }
         let judge = self.sandboxing.judge()?;
         let mut problems = Vec::new();
         for argument in &self.problems {

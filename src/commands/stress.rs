@@ -79,6 +79,9 @@ fn seeded_command(line: &str) -> Result<GeneratorCommand, String> {
 
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Failure> {
+        if self.save.is_some() {
+            terminal::outlive_reader();
+        }
         let saved = self.save.as_deref().map(files_to_save).transpose()?;
         let judge = self.sandboxing.judge()?;
         let located = Located::find(&self.problem, judge.cache())?;

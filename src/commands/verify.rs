@@ -39,6 +39,9 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Failure> {
+        if self.write {
+            terminal::outlive_reader();
+        }
         let judge = self.sandboxing.judge()?;
         let mut worst = Status::Yes;
         for argument in &self.problems {

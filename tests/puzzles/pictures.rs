@@ -84,7 +84,7 @@ fn the_pages_of_a_class_play_each_failed_case_also_when_it_is_reused() {
     desk.cases("p", &levels).write("p/gridjudge.yaml", "checker: sokoban");
     desk.write("class/ann.rs", r#"fn main() { println!("1 1\nR") }"#);
     for reused in ["false", "true"] {
-        let run = desk.run("grade p --each class --html class.html --record r --json");
+        let run = desk.run("grade p --each class --html class.html --record r --reveal all --json");
         assert_eq!([run.each("reused"), run.each_case("verdict")], [reused, "AC|WA"]);
         for page in ["class.html", "r/ann.rs/feedback.html"].map(|page| desk.read(page)) {
             let [film] = &films(&page)[..] else { panic!("{page}") };

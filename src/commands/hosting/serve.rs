@@ -59,6 +59,7 @@ enum Who {
 
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Failure> {
+        terminal::outlive_reader();
         let (database, judge) = (self.storage.location()?, self.sandboxing.judge()?);
         let greeting = Greeting {
             is_json: self.logging.is_json(json),

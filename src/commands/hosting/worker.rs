@@ -32,6 +32,7 @@ pub struct Arguments {
 
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Failure> {
+        terminal::outlive_reader();
         let missing = || {
             Failure::bad_input("a worker needs --queue nats://HOST:PORT, the same as its server's")
         };

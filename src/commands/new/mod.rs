@@ -59,6 +59,7 @@ struct Draft {
 
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Failure> {
+        terminal::outlive_reader();
         install::require_vacant(&self.folder)?;
         let judge = self.sandboxing.judge()?;
         let draft = Draft { name: files::name_of(&self.folder), root: judge.cache().new_folder()? };
