@@ -138,7 +138,8 @@ fn advice(tier: Tier, refusals: &[Refusal]) -> Option<&'static str> {
         (Tier::UserNamespaces | Tier::Root, _) => return None,
         (_, None) => "--sandbox, GRIDJUDGE_SANDBOX or --no-isolation rules out the better tiers.",
         (Tier::None, _) => {
-            "Isolation needs Linux 5.13 or later. On Windows use WSL2, and on macOS a Linux container.\n\
+            "Isolation needs Linux 5.12 with namespaces, or 5.19 with Landlock and ptrace.\n\
+             On Windows use WSL2, and on macOS a Linux container.\n\
              --no-isolation runs programs that you trust, with all your own rights."
         }
         (Tier::Landlock, Some(Tier::Root)) => {

@@ -82,10 +82,11 @@ impl<'a> Examiner<'a> {
         let Checker::Custom(custom) = &case.checker else {
             let execution = runner.run_case(case, question.input)?;
             let check = || self.check(Some(case), question, &execution.output, Author::Program);
-            let judgement = execution
+            let mut judgement = execution
                 .failure
                 .clone()
                 .map_or_else(check, |failure| case.worth.apply(failure, None));
+            execution.explain(&mut judgement, false);
             return Ok((CaseResult::new(case, judgement).measured(&execution), execution.output));
         };
         let (mut feedback, mut next_input) = (Feedback::new(), None);
@@ -106,6 +107,7 @@ impl<'a> Examiner<'a> {
                 Some(input) => (feedback, next_input) = (ruling.feedback, Some(input)),
                 None => {
                     result.judgement = case.worth.apply(ruling.judgement, ruling.score);
+                    execution.explain(&mut result.judgement, custom.interactor.is_some());
                     return Ok((result, execution.output));
                 }
             }
@@ -157,6 +159,15 @@ impl<'a> Examiner<'a> {
             (Verdict::AC, Some(failure)) => Err(failure),
             _ => Err(ruling.judgement),
         })
+    }
+
+    /// The hashes of the sources that its programs were built from.
+    pub(crate) fn digests(&self) -> Vec<&str> {
+        let all = self
+            .programs()
+            .into_iter()
+            .flat_map(|built| built.checkers.iter().chain(&built.interactor).chain(&built.grader));
+        all.map(|helper| &*helper.digest).collect()
     }
 
     /// The package's own grader, if it has one.
@@ -216,7 +227,8 @@ impl<'a> Examiner<'a> {
         let nothing = Content::Bytes(Vec::new());
         let stdin = if custom.protocol == Protocol::Icpc { output } else { &nothing };
         let mut last: Option<Ruling> = None;
-        for checker in &self.programs()?.checkers {
+        let checkers = self.programs()?.checkers.iter().zip(&custom.checkers);
+        for (checker, _) in checkers.filter(|(_, path)| custom.uses(path)) {
             let outcome = checker.run_task(&custom.task(files, Some(output), feedback), stdin)?;
             let mut ruling = custom.ruling(&checker.name, outcome);
             if ruling.judgement.verdict != Verdict::AC {

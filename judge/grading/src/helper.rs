@@ -15,6 +15,7 @@ use gridjudge_sandbox::{Command, End, Exceeded, Role, Run, Sandbox, remove_tree}
 
 use crate::build::Context;
 use crate::cache::Temporary;
+use crate::runner::undisturbed;
 use crate::{Content, Error, Judge, Limits, Problem, Program, Source, Spool, Unbuilt, files};
 
 /// The folder on the desk whose files are collected after a run.
@@ -117,11 +118,19 @@ impl Helper<'_> {
     }
 
     pub(crate) fn run_task(&self, task: &Task<'_>, input: &Content) -> Result<Outcome, Error> {
-        let (mut desk, command) = self.prepare(task, Duration::ZERO)?;
-        let mut output = Spool::new(self.judge.cache().scratch());
-        let mut input = input.open().map_err(|cause| input.error(cause))?;
-        let run = desk.sandbox.run(&command, &mut input, &mut output)?;
-        Ok(Outcome { output: output.finish(), ..self.collect(desk, &run)? })
+        let (run, (desk, output)) = undisturbed(Role::Build, || {
+            let (mut desk, command) = self.prepare(task, Duration::ZERO)?;
+            let mut output = Spool::new(self.judge.cache().scratch());
+            let mut input = input.open().map_err(|cause| input.error(cause))?;
+            let run = desk.sandbox.run(&command, &mut input, &mut output);
+            Ok((run.inspect_err(|_| self.close_idle_desks())?, (desk, output.finish())))
+        })?;
+        Ok(Outcome { output, ..self.collect(desk, &run)? })
+    }
+
+    /// For when a sandbox has failed: what ended it may have ended the idle ones too.
+    pub(crate) fn close_idle_desks(&self) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     /// Lays out a desk for one run, which may spend `waiting` on another program.

@@ -6,10 +6,12 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::{Mutex, OnceLock, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-use gridjudge_sandbox::{Command, Refusal, Role, Sandbox, Spec, Tier};
+use gridjudge_puzzles::text::printable;
+use gridjudge_sandbox::{Command, Refusal, Role, Run, Sandbox, Spec, Tier};
 
 use crate::checker::{Checker, TokenRules};
 use crate::language::{Language, Languages};
+use crate::runner::undisturbed;
 use crate::{Cache, Content, Error, Limits, Runner, Source, Unbuilt, Verdict};
 
 /// After this long a failed language is tried again, since a server outlives a full disk.
@@ -141,6 +143,26 @@ impl Judge {
             judgement if judgement.verdict == Verdict::AC => Ok(()),
             judgement => Err(broken(judgement)),
         }
+    }
+
+    /// Runs a compiler in `folder`, with the command that `command` makes for the folder's name
+    /// inside. Gives the run, and all that it printed with that name left out.
+    pub(crate) fn run_build(
+        &self,
+        folder: &Path,
+        exposed: &[PathBuf],
+        command: impl Fn(&Path) -> Result<Command, Error>,
+    ) -> Result<(Run, String), Error> {
+        undisturbed(Role::Build, || {
+            let mut sandbox =
+                self.open_sandbox(Role::Build, folder.to_owned(), exposed.to_vec())?;
+            let (command, mut printed) = (command(sandbox.program_dir())?, Vec::new());
+            let _share = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+            let run = sandbox.run(&command, &mut std::io::empty(), &mut printed)?;
+            let text = printable(&[&run.stderr[..], &printed].concat())
+                .replace(&format!("{}/", sandbox.program_dir().display()), "");
+            Ok((run, text))
+        })
     }
 
     pub(crate) fn open_sandbox(

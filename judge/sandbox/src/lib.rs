@@ -19,6 +19,7 @@ pub use linux::Sandbox;
 #[cfg(not(target_os = "linux"))]
 pub use portable::Sandbox;
 pub use request::{
-    Command, Conversation, End, Error, Exceeded, Limits, MAX_THREADS, Role, Run, Spec,
+    Command, Conversation, Disturbance, End, Error, Exceeded, Limits, MAX_THREADS, Refused, Role,
+    Run, Spec,
 };
 pub use tier::{Refusal, Tier};

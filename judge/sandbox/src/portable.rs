@@ -88,7 +88,15 @@ impl Sandbox {
         while let count @ 1.. = stderr.read(&mut chunk)? {
             capture.push(&chunk[..count]);
         }
-        Ok(Run { end: end?, cpu: wall, wall, memory_bytes: 0, stderr: capture.into_bytes() })
+        Ok(Run {
+            end: end?,
+            cpu: wall,
+            wall,
+            memory_bytes: 0,
+            refused: Default::default(),
+            disturbance: None,
+            stderr: capture.into_bytes(),
+        })
     }
 }
 

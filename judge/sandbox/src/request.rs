@@ -15,7 +15,8 @@ pub enum Role {
     /// Starts in the program's folder, may write there, and may start processes: a compiler, or a
     /// problem's own program.
     Build,
-    /// Starts in an empty scratch folder, writes only there, and may start threads only.
+    /// Starts in an empty scratch folder, writes only there and in its own `/tmp` and `/dev/shm`,
+    /// and may start threads only.
     Run,
 }
 
@@ -51,7 +52,8 @@ pub struct Command {
     pub arguments: Vec<String>,
     /// The whole environment, but for `HOME` and `TMPDIR`, which name the scratch folder.
     pub environment: Vec<(String, String)>,
-    /// Files and folders that it can read, and that appear in the scratch folder as links.
+    /// Files and folders that it can read, and that appear in the scratch folder: small files as
+    /// copies, and the rest as links.
     pub at_hand: Vec<PathBuf>,
     /// When to end it.
     pub limits: Limits,
@@ -62,7 +64,7 @@ pub struct Command {
 pub struct Limits {
     /// User and system time, over all threads.
     pub cpu: Duration,
-    /// Time on the clock.
+    /// Time on the clock, less that in which an interactor thinks or the machine stands still.
     pub wall: Duration,
     /// Resident size.
     pub memory_bytes: u64,
@@ -101,6 +103,24 @@ pub enum End {
     Stopped(Exceeded),
 }
 
+/// The forbidden things that a run asked for. It may have done without them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Refused {
+    /// A child process.
+    pub process: bool,
+    /// A network socket.
+    pub socket: bool,
+}
+
+/// What struck a run from outside, so that its end says nothing about the program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Disturbance {
+    /// This signal, which neither the sandbox nor the program sent.
+    Killed(i32),
+    /// The program or the judge was kept from running.
+    Stalled,
+}
+
 /// A finished run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
@@ -108,10 +128,14 @@ pub struct Run {
     pub end: End,
     /// User and system time.
     pub cpu: Duration,
-    /// Time on the clock.
+    /// Time on the clock, as [`Limits::wall`] counts it.
     pub wall: Duration,
     /// Peak resident size; 0 where the system does not tell.
     pub memory_bytes: u64,
+    /// What it was refused.
+    pub refused: Refused,
+    /// Set if it is not to blame for how it ended.
+    pub disturbance: Option<Disturbance>,
     /// The start and the end of standard error: 64 KiB at most.
     #[serde(skip)]
     pub stderr: Vec<u8>,
@@ -123,7 +147,7 @@ pub struct Conversation {
     pub program: Run,
     /// The interactor's side.
     pub interactor: Run,
-    /// The interactor ended without having met the end of its input.
+    /// The interactor ended without having met the program's end.
     pub interactor_first: bool,
 }
 

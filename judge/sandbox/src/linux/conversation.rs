@@ -1,16 +1,18 @@
 //! Runs a program and an interactor, each in its own sandbox, with their streams crossed.
 //!
 //! The judge keeps a copy of every pipe's ends. So neither side meets the end of its input before
-//! the other's end is on record, and neither is killed for writing to a side that has gone.
+//! the other's end is on record, and neither is killed for writing to a side that has gone. A side
+//! that closes its output and lives on is reported by its launcher, and then the copy goes too.
 
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::event::{PollFd, PollFlags};
 use rustix::fs::Mode;
 use rustix::pipe::PipeFlags;
 
-use super::protocol::Order;
+use super::protocol::{Order, Part, Report};
+use super::pulse::Pulse;
 use super::{Sandbox, pipe};
 use crate::capture::Capture;
 use crate::request::Step;
@@ -20,11 +22,14 @@ use crate::{Command, Conversation, End, Error, Exceeded, Run};
 /// failed. Without this, a wrong move just before a crash would get either verdict, by chance.
 const GRACE: Duration = Duration::from_millis(500);
 
+/// The most that an ordinary user may ask for. Both sides can then say much before either listens.
+const PIPE_BYTES: usize = 1 << 20;
+
 struct Side<'a> {
     sandbox: &'a mut Sandbox,
     /// The reading end of its input, which we drain once it has ended.
     input: Option<OwnedFd>,
-    /// The writing end of its output, which we close once it has ended.
+    /// The writing end of its output, which we close once it has ended or closed its own.
     output: Option<OwnedFd>,
     stderr: Option<OwnedFd>,
     capture: Capture,
@@ -44,19 +49,32 @@ impl Sandbox {
     ) -> Result<Conversation, Error> {
         let (to_program, from_interactor) = shared_pipe()?;
         let (to_interactor, from_program) = shared_pipe()?;
-        let mut interactor =
-            Side::start(sandbox, interactor_command, to_interactor, from_interactor)?;
-        let mut program = Side::start(self, command, to_program, from_program)?;
+        let mut interactor = Side::start(
+            sandbox,
+            interactor_command,
+            Part::Interactor,
+            to_interactor,
+            from_interactor,
+        )?;
+        let mut program = Side::start(self, command, Part::Program, to_program, from_program)?;
         let (mut interactor_first, mut is_stopped, mut close_at) = (false, false, None::<Instant>);
-        let mut had_unread = false;
+        let (mut had_unread, mut pulse) = (false, Pulse::new());
         while program.run.is_none() || interactor.run.is_none() {
             let patience = close_at.map(|time| time.saturating_duration_since(Instant::now()));
-            let [for_interactor, for_program] = wait([&interactor, &program], patience)?;
-            if interactor.serve(for_interactor)?.is_some() {
-                interactor_first = program.output.is_some();
-                interactor.output = None;
+            let [for_interactor, for_program] =
+                wait([&interactor, &program], &mut pulse, patience)?;
+            match interactor.serve(for_interactor)? {
+                Some(Report::Ended(run)) => {
+                    interactor_first = program.output.is_some() || program.run.is_none();
+                    (interactor.run, interactor.output) = (Some(run), None);
+                }
+                Some(Report::Busy(time)) if program.run.is_none() => {
+                    program.sandbox.channel.send(&Order::Excuse(time), &[])?;
+                }
+                _ => {}
             }
-            if let Some(end) = program.serve(for_program)? {
+            if let Some(Report::Ended(run)) = program.serve(for_program)? {
+                let end = program.run.insert(run).end;
                 let grace = if end == End::Exited(0) { Duration::ZERO } else { GRACE };
                 close_at = Some(Instant::now() + grace);
                 had_unread = !grace.is_zero() && interactor.has_unread();
@@ -77,7 +95,8 @@ impl Sandbox {
             }
         }
         let is_flooding = interactor.drained > command.limits.output_bytes;
-        let (mut program, interactor) = (program.finish(), interactor.finish());
+        let (mut program, interactor) =
+            (pulse.review(program.finish()), pulse.review(interactor.finish()));
         if is_flooding {
             program.end = End::Stopped(Exceeded::Output);
         }
@@ -89,12 +108,13 @@ impl<'a> Side<'a> {
     fn start(
         sandbox: &'a mut Sandbox,
         command: &Command,
+        part: Part,
         input: OwnedFd,
         output: OwnedFd,
     ) -> Result<Self, Error> {
         let (stderr, stderr_end) = pipe().step("making a pipe")?;
         let streams = [input.as_fd(), output.as_fd(), stderr_end.as_fd()];
-        sandbox.channel.send(&Order::Run(command.clone()), &streams)?;
+        sandbox.channel.send(&Order::Run(command.clone(), part), &streams)?;
         let [input, output, stderr] = [input, output, stderr].map(Some);
         Ok(Self {
             sandbox,
@@ -107,11 +127,11 @@ impl<'a> Side<'a> {
         })
     }
 
-    /// Reads what [`wait`] found, and tells how it ended if it just has.
+    /// Reads what [`wait`] found, and gives the launcher's report if there is one.
     fn serve(
         &mut self,
         [has_replied, has_stderr, has_input]: [bool; 3],
-    ) -> Result<Option<End>, Error> {
+    ) -> Result<Option<Report>, Error> {
         if has_stderr {
             self.read_stderr();
         }
@@ -121,10 +141,11 @@ impl<'a> Side<'a> {
                 _ => self.input = None,
             }
         }
-        if has_replied {
-            return Ok(Some(self.run.insert(self.sandbox.channel.reply()?).end));
+        let report = has_replied.then(|| self.sandbox.channel.reply()).transpose()?;
+        if let Some(Report::ClosedOutput) = report {
+            self.output = None;
         }
-        Ok(None)
+        Ok(report)
     }
 
     fn has_unread(&self) -> bool {
@@ -134,12 +155,7 @@ impl<'a> Side<'a> {
     }
 
     fn read_stderr(&mut self) {
-        let read =
-            self.stderr.as_ref().map(|pipe| rustix::io::read(pipe, &mut self.sandbox.buffer[..]));
-        match read {
-            Some(Ok(count @ 1..)) => self.capture.push(&self.sandbox.buffer[..count]),
-            _ => self.stderr = None,
-        }
+        self.stderr.take_if(|pipe| !self.sandbox.read_some(pipe, &mut self.capture));
     }
 
     fn finish(mut self) -> Run {
@@ -151,7 +167,11 @@ impl<'a> Side<'a> {
 }
 
 /// For each side: whether its launcher, its standard error and its abandoned input have something.
-fn wait(sides: [&Side<'_>; 2], patience: Option<Duration>) -> Result<[[bool; 3]; 2], Error> {
+fn wait(
+    sides: [&Side<'_>; 2],
+    pulse: &mut Pulse,
+    patience: Option<Duration>,
+) -> Result<[[bool; 3]; 2], Error> {
     let sources = sides.map(|side| {
         let input = side.input.as_ref().filter(|_| side.run.is_some());
         let launcher = side.run.is_none().then(|| side.sandbox.channel.as_fd());
@@ -160,9 +180,7 @@ fn wait(sides: [&Side<'_>; 2], patience: Option<Duration>) -> Result<[[bool; 3];
     let open = sources.iter().flatten().flatten();
     let mut polled: Vec<PollFd<'_>> =
         open.map(|fd| PollFd::from_borrowed_fd(*fd, PollFlags::IN)).collect();
-    let timeout = patience.and_then(|patience| Timespec::try_from(patience).ok());
-    rustix::io::retry_on_intr(|| poll(&mut polled, timeout.as_ref()))
-        .step("waiting for the programs")?;
+    pulse.wait(&mut polled, patience)?;
     let mut ready = polled.iter().map(|entry| !entry.revents().is_empty());
     Ok(sources.map(|side| side.map(|source| source.is_some() && ready.next() == Some(true))))
 }
@@ -171,5 +189,7 @@ fn wait(sides: [&Side<'_>; 2], patience: Option<Duration>) -> Result<[[bool; 3];
 fn shared_pipe() -> Result<(OwnedFd, OwnedFd), Error> {
     let (reader, writer) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC).step("making a pipe")?;
     rustix::fs::fchmod(&writer, Mode::from_raw_mode(0o666)).step("opening a pipe to all")?;
+    // A user who is over the kernel's quota for pipes keeps the usual size.
+    let _ = rustix::pipe::fcntl_setpipe_size(&writer, PIPE_BYTES);
     Ok((reader, writer))
 }

@@ -1,30 +1,33 @@
 //! The Linux sandbox. Three processes take part:
 //!
 //! - The **judge** holds the test data. It sends commands with their three streams over a socket,
-//!   and drains the output pipes. Its side is this file.
+//!   and drains standard error. Its side is this file.
 //! - The **launcher** is this executable started afresh, so that it is small and has one thread:
 //!   Linux charges a parent's resident memory to its child's peak. It sets up the isolation once,
 //!   then starts, watches and reaps one program at a time. With namespaces it is their PID 1, so
 //!   its death ends everything. When the socket closes it kills the program and leaves.
-//! - The **program** confines itself between `clone` and `execve`.
+//! - The **program** confines itself between `clone` and `execve`. Its seccomp filter hands some
+//!   calls to the launcher: those that are refused, and under Landlock all that name a file.
 
 mod conversation;
 mod launcher;
 mod protocol;
+mod pulse;
 mod view;
 
 use std::fs::File;
-use std::io::{self, Read, Seek, Write};
-use std::os::fd::{AsFd, OwnedFd};
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd};
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
-use rustix::event::{PollFd, PollFlags, poll};
+use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
-use rustix::io::Errno;
 use rustix::pipe::PipeFlags;
 
-use self::protocol::{Channel, Order, Setup};
+use self::protocol::{Channel, Order, Part, Report, Setup};
+use self::pulse::Pulse;
 use self::view::View;
 use crate::capture::Capture;
 use crate::request::Step;
@@ -35,7 +38,7 @@ pub struct Sandbox {
     launcher: Child,
     channel: Channel,
     role: Role,
-    /// The mount point of the new root, or without namespaces the scratch folder's parent.
+    /// The mount point of the new root, or without namespaces the home of the scratch folders.
     own_dir: PathBuf,
     program_dir: PathBuf,
     /// The folder that the sandbox's uid has on loan for a build.
@@ -93,60 +96,55 @@ impl Sandbox {
         output: &mut dyn Write,
     ) -> Result<Run, Error> {
         let stdin = sealed_copy(input).step("preparing the input")?;
-        let (stdout, stdout_end) = pipe().step("making a pipe")?;
+        // Runtimes treat a pipe differently: Node drops what it could not write before its exit.
+        let stdout = memory_file("output").step("making the output's file")?;
         let (stderr, stderr_end) = pipe().step("making a pipe")?;
-        let streams = [stdin.as_fd(), stdout_end.as_fd(), stderr_end.as_fd()];
-        self.channel.send(&Order::Run(command.clone()), &streams)?;
-        drop((stdin, stdout_end, stderr_end));
+        let streams = [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()];
+        self.channel.send(&Order::Run(command.clone(), Part::Alone), &streams)?;
 
-        let mut pipes = [Some(stdout), Some(stderr)];
-        let (mut printed, mut capture) = (0, Capture::default());
-        let mut flooded = false;
-        let mut finished: Option<Run> = None;
-        loop {
-            // Once the program has ended, only what it left in the pipes remains.
-            let [replied, ready @ ..] = match finished {
-                Some(_) => [false, true, true],
-                None => self.wait(&pipes)?,
-            };
-            for (index, pipe) in pipes.iter_mut().enumerate().filter(|(index, _)| ready[*index]) {
-                let Some(open) = pipe else { continue };
-                match rustix::io::read(open, &mut self.buffer[..]) {
-                    Err(Errno::AGAIN | Errno::INTR) if finished.is_none() => {}
-                    Ok(0) | Err(_) => *pipe = None,
-                    Ok(count) if index == 1 => capture.push(&self.buffer[..count]),
-                    Ok(count) => {
-                        let room = command.limits.output_bytes.saturating_sub(printed);
-                        let kept = &self.buffer[..room.min(count as u64) as usize];
-                        output.write_all(kept).step("keeping the output")?;
-                        printed += count as u64;
-                    }
-                }
+        let limit = command.limits.output_bytes;
+        let counts_stderr = self.role == Role::Build;
+        let (mut capture, mut pulse, mut is_stopped) = (Capture::default(), Pulse::new(), false);
+        let run = loop {
+            let sources = [self.channel.as_fd(), stderr.as_fd()];
+            let mut polled = sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+            pulse.wait(&mut polled, None)?;
+            let [has_replied, has_stderr] = polled.map(|entry| !entry.revents().is_empty());
+            if has_stderr {
+                self.read_some(&stderr, &mut capture);
             }
-            let counted = printed + if self.role == Role::Build { capture.total() } else { 0 };
-            if counted > command.limits.output_bytes && !std::mem::replace(&mut flooded, true) {
+            if counts_stderr && capture.total() > limit && !std::mem::replace(&mut is_stopped, true)
+            {
                 self.channel.send(&Order::StopForOutput, &[])?;
             }
-            if replied {
-                finished = Some(self.channel.reply()?);
+            if has_replied && let Report::Ended(run) = self.channel.reply()? {
+                break pulse.review(run);
             }
-            if let Some(run) = finished.take_if(|_| flooded || pipes.iter().all(Option::is_none)) {
-                let end = if flooded { End::Stopped(Exceeded::Output) } else { run.end };
-                return Ok(Run { end, stderr: capture.into_bytes(), ..run });
-            }
-        }
+        };
+        while self.read_some(&stderr, &mut capture) {}
+        let printed = self.copy_out(&stdout, limit, output).step("keeping the output")?;
+        let is_flood = printed + if counts_stderr { capture.total() } else { 0 } > limit;
+        let end = if is_flood { End::Stopped(Exceeded::Output) } else { run.end };
+        Ok(Run { end, stderr: capture.into_bytes(), ..run })
     }
 
-    /// Waits until the launcher or a pipe has something, and tells which do.
-    fn wait(&self, pipes: &[Option<OwnedFd>; 2]) -> Result<[bool; 3], Error> {
-        // A closed pipe's place is taken by the socket, which wakes us no more often.
-        let socket = self.channel.as_fd();
-        let [stdout, stderr] =
-            pipes.each_ref().map(|pipe| pipe.as_ref().map_or(socket, AsFd::as_fd));
-        let mut polled =
-            [socket, stdout, stderr].map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-        rustix::io::retry_on_intr(|| poll(&mut polled, None)).step("waiting for the program")?;
-        Ok(polled.map(|entry| !entry.revents().is_empty()))
+    /// Tells whether the pipe had anything.
+    fn read_some(&mut self, pipe: &OwnedFd, capture: &mut Capture) -> bool {
+        let count = rustix::io::read(pipe, &mut self.buffer[..]).unwrap_or(0);
+        capture.push(&self.buffer[..count]);
+        count > 0
+    }
+
+    /// Copies at most `limit` bytes, and gives the file's whole size.
+    fn copy_out(&mut self, file: &File, limit: u64, output: &mut dyn Write) -> io::Result<u64> {
+        let size = file.metadata()?.len();
+        let kept = size.min(limit);
+        for offset in (0..kept).step_by(self.buffer.len()) {
+            let count = (kept - offset).min(self.buffer.len() as u64) as usize;
+            file.read_exact_at(&mut self.buffer[..count], offset)?;
+            output.write_all(&self.buffer[..count])?;
+        }
+        Ok(size)
     }
 }
 
@@ -162,27 +160,27 @@ impl Drop for Sandbox {
     }
 }
 
+fn memory_file(name: &str) -> io::Result<File> {
+    Ok(rustix::fs::memfd_create(name, MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
+}
+
 /// An in-memory file, so that seeking and `mmap` work and the original cannot be changed.
 fn sealed_copy(input: &mut dyn Read) -> io::Result<File> {
-    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
-    let mut file = io::BufWriter::with_capacity(
-        64 << 10,
-        File::from(rustix::fs::memfd_create("input", flags)?),
-    );
+    let mut file = io::BufWriter::with_capacity(64 << 10, memory_file("input")?);
     io::copy(input, &mut file)?;
-    let mut file = file.into_inner()?;
+    let file = file.into_inner()?;
     rustix::fs::fcntl_add_seals(
         &file,
         SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK | SealFlags::SEAL,
     )?;
-    file.rewind()?;
-    Ok(file)
+    // Before Linux 6.7, a shared mapping of a sealed file needs a descriptor that cannot write.
+    File::open(format!("/proc/self/fd/{}", file.as_raw_fd()))
 }
 
 fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     let (reader, writer) = rustix::pipe::pipe_with(PipeFlags::CLOEXEC)?;
     rustix::fs::fcntl_setfl(&reader, OFlags::NONBLOCK)?;
-    // Lets a program under another uid open /dev/stdout.
+    // Lets a program under another uid open /dev/stderr.
     rustix::fs::fchmod(&writer, Mode::from_raw_mode(0o622))?;
     Ok((reader, writer))
 }

@@ -1,12 +1,13 @@
 //! What the judge and its launcher say to each other, as JSON packets on a Unix socket.
 //!
-//! The judge sends one [`Setup`], then [`Order`]s. The launcher answers the setup and each
-//! `Order::Run` with one `Result`.
+//! The judge sends one [`Setup`], then [`Order`]s. The launcher answers the setup with one
+//! `Result`, and each `Order::Run` with `Result`s of [`Report`]s, of which the last is `Ended`.
 
 use std::io::{IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::PathBuf;
+use std::time::Duration;
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use super::view::View;
 use crate::request::Step;
-use crate::{Command, Error, Role, Tier};
+use crate::{Command, Error, Role, Run, Tier};
 
 const MAX_PACKET: usize = 192 << 10;
 const STREAMS_SPACE: usize = rustix::cmsg_space!(ScmRights(3));
@@ -37,9 +38,31 @@ pub(super) struct Setup {
 #[derive(Serialize, Deserialize)]
 pub(super) enum Order {
     /// Comes with the three standard streams.
-    Run(Command),
+    Run(Command, Part),
     /// Ignored if the run has ended meanwhile.
     StopForOutput,
+    /// Takes so much off the run's clock. Ignored if the run has ended meanwhile.
+    Excuse(Duration),
+}
+
+/// What a run's standard input and output are.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Part {
+    /// Files.
+    Alone,
+    /// Pipes to an interactor.
+    Program,
+    /// Pipes to a program.
+    Interactor,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Report {
+    /// The interactor has spent so much more time on something else than waiting for the program.
+    Busy(Duration),
+    /// One side of a conversation has closed its output, and lives on.
+    ClosedOutput,
+    Ended(Run),
 }
 
 pub(super) struct Channel {

@@ -9,6 +9,16 @@ use crate::Spec;
 
 pub(super) const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 
+/// Where programs and libraries put scratch files and semaphores. Each run has its own.
+pub(super) const SHARED_FOLDERS: [&str; 2] = ["/tmp", "/dev/shm"];
+
+const STREAM_LINKS: [(&str, &str); 4] = [
+    ("/dev/fd", "/proc/self/fd"),
+    ("/dev/stdin", "/proc/self/fd/0"),
+    ("/dev/stdout", "/proc/self/fd/1"),
+    ("/dev/stderr", "/proc/self/fd/2"),
+];
+
 const SYSTEM_FOLDERS: [&str; 7] =
     ["/usr", "/bin", "/lib", "/lib32", "/lib64", "/nix/store", "/gnu/store"];
 
@@ -53,6 +63,7 @@ impl View {
             }
         }
         view.links = exposed.into_iter().filter(|(name, real)| name != real).collect();
+        view.links.extend(STREAM_LINKS.map(|(name, target)| (name.into(), target.into())));
         view
     }
 
@@ -78,7 +89,7 @@ impl View {
         trees
     }
 
-    fn is_readable(&self, path: &Path) -> bool {
+    pub fn is_readable(&self, path: &Path) -> bool {
         self.rules
             .iter()
             .rfind(|(rule, _)| path.starts_with(rule))

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{
     BPF_ABS, BPF_ALU, BPF_AND, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W,
@@ -25,7 +26,10 @@ pub(super) const OWN_PID: u32 = 0x7ead_beef;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Action {
     Allow,
+    /// With 0, the call does nothing and succeeds.
     Fail(i32),
+    /// The launcher decides.
+    Ask,
     /// Tests the low 32 bits of an argument, under a mask, against some values.
     Test {
         argument: u32,
@@ -39,11 +43,12 @@ pub(super) enum Action {
 pub(super) struct Filter {
     program: Vec<sock_filter>,
     own_pid_at: Vec<usize>,
+    flags: libc::c_ulong,
 }
 
 impl Filter {
     /// Calls that the policy does not name fail with ENOSYS, so that libraries try older ones.
-    pub fn compile(policy: BTreeMap<u32, Action>) -> Self {
+    pub fn compile(policy: BTreeMap<u32, Action>, flags: libc::c_ulong) -> Self {
         let unknown = Action::Fail(libc::ENOSYS);
         let past_last = policy.keys().next_back().map_or(0, |last| last + 1);
         let mut ranges: Vec<_> =
@@ -54,10 +59,12 @@ impl Filter {
         program.push(load(0));
         program.extend(search(&ranges));
         let own_pid_at = (0..program.len()).filter(|&index| program[index].k == OWN_PID).collect();
-        Self { program, own_pid_at }
+        // Without SPEC_ALLOW, older kernels slow the program down with speculation barriers.
+        Self { program, own_pid_at, flags: libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW | flags }
     }
 
-    pub fn install(&mut self) -> io::Result<()> {
+    /// Gives the descriptor on which calls arrive, if the flags ask for one.
+    pub fn install(&mut self) -> io::Result<Option<OwnedFd>> {
         if ARCHITECTURE.is_none() {
             return Err(io::Error::other("only x86-64 and AArch64 are supported"));
         }
@@ -65,19 +72,19 @@ impl Filter {
         self.own_pid_at.iter().for_each(|&index| self.program[index].k = pid);
         let program =
             libc::sock_fprog { len: self.program.len() as u16, filter: self.program.as_mut_ptr() };
-        // Without SPEC_ALLOW, older kernels slow the program down with speculation barriers.
-        let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: `program` points to `len` instructions, which the kernel copies during the call.
         match unsafe {
             libc::syscall(
                 libc::SYS_seccomp,
                 libc::SECCOMP_SET_MODE_FILTER,
-                flags,
+                self.flags,
                 &raw const program,
             )
         } {
-            0 => Ok(()),
-            _ => Err(io::Error::last_os_error()),
+            ..0 => Err(io::Error::last_os_error()),
+            _ if self.flags & libc::SECCOMP_FILTER_FLAG_NEW_LISTENER == 0 => Ok(None),
+            // SAFETY: with that flag, the result is a new descriptor that nothing else owns.
+            listener => Ok(Some(unsafe { OwnedFd::from_raw_fd(listener as i32) })),
         }
     }
 }
@@ -102,9 +109,11 @@ fn act(action: &Action) -> Vec<sock_filter> {
     match action {
         Action::Allow => vec![statement(BPF_RET, libc::SECCOMP_RET_ALLOW)],
         Action::Fail(errno) => vec![statement(BPF_RET, libc::SECCOMP_RET_ERRNO | *errno as u32)],
+        Action::Ask => vec![statement(BPF_RET, libc::SECCOMP_RET_USER_NOTIF)],
         Action::Test { argument, mask, values, matched, otherwise } => {
             let otherwise = act(otherwise);
-            let mut code = vec![load(16 + 8 * argument), statement(BPF_ALU | BPF_AND, *mask)];
+            let mut code = vec![load(16 + 8 * argument)];
+            code.extend((*mask != !0).then(|| statement(BPF_ALU | BPF_AND, *mask)));
             for (index, &value) in values.iter().enumerate() {
                 let distance = values.len() - index - 1 + otherwise.len();
                 code.push(jump(BPF_JEQ, value, distance.try_into().expect("tests are short"), 0));

@@ -1,71 +1,53 @@
 //! What a new process does to itself before it executes the program.
 
 use std::os::fd::OwnedFd;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use landlock::{
-    ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreatedAttr,
-    RulesetError, RulesetStatus, Scope,
-};
+use libc::{SECCOMP_FILTER_FLAG_NEW_LISTENER, SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV};
 use rustix::process::{self, Gid, Resource, Rlimit, Signal, Uid};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use super::bpf::Filter;
-use super::syscalls;
+use super::rights::Rights;
+use super::syscalls::{self, Pass, Supervision};
 use crate::linux::protocol::Setup;
-use crate::linux::view::DEVICES;
 use crate::request::Step;
 use crate::{Error, Limits, MAX_THREADS, Role, Tier};
-
-/// The newest set of Landlock rights that we ask for. An older kernel enforces those that it has,
-/// and seccomp covers the rest.
-const LANDLOCK: ABI = ABI::V6;
-
-/// What runtimes read about the machine. `/proc/self` is resolved by each new process.
-const MACHINE_FACTS: [&str; 5] =
-    ["/proc/self", "/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"];
 
 pub(super) struct Confinement {
     tier: Tier,
     role: Role,
     uid: Option<u32>,
-    grants: Vec<(PathBuf, BitFlags<AccessFs>)>,
+    rights: Option<Rights>,
     filter: Filter,
+    /// The largest stack that the kernel will reserve for a thread, if it reserves freely.
+    max_stack: Option<u64>,
 }
 
 impl Confinement {
-    pub fn new(setup: &Setup, scratch: &Path) -> Self {
+    /// Under Landlock this binds the launcher too, which then has no more rights than a program.
+    pub fn new(setup: &Setup, pass: Pass) -> Result<Self, Error> {
         let Setup { tier, role, uid, .. } = *setup;
-        let mut grants = Vec::new();
-        if tier == Tier::Landlock {
-            let read = AccessFs::from_read(LANDLOCK);
-            let special =
-                AccessFs::MakeChar | AccessFs::MakeBlock | AccessFs::MakeSock | AccessFs::IoctlDev;
-            let write = AccessFs::from_all(LANDLOCK) & !special;
-            grants.extend(setup.view.whole_trees().into_iter().map(|tree| (tree, read)));
-            grants.extend(MACHINE_FACTS.map(|path| (path.into(), read)));
-            grants.extend(
-                DEVICES.map(|path| (path.into(), AccessFs::ReadFile | AccessFs::WriteFile)),
-            );
-            grants.push((scratch.to_owned(), write));
-            grants.push((setup.program.clone(), if role == Role::Build { write } else { read }));
+        let max_stack = max_stack();
+        let rights = (tier == Tier::Landlock).then(|| Rights::new(setup)).transpose()?;
+        let (supervision, flags) = match &rights {
+            // Without this flag, a signal could restart a call that the broker has already done.
+            Some(_) => (Supervision::Files(pass), SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV),
+            None => (Supervision::Refusals, 0),
+        };
+        let filter = Filter::compile(
+            syscalls::policy(role, supervision),
+            SECCOMP_FILTER_FLAG_NEW_LISTENER | flags,
+        );
+        if let Some(rights) = &rights {
+            rights.enforce()?;
+            drop_capabilities()?;
         }
-        Self { tier, role, uid, grants, filter: Filter::compile(syscalls::policy(tier, role)) }
+        Ok(Self { tier, role, uid, rights, filter, max_stack })
     }
 
-    /// The steps stand in the order that security needs.
-    pub fn apply(
-        &mut self,
-        streams: &[OwnedFd],
-        start_in: &Path,
-        limits: &Limits,
-    ) -> Result<(), Error> {
-        let [stdin, stdout, stderr] = streams else {
-            return Err(Error("a run needs three streams".to_owned()));
-        };
-        rustix::stdio::dup2_stdin(stdin).step("connecting standard input")?;
-        rustix::stdio::dup2_stdout(stdout).step("connecting standard output")?;
-        rustix::stdio::dup2_stderr(stderr).step("connecting standard error")?;
+    /// The steps stand in the order that security needs. Gives the filter's listener.
+    pub fn apply(&mut self, start_in: &Path, limits: &Limits) -> Result<Option<OwnedFd>, Error> {
         process::setsid().step("starting a session")?;
         process::chdir(start_in).step("entering the working folder")?;
         self.set_resource_limits(limits).step("setting resource limits")?;
@@ -76,57 +58,69 @@ impl Confinement {
         process::set_parent_process_death_signal(Some(Signal::KILL))
             .step("tying it to the launcher")?;
         if self.tier == Tier::None {
-            return Ok(());
+            return Ok(None);
+        }
+        if let Some(rights) = &self.rights {
+            rights.enforce()?;
+            return self.filter.install().step("installing a seccomp listener (Linux 5.19)");
         }
         thread::set_no_new_privs(true).step("forbidding new privileges")?;
-        if self.tier == Tier::Landlock {
-            let enforced = self.enforce_landlock().step("applying Landlock")?;
-            if enforced == RulesetStatus::NotEnforced {
-                return Err(Error(
-                    "the kernel has no Landlock (Linux 5.13), or has it turned off".to_owned(),
-                ));
+        drop_capabilities()?;
+        match self.filter.install() {
+            // A process can have one listener, and WSL2 and LXD may have taken it.
+            Err(error) if error.raw_os_error() == Some(libc::EBUSY) => {
+                self.filter = Filter::compile(syscalls::policy(self.role, Supervision::None), 0);
+                self.filter.install()
             }
+            installed => installed,
         }
-        let none = CapabilitySet::empty();
-        let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
-        thread::set_capabilities(None, sets).step("dropping capabilities")?;
-        self.filter.install().step("installing the seccomp filter")
+        .step("installing the seccomp filter")
     }
 
-    /// These are backstops; the watchdog is what enforces time and memory. RLIMIT_AS is never set:
-    /// it turns MLE into RTE, and Java and Node do not start under it.
+    /// These are backstops; the watchdog is what enforces time and memory. Reserved memory has no
+    /// limit: one turns MLE into RTE, and leaves no room for the threads' stacks.
     fn set_resource_limits(&self, limits: &Limits) -> rustix::io::Result<()> {
-        let set = |resource, wanted: Option<u64>| {
-            let allowed = process::getrlimit(resource).maximum;
-            let value = [wanted, allowed].into_iter().flatten().min();
+        let set = |resource, wanted: u64| {
+            let value = Some(wanted.min(process::getrlimit(resource).maximum.unwrap_or(wanted)));
             process::setrlimit(resource, Rlimit { current: value, maximum: value })
         };
-        set(Resource::Core, Some(0))?;
-        // A large finite stack limit hangs Node. The stack counts as resident memory anyway.
-        set(Resource::Stack, None)?;
-        set(Resource::Cpu, Some(limits.cpu.as_secs() + 2))?;
-        // Untouched reservations count here, such as a Java thread's stack.
-        set(Resource::Data, Some(2 * limits.memory_bytes + (4 << 30)))?;
-        set(Resource::Fsize, Some(self.role.scratch_bytes()))?;
-        set(Resource::Nofile, Some(1024))?;
+        // glibc gives every thread a stack of this size, but only 2 MiB if it is unlimited. It is
+        // beyond the memory limit, so that too deep a recursion is MLE. A program may raise it.
+        let maximum = process::getrlimit(Resource::Stack).maximum;
+        let stack = self.max_stack.map(|max| max.min((2 * limits.memory_bytes).max(1 << 30)));
+        let current = stack.into_iter().chain(maximum).min();
+        process::setrlimit(Resource::Stack, Rlimit { current, maximum })?;
+        set(Resource::Core, 0)?;
+        set(Resource::Cpu, limits.cpu.as_secs() + 2)?;
+        // Standard output is a file too, and must be able to show that it passed its limit.
+        set(Resource::Fsize, self.role.scratch_bytes().max(limits.output_bytes.saturating_add(1)))?;
+        set(Resource::Nofile, 1024)?;
         // Elsewhere this limit would count all the user's other threads too.
         if matches!(self.tier, Tier::UserNamespaces | Tier::Root) {
-            set(Resource::Nproc, Some(MAX_THREADS + 8))?;
+            set(Resource::Nproc, MAX_THREADS + 8)?;
         }
         Ok(())
     }
+}
 
-    fn enforce_landlock(&self) -> Result<RulesetStatus, RulesetError> {
-        let handled = Ruleset::default().handle_access(AccessFs::from_all(LANDLOCK))?;
-        let mut ruleset = handled.scope(Scope::from_all(LANDLOCK))?.create()?;
-        for (path, rights) in &self.grants {
-            // What cannot be opened is not granted.
-            if let Ok(opened) = PathFd::new(path) {
-                ruleset = ruleset.add_rule(PathBeneath::new(opened, *rights))?;
-            }
-        }
-        Ok(ruleset.restrict_self()?.ruleset)
-    }
+/// Linux refuses a single reservation that is larger than its memory. In its strict mode it adds
+/// them all up, and then only an unlimited stack, which gives threads small ones, is safe.
+fn max_stack() -> Option<u64> {
+    let mode = std::fs::read("/proc/sys/vm/overcommit_memory").unwrap_or_default();
+    // SAFETY: `sysinfo` is plain integers, for which zero is valid, and the call only fills it.
+    let machine = unsafe {
+        let mut machine: libc::sysinfo = std::mem::zeroed();
+        libc::sysinfo(&raw mut machine);
+        machine
+    };
+    let mebibytes = (machine.totalram * u64::from(machine.mem_unit)) >> 20;
+    (!mode.starts_with(b"2")).then_some((mebibytes * 7 / 8) << 20)
+}
+
+fn drop_capabilities() -> Result<(), Error> {
+    let none = CapabilitySet::empty();
+    let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+    thread::set_capabilities(None, sets).step("dropping capabilities")
 }
 
 fn change_user(id: u32) -> rustix::io::Result<()> {

@@ -1,10 +1,15 @@
 //! The launcher process: sets up the isolation, then runs one command at a time.
 
 mod bpf;
+mod broker;
 mod confinement;
+mod listener;
 mod namespaces;
+mod pipes;
+mod rights;
 mod scratch;
 mod spawn;
+mod supervisor;
 mod syscalls;
 mod usage;
 mod watchdog;
@@ -12,11 +17,17 @@ mod watchdog;
 use std::os::fd::{FromRawFd, OwnedFd};
 use std::path::PathBuf;
 
+use self::broker::Broker;
 use self::confinement::Confinement;
+use self::pipes::Pipes;
 use self::scratch::Scratch;
-use super::protocol::{Channel, Order, Setup};
+use self::spawn::Spawner;
+use self::supervisor::Supervisor;
+use self::syscalls::Pass;
+use self::watchdog::{Output, Watchdog};
+use super::protocol::{Channel, Order, Part, Report, Setup};
 use crate::request::Step;
-use crate::{Command, Error, Role, Run, Tier};
+use crate::{Command, End, Error, Exceeded, Role, Run, Tier};
 
 /// Set in the launcher's environment, and nowhere else.
 pub(super) const MARKER: &str = "GRIDJUDGE_INTERNAL_LAUNCHER";
@@ -54,9 +65,9 @@ fn serve(channel: &mut Channel) -> Result<(), Error> {
     let mut launcher = Launcher::new(setup)?;
     channel.send(&Ok::<(), Error>(()), &[])?;
     while let Some((order, streams)) = channel.receive()? {
-        if let Order::Run(command) = order {
-            let run = launcher.run(&command, streams, channel)?;
-            channel.send(&Ok::<Run, Error>(run), &[])?;
+        if let Order::Run(command, part) = order {
+            let run = launcher.run(&command, part, streams, channel)?;
+            channel.send(&Ok::<_, Error>(Report::Ended(run)), &[])?;
         }
     }
     Ok(())
@@ -88,19 +99,23 @@ fn forget_the_judge() -> Result<(), Error> {
 
 struct Launcher {
     role: Role,
+    uid: Option<u32>,
     scratch: Scratch,
     /// The program's folder, as seen from inside.
     program: PathBuf,
     confinement: Confinement,
-    spawner: spawn::Spawner,
+    /// Stands in for a root of the sandbox's own, under Landlock.
+    broker: Option<Broker>,
+    spawner: Spawner,
 }
 
 impl Launcher {
     fn new(setup: Setup) -> Result<Self, Error> {
-        let (scratch, program) = match setup.tier {
+        let Setup { tier, role, uid, .. } = setup;
+        let (scratch, program) = match tier {
             Tier::UserNamespaces | Tier::Root => {
                 namespaces::enter(&setup)?;
-                (Scratch::mounted(setup.role, setup.uid)?, PathBuf::from(PROGRAM_DIR))
+                (Scratch::mounted(role, uid)?, PathBuf::from(PROGRAM_DIR))
             }
             Tier::Landlock | Tier::None => {
                 let own_pid = Some(rustix::process::getpid());
@@ -108,35 +123,60 @@ impl Launcher {
                 (Scratch::on_disk(setup.own_dir.join("scratch"))?, setup.program.clone())
             }
         };
-        let confinement = Confinement::new(&setup, scratch.path());
-        Ok(Self { role: setup.role, scratch, program, confinement, spawner: spawn::Spawner::new() })
+        let broker = (tier == Tier::Landlock).then(|| Broker::new(&setup, &scratch)).transpose()?;
+        let pass = Pass::random().step("drawing random numbers")?;
+        let confinement = Confinement::new(&setup, pass)?;
+        let spawner = Spawner::new(pass, tier != Tier::None);
+        Ok(Self { role, uid, scratch, program, confinement, broker, spawner })
     }
 
     fn run(
         &mut self,
         command: &Command,
+        part: Part,
         streams: Vec<OwnedFd>,
         channel: &mut Channel,
     ) -> Result<Run, Error> {
+        let streams: [OwnedFd; 3] =
+            streams.try_into().map_err(|_| Error("a run needs three streams".to_owned()))?;
         self.scratch.renew_if_used()?;
+        self.scratch
+            .stock(&command.at_hand, self.uid)
+            .step("putting a file into the scratch folder")?;
         let scratch = self.scratch.path();
-        for path in &command.at_hand {
-            let link = scratch.join(path.file_name().unwrap_or_default());
-            std::os::unix::fs::symlink(path, link)
-                .step("linking a file into the scratch folder")?;
+        if let Some(broker) = &mut self.broker {
+            broker.admit(command)?;
         }
         let is_build = self.role == Role::Build;
         let start_in = if is_build { &self.program } else { scratch };
-        let started = std::time::Instant::now();
-        let pid = self.spawner.spawn(command, scratch, &mut || {
-            self.confinement.apply(&streams, start_in, &command.limits)
+        let (started, mut listener) = (std::time::Instant::now(), None);
+        let pid = self.spawner.spawn(command, scratch, &streams, &mut || {
+            listener = self.confinement.apply(start_in, &command.limits)?;
+            Ok(())
         })?;
-        drop(streams);
+        let [stdin, stdout, _] = streams;
+        let output = match part {
+            Part::Alone => Output::File(stdout),
+            _ => Output::Pipes(Pipes::new(part, self.uid, stdin, stdout).step("naming the pipes")?),
+        };
         // A tmpfs caps itself. Folders on the host's disk must be watched.
-        let on_disk = [(scratch, !self.scratch.is_mounted()), (&self.program, is_build)];
-        let folders =
-            on_disk.iter().filter(|(_, watched)| *watched).map(|(path, _)| *path).collect();
-        watchdog::Watchdog { pid, role: self.role, limits: command.limits, started, folders }
-            .watch(channel)
+        let build_folder = is_build.then_some(&*self.program);
+        let folders: Vec<_> = self.scratch.on_host().into_iter().chain(build_folder).collect();
+        let supervisor = Supervisor::new(pid, listener, self.broker.as_mut());
+        let watchdog = Watchdog::new(pid, self.role, command.limits, started, output, &folders);
+        let mut run = watchdog.watch(channel, supervisor)?;
+
+        let was_redated = self.broker.as_mut().is_some_and(Broker::has_set_dates);
+        let has_files = is_build || was_redated || !self.scratch.looks_fresh();
+        if has_files
+            && !matches!(run.end, End::Stopped(_))
+            && usage::overfills(&folders, pid, self.role.scratch_bytes())
+        {
+            run.end = End::Stopped(Exceeded::Scratch);
+        }
+        if was_redated {
+            self.scratch.mark_used();
+        }
+        Ok(run)
     }
 }

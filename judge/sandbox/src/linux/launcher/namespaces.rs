@@ -1,7 +1,7 @@
 //! Namespaces and a read-only root, made once for all of a program's runs.
 //!
-//! Nothing needs renewing between runs but the scratch folder: a run cannot fork, mount, or make a
-//! socket or an IPC object, and all its processes are reaped before the next starts.
+//! Nothing needs renewing between runs but the scratch folders: a run cannot fork, mount, or make a
+//! named socket or an IPC object, and all its processes are reaped before the next starts.
 
 use std::fs::{self, File};
 use std::io;
@@ -16,7 +16,7 @@ use rustix::thread::UnshareFlags;
 
 use super::{PROGRAM_DIR, scratch};
 use crate::linux::protocol::Setup;
-use crate::linux::view::DEVICES;
+use crate::linux::view::{DEVICES, SHARED_FOLDERS};
 use crate::request::Step;
 use crate::{Error, Role, Tier};
 
@@ -90,9 +90,7 @@ fn build_root(setup: &Setup) -> Result<(), Error> {
     for device in DEVICES.map(Path::new) {
         bind(device, &inside(device)).step(format_args!("mounting {}", device.display()))?;
     }
-    let streams = [("fd", "fd"), ("stdin", "fd/0"), ("stdout", "fd/1"), ("stderr", "fd/2")]
-        .map(|(name, target)| (Path::new("/dev").join(name), Path::new("/proc/self").join(target)));
-    for (name, target) in setup.view.links.iter().chain(&streams) {
+    for (name, target) in &setup.view.links {
         link(target, &inside(name), &setup.own_dir)
             .step(format_args!("linking {}", name.display()))?;
     }
@@ -100,9 +98,14 @@ fn build_root(setup: &Setup) -> Result<(), Error> {
     for folder in [&proc, &inside(Path::new(scratch::MOUNT_POINT))] {
         fs::create_dir(folder).step("making a mount point")?;
     }
+    for folder in SHARED_FOLDERS {
+        fs::create_dir_all(inside(Path::new(folder))).step("making a mount point")?;
+    }
     let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
     mount::mount("proc", &proc, "proc", flags, None).step("mounting /proc")?;
     bind(&setup.program, &program).step("mounting the program's folder")?;
+    // Parts of it are bound again over each new /tmp.
+    mount::mount_change(&setup.own_dir, MountPropagationFlags::PRIVATE).step("marking the root")?;
     set_read_only(&setup.own_dir, true).step("making the root read-only")?;
     if setup.role == Role::Build {
         set_read_only(&program, false).step("making the build folder writable")?;

@@ -3,10 +3,12 @@
 use std::convert::Infallible;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
+use std::os::fd::OwnedFd;
 use std::path::Path;
 
 use rustix::process::{Pid, WaitOptions};
 
+use super::syscalls::Pass;
 use crate::request::Step;
 use crate::{Command, Error};
 
@@ -15,21 +17,25 @@ const STACK_BYTES: usize = 256 << 10;
 pub(super) struct Spawner {
     /// Made of `u128` for its alignment.
     stack: Vec<u128>,
+    pass: Pass,
+    /// Without a filter there is no listener, and the kernel may be too old to unshare them.
+    shares_descriptors: bool,
 }
 
 impl Spawner {
-    pub fn new() -> Self {
-        Self { stack: vec![0; STACK_BYTES / size_of::<u128>()] }
+    pub fn new(pass: Pass, shares_descriptors: bool) -> Self {
+        Self { stack: vec![0; STACK_BYTES / size_of::<u128>()], pass, shares_descriptors }
     }
 
     /// Runs `confine` in the new process, and then the command. An empty command exits instead.
     ///
-    /// The child shares our memory but has its own descriptor table, so `confine` must close only
-    /// descriptors that it opened.
+    /// The child shares our memory. It starts with our descriptor table too, so that the listener
+    /// that `confine` opens is ours, and takes its own before it connects the `streams`.
     pub fn spawn(
         &mut self,
         command: &Command,
         scratch: &Path,
+        streams: &[OwnedFd; 3],
         confine: &mut dyn FnMut() -> Result<(), Error>,
     ) -> Result<Pid, Error> {
         let scratch = scratch.display();
@@ -39,16 +45,36 @@ impl Spawner {
             (c_strings(command.arguments.iter().cloned())?, c_strings(given.chain(own))?);
         let (argv, envp) = (pointers(&arguments), pointers(&environment));
 
+        let ([first, second, third], is_shared) =
+            (self.pass.0.map(u64::from), self.shares_descriptors);
         let mut execute = || -> Result<Infallible, Error> {
             confine()?;
+            if is_shared {
+                unshare_descriptors().step("taking its own descriptors")?;
+            }
+            let [stdin, stdout, stderr] = streams;
+            rustix::stdio::dup2_stdin(stdin).step("connecting standard input")?;
+            rustix::stdio::dup2_stdout(stdout).step("connecting standard output")?;
+            rustix::stdio::dup2_stderr(stderr).step("connecting standard error")?;
             let Some(executable) = arguments.first() else { super::exit() };
             // SAFETY: both lists end in null, and point to strings that outlive the call.
-            unsafe { libc::execve(executable.as_ptr(), argv.as_ptr(), envp.as_ptr()) };
+            unsafe {
+                libc::syscall(
+                    libc::SYS_execve,
+                    executable.as_ptr(),
+                    argv.as_ptr(),
+                    envp.as_ptr(),
+                    first,
+                    second,
+                    third,
+                )
+            };
             Err(io::Error::last_os_error()).step(format_args!("starting {}", command.arguments[0]))
         };
         let mut failure = None;
         let mut child: &mut dyn FnMut() = &mut || failure = execute().err();
-        let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+        let files = if is_shared { libc::CLONE_FILES } else { 0 };
+        let flags = libc::CLONE_VM | libc::CLONE_VFORK | files | libc::SIGCHLD;
         let stack_top = self.stack.as_mut_ptr_range().end.cast();
         // SAFETY: CLONE_VFORK suspends the launcher's only thread until the child has executed or
         // exited, so the child alone uses the shared heap, `child` and the stack that we lend it.
@@ -63,6 +89,17 @@ impl Spawner {
             return Err(error);
         }
         Ok(pid)
+    }
+}
+
+/// Docker forbids `unshare`, but not this way to the same end.
+fn unshare_descriptors() -> io::Result<()> {
+    // SAFETY: the range holds no descriptor, so none is closed.
+    match unsafe {
+        libc::syscall(libc::SYS_close_range, u32::MAX, u32::MAX, libc::CLOSE_RANGE_UNSHARE)
+    } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
     }
 }
 

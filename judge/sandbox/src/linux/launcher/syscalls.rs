@@ -5,92 +5,151 @@ use std::collections::BTreeMap;
 use libc::*;
 
 use super::bpf::{Action, OWN_PID};
-use crate::{Role, Tier};
+use crate::Role;
 
-/// These reach only the caller itself, or files under the mounts' or Landlock's control.
+/// These reach only the caller itself, or files that it has open.
 #[rustfmt::skip]
 const HARMLESS: &[c_long] = &[
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
     SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
-    SYS_copy_file_range, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_flock,
-    SYS_fstat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2,
-    SYS_readlinkat, SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_umask,
-    SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
+    SYS_copy_file_range, SYS_splice, SYS_readahead, SYS_ftruncate, SYS_fsync, SYS_fdatasync,
+    SYS_flock, SYS_fstat, SYS_fstatfs, SYS_getdents64, SYS_fchdir, SYS_umask,
     SYS_brk, SYS_mmap, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_mincore,
-    SYS_membarrier, SYS_futex, SYS_set_robust_list, SYS_set_tid_address, SYS_rseq,
-    SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending,
-    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall, SYS_signalfd4,
+    SYS_mlock, SYS_munlock, SYS_membarrier, SYS_futex, SYS_set_robust_list, SYS_set_tid_address,
+    SYS_rseq, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend,
+    SYS_rt_sigpending, SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall, SYS_signalfd4,
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
     SYS_times, SYS_getrusage, SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime,
     SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create,
     SYS_timerfd_settime, SYS_timerfd_gettime,
     SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2,
-    SYS_eventfd2, SYS_getsockname, SYS_getsockopt, SYS_getpeername,
+    SYS_eventfd2, SYS_getsockname, SYS_getsockopt, SYS_getpeername, SYS_recvfrom, SYS_recvmsg,
+    SYS_shutdown,
     SYS_getpid, SYS_getppid, SYS_gettid, SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid,
     SYS_getresuid, SYS_getresgid, SYS_getgroups, SYS_getpgid, SYS_getsid, SYS_getpriority, SYS_capget,
     SYS_sched_yield, SYS_sched_getaffinity, SYS_sched_getparam, SYS_sched_getscheduler,
     SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_getcpu,
-    SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_execve, SYS_wait4, SYS_waitid, SYS_exit, SYS_exit_group,
+    SYS_uname, SYS_sysinfo, SYS_getrandom, SYS_wait4, SYS_waitid, SYS_exit, SYS_exit_group,
 ];
 
-/// Known, and refused with EPERM, which makes for clearer messages than ENOSYS.
+/// These take or give a path, or change a file through a descriptor that only reads it. With
+/// namespaces the mounts govern them. Landlock does not govern enough, so there the broker does them.
+#[rustfmt::skip]
+const FILES: &[c_long] = &[
+    SYS_openat, SYS_newfstatat, SYS_statx, SYS_statfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
+    SYS_getcwd, SYS_chdir, SYS_mkdirat, SYS_unlinkat, SYS_renameat2, SYS_linkat, SYS_symlinkat,
+    SYS_truncate, SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_execve,
+];
+
+/// Known, and refused with EPERM, which makes for clearer messages than ENOSYS. `sendmsg` could
+/// name an address, or park files in a socket where nothing measures them.
 #[rustfmt::skip]
 const FORBIDDEN: &[c_long] = &[
-    SYS_socket, SYS_connect, SYS_bind, SYS_ptrace, SYS_mount, SYS_unshare, SYS_setns, SYS_setsid,
-    SYS_setpgid, SYS_setpriority, SYS_truncate, SYS_mknodat, SYS_fchown, SYS_fchownat, SYS_setxattr,
-    SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+    SYS_connect, SYS_bind, SYS_sendmsg, SYS_ptrace, SYS_mount, SYS_unshare, SYS_setns, SYS_setsid,
+    SYS_setpgid, SYS_setpriority, SYS_mknodat,
 ];
 
-/// Landlock does not govern these.
-const METADATA: &[c_long] = &[SYS_fchmod, SYS_fchmodat, SYS_utimensat];
-
-/// rustc talks to its linker's process over a socket pair.
-const FOR_BUILDS: &[c_long] = &[SYS_socketpair, SYS_recvfrom, SYS_recvmsg];
+/// Refused as by a file system that lacks them, which libraries expect. `fallocate` can take disk
+/// space without growing a file.
+#[rustfmt::skip]
+const UNSUPPORTED: &[c_long] = &[
+    SYS_fallocate, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_getxattr, SYS_lgetxattr,
+    SYS_fgetxattr, SYS_listxattr, SYS_llistxattr, SYS_flistxattr, SYS_removexattr, SYS_lremovexattr,
+    SYS_fremovexattr,
+];
 
 /// The older twins of the lists above, which only x86-64 has.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
-mod legacy {
+pub(super) mod legacy {
     use libc::*;
     pub const HARMLESS: &[c_long] = &[
-        SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_creat, SYS_mkdir, SYS_rmdir,
-        SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_dup2, SYS_pipe, SYS_poll,
-        SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_eventfd, SYS_pause, SYS_alarm, SYS_time,
-        SYS_getpgrp, SYS_arch_prctl, SYS_getrlimit, SYS_setrlimit, SYS_sendfile, SYS_fadvise64,
+        SYS_getdents, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait,
+        SYS_eventfd, SYS_pause, SYS_alarm, SYS_time, SYS_getpgrp, SYS_arch_prctl, SYS_getrlimit,
+        SYS_setrlimit, SYS_sendfile, SYS_fadvise64,
     ];
-    pub const FORBIDDEN: &[c_long] = &[SYS_chown, SYS_lchown, SYS_mknod];
-    pub const METADATA: &[c_long] = &[SYS_chmod, SYS_utime, SYS_utimes, SYS_futimesat];
-    pub const FOR_BUILDS: &[c_long] = &[SYS_fork, SYS_vfork];
-    pub const OPEN: &[c_long] = &[SYS_open];
+    pub const FILES: &[c_long] = &[
+        SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_mkdir, SYS_rmdir,
+        SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_chmod, SYS_chown, SYS_lchown,
+    ];
+    pub const FORBIDDEN: &[c_long] = &[SYS_mknod];
+    pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
+    pub const POLL: &[c_long] = &[SYS_poll];
+    pub const SELECT: &[c_long] = &[SYS_select];
+    pub const EPOLL: &[c_long] = &[SYS_epoll_wait];
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-mod legacy {
-    /// sendfile, renameat, getrlimit, setrlimit and fadvise64, which `libc` names only in part here.
-    pub const HARMLESS: &[libc::c_long] = &[71, 38, 163, 164, 223];
-    pub const FORBIDDEN: &[libc::c_long] = &[];
-    pub const METADATA: &[libc::c_long] = &[];
-    pub const FOR_BUILDS: &[libc::c_long] = &[];
-    pub const OPEN: &[libc::c_long] = &[];
+pub(super) mod legacy {
+    use libc::c_long;
+    /// sendfile, getrlimit, setrlimit and fadvise64, which `libc` names only in part here.
+    pub const HARMLESS: &[c_long] = &[71, 163, 164, 223];
+    pub const RENAMEAT: c_long = 38;
+    pub const FILES: &[c_long] = &[RENAMEAT];
+    pub const FORBIDDEN: &[c_long] = &[];
+    pub const FORK: &[c_long] = &[];
+    pub const POLL: &[c_long] = &[];
+    pub const SELECT: &[c_long] = &[];
+    pub const EPOLL: &[c_long] = &[];
 }
+
+/// The signals with which a machine or its administrator ends a process.
+pub(super) const ENDING_SIGNALS: [c_int; 5] = [SIGKILL, SIGTERM, SIGINT, SIGHUP, SIGQUIT];
 
 const DENY: Action = Action::Fail(EPERM);
 
-pub(super) fn policy(tier: Tier, role: Role) -> BTreeMap<u32, Action> {
-    let is_build = role == Role::Build;
-    let allow_if = |condition| if condition { Action::Allow } else { DENY };
+/// Which calls the filter hands to the launcher.
+#[derive(Clone, Copy)]
+pub(super) enum Supervision {
+    None,
+    /// Those that explain a run's end: what is refused, and signals to itself.
+    Refusals,
+    /// Those, and all of [`FILES`].
+    Files(Pass),
+}
+
+/// Random words that take the first `execve` past the broker, which sleeps until that is done.
+/// They stand in the three arguments that the call does not use, and no program can read a filter.
+#[derive(Clone, Copy)]
+pub(super) struct Pass(pub [u32; 3]);
+
+impl Pass {
+    pub fn random() -> std::io::Result<Self> {
+        let mut words = [0; 3];
+        // SAFETY: the buffer has the stated size, and any bytes are valid in it.
+        match unsafe { getrandom(words.as_mut_ptr().cast(), size_of_val(&words), 0) } {
+            ..0 => Err(std::io::Error::last_os_error()),
+            _ => Ok(Self(words)),
+        }
+    }
+}
+
+pub(super) fn policy(role: Role, supervision: Supervision) -> BTreeMap<u32, Action> {
+    let (refuse, note) = match supervision {
+        Supervision::None => (DENY, Action::Allow),
+        _ => (Action::Ask, Action::Ask),
+    };
     let mut policy = BTreeMap::new();
     let mut set = |lists: &[&[c_long]], action: Action| {
         policy.extend(lists.concat().into_iter().map(|call| (call as u32, action.clone())));
     };
-    set(&[HARMLESS, legacy::HARMLESS], Action::Allow);
+    set(&[HARMLESS, legacy::HARMLESS, FILES, legacy::FILES], Action::Allow);
     set(&[FORBIDDEN, legacy::FORBIDDEN], DENY);
-    set(&[FOR_BUILDS, legacy::FOR_BUILDS], allow_if(is_build));
-    // A run is refused these in every tier, so that its verdict is the same in all.
-    set(&[METADATA, legacy::METADATA], allow_if(is_build && tier != Tier::Landlock));
-    // It can take disk space without growing a file.
-    set(&[&[SYS_fallocate]], Action::Fail(EOPNOTSUPP));
+    set(&[UNSUPPORTED], Action::Fail(EOPNOTSUPP));
+    if let Supervision::Files(Pass(words)) = supervision {
+        set(&[FILES, legacy::FILES], Action::Ask);
+        let with_pass = (3..).zip(words).fold(Action::Allow, |rest, (argument, word)| {
+            test(argument, !0, &[word as c_int], rest, Action::Ask)
+        });
+        set(&[&[SYS_execve]], with_pass);
+    }
 
+    // The broker relies on each process having its own working folder and descriptors.
+    let process = match role {
+        Role::Build => test(0, CLONE_FS | CLONE_FILES, &[0], Action::Allow, DENY),
+        Role::Run => refuse.clone(),
+    };
+    set(&[legacy::FORK], if role == Role::Build { Action::Allow } else { refuse.clone() });
     let namespaces = CLONE_NEWNS
         | CLONE_NEWUSER
         | CLONE_NEWPID
@@ -98,16 +157,28 @@ pub(super) fn policy(tier: Tier, role: Role) -> BTreeMap<u32, Action> {
         | CLONE_NEWIPC
         | CLONE_NEWUTS
         | CLONE_NEWCGROUP;
-    let thread = if is_build { 0 } else { CLONE_THREAD };
+    let plain = test(0, CLONE_THREAD, &[CLONE_THREAD], Action::Allow, process);
+    set(&[&[SYS_clone]], test(0, namespaces | CLONE_PARENT, &[0], plain, DENY));
+
+    // The C library tries local sockets unasked, as for nscd, so those are refused without a note.
+    set(&[&[SYS_socket]], test(0, !0, &[AF_UNIX, AF_NETLINK], DENY, refuse));
+    // The two ends of a pair reach only each other, as long as nothing names an address.
+    set(&[&[SYS_socketpair]], only(0, &[AF_UNIX], EPERM));
+    set(&[&[SYS_sendto]], only(5, &[0], EPERM));
     set(
-        &[&[SYS_clone]],
-        test(0, namespaces | CLONE_PARENT | thread, &[thread], Action::Allow, DENY),
+        &[&[SYS_setsockopt]],
+        only(2, &[SO_SNDBUF, SO_RCVBUF, SO_SNDTIMEO, SO_RCVTIMEO], ENOPROTOOPT),
     );
 
     // Signals go to the process itself or its own group; abort needs that.
     let own = OWN_PID as c_int;
-    set(&[&[SYS_kill]], only(0, &[own, 0], EPERM));
-    set(&[&[SYS_tgkill, SYS_tkill]], only(0, &[own], EPERM));
+    let noted = [&ENDING_SIGNALS[..], &[SIGSTOP]].concat();
+    let signal = |targets: &[c_int], argument| {
+        test(0, !0, targets, test(argument, !0, &noted, note.clone(), Action::Allow), DENY)
+    };
+    set(&[&[SYS_kill]], signal(&[own, 0], 1));
+    set(&[&[SYS_tkill]], signal(&[own], 1));
+    set(&[&[SYS_tgkill]], signal(&[own], 2));
     set(&[&[SYS_prlimit64, SYS_sched_setaffinity]], only(0, &[0, own], EPERM));
     // Owning a file is a way to have signals sent, and a lease stalls others' reads.
     const F_SETOWN_EX: c_int = 15;
@@ -115,22 +186,11 @@ pub(super) fn policy(tier: Tier, role: Role) -> BTreeMap<u32, Action> {
         &[&[SYS_fcntl]],
         test(1, !0, &[F_SETOWN, F_SETOWN_EX, F_SETLEASE, F_NOTIFY], DENY, Action::Allow),
     );
-    let requests = [FIONREAD, FIONBIO, FIOCLEX, FIONCLEX].map(|request| request as c_int);
-    set(&[&[SYS_ioctl]], only(1, &requests, ENOTTY));
+    // Node would make an output pipe non-blocking, and at its exit drop what did not fit.
+    let unblock = test(0, !0, &[STDOUT_FILENO, STDERR_FILENO], Action::Fail(0), Action::Allow);
+    let requests = [FIONREAD, FIOCLEX, FIONCLEX].map(|request| request as c_int);
+    set(&[&[SYS_ioctl]], test(1, !0, &[FIONBIO as c_int], unblock, only(1, &requests, ENOTTY)));
     set(&[&[SYS_prctl]], only(0, &[PR_SET_NAME, PR_GET_NAME], EINVAL));
-
-    // Before Linux 6.2, Landlock lets a read-only open truncate.
-    let open = |flags| {
-        test(
-            flags,
-            O_ACCMODE | O_TRUNC,
-            &[O_RDONLY | O_TRUNC, O_ACCMODE | O_TRUNC],
-            DENY,
-            Action::Allow,
-        )
-    };
-    set(&[legacy::OPEN], open(1));
-    set(&[&[SYS_openat]], open(2));
     policy
 }
 

@@ -16,7 +16,10 @@ pub(super) struct Usage {
     pub resident_bytes: u64,
     pub threads: u64,
     pub is_runnable: bool,
-    group: u64,
+    /// By a signal.
+    pub is_stopped: bool,
+    /// It has begun to exit, and may have closed its files for that reason.
+    pub is_exiting: bool,
 }
 
 impl Usage {
@@ -33,18 +36,18 @@ impl Usage {
 
     /// The sum over a process group, which no sandboxed process can leave.
     pub fn of_group(leader: Pid) -> Self {
-        let processes = entries(Path::new("/proc")).filter_map(|process| Self::read(&process));
-        let members = processes.filter(|usage| usage.group == leader.as_raw_pid() as u64);
-        members.fold(Self::default(), |sum, member| Self {
+        members(leader).fold(Self::default(), |sum, (_, member)| Self {
             cpu: sum.cpu + member.cpu,
             resident_bytes: sum.resident_bytes + member.resident_bytes,
             threads: sum.threads + member.threads,
             is_runnable: sum.is_runnable || member.is_runnable,
-            group: member.group,
+            is_stopped: sum.is_stopped || member.is_stopped,
+            ..member
         })
     }
 
-    fn read(folder: &Path) -> Option<Self> {
+    /// From the folder of a process or a thread.
+    pub fn read(folder: &Path) -> Option<Self> {
         let stat = fs::read(folder.join("stat")).ok()?;
         // The name in parentheses is the program's to choose, and may hold anything.
         let after_name = &stat[stat.iter().rposition(|&byte| byte == b')')? + 1..];
@@ -57,9 +60,34 @@ impl Usage {
             resident_bytes: field(24)? * rustix::param::page_size() as u64,
             threads: field(20)?,
             is_runnable: matches!(fields[0], "R" | "D"),
-            group: field(5)?,
+            is_stopped: fields[0] == "T",
+            is_exiting: field(9)? & libc::PF_EXITING as u64 != 0,
         })
     }
+}
+
+fn members(leader: Pid) -> impl Iterator<Item = (PathBuf, Usage)> {
+    // Asking for the group is far cheaper than reading each stranger's file.
+    let is_member = move |process: &PathBuf| {
+        let id = process.file_name().and_then(|name| name.to_str()?.parse().ok());
+        // SAFETY: `getpgid` takes a number and touches no memory.
+        id.is_some_and(|id| unsafe { libc::getpgid(id) } == leader.as_raw_pid())
+    };
+    let processes = entries(Path::new("/proc")).filter(is_member);
+    processes.filter_map(|process| Usage::read(&process).map(|usage| (process, usage)))
+}
+
+/// The folders of all the threads in a process group.
+pub(super) fn threads(leader: Pid) -> Vec<PathBuf> {
+    members(leader).flat_map(|(process, _)| entries(&process.join("task"))).collect()
+}
+
+/// The longest that one thread of the group has been ready to run with no processor free.
+pub(super) fn time_in_queue(leader: Pid) -> Duration {
+    let waited = |thread: &PathBuf| {
+        fs::read_to_string(thread.join("schedstat")).ok()?.split(' ').nth(1)?.parse().ok()
+    };
+    Duration::from_nanos(threads(leader).iter().filter_map(waited).fold(0, u64::max))
 }
 
 /// Whether the folders, with the files that `pid` holds open but has deleted, are over a limit.
@@ -99,7 +127,7 @@ fn proc_folder(pid: Pid) -> PathBuf {
 }
 
 /// The numbered entries of a folder in /proc.
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+pub(super) fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let all = fs::read_dir(folder).into_iter().flatten().flatten();
     all.filter(|entry| entry.file_name().as_encoded_bytes()[0].is_ascii_digit())
         .map(|entry| entry.path())

@@ -1,7 +1,7 @@
 //! Watches one run, ends it at a limit, and leaves none of its processes behind.
 
 use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -9,30 +9,81 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::retry_on_intr;
 use rustix::process::{self, Pid, PidfdFlags, Signal, WaitId, WaitIdOptions};
 
-use super::usage::{Usage, overfills};
+use super::pipes::Pipes;
+use super::supervisor::Supervisor;
+use super::syscalls::ENDING_SIGNALS;
+use super::usage::{self, Usage};
 use crate::linux::protocol::{Channel, Order};
 use crate::request::Step;
-use crate::{End, Error, Exceeded, Limits, MAX_THREADS, Role, Run};
+use crate::{Disturbance, End, Error, Exceeded, Limits, MAX_THREADS, Role, Run};
 
-const TICK: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
-/// Listing processes or files is dearer, and is done only on every so many ticks.
-const TICKS_PER_SURVEY: u64 = 10;
+const TICK: Duration = Duration::from_millis(5);
+/// Listing processes or files is dearer, and is done only this often.
+const SURVEY: Duration = Duration::from_millis(50);
+/// A tick that is this late shows that the machine stood still.
+const PAUSE: Duration = Duration::from_millis(500);
+/// A run is given up when pauses and a crowded machine have cost it this many wall limits.
+const MAX_LOSS: u32 = 10;
 
-pub(super) struct Watchdog<'a> {
-    pub pid: Pid,
-    pub role: Role,
-    pub limits: Limits,
-    pub started: Instant,
-    /// Writable folders that nothing else caps.
-    pub folders: Vec<&'a Path>,
+/// Where standard output goes.
+pub(super) enum Output {
+    File(OwnedFd),
+    Pipes(Pipes),
 }
 
-impl Watchdog<'_> {
-    pub fn watch(&self, channel: &mut Channel) -> Result<Run, Error> {
-        let exceeded = self.wait_for_end(channel);
-        let wall = self.started.elapsed();
+pub(super) struct Watchdog<'a> {
+    pid: Pid,
+    role: Role,
+    limits: Limits,
+    started: Instant,
+    output: Output,
+    /// Writable folders that nothing else caps.
+    folders: &'a [&'a Path],
+    last_tick: Instant,
+    last_survey: Instant,
+    /// Time in which the interactor was busy.
+    excused: Duration,
+    /// Time in which the machine stood still.
+    paused: Duration,
+    /// Time in which it waited for a processor, as last read.
+    queued: Duration,
+    was_stopped: bool,
+}
+
+impl<'a> Watchdog<'a> {
+    pub fn new(
+        pid: Pid,
+        role: Role,
+        limits: Limits,
+        started: Instant,
+        output: Output,
+        folders: &'a [&'a Path],
+    ) -> Self {
+        Self {
+            pid,
+            role,
+            limits,
+            started,
+            output,
+            folders,
+            last_tick: started,
+            last_survey: started,
+            excused: Duration::ZERO,
+            paused: Duration::ZERO,
+            queued: Duration::ZERO,
+            was_stopped: false,
+        }
+    }
+
+    pub fn watch(
+        mut self,
+        channel: &mut Channel,
+        mut supervisor: Supervisor<'_>,
+    ) -> Result<Run, Error> {
+        let exceeded = self.wait_for_end(channel, &mut supervisor);
+        let wall = self.wall();
         let (status, resources) = self.reap_all().step("reaping the program")?;
-        let end = match exceeded?.or_else(|| self.overfills().then_some(Exceeded::Scratch)) {
+        let end = match exceeded? {
             Some(limit) => End::Stopped(limit),
             None if libc::WIFEXITED(status) => End::Exited(libc::WEXITSTATUS(status)),
             None if libc::WTERMSIG(status) == libc::SIGXFSZ => End::Stopped(Exceeded::Scratch),
@@ -40,29 +91,73 @@ impl Watchdog<'_> {
         };
         let time =
             |part: libc::timeval| Duration::new(part.tv_sec as u64, part.tv_usec as u32 * 1000);
-        let cpu = time(resources.ru_utime) + time(resources.ru_stime);
-        Ok(Run {
+        let mut run = Run {
             end,
-            cpu,
+            cpu: time(resources.ru_utime) + time(resources.ru_stime),
             wall,
             memory_bytes: (resources.ru_maxrss as u64) << 10,
+            refused: supervisor.refused,
+            disturbance: None,
             stderr: Vec::new(),
-        })
+        };
+        run.disturbance = self.disturbance(&run, supervisor.has_signalled_itself);
+        Ok(run)
+    }
+
+    fn disturbance(&self, run: &Run, has_signalled_itself: bool) -> Option<Disturbance> {
+        let is_within_limits =
+            run.cpu <= self.limits.cpu && run.memory_bytes <= self.limits.memory_bytes;
+        match run.end {
+            End::Signalled(signal) if ENDING_SIGNALS.contains(&signal) => {
+                (is_within_limits && !has_signalled_itself).then_some(Disturbance::Killed(signal))
+            }
+            End::Stopped(Exceeded::Wall { .. }) => {
+                let was_held = self.was_stopped && !has_signalled_itself;
+                (was_held || self.has_lost_too_much()).then_some(Disturbance::Stalled)
+            }
+            // A virtual machine may charge a pause to the process that was running.
+            End::Stopped(Exceeded::Cpu)
+                if run.cpu.saturating_sub(self.paused) < self.limits.cpu / 2 =>
+            {
+                Some(Disturbance::Stalled)
+            }
+            _ => None,
+        }
     }
 
     /// Returns when the program has ended, or with the limit that it has passed.
-    fn wait_for_end(&self, channel: &mut Channel) -> Result<Option<Exceeded>, Error> {
+    fn wait_for_end(
+        &mut self,
+        channel: &mut Channel,
+        supervisor: &mut Supervisor<'_>,
+    ) -> Result<Option<Exceeded>, Error> {
         // Where there is no pidfd, the end is noticed at the next tick.
         let pidfd = process::pidfd_open(self.pid, PidfdFlags::empty()).ok();
-        for tick in 1.. {
-            let sources = [channel.as_fd(), pidfd.as_ref().map_or(channel.as_fd(), AsFd::as_fd)];
-            let mut polled = sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-            retry_on_intr(|| poll(&mut polled, Some(&TICK))).step("waiting for the program")?;
-            if !polled[0].revents().is_empty() {
-                return match channel.receive()? {
-                    Some((Order::StopForOutput, _)) => Ok(Some(Exceeded::Output)),
-                    _ => Err(Error("the judge is gone".to_owned())),
-                };
+        loop {
+            // A missing source's place is taken by the socket, which wakes us no more often.
+            let socket = channel.as_fd();
+            let sources = [Some(socket), pidfd.as_ref().map(AsFd::as_fd), supervisor.source()];
+            let mut polled =
+                sources.map(|fd| PollFd::from_borrowed_fd(fd.unwrap_or(socket), PollFlags::IN));
+            let timeout = Timespec::try_from(TICK.saturating_sub(self.last_tick.elapsed())).ok();
+            retry_on_intr(|| poll(&mut polled, timeout.as_ref()))
+                .step("waiting for the program")?;
+            let [order, end, call] = polled.map(|entry| entry.revents());
+            if !order.is_empty() {
+                match channel.receive()? {
+                    Some((Order::Excuse(time), _)) => self.excused += time,
+                    Some((Order::StopForOutput, _)) => return Ok(Some(Exceeded::Output)),
+                    _ => return Err(Error("the judge is gone".to_owned())),
+                }
+            } else if !end.is_empty() {
+                return Ok(None);
+            } else if call.contains(PollFlags::IN) {
+                supervisor.serve()?;
+            } else if call.contains(PollFlags::HUP) {
+                supervisor.hang_up();
+            }
+            if self.last_tick.elapsed() < TICK {
+                continue;
             }
             // It stays a zombie, so that its id still names its group when we kill that.
             let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
@@ -70,37 +165,77 @@ impl Watchdog<'_> {
                 .step("waiting for the program")?
                 .is_some()
             {
-                break;
+                return Ok(None);
             }
-            if let Some(limit) = self.exceeded(tick % TICKS_PER_SURVEY == 0) {
+            if let Some(limit) = self.tick(channel)? {
                 return Ok(Some(limit));
             }
         }
-        Ok(None)
     }
 
-    fn exceeded(&self, survey: bool) -> Option<Exceeded> {
+    fn tick(&mut self, channel: &Channel) -> Result<Option<Exceeded>, Error> {
+        let now = Instant::now();
+        let gap = now - std::mem::replace(&mut self.last_tick, now);
+        if gap > PAUSE {
+            self.paused += gap;
+        }
+        let interval = now - self.last_survey;
+        let is_survey = interval >= SURVEY;
+        if is_survey {
+            self.last_survey = now;
+        }
+        match &mut self.output {
+            Output::File(file) => {
+                let size = rustix::fs::fstat(file).step("measuring the output")?.st_size;
+                if size as u64 > self.limits.output_bytes {
+                    return Ok(Some(Exceeded::Output));
+                }
+            }
+            Output::Pipes(pipes) if is_survey => {
+                for report in pipes.survey(self.pid, interval) {
+                    channel.send(&Ok::<_, Error>(report), &[])?;
+                }
+            }
+            Output::Pipes(_) => {}
+        }
+        Ok(self.exceeded(is_survey))
+    }
+
+    fn exceeded(&mut self, is_survey: bool) -> Option<Exceeded> {
         let usage = match self.role {
             Role::Run => Usage::of_process(self.pid),
-            Role::Build if survey => Usage::of_group(self.pid),
+            Role::Build if is_survey => Usage::of_group(self.pid),
             Role::Build => return None,
         };
-        let wall = self.started.elapsed();
+        self.was_stopped |= usage.is_stopped;
         if usage.resident_bytes > self.limits.memory_bytes {
             Some(Exceeded::Memory)
         } else if usage.threads > MAX_THREADS {
             Some(Exceeded::Threads)
         } else if usage.cpu > self.limits.cpu {
             Some(Exceeded::Cpu)
-        } else if wall > self.limits.wall {
-            Some(Exceeded::Wall { wanted_cpu: usage.is_runnable || usage.cpu > wall / 50 })
+        } else if self.is_overdue() {
+            Some(Exceeded::Wall { wanted_cpu: usage.is_runnable || usage.cpu > self.wall() / 50 })
         } else {
-            (survey && self.overfills()).then_some(Exceeded::Scratch)
+            let overfills = || usage::overfills(self.folders, self.pid, self.role.scratch_bytes());
+            (is_survey && !self.folders.is_empty() && overfills()).then_some(Exceeded::Scratch)
         }
     }
 
-    fn overfills(&self) -> bool {
-        !self.folders.is_empty() && overfills(&self.folders, self.pid, self.role.scratch_bytes())
+    fn is_overdue(&mut self) -> bool {
+        if self.wall() > self.limits.wall {
+            self.queued = self.queued.max(usage::time_in_queue(self.pid));
+        }
+        self.wall() > self.limits.wall || self.has_lost_too_much()
+    }
+
+    fn has_lost_too_much(&self) -> bool {
+        self.paused + self.queued > MAX_LOSS * self.limits.wall
+    }
+
+    /// The time on the clock that is the program's own.
+    fn wall(&self) -> Duration {
+        self.started.elapsed().saturating_sub(self.excused + self.paused + self.queued)
     }
 
     /// Kills the whole group, and gives the first process's status and resources.

@@ -1,4 +1,7 @@
-//! Runs a built program on inputs, and turns how each run ended into a verdict.
+//! Runs a built program on inputs.
+
+mod retry;
+mod verdict;
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,16 +9,16 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use gridjudge_puzzles::sokoban::Collection;
-use gridjudge_puzzles::text::{printable, shortened};
-use gridjudge_sandbox::{Command, End, Exceeded, MAX_THREADS, Role, Run, Sandbox};
+use gridjudge_puzzles::text::printable;
+use gridjudge_sandbox::{Command, End, Exceeded, Role, Run, Sandbox};
 
+pub(crate) use self::retry::undisturbed;
+pub(crate) use self::verdict::last_lines;
 use crate::files::{self, Links};
 use crate::helper::Task;
 use crate::{
     Case, Content, Error, Helper, Judge, Judgement, Limits, Outcome, Program, Spool, Verdict,
 };
-
-const SHOWN_LINES: usize = 12;
 
 /// One program under one set of limits. Any number of threads may run it at once.
 pub struct Runner<'a> {
@@ -42,6 +45,8 @@ pub struct Execution {
     pub wall: Duration,
     /// Peak resident size.
     pub memory_bytes: u64,
+    /// What the sandbox refused it.
+    refused: Option<&'static str>,
 }
 
 impl<'a> Runner<'a> {
@@ -91,7 +96,9 @@ impl<'a> Runner<'a> {
         let (run, (outcome, was_first)) =
             self.with_second_chance(Some(case), |sandbox, command| {
                 let (mut desk, other) = interactor.prepare(task, self.limits.wall())?;
-                let talk = sandbox.converse(command, (&mut desk.sandbox, &other), approvals)?;
+                let talk = sandbox.converse(command, (&mut desk.sandbox, &other), approvals);
+                let mut talk = talk.inspect_err(|_| interactor.close_idle_desks())?;
+                talk.program.disturbance = talk.program.disturbance.or(talk.interactor.disturbance);
                 Ok((
                     talk.program,
                     (interactor.collect(desk, &talk.interactor)?, talk.interactor_first),
@@ -115,6 +122,7 @@ impl<'a> Runner<'a> {
             cpu: run.cpu,
             wall: run.wall,
             memory_bytes: run.memory_bytes,
+            refused: self.refused(run),
         }
     }
 
@@ -126,14 +134,20 @@ impl<'a> Runner<'a> {
         attempt: impl Fn(&mut Sandbox, &Command) -> Result<(Run, T), Error>,
     ) -> Result<(Run, T), Error> {
         let is_slow = || self.is_slow.load(Ordering::Relaxed);
+        let run_once = || {
+            // What ended one sandbox may have ended the idle ones too.
+            let close_idle =
+                |_: &Error| self.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
+            undisturbed(Role::Run, || self.in_sandbox(case, &attempt).inspect_err(close_idle))
+        };
         let first = {
             let _share = self.judge.machine.read().unwrap_or_else(PoisonError::into_inner);
-            self.in_sandbox(case, &attempt)?
+            run_once()?
         };
         if self.may_owe_lateness_to_others(&first.0) && !is_slow() {
             let _alone = self.judge.machine.write().unwrap_or_else(PoisonError::into_inner);
             if !is_slow() {
-                let second = self.in_sandbox(case, &attempt)?;
+                let second = run_once()?;
                 self.is_slow.store(self.is_late(&second.0), Ordering::Relaxed);
                 if !self.is_late(&second.0) || second.0.cpu < first.0.cpu {
                     return Ok(second);
@@ -218,95 +232,10 @@ impl<'a> Runner<'a> {
                 End::Stopped(Exceeded::Cpu | Exceeded::Wall { wanted_cpu: false })
             )
     }
-
-    /// A recorded kill outranks the measurements, and they outrank the exit status.
-    fn failure(&self, run: &Run) -> Option<Judgement> {
-        let Limits { time_seconds, memory_mib, output_mib } = self.limits;
-        let language = self.program.language;
-        let max_bytes = (memory_mib + language.memory_allowance()) << 20;
-        let stderr = String::from_utf8_lossy(&run.stderr);
-        let says_out_of_memory =
-            || language.definition.out_of_memory.iter().any(|sign| stderr.contains(sign));
-        let too_large = || (Verdict::MLE, format!("used more than {memory_mib} MiB of memory"));
-        let (verdict, message) = match run.end {
-            End::Stopped(Exceeded::Cpu) => {
-                (Verdict::TLE, format!("used more than {time_seconds} s of CPU time"))
-            }
-            End::Stopped(Exceeded::Wall { .. }) => {
-                let (wall, cpu) = (self.limits.wall().as_secs_f64(), run.cpu.as_secs_f64());
-                (
-                    Verdict::TLE,
-                    format!(
-                        "had not ended after {wall} s of wall time, with {cpu:.2} s of CPU time used"
-                    ),
-                )
-            }
-            End::Stopped(Exceeded::Memory) => too_large(),
-            End::Stopped(Exceeded::Output) => {
-                (Verdict::OLE, format!("printed more than {output_mib} MiB"))
-            }
-            End::Stopped(Exceeded::Threads) => {
-                (Verdict::RTE, format!("started more than {MAX_THREADS} threads"))
-            }
-            End::Stopped(Exceeded::Scratch) => (
-                Verdict::RTE,
-                format!("wrote more than {} MiB of files", Role::Run.scratch_bytes() >> 20),
-            ),
-            _ if run.memory_bytes > max_bytes => too_large(),
-            _ if self.is_late(run) => (
-                Verdict::TLE,
-                format!(
-                    "used {:.3} s of CPU time, and the limit is {time_seconds} s",
-                    run.cpu.as_secs_f64()
-                ),
-            ),
-            End::Exited(0) => return None,
-            _ if says_out_of_memory() => {
-                (Verdict::MLE, format!("ran out of memory under the limit of {memory_mib} MiB"))
-            }
-            _ if self.program.static_bytes > max_bytes => {
-                let size = self.program.static_bytes >> 20;
-                (
-                    Verdict::MLE,
-                    format!("its global data takes {size} MiB, and the limit is {memory_mib} MiB"),
-                )
-            }
-            End::Exited(status) => (Verdict::RTE, format!("exited with status {status}")),
-            End::Signalled(signal) => {
-                (Verdict::RTE, format!("was killed by signal {signal}{}", signal_meaning(signal)))
-            }
-        };
-        let detail = if matches!(run.end, End::Exited(1..) | End::Signalled(_)) {
-            last_lines(&stderr)
-        } else {
-            String::new()
-        };
-        Some(Judgement::new(verdict, message).with_detail(detail))
-    }
 }
 
 fn digit_rows(input: &Content) -> Result<Content, Error> {
     let rows = Collection::parse(&input.text()?)
         .and_then(|levels| Ok(levels.only_level()?.to_digit_map()));
     Ok(Content::Bytes(rows.map_err(|error| input.error(error))?.into_bytes()))
-}
-
-pub(crate) fn last_lines(text: &str) -> String {
-    let lines: Vec<&str> = text.trim_end().lines().collect();
-    lines[lines.len().saturating_sub(SHOWN_LINES)..]
-        .iter()
-        .map(|line| shortened(line, 300) + "\n")
-        .collect()
-}
-
-fn signal_meaning(signal: i32) -> &'static str {
-    match signal {
-        4 => " (SIGILL: an illegal instruction)",
-        6 => " (SIGABRT: it aborted, as after a failed assertion or an uncaught exception)",
-        7 => " (SIGBUS: a bad memory access)",
-        8 => " (SIGFPE: an arithmetic fault, such as a division by zero)",
-        9 => " (SIGKILL)",
-        11 => " (SIGSEGV: a bad memory access)",
-        _ => "",
-    }
 }
