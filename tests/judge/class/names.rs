@@ -83,12 +83,13 @@ fn the_teachers_own_files_get_no_row_and_are_named() {
     let first =
         desk.run(&format!("{grade} --csv class/a.csv --html class/b.html --record class/c"));
     desk.write("class/d.jsonl", &first.out).write("class/e.csv", "Full name;Email\nAnn;a@a.test");
-    for name in ["README.md", "LICENSE", "Grades-CS101 week 3.xlsx", "notes (1).txt"] {
+    for name in ["README.md", "LICENSE", "Grades-CS101 week 3.xlsx", "notes (1).txt", "x marks.ods"]
+    {
         desk.write(&format!("class/{name}"), "3");
     }
-    let run = desk.run(grade);
-    assert_eq!(run.each("submission"), "ann.txt|bob.md|report_cy.pdf");
-    let strays = "Grades-CS101 week 3.xlsx, LICENSE, README.md, a.csv, b.html, c, d.jsonl, e.csv, notes (1).txt";
+    let run = desk.write("class/foxdi_104_5001_data.csv", "name,id\nA,1").run(grade);
+    assert_eq!(run.each("submission"), "ann.txt|bob.md|foxdi|report_cy.pdf");
+    let strays = "Grades-CS101 week 3.xlsx, LICENSE, README.md, a.csv, b.html, c, d.jsonl, e.csv, notes (1).txt, x marks.ods";
     assert!(run.err.contains(strays), "{run:?}");
 }
 

@@ -67,6 +67,16 @@ fn a_checker_speaks_to_the_student_only_through_its_team_message() {
 }
 
 #[test]
+fn an_interactor_keeps_its_secret_on_a_sample_too() {
+    let desk = package();
+    desk.write("p/problem.yaml", "validation: custom interactive")
+        .write("p/output_validators/talk.rs", VALIDATOR);
+    let texts = ["try higher", "for the jury", "<pre>777"];
+    assert_eq!(shown(&desk, " --reveal message", texts), [true, false, false]);
+    assert_eq!(shown(&desk, " --reveal all", texts), [true; 3]);
+}
+
+#[test]
 fn a_replay_is_shown_only_with_its_case() {
     let desk = Desk::empty();
     desk.cases("p", &[("#####\n#.$@#\n#####", "1 1\nL")])

@@ -6,41 +6,50 @@ use std::path::Path;
 
 use gridjudge_puzzles::text::decode;
 
-use super::roster;
+use super::{export, roster};
 use crate::files;
 
 #[rustfmt::skip]
 const DOCUMENTS: &[&str] = &[
     "", "md", "markdown", "rst", "txt", "rtf", "pdf", "doc", "docx", "odt", "htm", "html", "log",
-    "csv", "tsv", "xls", "xlsx", "ods", "numbers", "json", "jsonl", "xml", "yaml", "yml",
+    "json", "jsonl", "xml", "yaml", "yml",
 ];
+const TABLES: &[&str] = &["csv", "tsv", "xls", "xlsx", "ods", "numbers"];
 /// With more to it, as in `report_1001.pdf`, such a name may be a student's.
 #[rustfmt::skip]
 const WHOLE_NAMES: &[&str] = &[
     "license", "licence", "copying", "changelog", "todo", "note", "notes", "index", "manifest",
     "instructions", "assignment", "statement", "syllabus", "report", "results", "feedback", "class",
-    "students", "participants", "groups", "marks", "scores", "set", "gridjudge",
+    "set", "gridjudge",
 ];
 const FIRST_WORDS: &[&str] = &["readme", "roster", "classlist", "grades", "gradebook", "rubric"];
+/// Anywhere in a table's name.
+const TABLE_WORDS: &[&str] = &["class", "students", "participants", "groups", "marks", "scores"];
 /// A report's page is known by its footer, so this is more than a large class's.
 const MAX_PAGE_BYTES: u64 = 64 << 20;
 const HEADING_BYTES: u64 = 4 << 10;
 
-/// Whether an entry that no course system named is a note, a roster or an earlier run's report.
+/// Whether an entry is a note, a roster or an earlier run's report.
 pub(super) fn is_stray(entry: &Path) -> bool {
+    if export::is_upload(&files::name_of(entry)) {
+        return false;
+    }
     if entry.is_dir() {
         return holds_records(entry);
     }
     let extension = files::extension(entry);
-    if !entry.is_file() || !DOCUMENTS.contains(&&*extension) {
+    let is_table = TABLES.contains(&&*extension);
+    if !entry.is_file() || !(is_table || DOCUMENTS.contains(&&*extension)) {
         return false;
     }
     let stem = files::name_of(&entry.with_extension("")).to_lowercase();
     // A browser numbers what it downloads again.
     let stem = stem.split(" (").next().unwrap_or_default();
-    let first_word = stem.split(|sign: char| !sign.is_alphabetic()).next().unwrap_or_default();
+    let mut words = stem.split(|sign: char| !sign.is_alphabetic());
     WHOLE_NAMES.contains(&stem)
-        || FIRST_WORDS.contains(&first_word)
+        || words.clone().next().is_some_and(|first| FIRST_WORDS.contains(&first))
+        || (is_table
+            && words.any(|word| FIRST_WORDS.contains(&word) || TABLE_WORDS.contains(&word)))
         || match &*extension {
             "csv" | "tsv" => roster::has_headings(&start_of(entry, HEADING_BYTES)),
             "json" | "jsonl" => start_of(entry, HEADING_BYTES).starts_with("{\"problem\":"),

@@ -24,7 +24,8 @@ pub(super) fn read<'a>(names: &[Option<&'a str>]) -> Vec<Option<Upload<'a>>> {
     };
     // A young site has short numbers.
     let with_short_ids = read_with(1);
-    if is_consistent(&with_short_ids) {
+    let reads_all = with_short_ids.iter().flatten().count() == names.iter().flatten().count();
+    if reads_all && is_consistent(&with_short_ids) {
         return with_short_ids;
     }
     let mut uploads = read_with(MIN_ID_DIGITS);

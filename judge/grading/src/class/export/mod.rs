@@ -39,6 +39,11 @@ pub(super) fn read<'a>(entries: &[(&'a str, bool)]) -> Vec<Option<Upload<'a>>> {
     moodle.into_iter().zip(canvas).map(|(moodle, canvas)| moodle.or(canvas)).collect()
 }
 
+/// Whether a name, taken alone, is one that a course system gives.
+pub(super) fn is_upload(name: &str) -> bool {
+    read(&[(name, false)])[0].is_some()
+}
+
 /// Whether a folder is one that Moodle made for a student or a group.
 pub(super) fn is_owners_folder(name: &str) -> bool {
     moodle::parse(name).is_some()
