@@ -76,9 +76,10 @@ impl Judge {
         }
         let isolation = self.isolation_of(submissions)?;
         let reuse = plan.reuse.filter(|_| has_programs(submissions));
-        let history = reuse.map(|reuse| History::open(self, plan, reuse)).transpose()?;
-        let history = history.as_ref();
         let examiner = Examiner::new(self, plan.problem);
+        let history =
+            reuse.map(|reuse| History::open(self, plan, &examiner.digests(), reuse)).transpose()?;
+        let history = history.as_ref();
         self.graded.fetch_add(submissions.len(), Ordering::Relaxed);
         self.callers.fetch_add(1, Ordering::Relaxed);
         let grading =

@@ -68,14 +68,20 @@ pub(crate) struct Sheet<'a> {
 }
 
 impl<'a> History<'a> {
-    pub fn open(judge: &'a Judge, plan: &Plan<'_>, reuse: Reuse) -> Result<Self, Error> {
+    /// `programs` are the hashes of the sources from which the problem's own programs were built.
+    pub fn open(
+        judge: &'a Judge,
+        plan: &Plan<'_>,
+        programs: &[&str],
+        reuse: Reuse,
+    ) -> Result<Self, Error> {
         let problem = plan.problem;
         let mut shared_key = Digest::default();
         shared_key.add(own_hash()?).add_value(&(judge.probe().0, problem.build_limits));
         shared_key
             .add(&problem.name)
             .add(problem.checker.to_string())
-            .add_value(&problem.languages);
+            .add_value(&(&problem.languages, programs));
         // A build that failed may succeed with other included files.
         if problem.include.is_some() {
             shared_key.add(problem.digest(&plan.cases[..1])?);

@@ -6,6 +6,7 @@ use super::Queue;
 use super::logging::Logging;
 use crate::arguments::{Jobs, Sandboxing};
 use crate::failure::{Failure, Status};
+use crate::terminal;
 
 pub const EXAMPLES: &str = "\
 Examples:

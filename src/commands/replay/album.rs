@@ -63,6 +63,9 @@ pub struct Album<'a> {
 
 impl<'a> Album<'a> {
     pub fn new(flags: &'a PictureFlags) -> Self {
+        if flags.picture.is_some() {
+            terminal::outlive_reader();
+        }
         Self { flags, films: Vec::new(), has_failure: false, offered: 0 }
     }
 
