@@ -1,5 +1,10 @@
 //! Every language, and submissions of several files.
 
+mod bytes;
+mod harnesses;
+mod runtimes;
+mod versions;
+
 use std::fs::File;
 
 use serde_json::json;
@@ -8,6 +13,32 @@ use crate::support::{Desk, in_repository};
 use crate::{RIGHT, WRONG, desk};
 
 const MANIFEST: &str = "[package]\nname = \"mine\"\nversion = \"0.1.0\"\nedition = \"2024\"\n";
+
+/// A folder's files, by name.
+type Folder<'a> = &'a [(&'a str, &'a str)];
+
+fn write_all(desk: &Desk, folder: &str, files: Folder<'_>) {
+    files.iter().for_each(|(name, text)| _ = desk.write(&format!("{folder}/{name}"), text));
+}
+
+/// Grades each folder as one person's work on `add`. All must be accepted, and the result is what
+/// was left out of each.
+#[track_caller]
+fn accepted(desk: &Desk, folders: &[Folder<'_>]) -> Vec<String> {
+    for (number, files) in folders.iter().enumerate() {
+        write_all(desk, &format!("class/{number}"), files);
+    }
+    let run = desk.run("grade add --each class --time-limit 10 --json");
+    let rows = run.json();
+    let failed = Vec::from_iter(rows.iter().filter(|row| row["verdict"] != "AC"));
+    assert!(failed.is_empty() && rows.len() == folders.len(), "{failed:#?} {}", run.err);
+    rows.iter().map(left_out).collect()
+}
+
+fn left_out(row: &serde_json::Value) -> String {
+    let lines = row["left_out"].as_array().into_iter().flatten();
+    Vec::from_iter(lines.map(|line| line.as_str().unwrap())).join("\n")
+}
 
 fn example(name: &str) -> String {
     std::fs::read_to_string(in_repository("problems/sum/submissions/accepted").join(name)).unwrap()

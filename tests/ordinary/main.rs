@@ -7,6 +7,7 @@
 
 #![cfg(target_os = "linux")]
 
+#[allow(dead_code)]
 #[path = "../sandbox/processes.rs"]
 mod processes;
 #[path = "../support/mod.rs"]

@@ -3,6 +3,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::site::Server;
+use crate::submit::OWN_NAME;
 use crate::support::{Desk, in_repository};
 use crate::{RIGHT, desk, leaders};
 
@@ -147,4 +148,20 @@ fn a_restore_replaces_a_damaged_file_and_keeps_it() {
     desk.run("restore site.backup --replace --database sqlite:other.db")
         .is_refused("which is newer");
     desk.run("user add ann --data other.db").is_refused("it is a file, and not a folder");
+}
+
+#[test]
+fn a_site_of_the_first_schema_keeps_new_uploads_names_through_a_backup() {
+    let desk = Desk::empty();
+    copy_fixture(&desk, FIRST_SCHEMA);
+    desk.write("gridjudge-data/gridjudge.db", fs::read(desk.path("site.backup")).unwrap());
+    desk.cases("problems/name", &[("", "./Mine.rs")]);
+    let server = Server::start(&desk, "--workers 0");
+    let ann = server.sign_in("ann");
+    let program = json!({ "language": "rust", "source": OWN_NAME, "file_name": "Mine.rs" });
+    let id = ann.post("/problems/name/submissions", program).is(202)["id"].as_i64().unwrap();
+    assert_eq!(desk.run("backup new.backup").status, 0);
+    assert_eq!(desk.run("restore new.backup --data new").status, 0);
+    let server = Server::start(&desk, "--data new");
+    assert_eq!(ann.at(&server).result(id)["verdict"], "AC");
 }

@@ -69,3 +69,58 @@ fn a_source_that_is_not_utf8_keeps_its_bytes() {
             .is("AC", "");
     }
 }
+
+/// A program that prints its file's name.
+pub const OWN_NAME: &str = "fn main() { println!(\"{}\", file!()) }";
+
+#[test]
+fn an_uploads_name_is_kept_however_it_is_sent() {
+    let desk = crate::Desk::empty();
+    desk.cases("problems/name", &[("", "./Mine.rs")]).write("work/Mine.rs", OWN_NAME);
+    desk.run("grade problems/name work/Mine.rs --json").is("AC", "");
+    let server = Server::start(&desk, "");
+    let ann = server.register("ann");
+    let flags = format!("--json --server {} --token {}", server.url, ann.token.as_ref().unwrap());
+    desk.run(&format!("submit name work/Mine.rs {flags}")).is("AC", "");
+
+    let send = |name: &str| {
+        let program = json!({ "language": "rust", "source": OWN_NAME, "file_name": name });
+        ann.post("/problems/name/submissions", program)
+    };
+    let id = send("..\\work/Mine.rs").is(202)["id"].as_i64().unwrap();
+    assert_eq!(ann.result(id)["verdict"], "AC");
+    send(&"n".repeat(300)).is_refused(400, "200 bytes");
+    let again = ann.page(&format!("/problems/name/submit?from={id}")).text;
+    assert!(again.contains(r#"name="file_name" value="Mine.rs""#), "{again}");
+
+    // The editor's script sends a chosen file as its text and its name.
+    let file = [("file\"; filename=\"Mine.rs", OWN_NAME)];
+    let text = [("language", "rust"), ("source", OWN_NAME), ("file_name", "Mine.rs")];
+    for fields in [&file[..], &text] {
+        let part = |(name, value): &(&str, &str)| {
+            format!("--cut\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n{value}\r\n")
+        };
+        let body = String::from_iter(fields.iter().map(part)) + "--cut--\r\n";
+        let kind = [("Content-Type", "multipart/form-data; boundary=cut")];
+        let sent = ann.send("POST", "/problems/name/submit", &kind, body.as_bytes());
+        let id = sent.header("location").rsplit('/').next().unwrap().parse().unwrap();
+        assert_eq!(ann.result(id)["verdict"], "AC");
+    }
+}
+
+#[test]
+#[ignore = "needs python3"]
+fn a_harness_takes_pasted_text_and_only_its_own_language() {
+    let desk = desk();
+    let harness = "import adder\nprint(adder.add(*map(int, input().split())))";
+    desk.write("problems/add/include/python/main.py", harness);
+    let server = Server::start(&desk, "");
+    let ann = server.register("ann");
+    let pasted = ann.submit("add", "python", "def add(a, b):\n    return a + b");
+    assert_eq!(ann.result(pasted)["verdict"], "AC");
+    let other = ann.result(ann.submit("add", "rust", RIGHT));
+    assert_eq!(other["verdict"], "CE");
+    assert_eq!(other["message"], "this problem takes no Rust, only Python");
+    let form = ann.page("/problems/add/submit").text;
+    assert!(form.contains(r#"<option value="python""#) && form.matches("<option").count() == 1);
+}

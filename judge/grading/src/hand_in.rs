@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files::{self, Found, Links};
 use crate::language::cargo;
+use crate::source::may_be_version_of;
 use crate::{Cache, Error, archive};
 
 /// Folders that tools fill, and that hold nothing of the author's.
@@ -25,7 +26,24 @@ pub enum HandIn {
     /// A file, a folder or a zip.
     Entry(PathBuf),
     /// Files and folders of a flat export, each under the name that it had when it was uploaded.
-    Parts(Vec<Found>),
+    Parts(Vec<Part>),
+}
+
+/// One upload of a flat export.
+#[derive(Clone, Debug)]
+pub struct Part {
+    /// As it was uploaded.
+    pub name: String,
+    /// Where it lies.
+    pub path: PathBuf,
+    /// The course system's number for it, which is greater for a later upload.
+    serial: Option<u64>,
+}
+
+impl Part {
+    fn found(&self) -> Found {
+        Found { name: self.name.clone(), path: self.path.clone() }
+    }
 }
 
 impl HandIn {
@@ -37,7 +55,8 @@ impl HandIn {
 
     /// The parts of a flat export, each with the course system's number for its upload.
     pub fn of_parts(parts: Vec<(Found, Option<u64>)>) -> Self {
-        Self::Parts(parts.into_iter().map(|(part, _)| part).collect())
+        let part = |(Found { name, path }, serial)| Part { name, path, serial };
+        Self::Parts(parts.into_iter().map(part).collect())
     }
 
     /// Where it lies.
@@ -52,7 +71,7 @@ impl HandIn {
     pub(crate) fn lone_file(&self) -> Option<Found> {
         let file = match self {
             Self::Entry(path) => Found { name: files::name_of(path), path: path.clone() },
-            Self::Parts(parts) if parts.len() == 1 => parts[0].clone(),
+            Self::Parts(parts) if parts.len() == 1 => parts[0].found(),
             Self::Parts(_) => return None,
         };
         (!file.path.is_dir() && !archive::is_zip(&file.path)).then_some(file)
@@ -71,10 +90,70 @@ impl HandIn {
                 of_part(&Found { name: files::name_of(path), path: path.clone() }, "")
             }
             Self::Parts(parts) => {
-                let lists = parts.iter().map(|part| of_part(part, &format!("{}/", part.name)));
+                let lists =
+                    parts.iter().map(|part| of_part(&part.found(), &format!("{}/", part.name)));
                 Ok(lists.collect::<Result<Vec<_>, _>>()?.concat())
             }
         }
+    }
+
+    /// The course system's number for the upload that holds this file.
+    pub(crate) fn serial_of(&self, file: &Path) -> Option<u64> {
+        let Self::Parts(parts) = self else { return None };
+        parts.iter().find(|part| file.starts_with(&part.path))?.serial
+    }
+
+    /// Only the last upload, if that is a zip with a new version of an earlier one. Also says
+    /// which files are passed over, as zips that [`HandIn::search`] will not open are.
+    pub(crate) fn with_zips_settled(
+        &self,
+        cache: &Cache,
+        is_wanted: impl Fn(&Found) -> bool,
+    ) -> Result<(Self, Vec<String>), Error> {
+        if self.lone_file().is_some() {
+            return Ok((self.clone(), Vec::new()));
+        }
+        if let Some((last, earlier)) = self.superseding_zip(cache, &is_wanted) {
+            let replaced = |part: &Part| format!("{}: {} was uploaded later", part.name, last.name);
+            return Ok((
+                Self::Parts(vec![last.clone()]),
+                earlier.into_iter().map(replaced).collect(),
+            ));
+        }
+        let mut found = self.files()?;
+        let has_wanted = found.iter().any(&is_wanted);
+        found.retain(|file| has_wanted && archive::is_zip(&file.path));
+        let unopened =
+            |zip: &Found| format!("{}: a zip beside source files is not opened", zip.name);
+        Ok((self.clone(), found.iter().map(unopened).collect()))
+    }
+
+    fn superseding_zip(
+        &self,
+        cache: &Cache,
+        is_wanted: impl Fn(&Found) -> bool,
+    ) -> Option<(&Part, Vec<&Part>)> {
+        let Self::Parts(parts) = self else { return None };
+        if parts.len() < 2 || !parts.iter().any(|part| archive::is_zip(&part.path)) {
+            return None;
+        }
+        let stems = |part: &Part| -> Vec<String> {
+            let found = Self::Parts(vec![part.clone()]).search(cache, &is_wanted, Ok);
+            let wanted = found.into_iter().flatten().filter(&is_wanted);
+            wanted.map(|file| files::name_of(&Path::new(&file.name).with_extension(""))).collect()
+        };
+        let mut uploads = Vec::from_iter(parts.iter().map(|part| (part, stems(part))));
+        uploads.retain(|(_, stems)| !stems.is_empty());
+        uploads.sort_by_key(|(part, _)| part.serial);
+        let (last, new) = uploads.pop().filter(|(last, _)| archive::is_zip(&last.path))?;
+        let is_renewed = |old: &String| {
+            new.iter().any(|new| may_be_version_of(new, old) || may_be_version_of(old, new))
+        };
+        let is_replaced = |(part, stems): &(&Part, Vec<String>)| {
+            part.serial.is_some() && part.serial < last.serial && stems.iter().any(is_renewed)
+        };
+        let earlier = Vec::from_iter(uploads.iter().map(|(part, _)| *part));
+        (!earlier.is_empty() && uploads.iter().all(is_replaced)).then_some((last, earlier))
     }
 
     /// Offers its files to `choose`, which gives a cause if it refuses them. Zips are opened only

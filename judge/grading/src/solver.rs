@@ -53,7 +53,7 @@ impl<'a> Solver<'a> {
             }
             Reference::Program(path) => {
                 judge.hide(problem.root.clone());
-                let source = Source::load(judge, path, None, problem)?;
+                let source = Source::of_reference(judge, problem, path)?;
                 let program =
                     judge.build(&source, problem, false).map_err(|unbuilt| match unbuilt {
                         Unbuilt::Failed(error) => error,

@@ -8,13 +8,14 @@ const MAX_NUMBERED_LINES = 10_000;
 
 /** @param {HTMLFormElement} form */
 export function improveEditor(form) {
-  const [source, language, file] = ["source", "language", "file"].map((name) => form.elements.namedItem(name));
-  if (!(source instanceof HTMLTextAreaElement && language instanceof HTMLSelectElement && file instanceof HTMLInputElement)) return;
+  const [source, language, file, name] = ["source", "language", "file", "file_name"].map((field) => form.elements.namedItem(field));
+  if (!(source instanceof HTMLTextAreaElement && language instanceof HTMLSelectElement && file instanceof HTMLInputElement && name instanceof HTMLInputElement)) return;
   document.getElementById("keys")?.removeAttribute("hidden");
   addKeys(form, source);
-  keepDraft(form, source, language);
+  keepDraft(form, source, language, name);
   numberLines(source);
-  file.addEventListener("change", () => load(file, source, language));
+  file.addEventListener("change", () => load(file, source, language, name));
+  source.addEventListener("input", () => source.value || (name.value = ""));
   form.addEventListener("submit", (event) => {
     if (event.submitter?.getAttribute("value") !== "run") return;
     event.preventDefault();
@@ -81,25 +82,29 @@ function type(source, text) {
  * @param {HTMLFormElement} form
  * @param {HTMLTextAreaElement} source
  * @param {HTMLSelectElement} language
+ * @param {HTMLInputElement} name
  */
-function keepDraft(form, source, language) {
+function keepDraft(form, source, language, name) {
   const key = JSON.stringify(["draft", document.querySelector(".own-name")?.textContent, form.dataset.editor]);
   try {
     const draft = JSON.parse(sessionStorage.getItem(key) ?? "null");
-    if (draft && !source.value) [source.value, language.value] = draft;
+    if (draft && !source.value) [source.value, language.value, name.value = ""] = draft;
+    // An earlier draft may be in a language that the problem does not take.
+    language.selectedIndex = Math.max(language.selectedIndex, 0);
   } catch {
     return;
   }
-  addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify([source.value, language.value])));
+  addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify([source.value, language.value, name.value])));
 }
 
 /**
- * Shows a file of UTF-8 in the editor. Any other is sent as it is, for the server to read.
+ * Shows a file of UTF-8 in the editor, and keeps its name. Any other is sent as it is, for the server to read.
  * @param {HTMLInputElement} input
  * @param {HTMLTextAreaElement} source
  * @param {HTMLSelectElement} language
+ * @param {HTMLInputElement} name
  */
-async function load(input, source, language) {
+async function load(input, source, language, name) {
   const file = input.files?.[0];
   if (!file) return;
   const ending = file.name.split(".").pop() ?? "";
@@ -107,7 +112,7 @@ async function load(input, source, language) {
   language.value = (withEnding(ending) ?? withEnding(ending.toLowerCase()) ?? language).value;
   const text = file.size > 2 ** 20 ? "\0" : await file.text();
   if (text.includes("\0") || text.includes("\ufffd")) return;
-  source.value = text;
+  [source.value, name.value] = [text, file.name];
   source.dispatchEvent(new Event("input"));
   input.value = "";
 }

@@ -61,7 +61,7 @@ impl Arguments {
             self.token.clone().or_else(|| logins.token(&client.server, self.user.as_deref()));
         let (path, program) = (
             format!("/problems/{}/submissions", client::escaped(&self.problem)),
-            json!({ "language": language, "source": source }),
+            json!({ "language": language, "source": source, "file_name": input.path().map(files::name_of) }),
         );
         let receipt = match client.post(&path, &program) {
             Err(Refusal::SignedOut(_)) if self.token.is_none() => {

@@ -7,14 +7,12 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::Path;
-use std::sync::PoisonError;
 use std::time::Duration;
 
-use gridjudge_puzzles::text::printable;
 use gridjudge_sandbox::{Command, End, Exceeded, Role, Tier};
 
 use crate::cache::{Entry, Temporary};
-use crate::language::{Adapter, Language, cargo, java, octave};
+use crate::language::{Adapter, Language, cargo, java, octave, python};
 use crate::source::Files;
 use crate::{Digest, Error, Judge, Judgement, Limits, Problem, Source, Verdict, files, judge};
 
@@ -43,7 +41,10 @@ impl Program<'_> {
         cpu: Duration,
     ) -> Result<Command, Error> {
         let heap = limits.memory_mib.max(MIN_HEAP);
+        let young = (heap / 8).clamp(4, 64);
         let values = [
+            ("young", young.to_string()),
+            ("heap_and_young", (heap + young).to_string()),
             ("entry", self.entry.clone()),
             ("heap", heap.to_string()),
             // A runtime that claims more than the machine has does not start.
@@ -104,9 +105,12 @@ impl Judge {
         problem: &Problem,
         in_bulk: bool,
     ) -> Result<Program<'a>, Unbuilt> {
+        if let Some(refusal) = &source.refusal {
+            return Err(Unbuilt::rejected(refusal, String::new()));
+        }
         let poses_cody = problem.checker.is_puzzle_named("sokoban-cody");
         let built = self.build_unvouched(
-            &source.for_problem(problem)?,
+            &source.for_problem(self, problem)?,
             &Context { limits: problem.build_limits, poses_cody, in_bulk },
         );
         if let Err(Unbuilt::Rejected(_)) = built {
@@ -126,18 +130,24 @@ impl Judge {
         match language.definition.adapter {
             Some(Adapter::Java) => java::arrange(&mut files),
             Some(Adapter::Octave) => octave::arrange(&mut files, context.poses_cody),
+            Some(Adapter::Python) => python::arrange(&mut files),
             None if files.entry == cargo::MANIFEST => cargo::arrange(&mut files),
             None => {}
         }
+        for (name, bytes) in std::mem::take(&mut files.data) {
+            files.contents.entry(name).or_insert(bytes);
+        }
         let mut key = self.build_key(language)?;
-        key.add_value(&(&files.entry, &files.compiled, context.limits));
+        key.add_value(&(&files.entry, &files.compiled, &files.checked, context.limits));
         for (name, bytes) in &files.contents {
             key.add(name).add(bytes);
         }
         let folder = match self.cache().get(&key.finish()) {
             Some(built) => built,
             None => {
-                self.cache().insert(&key.finish(), &self.compile(language, &files, context)?)?
+                let built = self.compile(language, &files, context);
+                self.cache()
+                    .insert(&key.finish(), &built.map_err(|cause| explained(cause, &files))?)?
             }
         };
         let static_bytes = elf::static_bytes(&folder.path().join(binary_name())).unwrap_or(0);
@@ -181,16 +191,19 @@ impl Judge {
         let header = self.precompiled_header(language, files, context);
         let header = header.as_ref().map(Entry::path);
         // With `./`, no file's name can pass for an option.
-        let values = vec![
-            ("entry", vec![format!("./{}", files.entry)]),
-            ("sources", files.compiled.iter().map(|name| format!("./{name}")).collect()),
-            (
-                "precompiled",
-                header.iter().map(|folder| format!("-I{}", folder.display())).collect(),
-            ),
-        ];
+        let attempt_on = |entry: &String, template: &[String]| {
+            let precompiled = header.iter().map(|folder| format!("-I{}", folder.display()));
+            let values = vec![
+                ("entry", vec![format!("./{entry}")]),
+                ("sources", source_arguments(language, files)),
+                ("precompiled", precompiled.collect()),
+            ];
+            self.run_compiler(language, template, values, &folder, header, context.limits)
+        };
         let attempt = |template: &[String]| {
-            self.run_compiler(language, template, values.clone(), &folder, header, context.limits)
+            let checks_one = template.iter().any(|argument| argument == "{entry}");
+            let mut entries = files.checked.iter().filter(|_| checks_one).chain([&files.entry]);
+            entries.try_for_each(|entry| attempt_on(entry, template))
         };
         let own_fault = |cause| Error::own_file(&folder, cause);
         if files.entry == cargo::MANIFEST {
@@ -230,19 +243,10 @@ impl Judge {
     ) -> Result<(), Unbuilt> {
         let mut exposed = language.toolchain()?.exposed.clone();
         exposed.extend(also_exposed.map(Path::to_owned));
-        let mut sandbox = self.open_sandbox(Role::Build, folder.to_owned(), exposed)?;
-        let command = judge::command(
-            language,
-            template,
-            sandbox.program_dir(),
-            values,
-            limits.for_sandbox(limits.time(), 0),
-        )?;
-        let mut printed = Vec::new();
-        let run = {
-            let _share = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-            sandbox.run(&command, &mut io::empty(), &mut printed).map_err(Error::from)?
-        };
+        let (run, text) = self.run_build(folder, &exposed, |inside| {
+            let limits = limits.for_sandbox(limits.time(), 0);
+            judge::command(language, template, inside, values.clone(), limits)
+        })?;
         let message = match run.end {
             End::Exited(0) => return Ok(()),
             End::Exited(_) | End::Signalled(_) => DID_NOT_COMPILE.to_owned(),
@@ -260,8 +264,6 @@ impl Judge {
                 format!("compiling wrote more than {} MiB", Role::Build.scratch_bytes() >> 20)
             }
         };
-        let text = printable(&[run.stderr, printed].concat())
-            .replace(&format!("{}/", sandbox.program_dir().display()), "");
         if text.contains("No space left on device") && self.cache().check_room().is_err() {
             return Err(Error::own_file(self.cache().root(), "the disk is full").into());
         }
@@ -274,6 +276,34 @@ impl Judge {
 }
 
 const DID_NOT_COMPILE: &str = "the source does not compile";
+
+/// A C++ compiler takes a `.c` file for C++, which links only where nothing says `extern "C"`.
+fn source_arguments(language: &Language, files: &Files) -> Vec<String> {
+    let says_c = |bytes: &Vec<u8>| {
+        let mut places = memchr::memmem::find_iter(bytes, b"\"C\"");
+        places.any(|at| bytes[..at].trim_ascii_end().ends_with(b"extern"))
+    };
+    let wants_c = language.definition.links_c && files.contents.values().any(says_c);
+    let arguments = |name: &String| match (wants_c && name.ends_with(".c"), format!("./{name}")) {
+        (true, path) => ["-x", "c", &path, "-x", "none"].map(str::to_owned).to_vec(),
+        (false, path) => vec![path],
+    };
+    files.compiled.iter().flat_map(arguments).collect()
+}
+
+/// A compiler says nothing of use about a file that is not text.
+fn explained(mut cause: Unbuilt, files: &Files) -> Unbuilt {
+    let has_nul =
+        |name: &&String| files.contents.get(*name).is_some_and(|bytes| bytes.contains(&0));
+    if let Unbuilt::Rejected(judgement) = &mut cause
+        && let Some(name) = files.compiled.iter().find(has_nul)
+    {
+        judgement.message += &format!(
+            ": {name} holds NUL bytes, as UTF-16 without a byte-order mark does; save it as UTF-8"
+        );
+    }
+    cause
+}
 
 /// Leaves only plain files and folders, which any uid can read and run. Under Landlock a linker
 /// cannot set the mode itself, and a link could lead the judge out of the folder.

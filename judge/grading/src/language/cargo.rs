@@ -8,8 +8,8 @@ use crate::source::Files;
 
 pub(crate) const MANIFEST: &str = "Cargo.toml";
 
-/// Cargo reads settings from every folder above its working one, and the sandbox would refuse it
-/// those. So it starts in the root. The script is fixed, and no contestant's text enters it.
+/// Cargo reads settings from every folder above its working one, and none of those is
+/// meant for it. So it starts in the root. The script is fixed, and no contestant's text enters it.
 pub(crate) const COMPILE: [&str; 5] = [
     "/bin/sh",
     "-c",

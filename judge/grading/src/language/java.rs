@@ -3,7 +3,13 @@
 
 use std::collections::BTreeMap;
 
+use gridjudge_puzzles::text::decode;
+
 use crate::source::Files;
+
+/// A compact source file declares a class of its own name, which must be an identifier that the
+/// file does not use.
+const COMPACT: &str = "CompactSource";
 
 /// What a source file declares.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -12,22 +18,32 @@ struct Outline {
     public_type: Option<String>,
     /// The classes that can start a program, with `$` before each nested name.
     main_classes: Vec<String>,
+    /// Its `main` stands in no class, as Java 25 allows.
+    is_compact: bool,
+    /// Those at the top level.
+    types: Vec<String>,
 }
 
 /// Renames the files as javac needs them.
 pub(crate) fn arrange(files: &mut Files) {
-    let mut renamed = BTreeMap::new();
+    let (mut renamed, mut entry) = (BTreeMap::new(), None);
     for (number, name) in files.compiled.iter_mut().enumerate() {
         let bytes = files.contents.remove(name).unwrap_or_default();
-        let outline = outline(&String::from_utf8_lossy(&bytes));
+        let outline = outline(&decode(&bytes));
         let stem = name.rsplit('/').next().unwrap_or(name).trim_end_matches(".java").to_owned();
-        let class = outline.public_type.unwrap_or(stem);
-        if *name == files.entry {
-            let likeliest = [&*class, "Main", "Solution"].into_iter();
+        let class = match outline.is_compact {
+            true => format!("{COMPACT}{number}"),
+            false => outline.public_type.unwrap_or(stem),
+        };
+        if *name == files.entry && outline.is_compact {
+            entry = Some(class.clone());
+        } else if *name == files.entry {
+            let stated = files.main_class.as_deref().and_then(|class| class.rsplit('.').next());
+            let likeliest = stated.into_iter().chain([&*class, "Main", "Solution"]);
             let mut named =
                 likeliest.filter(|name| outline.main_classes.iter().any(|main| main == name));
             let first = outline.main_classes.first().unwrap_or(&class);
-            files.entry = outline.package + named.next().unwrap_or(first);
+            entry = Some(outline.package + named.next().unwrap_or(first));
         }
         *name = format!("{class}.java");
         if renamed.contains_key(name) {
@@ -37,6 +53,44 @@ pub(crate) fn arrange(files: &mut Files) {
     }
     files.contents.retain(|name, _| !name.ends_with(".java"));
     files.contents.extend(renamed);
+    files.entry = entry.unwrap_or_else(|| files.entry.clone());
+}
+
+/// Mends what would clash with a harness in a person's files: a class of their own that is called
+/// as the harness's main class is, and a package that their editor added.
+pub(crate) fn fit_to_harness(files: &mut Files, harness: &[&str]) {
+    let outlines = Vec::from_iter(harness.iter().map(|source| outline(source)));
+    let packages =
+        Vec::from_iter(files.contents.values().map(|bytes| outline(&decode(bytes)).package));
+    let package = packages.first().filter(|first| packages.iter().all(|own| own == *first));
+    let is_unknown = |package: &&String| {
+        outlines.iter().all(|outline| outline.package.is_empty())
+            && !harness.iter().any(|source| source.contains(&format!("import {package}")))
+    };
+    let drops_package = package.filter(is_unknown).is_some();
+    for bytes in files.contents.values_mut() {
+        let Ok(source) = str::from_utf8(bytes) else { continue };
+        let own = outline(source);
+        let clashes = |name: &str| {
+            own.types.iter().any(|own| own == name)
+                && outlines
+                    .iter()
+                    .any(|outline| outline.main_classes.iter().any(|main| main == name))
+        };
+        let (mut fitted, mut done, mut in_package) = (String::new(), 0, false);
+        for token in tokens(source) {
+            let start = token.as_ptr().addr() - source.as_ptr().addr();
+            fitted += &source[done..start];
+            done = start + token.len();
+            in_package |= drops_package && token == "package";
+            if !in_package {
+                fitted += if clashes(token) { "Own" } else { "" };
+                fitted += token;
+            }
+            in_package &= token != ";";
+        }
+        *bytes = (fitted + &source[done..]).into_bytes();
+    }
 }
 
 fn outline(source: &str) -> Outline {
@@ -56,13 +110,13 @@ fn outline(source: &str) -> Outline {
                 if index == 0 || tokens[index - 1] != "." =>
             {
                 declared = Some(name);
+                outline.types.extend(open.is_empty().then(|| name.to_owned()));
                 if open.is_empty() && std::mem::take(&mut is_public) {
                     outline.public_type = Some(name.to_owned());
                 }
             }
-            ["void", "main", "(", "String" | "final" | "java" | "@" | ")", ..]
-                if !open.is_empty() =>
-            {
+            ["void", "main", "(", ..] if open.is_empty() => outline.is_compact = true,
+            ["void", "main", "(", "String" | "final" | "java" | "@" | ")", ..] => {
                 let names = open.iter().copied().collect::<Option<Vec<_>>>();
                 outline.main_classes.extend(names.map(|names| names.join("$")));
             }
@@ -126,7 +180,21 @@ mod tests {
             package: "a.b.".into(),
             public_type: Some("Sum".into()),
             main_classes: vec!["Sum$Inner".into()],
+            is_compact: false,
+            types: vec!["Helper".into(), "Sum".into()],
         };
         assert_eq!(outline(source), expected);
+    }
+
+    #[test]
+    fn a_compact_source_file_gets_a_name_that_is_a_class() {
+        let source = b"public record Pair(int a) {} void main() { IO.println(1); }".to_vec();
+        let entry = "my-sum.java".to_owned();
+        let contents = BTreeMap::from([(entry.clone(), source)]);
+        let mut files =
+            Files { contents, compiled: vec![entry.clone()], entry, ..Files::default() };
+        arrange(&mut files);
+        assert_eq!(files.entry, "CompactSource0");
+        assert_eq!(files.compiled, ["CompactSource0.java"]);
     }
 }

@@ -20,6 +20,7 @@ languages:
     aliases: [c++, cxx]
     extensions: [cpp, cc, cxx, c++, C]
     companions: [h, hpp, hh, hxx, inc, ipp, tpp]
+    links_c: true
     tools: [g++, c++, clang++]
     main_marker: main (
     input_markers: [cin, scanf, stdin, getchar, getchar_unlocked, gets, read (]
@@ -58,15 +59,23 @@ languages:
     name: Python
     aliases: [python3, py]
     extensions: [py, py3]
+    adapter: python
     tools: [python3, python]
-    locate: [-c, "import os, sys; print(os.path.realpath(sys.executable))"]
+    # A virtual environment's interpreter is a link, and finds its packages only under that name.
+    locate:
+      - -Ic
+      - |
+        import os, sys, sysconfig
+        print(os.path.realpath(sys.executable) if sys.prefix == sys.base_prefix else sys.executable)
+        print(os.path.join(sys.base_prefix, "bin", "python3"))
+        print(sysconfig.get_path("purelib"))
     main_marker: __name__ ==
     input_markers: [input, stdin, fileinput, open ( 0]
     comments: ["#"]
     needs_utf8: true
-    compile: ["{tool}", -I, -m, py_compile, "{entry}"]
+    compile: ["{tool}", -I, -X, int_max_str_digits=0, -m, py_compile, "{entry}"]
     run: ["{tool}", "{program}/{entry}"]
-    environment: {PYTHONPATH: "{program}", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", OPENBLAS_NUM_THREADS: "1"}
+    environment: {PYTHONINTMAXSTRDIGITS: "0", PYTHONHASHSEED: "0", PYTHONDONTWRITEBYTECODE: "1", OPENBLAS_NUM_THREADS: "1"}
     out_of_memory: ["\nMemoryError", ArrayMemoryError]
     sample: |
       print(sum(map(int, input().split())))
@@ -84,10 +93,10 @@ languages:
     comments: [//, /*]
     needs_utf8: true
     compile: ["{tool}", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", -J-Xmx1g, -encoding, UTF-8, "-proc:none", -nowarn, -d, classes, "{sources}"]
-    # A small young generation leaves seven eighths of the heap for one large array.
-    # Only the main thread gets the large stack, or a few dozen threads would reserve too much.
-    run: ["{home}/bin/java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:NewRatio=7", "-Xms{first_heap}m", "-Xmx{heap}m", -Xss128m, "-XX:ThreadStackSize=8192", -DONLINE_JUDGE=true, "-Xlog:disable", -Dfile.encoding=UTF-8, "-Djava.io.tmpdir=.", -cp, "{program}/classes", "{entry}"]
-    memory_allowance: 128
+    # One array must fit in the old generation, so the young one comes on top of the limit.
+    # Every thread has the stack that DOMjudge gives, and the main one twice that.
+    run: ["{home}/bin/java", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xmn{young}m", "-Xms{first_heap}m", "-Xmx{heap_and_young}m", -Xss128m, "-XX:ThreadStackSize=65536", -DONLINE_JUDGE=true, "-Xlog:disable", -Dfile.encoding=UTF-8, "-Djava.io.tmpdir=.", -cp, "{program}/classes", "{entry}"]
+    memory_allowance: 192
     out_of_memory: ["Java heap space", "Requested array size", java.lang.StackOverflowError]
     sample: |
       public class Sample {

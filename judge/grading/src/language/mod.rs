@@ -3,6 +3,7 @@
 pub(crate) mod cargo;
 pub(crate) mod java;
 pub(crate) mod octave;
+pub(crate) mod python;
 mod toolchain;
 
 use std::collections::BTreeMap;
@@ -26,6 +27,7 @@ pub(crate) struct Definition {
     pub aliases: Vec<String>,
     pub extensions: Vec<String>,
     pub companions: Vec<String>,
+    pub links_c: bool,
     pub adapter: Option<Adapter>,
     pub tools: Vec<String>,
     pub helpers: Vec<String>,
@@ -53,6 +55,7 @@ pub(crate) struct Definition {
 pub(crate) enum Adapter {
     Java,
     Octave,
+    Python,
 }
 
 #[derive(Default, Deserialize)]
@@ -71,6 +74,12 @@ pub struct Language {
     toolchain: OnceLock<Result<Toolchain, Error>>,
     /// Whether its sample program works here, and when that was tried.
     pub(crate) health: Mutex<Option<(Result<(), Error>, Instant)>>,
+}
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
 }
 
 impl Language {
@@ -98,6 +107,36 @@ impl Language {
     pub(crate) fn is_compiled(&self) -> bool {
         self.definition.adapter == Some(Adapter::Java)
             || self.definition.compile.iter().any(|argument| argument.contains("{binary}"))
+    }
+
+    /// Whether its compiler is handed all sources, and does not follow imports from the first.
+    pub(crate) fn compiles_all(&self) -> bool {
+        self.definition.compile.iter().any(|argument| argument == "{sources}")
+    }
+
+    /// Whether a file is found by the name of its class or function alone.
+    pub(crate) fn needs_no_imports(&self) -> bool {
+        matches!(self.definition.adapter, Some(Adapter::Java | Adapter::Octave))
+    }
+
+    /// Whether its files are linked, so that a second `main` is an error.
+    pub(crate) fn has_one_main(&self) -> bool {
+        self.compiles_all() && !self.needs_no_imports()
+    }
+
+    /// Whether its programs may have parts in the other language.
+    pub(crate) fn links(&self, other: &Self) -> bool {
+        self.definition.links_c && other.id == "c" && self != other
+    }
+
+    /// Whether a file of this name comes along with its sources.
+    pub(crate) fn has_companion(&self, name: &str) -> bool {
+        self.definition.companions.contains(&files::extension(name))
+    }
+
+    /// Whether such a companion is source text, and not data.
+    pub(crate) fn has_header(&self, name: &str) -> bool {
+        self.has_companion(name) && self.is_compiled()
     }
 
     /// Whether there is a known good program to try it with.

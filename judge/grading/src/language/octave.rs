@@ -1,5 +1,7 @@
 //! Octave scripts, and Cody's functions from the map matrix to the move vector.
 
+use gridjudge_puzzles::text::decode;
+
 use crate::source::Files;
 
 const DRIVER: &str = "gridjudge_main.m";
@@ -9,7 +11,7 @@ const CHECK: &str = "gridjudge_check.m";
 /// `poses_cody`, a file that holds a function is called with the map.
 pub(crate) fn arrange(files: &mut Files, poses_cody: bool) {
     let source = files.contents.remove(&files.entry).unwrap_or_default();
-    let function = function_name(&String::from_utf8_lossy(&source)).filter(|_| poses_cody);
+    let function = function_name(&decode(&source)).filter(|_| poses_cody && !files.has_harness);
     // Octave knows a function by its file's name, and a script named like a library function
     // would shadow that.
     let name = format!("{}.m", function.as_deref().unwrap_or("gridjudge_submission"));
@@ -28,7 +30,7 @@ pub(crate) fn arrange(files: &mut Files, poses_cody: bool) {
 }
 
 /// The name of the function with which a file starts, if that takes an argument.
-fn function_name(source: &str) -> Option<String> {
+pub(crate) fn function_name(source: &str) -> Option<String> {
     let mut code = String::new();
     let mut open_comments = 0_usize;
     for line in source.lines().map(str::trim) {

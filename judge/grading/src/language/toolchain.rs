@@ -3,11 +3,14 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::time::SystemTime;
 
 use serde::Serialize;
 
 use super::Language;
 use crate::Error;
+
+const MAX_LINKS: usize = 8;
 
 /// An installed compiler or interpreter.
 #[derive(Clone, Debug, Serialize)]
@@ -22,6 +25,8 @@ pub struct Toolchain {
     pub(crate) exposed: Vec<PathBuf>,
     /// The PATH inside the sandbox.
     pub(crate) search_path: String,
+    /// When its folders of packages last changed, since installing one changes results.
+    packages_changed: Vec<SystemTime>,
 }
 
 impl Toolchain {
@@ -39,16 +44,16 @@ impl Toolchain {
 
     fn inspect(language: &Language, candidate: &Path) -> Result<Self, String> {
         let definition = &language.definition;
-        let mut tool = candidate.to_owned();
+        let (mut tool, mut further) = (candidate.to_owned(), Vec::new());
         if !definition.locate.is_empty() {
             let answer = ask(candidate, &definition.locate)?;
             let mut places = answer
                 .lines()
-                .filter_map(|line| line.trim().strip_prefix(&definition.locate_prefix));
-            let place = places
-                .find(|place| Path::new(place).is_absolute())
-                .ok_or("it did not say where it lives")?;
-            tool = PathBuf::from(place);
+                .filter_map(|line| line.trim().strip_prefix(&definition.locate_prefix))
+                .map(PathBuf::from)
+                .filter(|place| place.is_absolute());
+            tool = places.next().ok_or("it did not say where it lives")?;
+            further.extend(places);
             if tool.is_dir() {
                 tool = tool.join("bin").join(candidate.file_name().unwrap_or_default());
             }
@@ -62,8 +67,16 @@ impl Toolchain {
         let helpers: Vec<PathBuf> =
             definition.helpers.iter().filter_map(|name| on_path(name)).collect();
         let mut exposed = definition.expose.clone();
-        for executable in helpers.iter().chain([&tool]) {
-            exposed.extend(installation(executable));
+        let (packages, executables): (Vec<_>, Vec<_>) =
+            further.into_iter().partition(|place| place.is_dir());
+        let changed = |folder: &PathBuf| folder.metadata().and_then(|it| it.modified()).ok();
+        let packages_changed = packages.iter().filter_map(changed).collect();
+        for executable in helpers.iter().chain([&tool]).chain(&executables) {
+            // The sandbox must have every step of a chain of links.
+            let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+            let chain = std::iter::successors(Some(executable.clone()), follow).take(MAX_LINKS);
+            let is_direct = |step: &PathBuf| !step.iter().any(|part| part == "..");
+            exposed.extend(chain.filter(is_direct).flat_map(|step| installation(&step)));
             exposed.extend(executable.canonicalize().iter().flat_map(|real| installation(real)));
         }
         let folders =
@@ -74,7 +87,7 @@ impl Toolchain {
         let search_path =
             search_path.map_err(|cause| cause.to_string())?.to_string_lossy().into_owned();
         let home = real.ancestors().nth(2).unwrap_or(&real).to_owned();
-        Ok(Self { tool, version, home, exposed, search_path })
+        Ok(Self { tool, version, home, exposed, search_path, packages_changed })
     }
 }
 
@@ -112,10 +125,13 @@ fn installation(executable: &Path) -> Vec<PathBuf> {
     let folder = executable.parent().filter(|folder| folder.ends_with("bin"));
     let Some(prefix) = folder.and_then(Path::parent) else { return vec![executable.to_owned()] };
     let home = dirs::home_dir().unwrap_or_default();
-    // A prefix such as the home folder or ~/.local holds private files too.
-    if home.starts_with(prefix) || prefix == home.join(".local") || prefix.components().count() <= 2
+    // The home folder, ~/.local and a virtual environment may hold private files too.
+    if home.starts_with(prefix)
+        || prefix == home.join(".local")
+        || prefix.components().count() <= 2
+        || prefix.join("pyvenv.cfg").exists()
     {
-        return ["bin", "lib", "lib64", "libexec", "include"]
+        return ["bin", "lib", "lib64", "libexec", "include", "pyvenv.cfg"]
             .map(|part| prefix.join(part))
             .to_vec();
     }

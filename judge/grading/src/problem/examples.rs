@@ -18,7 +18,7 @@ pub struct Example {
     /// All must hold. There is none in a folder that has no meaning.
     pub expectations: Vec<Expectation>,
     language: Option<String>,
-    entrypoint: Option<String>,
+    pub(crate) entrypoint: Option<String>,
 }
 
 /// What must be true of some of the cases.
@@ -65,15 +65,8 @@ impl Example {
         {
             return Err(Error::Judge("it is in no known language".to_owned()));
         }
-        let language =
-            self.language.as_deref().map(|name| judge.languages().named(name)).transpose();
-        let language = language.map_err(|error| Error::Judge(error.to_string()))?;
-        let mut source = Source::load(judge, &self.path, language, problem)?;
-        if let Some(entry) =
-            self.entrypoint.as_ref().filter(|entry| source.contents().contains_key(*entry))
-        {
-            source.files.entry.clone_from(entry);
-        }
+        let (language, entrypoint) = (self.language.as_deref(), self.entrypoint.as_deref());
+        let source = Source::of_example(judge, problem, &self.path, language, entrypoint)?;
         source.language.toolchain()?;
         Ok(Work::Program(source))
     }

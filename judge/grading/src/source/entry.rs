@@ -1,106 +1,137 @@
 //! Finds the program in a folder that also holds drafts, tests and notes. Where that would be a
 //! guess it refuses, since grading the wrong file is a wrong verdict.
 
-use super::survey::Survey;
+use super::survey::{Survey, closure, labels, narrow};
+use super::{names, versions};
 
-/// What people call the file that they mean, the likeliest first.
-const MAIN_NAMES: [&str; 6] = ["__main__", "main", "solution", "sol", "submission", "index"];
+/// What people call the file that they mean.
+const MAIN_NAMES: [&str; 5] = ["main", "solution", "sol", "submission", "index"];
 
-/// The file that starts the program. `sources` is not empty, and an error is a cause.
+/// The file that starts the program. `candidates` is not empty, and an error is a cause.
 pub(super) fn choose<'s, 'a>(
-    sources: &'s [Survey<'a>],
+    mut candidates: Vec<&'s Survey<'a>>,
+    sources: &[&'s Survey<'a>],
     problem: &str,
 ) -> Result<&'s Survey<'a>, String> {
-    let mut candidates: Vec<&Survey<'_>> = sources.iter().collect();
     narrow(&mut candidates, |file| !file.is_side_file());
     let own = candidates.clone();
     let is_module = |file: &Survey<'_>| own.iter().any(|other| other.uses(file));
+    // A script needs no `main`, while a compiled program does.
     narrow(&mut candidates, |file| {
-        // A script needs no `main`, while a compiled program does.
-        file.has_main() || !(file.language.is_compiled() || is_module(file))
+        file.has_main || !(file.language.is_compiled() || is_module(file))
     });
     narrow(&mut candidates, |file| {
         let used = closure(vec![file], |user, other| user.uses(other), sources);
         file.language.definition.input_markers.is_empty()
             || used.iter().any(|file| file.reads_input())
     });
-    // A name counts only at the top, since `v1/main.py` may be older than `week3.py`.
-    let top = candidates.iter().map(|file| file.depth()).min();
-    let rank = |file: &Survey<'_>| {
-        let mut names = MAIN_NAMES.iter().chain([&problem]);
-        names
-            .position(|name| name.eq_ignore_ascii_case(file.stem()))
-            .filter(|_| Some(file.depth()) == top)
-    };
-    if let Some(best) = candidates.iter().filter_map(|file| rank(file)).min() {
-        candidates.retain(|file| rank(file) == Some(best));
+    let versions = versions_of_the_program(&candidates, problem);
+    if let Some(newest) = versions::newest(&versions) {
+        return Ok(newest);
     }
-    let names = listed(candidates.iter().map(|file| &*file.name));
+    let shown = if versions.is_empty() { &candidates } else { &versions };
+    let names = labels(shown);
+    Err(if shown.iter().any(|file| file.language != shown[0].language) {
+        several_languages(&names)
+    } else if versions.is_empty() {
+        format!("several programs ({names}); keep one, or call it main")
+    } else {
+        versions::unsettled("programs", &names)
+    })
+}
+
+pub(super) fn several_languages(names: &str) -> String {
+    format!("programs in several languages ({names}); keep one, or choose with --language")
+}
+
+/// The file that `submissions.yaml` names, by its own name or by a class in it.
+pub(super) fn named<'s, 'a>(
+    mut candidates: Vec<&'s Survey<'a>>,
+    entrypoint: &str,
+) -> Result<&'s Survey<'a>, String> {
+    let class = entrypoint.rsplit('.').next().unwrap_or(entrypoint);
+    let is_file =
+        |file: &Survey<'_>| format!("/{}", file.label).ends_with(&format!("/{entrypoint}"));
+    let has_class = |file: &Survey<'_>| file.stem() == class || file.defined.contains(class);
+    if candidates.len() > 1 {
+        candidates.retain(|file| is_file(file) || has_class(file));
+        narrow(&mut candidates, is_file);
+        narrow(&mut candidates, |file| file.label == entrypoint);
+    }
     match candidates[..] {
         [only] => Ok(only),
-        _ if candidates.iter().any(|file| file.language.id() != candidates[0].language.id()) => {
-            Err(format!(
-                "programs in several languages ({names}); keep one, or choose with --language"
-            ))
-        }
-        _ => Err(format!("several programs ({names}); keep one, or call it main")),
+        [] => Err(format!("it has no entrypoint `{entrypoint}`")),
+        _ => Err(format!("the entrypoint `{entrypoint}` fits {}", labels(&candidates))),
     }
+}
+
+/// The candidates whose names say that they are the program; none if no name does.
+fn versions_of_the_program<'s, 'a>(
+    candidates: &[&'s Survey<'a>],
+    problem: &str,
+) -> Vec<&'s Survey<'a>> {
+    // A name counts only at the top, since `v1/main.py` may be older than `week3.py`.
+    let top = candidates.iter().map(|file| file.depth()).min();
+    let at_top = || candidates.iter().copied().filter(|file| Some(file.depth()) == top);
+    let versions_of = |stems: &[&str]| {
+        let is_version = |file: &&Survey<'_>| {
+            stems.iter().any(|stem| names::may_be_version_of(file.stem(), stem))
+        };
+        Vec::from_iter(at_top().filter(is_version))
+    };
+    let is_taken = |name: &&str| at_top().any(|file| names::is_called(file.stem(), name));
+    let taken = Vec::from_iter(MAIN_NAMES.into_iter().chain([problem]).filter(is_taken));
+    let mut named = versions_of(&taken);
+    if named.is_empty() {
+        let plainest = candidates.iter().map(|file| file.stem()).min_by_key(|stem| stem.len());
+        named = versions_of(plainest.map(names::unmarked).as_slice());
+        if named.len() < candidates.len() {
+            return if candidates.len() == 1 { candidates.to_vec() } else { Vec::new() };
+        }
+    }
+    let all = named.clone();
+    narrow(&mut named, |file| !all.iter().any(|other| other.builds_on(file)));
+    named
 }
 
 /// The files to hand to the compiler: not other programs, tests, or files that are included as text.
 pub(super) fn compiled<'s, 'a>(
     entry: &'s Survey<'a>,
-    sources: &'s [Survey<'a>],
+    sources: &[&'s Survey<'a>],
 ) -> Vec<&'s Survey<'a>> {
-    let own = || sources.iter().filter(|file| file.language.id() == entry.language.id());
+    let is_own = |file: &&Survey<'_>| !file.is_header && file.language == entry.language;
+    let own = Vec::from_iter(sources.iter().copied().filter(is_own));
     let is_part =
-        |file: &&Survey<'_>| file.name == entry.name || !(file.has_main() || file.is_side_file());
+        |file: &&Survey<'_>| file.is_among(&[entry]) || !(file.has_main || file.is_side_file());
+    let parts = Vec::from_iter(own.iter().copied().filter(is_part));
     // A Java class may have a main method and still serve another class.
-    let may_join =
-        |file: &Survey<'_>| !file.has_main() || file.language.definition.adapter.is_some();
-    let is_namesake =
-        |file: &Survey<'_>| own().filter(is_part).any(|part| part.stem() == file.stem());
+    let may_join = |file: &Survey<'_>| !file.has_main || file.language.needs_no_imports();
+    let is_namesake = |file: &Survey<'_>| parts.iter().any(|part| part.stem() == file.stem());
     let joins = |user: &Survey<'_>, file: &Survey<'_>| {
         user.uses(file) && may_join(file) && !is_namesake(file)
     };
-    let mut files = closure(own().filter(is_part).collect(), joins, sources);
-    let users = files.clone();
-    files.retain(|file| {
-        file.name == entry.name
-            || !users.iter().any(|user| user.name != file.name && user.includes(file))
-    });
+    let mut files = closure(parts.clone(), joins, &own);
+
+    // C and C++ link with each other, but a file in the other language may well be a stray.
+    let is_linked = |file: &&Survey<'_>| {
+        let is_kin = entry.language.links(file.language) || file.language.links(entry.language);
+        is_kin && !(file.is_header || file.has_main || file.is_side_file())
+    };
+    let is_defined = |name: &String| files.iter().any(|file| file.defined.contains(name));
+    let linked = sources.iter().copied().filter(is_linked);
+    let linked = Vec::from_iter(linked.filter(|file| !file.defined.iter().all(is_defined)));
+    let supplies = |user: &Survey<'_>, file: &Survey<'_>| {
+        file.is_header && user.uses(file)
+            || file.defined.iter().any(|name| user.words.contains(name) && !is_defined(name))
+    };
+    let headers = sources.iter().copied().filter(|file| file.is_header);
+    let pool = Vec::from_iter(headers.filter(|_| !linked.is_empty()).chain(linked.clone()));
+    let users = closure(files.clone(), supplies, &pool);
+    files = Vec::from_iter(users.iter().copied().filter(|file| {
+        let is_included =
+            users.iter().any(|user| !user.is_among(&[file]) && user.includes(&file.name));
+        file.is_among(&[entry]) || !(file.is_header || is_included)
+    }));
     files.sort_by_key(|file| &file.name);
     files
-}
-
-/// Keeps the candidates that pass, unless none does.
-fn narrow(candidates: &mut Vec<&Survey<'_>>, passes: impl Fn(&Survey<'_>) -> bool) {
-    let passed: Vec<_> = candidates.iter().copied().filter(|file| passes(file)).collect();
-    if !passed.is_empty() {
-        *candidates = passed;
-    }
-}
-
-/// `files`, with all the sources that they need in turn.
-fn closure<'s, 'a>(
-    mut files: Vec<&'s Survey<'a>>,
-    needs: impl Fn(&Survey<'a>, &Survey<'a>) -> bool,
-    sources: &'s [Survey<'a>],
-) -> Vec<&'s Survey<'a>> {
-    let mut others: Vec<_> =
-        sources.iter().filter(|other| files.iter().all(|file| file.name != other.name)).collect();
-    let mut next = 0;
-    while let Some(&user) = files.get(next) {
-        files.extend(others.extract_if(.., |other| needs(user, other)));
-        next += 1;
-    }
-    files
-}
-
-pub(super) fn listed<'n>(names: impl Iterator<Item = &'n str>) -> String {
-    let mut names: Vec<&str> = names.take(5).collect();
-    if let Some(fifth) = names.get_mut(4) {
-        *fifth = "...";
-    }
-    names.join(", ")
 }

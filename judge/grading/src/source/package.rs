@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use super::{Files, MAX_BYTES, Source, read, read_all};
+use super::read::{Room, for_compiler};
+use super::search::Search;
+use super::terms::Terms;
+use super::{Files, Source, terms};
 use crate::files::{self, Found};
-use crate::language::Language;
 use crate::problem::program_files;
-use crate::{Error, Judge, Problem};
+use crate::{Content, Error, HandIn, Judge, Problem};
 
-/// The names that make an included file the one that starts the program.
-const DRIVERS: [&str; 5] = ["__main__.py", "main.py", "Main.java", "main.js", "main.rs"];
+const SCRIPTS: [&str; 2] = ["build", "run"];
 
 impl<'a> Source<'a> {
     /// Reads a checker, a validator or the like, with its data files and the problem's constants.
@@ -21,47 +22,75 @@ impl<'a> Source<'a> {
         within: &Path,
     ) -> Result<Self, Error> {
         let refuse = |cause: String| Error::in_file(path, cause);
-        let mut found = program_files(within, path)?;
-        let mut source = if found.iter().any(|file| ["build", "run"].contains(&&*file.name)) {
-            Self { language: judge.languages().scripted(), files: Files::default(), origin: None }
+        let (found, languages) = (program_files(within, path)?, judge.languages());
+        let mut source = if found.iter().any(|file| SCRIPTS.contains(&&*file.name)) {
+            let (files, origin, refusal) = Default::default();
+            Self { language: languages.scripted(), files, origin, refusal }
         } else {
-            Self::from_files(judge, found.clone(), None, &problem.name).map_err(refuse)?
+            let terms = Terms::default();
+            Search::new(judge, &terms, problem).in_files(found.clone(), |_| None).map_err(refuse)?
         };
-        let language = source.language;
-        found.retain(|file| !source.files.contents.contains_key(&file.name));
-        source.files.contents.extend(read_all(&found, language, str::to_owned).map_err(refuse)?);
-        source.files.contents.values_mut().for_each(|bytes| problem.fill_constants(bytes));
+        let (mut room, Files { contents, data, .. }) = (Room::new(), &mut *source.files);
+        data.clear();
+        for Found { name, path } in found {
+            if contents.contains_key(&name) {
+                continue;
+            }
+            let bytes = room.data(&name, &Content::Raw(path)).map_err(refuse)?;
+            // A script does not start with a CR in its first line, but `run` may be an executable.
+            let is_script = SCRIPTS.contains(&&*name) && !bytes.contains(&0);
+            let is_header = languages.all().iter().any(|language| language.has_header(&name));
+            let bytes = match is_script || is_header || languages.of_file(&name).is_some() {
+                true => for_compiler(&bytes, languages.of_file(&name).unwrap_or(source.language)),
+                false => bytes,
+            };
+            contents.insert(name, bytes);
+        }
+        contents.values_mut().for_each(|bytes| problem.fill_constants(bytes));
         Ok(source)
     }
 
+    /// Reads an example submission, with what `submissions.yaml` says of it.
+    pub(crate) fn of_example(
+        judge: &'a Judge,
+        problem: &Problem,
+        path: &Path,
+        language: Option<&str>,
+        entrypoint: Option<&str>,
+    ) -> Result<Self, Error> {
+        let language = language.map(|name| judge.languages().named(name)).transpose();
+        let language = language.map_err(|error| Error::Judge(error.to_string()))?;
+        let terms = terms(judge, problem)?;
+        let search = Search { language, entrypoint, ..Search::new(judge, &terms, problem) };
+        Self::find(judge, &HandIn::entry(path), search)
+    }
+
+    /// Reads a reference, which may be in a language that submissions may not use.
+    pub(crate) fn of_reference(
+        judge: &'a Judge,
+        problem: &Problem,
+        path: &Path,
+    ) -> Result<Self, Error> {
+        let mut terms = Terms::of(problem, judge.languages())?;
+        terms.allow_all();
+        let example =
+            problem.examples().unwrap_or_default().into_iter().find(|one| one.path == path);
+        let entrypoint = example.as_ref().and_then(|example| example.entrypoint.as_deref());
+        let search = Search { entrypoint, ..Search::new(judge, &terms, problem) };
+        Self::find(judge, &HandIn::entry(path), search)
+    }
+
     /// The same program as the problem will build it. An error is the problem's fault.
-    pub(crate) fn for_problem(&self, problem: &Problem) -> Result<Self, Error> {
+    pub(crate) fn for_problem(&self, judge: &Judge, problem: &Problem) -> Result<Self, Error> {
         let (language, mut files) = (self.language, self.files.clone());
         if self.origin.as_ref().is_some_and(|origin| files::lies_in(origin, &problem.root)) {
-            files.contents.values_mut().for_each(|bytes| problem.fill_constants(bytes));
+            let all = files.contents.values_mut().chain(files.data.values_mut());
+            all.for_each(|bytes| problem.fill_constants(bytes));
         }
-        for Found { name, path } in included(problem, language)? {
-            let mut bytes = read(&path, language, &mut { MAX_BYTES })
-                .map_err(|cause| Error::in_file(&path, cause))?;
-            problem.fill_constants(&mut bytes);
-            let is_own = language.definition.extensions.contains(&files::extension(&name));
-            if is_own && !files.compiled.contains(&name) {
-                files.compiled.push(name.clone());
-            }
-            if is_own && DRIVERS.contains(&&*name) {
-                files.entry.clone_from(&name);
-            }
-            files.at_hand.extend(name.split('/').next().filter(|_| !is_own).map(str::to_owned));
-            files.contents.insert(name, bytes);
+        if let Some(included) = Terms::of(problem, judge.languages())?.included(language) {
+            let refuse = |cause| Error::in_file(&problem.root.join("include"), cause);
+            included.add_to(&mut files, problem).map_err(refuse)?;
         }
-        Ok(Self { language, files, origin: None })
+        Ok(Self { language, files, origin: None, refusal: None })
     }
-}
-
-fn included(problem: &Problem, language: &Language) -> Result<Vec<Found>, Error> {
-    let Some(include) = &problem.include else { return Ok(Vec::new()) };
-    let aliases = language.definition.aliases.iter().map(String::as_str);
-    let names = aliases.chain([language.id(), "default"]);
-    let folder = names.map(|name| include.join(name)).find(|folder| folder.is_dir());
-    folder.map_or(Ok(Vec::new()), |folder| problem.files_of(&folder))
 }

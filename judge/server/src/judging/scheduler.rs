@@ -177,6 +177,7 @@ impl Round<'_> {
             limits: hosted.limits,
             language: job.language.clone(),
             source: lease.source,
+            file_name: lease.file_name,
             input: lease.input,
             leased_at: Moment::now().0,
         };

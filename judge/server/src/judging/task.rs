@@ -33,6 +33,8 @@ pub struct Task {
     pub limits: Limits,
     pub language: String,
     pub source: String,
+    /// Under which it was uploaded.
+    pub file_name: Option<String>,
     /// The program only runs on this, and is not graded.
     pub input: Option<String>,
     /// In milliseconds since 1970.
@@ -77,7 +79,13 @@ impl Task {
         progress: &Progress,
     ) -> Record {
         let judged = judge.languages().named(&self.language).and_then(|language| {
-            let source = Source::from_text(language, "solution", carried_bytes(&self.source));
+            let (name, bytes) = (self.file_name.as_deref(), carried_bytes(&self.source));
+            let source = match Source::of_upload(judge, name, bytes, language, &snapshot.problem) {
+                Err(Error::Input(cause)) => {
+                    return Ok((Judgement::new(Verdict::CE, cause), Details::None));
+                }
+                other => other?,
+            };
             match &self.input {
                 Some(input) => self.run(judge, &snapshot.problem, &source, input),
                 None => self.grade(judge, &snapshot.problem, source, threads, progress),

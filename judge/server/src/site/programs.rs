@@ -4,9 +4,13 @@ use gridjudge_grading::language::Language;
 
 use super::limits::MAX_WAITING;
 use super::{Site, plain_text};
+use crate::catalog::Listed;
 use crate::store::in_time;
-use crate::store::submissions::{Kind, NewSubmission};
+use crate::store::submissions::{Kind, NewProgram, NewSubmission};
 use crate::{Failure, Result, User};
+
+/// In bytes, well within what file systems take.
+const MAX_FILE_NAME: usize = 200;
 
 impl Site {
     /// Those that this server or a worker has now. With nobody there to judge, all may wait.
@@ -22,13 +26,19 @@ impl Site {
         self.judge.languages().all().iter().filter(is_there).collect()
     }
 
+    /// Those of [`Site::languages`] that a problem takes.
+    pub fn languages_for(&self, listed: &Listed) -> Result<Vec<&Language>> {
+        let allowed = listed.hosted.snapshot.problem.allowed_languages(self.judge.languages());
+        let allowed = allowed.map_err(Failure::internal)?;
+        Ok(self.languages().into_iter().filter(|language| allowed.contains(language)).collect())
+    }
+
     /// Gives the id once the program is on disk. With an `input` it only runs on that.
     pub async fn submit(
         &self,
         user: &User,
         problem: &str,
-        language: &str,
-        source: &str,
+        NewProgram { language, source, file_name }: NewProgram<'_>,
         input: Option<&str>,
     ) -> Result<i64> {
         let listed = match input {
@@ -43,11 +53,13 @@ impl Site {
         if source.trim().is_empty() {
             return Err(Failure::invalid("the program is empty"));
         }
+        let file_name = file_name.map(plain_name).transpose()?.filter(|name| !name.is_empty());
         self.limits.admit_program(user)?;
         self.limits.admit_bytes(user, source.len() + input.as_ref().map_or(0, String::len))?;
         let kind = if input.is_some() { Kind::Runs } else { Kind::Programs };
         let new = NewSubmission {
             language: Some(language),
+            file_name,
             input: input.as_deref(),
             ..listed.submission(user, kind, &source)
         };
@@ -89,4 +101,15 @@ impl Site {
         self.signals.chores.notify_one();
         Ok(id)
     }
+}
+
+/// Without the folders that some browsers send.
+fn plain_name(name: &str) -> Result<&str> {
+    let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
+    if name.len() > MAX_FILE_NAME || name.contains(char::is_control) {
+        return Err(Failure::invalid(format!(
+            "a file's name may have up to {MAX_FILE_NAME} bytes, and no control characters"
+        )));
+    }
+    Ok(name)
 }

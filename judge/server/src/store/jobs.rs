@@ -46,6 +46,7 @@ pub struct Job {
 pub struct Lease {
     pub ticket: i64,
     pub source: String,
+    pub file_name: Option<String>,
     pub input: Option<String>,
 }
 
@@ -139,7 +140,7 @@ impl Database {
         if transaction.run(update).await? == 0 {
             return Ok(None);
         }
-        let select = "SELECT ticket, source, input FROM jobs JOIN contents USING (submission_id) WHERE submission_id = $1";
+        let select = "SELECT ticket, source, file_name, input FROM jobs JOIN contents USING (submission_id) WHERE submission_id = $1";
         let lease = transaction.row(sql!(select, job.submission_id)).await?;
         transaction.commit().await.map(|()| lease)
     }

@@ -9,7 +9,10 @@ use crate::clock::Moment;
 use crate::{Failure, Result};
 
 /// The first is number 1.
-const MIGRATIONS: [&str; 1] = [include_str!("../../migrations/0001-first-tables.sql")];
+const MIGRATIONS: [&str; 2] = [
+    include_str!("../../migrations/0001-first-tables.sql"),
+    include_str!("../../migrations/0002-file-names.sql"),
+];
 
 /// Every table with its key, each after those that it refers to.
 pub(super) const TABLES: [(&str, &[&str]); 14] = [

@@ -55,6 +55,14 @@ pub enum Status {
     Done,
 }
 
+/// A program as a user sends it.
+pub struct NewProgram<'a> {
+    pub language: &'a str,
+    pub source: &'a str,
+    /// Pasted text has none.
+    pub file_name: Option<&'a str>,
+}
+
 #[derive(Default)]
 pub struct NewSubmission<'a> {
     pub user_id: i64,
@@ -66,6 +74,8 @@ pub struct NewSubmission<'a> {
     pub is_ranked: bool,
     /// A program, moves or an answer.
     pub source: &'a str,
+    /// Under which a program was uploaded.
+    pub file_name: Option<&'a str>,
     pub input: Option<&'a str>,
 }
 
@@ -117,6 +127,7 @@ pub struct CostFields {
 #[derive(Deserialize)]
 pub struct Contents {
     pub source: String,
+    pub file_name: Option<String>,
     pub input: Option<String>,
     result: Option<String>,
 }
@@ -218,8 +229,13 @@ pub(super) async fn insert(transaction: &mut Transaction, new: &NewSubmission<'_
         Moment::now(),
     );
     let id: i64 = transaction.value(submission).await?;
-    let contents =
-        sql!("INSERT INTO contents VALUES ($1, $2, $3, NULL)", id, new.source, new.input);
+    let contents = sql!(
+        "INSERT INTO contents (submission_id, source, file_name, input) VALUES ($1, $2, $3, $4)",
+        id,
+        new.source,
+        new.file_name,
+        new.input
+    );
     transaction.run(contents).await.map(|_| id)
 }
 

@@ -14,7 +14,7 @@ use super::paging::{PageQuery, Paging};
 use super::{Body, Routes};
 use crate::Result;
 use crate::site::results::Shown;
-use crate::store::submissions::{Filter, Summary};
+use crate::store::submissions::{Filter, NewProgram, Summary};
 use crate::web::App;
 use crate::web::visitor::Member;
 
@@ -33,6 +33,16 @@ struct Program {
     language: String,
     /// Up to 1 MiB.
     source: String,
+    /// The name of the file that held it, by which a harness may import it.
+    file_name: Option<String>,
+}
+
+impl Program {
+    fn sent(&self) -> NewProgram<'_> {
+        let (language, source, file_name) =
+            (&self.language, &self.source, self.file_name.as_deref());
+        NewProgram { language, source, file_name }
+    }
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -82,7 +92,7 @@ async fn submit(
     Path(problem): Path<String>,
     Body(program): Body<Program>,
 ) -> Result<Response> {
-    site.submit(&user, &problem, &program.language, &program.source, None).await.map(receipt)
+    site.submit(&user, &problem, program.sent(), None).await.map(receipt)
 }
 
 /// Run a program on one's own input; the result is read as a submission's, and kept for an hour
@@ -95,9 +105,7 @@ async fn run(
     Body(trial): Body<Trial>,
 ) -> Result<Response> {
     let Trial { program, input } = trial;
-    site.submit(&user, &problem, &program.language, &program.source, Some(&input))
-        .await
-        .map(receipt)
+    site.submit(&user, &problem, program.sent(), Some(&input)).await.map(receipt)
 }
 
 /// One's own submissions, the newest first

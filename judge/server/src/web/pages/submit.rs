@@ -13,6 +13,7 @@ use super::{Frame, render, render_refused, told};
 use crate::Result;
 use crate::catalog::Listed;
 use crate::site::MAX_TEXT_BYTES;
+use crate::store::submissions::NewProgram;
 use crate::web::App;
 use crate::web::visitor::Member;
 
@@ -24,6 +25,8 @@ struct SubmitPage<'a> {
     languages: Vec<&'a Language>,
     language: String,
     source: String,
+    /// Of the file whose text is in the editor.
+    file_name: String,
     input: String,
     error: Option<String>,
 }
@@ -42,12 +45,13 @@ pub async fn form(
     Query(start): Query<Start>,
 ) -> Result<Response> {
     let listed = site.problem(&problem, Some(&user))?;
-    let (language, source, input) = match start.from {
+    let (language, source, file_name, input) = match start.from {
         Some(id) => {
             let earlier = site.submission_now(&user, id).await?;
-            (earlier.summary.language, earlier.source, earlier.input)
+            let file_name = site.database.contents(id).await?.file_name.unwrap_or_default();
+            (earlier.summary.language, earlier.source, file_name, earlier.input)
         }
-        None => (site.database.last_language(user.id).await?, String::new(), None),
+        None => (site.database.last_language(user.id).await?, String::new(), String::new(), None),
     };
     let sample = listed
         .hosted
@@ -59,10 +63,11 @@ pub async fn form(
     let language = language.unwrap_or_else(|| "python".to_owned());
     render(&SubmitPage {
         frame,
+        languages: site.languages_for(&listed)?,
         listed,
-        languages: site.languages(),
         language,
         source,
+        file_name,
         input,
         error: None,
     })
@@ -80,20 +85,24 @@ pub async fn send(
     let language = by_name.map_or(upload.field("language"), Language::id).to_owned();
     let (mut source, input) = (upload.text("source", carry), upload.field("input").to_owned());
     let own_input = (upload.field("action") == "run").then_some(&*input);
-    match site.submit(&user, &problem, &language, &source, own_input).await {
+    let mut file_name = upload.file.as_ref().map_or(upload.field("file_name"), |(name, _)| name);
+    let program = NewProgram { language: &language, source: &source, file_name: Some(file_name) };
+    match site.submit(&user, &problem, program, own_input).await {
         Ok(id) => Ok(Redirect::to(&format!("/submissions/{id}")).into_response()),
         Err(failure) => {
             if source.len() > MAX_TEXT_BYTES || source.contains('\0') {
                 upload.field("source").clone_into(&mut source);
+                file_name = upload.field("file_name");
             }
-            let error = Some(told(&failure));
+            let (file_name, error) = (file_name.to_owned(), Some(told(&failure)));
             render_refused(
                 &SubmitPage {
                     frame,
+                    languages: site.languages_for(&listed)?,
                     listed,
-                    languages: site.languages(),
                     language,
                     source,
+                    file_name,
                     input,
                     error,
                 },
