@@ -2,17 +2,12 @@
 
 use std::fs;
 use std::future::Future;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use crate::{Failure, Result, secrets};
 
 /// The shortest that Linux grants.
 const SHORT_TURN: Duration = Duration::from_micros(100);
-
-/// Set by the signal's handler itself, and so before a job can see the same signal end a program.
-static IS_TOLD_TO_STOP: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// Runs a future to its end, and waits for none of the work that it leaves behind.
 pub fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
@@ -28,9 +23,6 @@ pub fn block_on<T>(future: impl Future<Output = Result<T>>) -> Result<T> {
 #[cfg(unix)]
 pub fn stop_signal() -> Result<impl Future<Output = ()> + Send> {
     use tokio::signal::unix::{SignalKind, signal};
-    for number in [signal_hook::consts::SIGTERM, signal_hook::consts::SIGINT] {
-        signal_hook::flag::register(number, IS_TOLD_TO_STOP.clone()).map_err(Failure::internal)?;
-    }
     let mut terminate = signal(SignalKind::terminate()).map_err(Failure::internal)?;
     let mut interrupt = signal(SignalKind::interrupt()).map_err(Failure::internal)?;
     Ok(async move {
@@ -45,11 +37,6 @@ pub fn stop_signal() -> Result<impl Future<Output = ()> + Send> {
 #[cfg(not(unix))]
 pub fn stop_signal() -> Result<impl Future<Output = ()> + Send> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
-}
-
-/// Whether such a signal has come since [`stop_signal`] was called.
-pub fn is_told_to_stop() -> bool {
-    IS_TOLD_TO_STOP.load(Ordering::SeqCst)
 }
 
 /// While this lives, the thread and the programs that it starts take the system's usual turns.

@@ -458,7 +458,7 @@ impl Problem {
             let file = self.root.join("gridjudge.yaml");
             return Err(Error::in_file(&file, format!("time_factor: {cause}")));
         }
-        Ok(())
+        self.require_known_languages(languages)
     }
 
     fn regen_command(&self) -> String {

@@ -10,7 +10,6 @@ mod progress;
 mod record;
 pub mod scheduler;
 mod task;
-mod upsets;
 
 pub use self::pool::{Presence, installed_languages};
 pub use self::progress::{Progress, verdicts_so_far};

@@ -10,7 +10,6 @@ use gridjudge_grading::{
 use gridjudge_puzzles::text::{carried_bytes, printable};
 use serde::{Deserialize, Serialize};
 
-use super::upsets::{Upsets, undisturbed};
 use super::{CaseRecord, Details, Progress, Record};
 use crate::catalog::hosted::start_of;
 use crate::process::UsualTurns;
@@ -53,8 +52,7 @@ impl Task {
     ) -> Result<Record, Error> {
         let work = move || {
             let _turns = UsualTurns::take();
-            let record =
-                undisturbed(Upsets::so_far, || self.record(&judge, &snapshot, threads, &progress));
+            let record = self.record(&judge, &snapshot, threads, &progress);
             // A full disk or a deleted cache looks like a fault of the program's.
             let verdict = record.judgement.verdict;
             if matches!(verdict, Verdict::CE | Verdict::RTE | Verdict::JE) {
