@@ -3,13 +3,14 @@
 use std::fmt::Display;
 use std::num::NonZeroUsize;
 
-use gridjudge_grading::flags::within;
-pub use gridjudge_grading::flags::{mebibytes, named, seconds};
+use gridjudge_base::numbers::within;
+pub use gridjudge_base::numbers::{mebibytes, seconds};
+use gridjudge_base::text::counted;
+use gridjudge_base::{Cache, Error};
 use gridjudge_grading::language::Languages;
-use gridjudge_grading::{Cache, Isolation, Judge, Tier};
-use gridjudge_puzzles::text::counted;
+use gridjudge_grading::{IsolationPolicy, Judge, Tier};
 
-use crate::failure::Failure;
+pub use crate::arguments::named;
 
 const MAX_JOBS: usize = 1024;
 
@@ -28,31 +29,6 @@ impl Jobs {
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
-}
-
-#[derive(clap::Args)]
-pub struct LevelChoice {
-    /// Only this board or level, counted from 1
-    #[arg(long, value_name = "N")]
-    level: Option<NonZeroUsize>,
-}
-
-impl LevelChoice {
-    /// The chosen items with their numbers.
-    pub fn pick<'a, T>(
-        &self,
-        items: &'a [T],
-        file: &impl Display,
-    ) -> Result<Vec<(usize, &'a T)>, Failure> {
-        match self.level.map(NonZeroUsize::get) {
-            None => Ok((1..).zip(items).collect()),
-            Some(number) if number <= items.len() => Ok(vec![(number, &items[number - 1])]),
-            Some(number) => Err(Failure::bad_input(format!(
-                "{file}: there is no level {number}; the file has {}",
-                counted(items.len(), "level")
-            ))),
-        }
-    }
 }
 
 #[derive(clap::Args)]
@@ -79,12 +55,12 @@ enum Ceiling {
 }
 
 impl Sandboxing {
-    pub fn judge(&self) -> Result<Judge, Failure> {
+    pub fn judge(&self) -> Result<Judge, Error> {
         let isolation = match self.sandbox {
-            _ if self.no_isolation => Isolation::Waived,
-            Ceiling::Namespaces => Isolation::AtMost(Tier::UserNamespaces),
-            Ceiling::Landlock => Isolation::AtMost(Tier::Landlock),
-            Ceiling::None => Isolation::AtMost(Tier::None),
+            _ if self.no_isolation => IsolationPolicy::Waived,
+            Ceiling::Namespaces => IsolationPolicy::AtMost(Tier::UserNamespaces),
+            Ceiling::Landlock => IsolationPolicy::AtMost(Tier::Landlock),
+            Ceiling::None => IsolationPolicy::AtMost(Tier::None),
         };
         Ok(Judge::new(Cache::from_environment()?, Languages::from_environment()?, isolation))
     }

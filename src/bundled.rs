@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::{Cache, Error, files};
+use gridjudge_base::{Cache, Error, files};
 use include_dir::{Dir, include_dir};
 
 static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");

@@ -3,11 +3,12 @@
 mod arguments;
 mod bundled;
 mod commands;
-mod failure;
+
 mod files;
 mod problems;
 mod reports;
-mod solutions;
+
+mod status;
 mod terminal;
 
 use std::process::ExitCode;

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::problem::{find_problems, is_problem};
-use gridjudge_grading::{Cache, Error, Judge, Problem, archive, files};
+use gridjudge_base::{Cache, Error, archive, files};
+use gridjudge_grading::Judge;
+use gridjudge_problem::{Problem, find_problems, is_problem};
 
 use crate::{bundled, terminal};
 
@@ -23,7 +24,7 @@ pub type Unopened = (String, Error);
 
 impl Located {
     pub fn at(path: &Path, cache: &Cache) -> Result<Self, Error> {
-        if !archive::is_zip(path) {
+        if !archive::is_archive(path) {
             return Ok(Self {
                 name: files::name_of(path),
                 root: path.to_owned(),
@@ -56,7 +57,8 @@ impl Located {
     pub fn find(argument: &Path, cache: &Cache) -> Result<Self, Error> {
         // A folder of solutions may bear its problem's name, and must not hide the problem.
         let candidates = [argument.to_owned(), Path::new(LOCAL_FOLDER).join(argument)];
-        if let Some(path) = candidates.iter().find(|path| archive::is_zip(path) || is_problem(path))
+        if let Some(path) =
+            candidates.iter().find(|path| archive::is_archive(path) || is_problem(path))
         {
             return Self::at(path, cache);
         }
@@ -96,6 +98,7 @@ impl Located {
     pub fn load(&self, judge: &Judge) -> Result<Problem, Error> {
         let problem = self.load_quietly(judge)?;
         problem
+            .checks
             .warnings
             .iter()
             .for_each(|warning| terminal::warning(&self.in_users_terms(warning)));
@@ -108,8 +111,8 @@ impl Located {
     }
 
     pub fn load_quietly(&self, judge: &Judge) -> Result<Problem, Error> {
-        let problem =
-            Problem::load(&self.root, &self.name).map_err(|error| self.as_given(error))?;
+        let problem = gridjudge_problem::load(&self.root, &self.name)
+            .map_err(|error| self.as_given(error))?;
         problem.require_known_factors(judge.languages()).map_err(|error| self.as_given(error))?;
         Ok(problem)
     }
@@ -117,8 +120,8 @@ impl Located {
     /// The error with the user's name for the problem, in place of a passing copy's.
     pub fn as_given(&self, error: Error) -> Error {
         match error {
-            Error::Input(text) => Error::Input(self.in_users_terms(&text)),
-            Error::Judge(text) => Error::Judge(self.in_users_terms(&text)),
+            Error::input(text) => Error::input(self.in_users_terms(&text)),
+            Error::judge(text) => Error::judge(self.in_users_terms(&text)),
         }
     }
 

@@ -7,10 +7,11 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use gridjudge_puzzles::text::{CaseReader, legible, printable};
+use gridjudge_base::Error;
+use gridjudge_base::text::{CaseReader, legible, printable};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::failure::{Failure, Status};
+use crate::status::Status;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -83,21 +84,21 @@ pub fn print_json(value: &impl serde::Serialize) {
 }
 
 /// One line of standard input, with a prompt on a terminal.
-pub fn ask(prompt: &str) -> Result<String, Failure> {
+pub fn ask(prompt: &str) -> Result<String, Error> {
     if io::stdin().is_terminal() {
         eprint!("{prompt}");
     }
     let mut line = String::new();
     io::stdin()
         .read_line(&mut line)
-        .map_err(|cause| Failure::bad_input(format!("standard input: {cause}")))?;
+        .map_err(|cause| Error::input(format!("standard input: {cause}")))?;
     Ok(CaseReader::text(&line).trim_end_matches(['\r', '\n']).to_owned())
 }
 
 /// As [`ask`], but a terminal does not show what is typed.
-pub fn ask_secret(prompt: &str) -> Result<String, Failure> {
+pub fn ask_secret(prompt: &str) -> Result<String, Error> {
     match io::stdin().is_terminal() {
-        true => rpassword::prompt_password(prompt).map_err(Failure::bad_input),
+        true => rpassword::prompt_password(prompt).map_err(Error::input),
         false => ask(prompt),
     }
 }

@@ -1,9 +1,7 @@
 //! What is a best move from here?
 
 use gridjudge_puzzles::grid::Direction;
-use gridjudge_puzzles::{klotski as klotski_rules, sokoban as sokoban_rules};
 
-use crate::sokoban::Aim;
 use crate::{Budget, Defect, Outcome, Report};
 
 /// What a search proved about a position.
@@ -27,6 +25,16 @@ pub enum Hint<M> {
     },
 }
 
+/// A best move, as a player is told it.
+pub struct Advice {
+    /// The name of the piece to move, in a puzzle that has several.
+    pub tile: Option<char>,
+    /// In the letters L, U, R and D.
+    pub path: String,
+    /// For people.
+    pub sentence: String,
+}
+
 /// The positions that a series of searches may still meet. Unlike a time limit, this gives the
 /// same answers on every machine.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +53,8 @@ impl Effort {
         Self { left: total, per_search: total / 4 }
     }
 
-    fn spend<S>(
+    /// Runs one search on a board of so many squares.
+    pub(crate) fn spend<S>(
         &mut self,
         squares: usize,
         search: impl FnOnce(&Budget<'_>) -> Result<Report<S>, Defect>,
@@ -57,50 +66,20 @@ impl Effort {
         self.left = self.left.saturating_sub(report.positions * weight);
         Ok(report)
     }
-
-    pub(crate) fn klotski(
-        &mut self,
-        board: &klotski_rules::Board,
-        metric: klotski_rules::Metric,
-    ) -> Result<Report<crate::klotski::Solution>, Defect> {
-        let squares = board.squares().width() * board.squares().height();
-        self.spend(squares, |budget| crate::klotski::solve(board, metric, budget))
-    }
-
-    pub(crate) fn sokoban(
-        &mut self,
-        game: &sokoban_rules::Game,
-        aim: Aim,
-    ) -> Result<Report<sokoban_rules::Solution>, Defect> {
-        let squares = game.squares().width() * game.squares().height();
-        self.spend(squares, |budget| match aim {
-            Aim::Best(_) => crate::sokoban::prove(&game.position(), aim, budget),
-            Aim::Any => crate::sokoban::solve(&game.position(), aim, budget),
-        })
-    }
-}
-
-/// A best move in a Klotski game. It counts as a new move, even if its tile has just moved.
-pub fn klotski(
-    game: &klotski_rules::Game<'_>,
-    metric: klotski_rules::Metric,
-    effort: &mut Effort,
-) -> Result<Hint<klotski_rules::Move>, Defect> {
-    let report = effort.klotski(&game.position(), metric)?;
-    Ok(Hint::of(report, |solution| solution.moves.into_iter().next()))
-}
-
-/// A best step in a Sokoban game.
-pub fn sokoban(
-    game: &sokoban_rules::Game,
-    metric: sokoban_rules::Metric,
-    effort: &mut Effort,
-) -> Result<Hint<Direction>, Defect> {
-    Ok(Hint::of(effort.sokoban(game, Aim::Best(metric))?, |solution| solution.steps().next()))
 }
 
 impl<M> Hint<M> {
-    fn of<S>(report: Report<S>, first_move: impl FnOnce(S) -> Option<M>) -> Self {
+    /// The same finding, with its move put another way.
+    pub(crate) fn map<N>(self, put: impl FnOnce(M) -> N) -> Hint<N> {
+        match self {
+            Self::Best { next, remaining } => Hint::Best { next: put(next), remaining },
+            Self::Solved => Hint::Solved,
+            Self::Hopeless => Hint::Hopeless,
+            Self::Unknown { at_least } => Hint::Unknown { at_least },
+        }
+    }
+
+    pub(crate) fn of<S>(report: Report<S>, first_move: impl FnOnce(S) -> Option<M>) -> Self {
         let bound = report.lower_bound;
         match report.outcome {
             Outcome::Optimal(solution) => first_move(solution)
@@ -109,4 +88,13 @@ impl<M> Hint<M> {
             Outcome::Solved(_) | Outcome::GaveUp(_) => Self::Unknown { at_least: bound },
         }
     }
+}
+
+/// Such as `down 2, then right`.
+pub(crate) fn in_words(path: &[Direction]) -> String {
+    let stretches = path.chunk_by(PartialEq::eq).map(|stretch| match stretch.len() {
+        1 => stretch[0].to_string(),
+        squares => format!("{} {squares}", stretch[0]),
+    });
+    stretches.collect::<Vec<_>>().join(", then ")
 }

@@ -1,19 +1,32 @@
-//! The reference solvers. Internal to gridjudge: no stable interface.
+//! All that searches: solvers, generators, hints and explanations. Internal to gridjudge: no stable
+//! interface.
 //!
-//! Each solver has its own move generation, and has every solution replayed by the plain rules of
-//! `gridjudge-puzzles` before it returns it.
+//! Each puzzle is a folder that implements [`engine::Engine`]. Its solver has its own move
+//! generation, and has every solution replayed by the plain rules before it returns it.
 
 mod budget;
-pub mod builtin;
+pub mod engine;
 pub mod explain;
 pub mod generate;
 pub mod hint;
-pub mod klotski;
 mod memory;
 mod outcome;
 pub mod parallel;
-pub mod sokoban;
+pub mod puzzle;
+mod registry;
+mod shrink;
 mod store;
+
+pub mod klotski;
+pub mod sokoban;
 
 pub use budget::{Budget, Interlude, Limit, Progress};
 pub use outcome::{Defect, Outcome, Report};
+pub use puzzle::Puzzle;
+pub use registry::{Builtin, generated_text};
+
+/// Every puzzle that gridjudge understands.
+pub static PUZZLES: &[Puzzle] = &[
+    Puzzle::of::<gridjudge_puzzles::klotski::Klotski>(),
+    Puzzle::of::<gridjudge_puzzles::sokoban::Sokoban>(),
+];

@@ -1,3 +1,5 @@
+use gridjudge_base::Error;
+
 use crate::Limit;
 
 /// What a search established.
@@ -21,6 +23,16 @@ impl<S> Outcome<S> {
             Self::Solved(_) => "solved",
             Self::Unsolvable => "unsolvable",
             Self::GaveUp(_) => "gave-up",
+        }
+    }
+
+    /// The same, without the solution.
+    pub fn bare(&self) -> Outcome<()> {
+        match self {
+            Self::Optimal(_) => Outcome::Optimal(()),
+            Self::Solved(_) => Outcome::Solved(()),
+            Self::Unsolvable => Outcome::Unsolvable,
+            Self::GaveUp(limit) => Outcome::GaveUp(*limit),
         }
     }
 
@@ -79,6 +91,12 @@ impl<S> Report<S> {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the solver's solution failed its replay ({0}); this is a bug in gridjudge")]
 pub struct Defect(pub String);
+
+impl From<Defect> for Error {
+    fn from(defect: Defect) -> Self {
+        Self::judge(defect)
+    }
+}
 
 #[cfg(test)]
 mod tests {

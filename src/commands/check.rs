@@ -2,18 +2,17 @@
 
 use std::path::PathBuf;
 
-use gridjudge_grading::problem::answer_beside;
-use gridjudge_grading::{
-    Case, Content, Error, Examiner, Judge, Judgement, Problem, Question, files,
-};
-use gridjudge_puzzles::contest::Author;
-use gridjudge_workshop::{Attempt, Solver};
+use gridjudge_base::{Content, Error, files};
+use gridjudge_grading::{CaseData, CaseJudge, Judge, Judgement};
+use gridjudge_problem::{Case, Problem, answer_beside};
+use gridjudge_puzzles::variant::Author;
+use gridjudge_workshop::reference::{Attempt, Solver};
 
 use crate::arguments::Sandboxing;
-use crate::failure::{Failure, Status};
 use crate::files::Input;
 use crate::problems::Located;
 use crate::reports::text;
+use crate::status::Status;
 use crate::terminal;
 
 pub const EXAMPLES: &str = "\
@@ -38,7 +37,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         let judge = self.sandboxing.judge()?;
         let problem = Located::find(&self.problem, judge.cache())?.load(&judge)?;
         problem.require_settled()?;
@@ -74,10 +73,10 @@ impl Arguments {
 
         let judgement = match expected_answer(&judge, &problem, case, &input, answer) {
             Ok((answer, proved)) => {
-                let question = Question { input: &input, answer: &answer, proved };
-                Examiner::new(&judge, &problem).check(case, question, &output, Author::Program)
+                let question = CaseData { input: &input, answer: &answer, proved };
+                CaseJudge::new(&judge, &problem).check(case, question, &output, Author::Program)
             }
-            Err(error @ Error::Judge(_)) => Judgement::from(error),
+            Err(error @ Error::judge(_)) => Judgement::from(error),
             Err(error) => return Err(error.into()),
         };
         if json {
@@ -91,7 +90,7 @@ impl Arguments {
 }
 
 /// A checker reads its files more than once, so pipes are read into one first.
-fn content(file: Input<'_>, problem: &Problem, judge: &Judge) -> Result<Content, Failure> {
+fn content(file: Input<'_>, problem: &Problem, judge: &Judge) -> Result<Content, Error> {
     let mut stream = file.open()?;
     match file.path().filter(|path| path.is_file()) {
         Some(path) => Ok(problem.file(path)),
@@ -122,6 +121,6 @@ fn expected_answer(
     })?;
     match Solver::new(judge, problem, &reference)?.attempt(checker, input)? {
         Attempt::Answer { content, proved } => Ok((content, proved)),
-        Attempt::GaveUp(cause) | Attempt::Crashed(cause) => Err(Error::Judge(cause)),
+        Attempt::GaveUp(cause) | Attempt::Crashed(cause) => Err(Error::judge(cause)),
     }
 }

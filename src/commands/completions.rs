@@ -4,7 +4,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 
 use super::Cli;
-use crate::failure::Status;
+use crate::status::Status;
 use crate::terminal;
 
 pub const EXAMPLES: &str = "\

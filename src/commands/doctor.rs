@@ -3,14 +3,15 @@
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
+use gridjudge_base::Error;
+use gridjudge_base::parallel::in_order;
 use gridjudge_grading::language::Language;
 use gridjudge_grading::{Judge, Refusal, Tier};
-use gridjudge_reference::parallel::in_order;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::arguments::{Jobs, Sandboxing};
-use crate::failure::{Failure, Status};
+use crate::status::Status;
 use crate::terminal::{self, BAD, BOLD, CAUTION, GOOD, indented, paint};
 
 pub const EXAMPLES: &str = "\
@@ -39,7 +40,7 @@ struct Finding<'a> {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         let judge = self.sandboxing.judge()?;
         let (tier, refusals) = judge.probe();
         let reasons: Vec<String> = refusals
@@ -52,7 +53,7 @@ impl Arguments {
             let isolation = paint(style, tier.isolation());
             terminal::print(format_args!(
                 "{} {isolation} (tier {}: {})",
-                paint(BOLD, "Isolation:"),
+                paint(BOLD, "IsolationPolicy:"),
                 tier.number(),
                 tier.means()
             ));
@@ -98,7 +99,7 @@ impl Arguments {
     }
 }
 
-fn examine<'a>(judge: &Judge, language: &'a Language) -> Finding<'a> {
+fn judge_run<'a>(judge: &Judge, language: &'a Language) -> Finding<'a> {
     let toolchain = language.toolchain();
     let (status, message) = match &toolchain {
         Err(error) => ("missing", error.to_string()),
@@ -138,7 +139,7 @@ fn advice(tier: Tier, refusals: &[Refusal]) -> Option<&'static str> {
         (Tier::UserNamespaces | Tier::Root, _) => return None,
         (_, None) => "--sandbox, GRIDJUDGE_SANDBOX or --no-isolation rules out the better tiers.",
         (Tier::None, _) => {
-            "Isolation needs Linux 5.12 with namespaces, or 5.19 with Landlock and ptrace.\n\
+            "IsolationPolicy needs Linux 5.12 with namespaces, or 5.19 with Landlock and ptrace.\n\
              On Windows use WSL2, and on macOS a Linux container.\n\
              --no-isolation runs programs that you trust, with all your own rights."
         }

@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use gridjudge_grading::files;
-use gridjudge_puzzles::text::counted;
+use gridjudge_base::text::counted;
+use gridjudge_base::{Error, files};
 use gridjudge_workshop::export::{Format, export};
 use serde_json::json;
 
 use crate::arguments::{Jobs, Sandboxing};
-use crate::failure::{Failure, Status};
 use crate::problems::Located;
+use crate::status::Status;
 use crate::terminal;
 
 pub const EXAMPLES: &str = "\
@@ -41,10 +41,9 @@ enum Version {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         terminal::outlive_reader();
-        let refuse =
-            |cause: &str| Err(Failure::bad_input(format!("{}: {cause}", self.out.display())));
+        let refuse = |cause: &str| Err(Error::input(format!("{}: {cause}", self.out.display())));
         if !["zip", "kpp"].contains(&&*files::extension(&self.out)) {
             return refuse("the name must end in .zip");
         }

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::problem::find_problems;
-use gridjudge_grading::{Cache, Error, Problem};
-use gridjudge_puzzles::text::counted;
+use gridjudge_base::text::counted;
+use gridjudge_base::{Cache, Error};
+use gridjudge_problem::{Problem, find_problems};
 use serde_json::json;
 
 use crate::bundled;
-use crate::failure::{Failure, Status};
 use crate::problems::{LOCAL_FOLDER, Located};
 use crate::reports::text::one_line;
+use crate::status::Status;
 use crate::terminal::{self, BOLD, paint};
 
 pub const EXAMPLES: &str = "\
@@ -26,7 +26,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         let cache = Cache::from_environment()?;
         let paths = match &self.folder {
             Some(folder) => find_problems(folder)?,
@@ -47,7 +47,7 @@ impl Arguments {
         // A broken problem is reported, and does not hide the others.
         for one in located {
             match one.and_then(|one| {
-                Problem::load(&one.root, &one.name).map_err(|error| one.as_given(error))
+                gridjudge_problem::load(&one.root, &one.name).map_err(|error| one.as_given(error))
             }) {
                 Ok(Problem { name, title, cases, .. }) if json => {
                     terminal::print_json(
@@ -63,7 +63,7 @@ impl Arguments {
                     ));
                 }
                 Err(error) => {
-                    let failure = Failure::from(error);
+                    let failure = Error::from(error);
                     terminal::error(&failure.message);
                     status = status.max(failure.status);
                 }

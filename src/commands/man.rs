@@ -7,7 +7,7 @@ use clap_mangen::Man;
 use clap_mangen::roff::{Roff, roman};
 
 use super::Cli;
-use crate::failure::Status;
+use crate::status::Status;
 use crate::terminal;
 
 pub const EXAMPLES: &str = "\

@@ -4,21 +4,24 @@ mod check;
 mod completions;
 mod doctor;
 mod export;
-mod generate;
+
 mod grade;
 mod hosting;
 mod list;
 mod man;
 mod new;
+mod puzzles;
 mod regen;
-mod replay;
-mod solve;
+
 mod stress;
 mod submit;
 mod verify;
 
+use gridjudge_base::Error;
+
 use self::hosting::{serve, transfer, user, worker};
-use crate::failure::{Failure, Status};
+use self::puzzles::{ForPuzzle, generate, replay, solve};
+use crate::status::Status;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,14 +75,14 @@ enum Command {
     #[command(after_help = list::EXAMPLES)]
     List(list::Arguments),
     /// Solve puzzles, and prove that nothing is better
-    #[command(subcommand, after_help = solve::EXAMPLES)]
-    Solve(solve::Puzzle),
+    #[command(subcommand)]
+    Solve(ForPuzzle<solve::Arguments>),
     /// Replay a solution and count its moves
-    #[command(subcommand, after_help = replay::EXAMPLES)]
-    Replay(replay::Puzzle),
+    #[command(subcommand)]
+    Replay(ForPuzzle<replay::Arguments>),
     /// Make new puzzles whose proved optimum lies in a range
-    #[command(subcommand, after_help = generate::EXAMPLES)]
-    Generate(generate::Puzzle),
+    #[command(subcommand)]
+    Generate(ForPuzzle<generate::Arguments>),
     /// Host problems as a site, with accounts, verdicts, games and leaderboards
     #[command(after_help = serve::EXAMPLES)]
     Serve(serve::Arguments),
@@ -113,7 +116,7 @@ enum Command {
 }
 
 impl Cli {
-    pub fn run(self) -> Result<Status, Failure> {
+    pub fn run(self) -> Result<Status, Error> {
         match self.command {
             Command::Grade(arguments) => arguments.run(self.json),
             Command::Check(arguments) => arguments.run(self.json),

@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::problem::Reference;
-use gridjudge_grading::{Error, HandIn, Judge, Outputs, Problem};
-use gridjudge_puzzles::text::counted;
-use gridjudge_workshop::{
-    self as workshop, Effort, NewRecord, Proposal, Undone, Workspace, propose,
-};
+use gridjudge_base::Error;
+use gridjudge_base::text::counted;
+use gridjudge_grading::{Judge, Outputs, Submitted};
+use gridjudge_problem::{Problem, Reference};
+use gridjudge_workshop as workshop;
+use gridjudge_workshop::Workspace;
+use gridjudge_workshop::regen::{Effort, NewRecord, Proposal, Undone, propose};
 use serde_json::json;
 
 use super::generate;
 use crate::arguments::{Jobs, Sandboxing};
-use crate::failure::{Failure, Status};
 use crate::problems::Located;
 use crate::reports::text::one_line;
+use crate::status::Status;
 use crate::terminal::{self, BAD, GOOD, paint};
 
 pub const EXAMPLES: &str = "\
@@ -54,7 +55,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         if !self.check {
             terminal::outlive_reader();
         }
@@ -79,12 +80,10 @@ impl Arguments {
             let status = match done {
                 Ok(status) => status,
                 Err(failure) => {
-                    let Failure { status, message } = match (failure, located) {
-                        (workshop::Failure::Error(error), Ok(located)) => {
-                            located.as_given(error).into()
-                        }
-                        (workshop::Failure::Error(error), Err(_)) => error.into(),
-                        (workshop::Failure::NoAnswer(cause), _) => Failure {
+                    let Error { status, message } = match (failure, located) {
+                        (Error::Error(error), Ok(located)) => located.as_given(error).into(),
+                        (Error::Error(error), Err(_)) => error.into(),
+                        (Error::no_answer(cause), _) => Error {
                             status: Status::No,
                             message: format!("{name}: no file was changed: {cause}"),
                         },
@@ -103,7 +102,7 @@ impl Arguments {
         Ok(worst)
     }
 
-    fn regenerate(&self, judge: &Judge, located: &Located) -> Result<Proposal, workshop::Failure> {
+    fn regenerate(&self, judge: &Judge, located: &Located) -> Result<Proposal, Error> {
         let workspace = (!self.check).then(|| Workspace::open(&located.root)).transpose()?;
         if workspace.as_ref().is_some_and(|workspace| workspace.recovered) {
             terminal::note(&format!("{}: finished the work of an interrupted regen", located.name));
@@ -114,9 +113,9 @@ impl Arguments {
             None => problem.reference(judge.languages())?,
         };
         if let (Reference::Builtin(builtin), None) = (&reference, problem.checker.puzzle())
-            && builtin.contest.is_scored()
+            && builtin.variant.is_scored()
         {
-            let checker = builtin.contest.name();
+            let checker = builtin.name();
             terminal::warning(&format!(
                 "only these very solutions will pass; put `checker: {checker}` in gridjudge.yaml to accept any legal one"
             ));
@@ -139,7 +138,7 @@ impl Arguments {
             (Some(workspace), None) if proposal.writes() => proposal.apply(&workspace)?,
             (Some(_), Some(original)) if !proposal.changes.is_empty() => {
                 let stale = counted(proposal.changes.len(), "case");
-                Err(Error::Input(format!(
+                Err(Error::input(format!(
                     "{original}: {stale} would change, but regen writes only to a folder"
                 )))?;
             }
@@ -225,9 +224,9 @@ impl Arguments {
 }
 
 /// It reads no case, so it also works where the last run left the problem broken.
-fn undo(located: &Located, json: bool) -> Result<Status, workshop::Failure> {
+fn undo(located: &Located, json: bool) -> Result<Status, Error> {
     if let Some(original) = &located.copy_of {
-        Err(Error::Input(format!("{original}: regen writes only to a folder")))?;
+        Err(Error::input(format!("{original}: regen writes only to a folder")))?;
     }
     let Undone { restored, removed, steps_left } =
         workshop::undo(&Workspace::open(&located.root)?)?;
@@ -255,7 +254,7 @@ fn undo(located: &Located, json: bool) -> Result<Status, workshop::Failure> {
 fn offered(judge: &Judge, problem: &Problem, path: &Path) -> Result<Outputs, Error> {
     if problem.checker.puzzle().is_none() {
         let cause = "--adopt needs a puzzle checker, which can replay a solution";
-        return Err(Error::Input(format!("{}: {cause}", problem.name)));
+        return Err(Error::input(format!("{}: {cause}", problem.name)));
     }
-    Outputs::load(judge, &HandIn::entry(path), problem, &Vec::from_iter(&problem.cases))
+    Outputs::load(judge, &Submitted::entry(path), problem, &Vec::from_iter(&problem.cases))
 }

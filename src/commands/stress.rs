@@ -5,21 +5,20 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use gridjudge_grading::checker::Checker;
-use gridjudge_grading::problem::Reference;
-use gridjudge_grading::problem::generation::GeneratorCommand;
-use gridjudge_grading::{
-    Content, Error, Judge, Judgement, Limits, Problem, Runner, Source, Unbuilt, Verdict, files,
-};
-use gridjudge_puzzles::text::{counted, shortened};
-use gridjudge_workshop::{Generators, Mistake, Outcome, Stage, Stress, Supply, Trial};
+use gridjudge_base::text::{counted, shortened};
+use gridjudge_base::{Content, Error, files};
+use gridjudge_grading::{Judge, Judgement, Runner, Source, Unbuilt};
+use gridjudge_problem::generation::GeneratorCommand;
+use gridjudge_problem::{Checker, Limits, Problem, Reference, Verdict};
+use gridjudge_workshop::Generators;
+use gridjudge_workshop::stress::{Finding, Mistake, Stage, Stress, Supply, Trial};
 use serde_json::json;
 
 use super::generate;
 use crate::arguments::{self, Jobs, Sandboxing};
-use crate::failure::{Failure, Status};
 use crate::problems::Located;
 use crate::reports::text::{one_line, print_detail, print_verdict};
+use crate::status::Status;
 use crate::terminal::{self, BOLD, FAINT, paint};
 
 pub const EXAMPLES: &str = "\
@@ -78,7 +77,7 @@ fn seeded_command(line: &str) -> Result<GeneratorCommand, String> {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         if self.save.is_some() {
             terminal::outlive_reader();
         }
@@ -89,7 +88,7 @@ impl Arguments {
         if self.optimal {
             require_optimal(&mut problem)?;
         }
-        let (limits, result) = self.search(&judge, &problem).map_err(|failure| Failure {
+        let (limits, result) = self.search(&judge, &problem).map_err(|failure| Error {
             message: located.in_users_terms(&failure.message),
             ..failure
         })?;
@@ -98,7 +97,7 @@ impl Arguments {
                 let found = outcome.mistake.as_ref().map(|mistake| mistake.judgement.clone());
                 (outcome, found.unwrap_or_else(|| Judgement::new(Verdict::AC, "")))
             }
-            Err(rejection) => (Outcome::default(), *rejection),
+            Err(rejection) => (Finding::default(), *rejection),
         };
         if json {
             self.print_json(&problem, limits, &outcome, &judgement)?;
@@ -124,7 +123,7 @@ impl Arguments {
         &self,
         judge: &Judge,
         problem: &Problem,
-    ) -> Result<(Limits, Result<Outcome, Box<Judgement>>), Failure> {
+    ) -> Result<(Limits, Result<Finding, Box<Judgement>>), Error> {
         [&problem.root, &self.submission].into_iter().for_each(|path| judge.hide(path.clone()));
         let language =
             self.language.as_deref().map(|name| judge.languages().named(name)).transpose()?;
@@ -140,7 +139,7 @@ impl Arguments {
         let reference = match (&self.reference, &problem.checker) {
             // A program could not tell which levels have no solution, and so are no cases.
             (None, Checker::Puzzle(puzzle)) => Reference::Builtin(puzzle.builtin),
-            (Some(_), Checker::Puzzle(_)) => Err(Failure::bad_input(
+            (Some(_), Checker::Puzzle(_)) => Err(Error::input(
                 "--reference has no use with a puzzle, whose built-in solver proves every answer",
             ))?,
             (Some(name), _) => problem.reference_named(name, Path::new(""))?,
@@ -151,8 +150,9 @@ impl Arguments {
             None => judge.time_limit(problem, self.jobs.count())?,
         };
         warning.iter().for_each(|warning| terminal::warning(warning));
-        let limits =
-            problem.limits_for(source.language.id(), Limits { time_seconds, ..problem.limits });
+        let limits = problem
+            .timing
+            .for_language(source.language.id(), Limits { time_seconds, ..problem.limits });
         let bar = terminal::Progress::start(0);
         bar.say("building");
         let runner = match judge.build(&source, problem, false) {
@@ -175,8 +175,8 @@ impl Arguments {
             Stage::Shrinking(bytes) => bar.say(&format!("it fails on {bytes} bytes; shrinking")),
         });
         // Status 1 would blame the submission for a crash of the problem's own programs.
-        let outcome = outcome.map_err(|failure| match Failure::from(failure) {
-            Failure { status: Status::No, message } => Failure::judge_error(message),
+        let outcome = outcome.map_err(|failure| match Error::from(failure) {
+            Error { status: Status::No, message } => Error::judge(message),
             failure => failure,
         })?;
         Ok((limits, Ok(outcome)))
@@ -188,7 +188,7 @@ impl Arguments {
             return Ok(vec![Supply { command: self.generator.clone(), like: last }]);
         }
         if problem.generation.seeded.is_empty() {
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "{} has no generator: name one, as in --generator 'gen.py {{seed}}', or list one \
                  with seeds under `generate` in gridjudge.yaml",
                 problem.name
@@ -206,7 +206,7 @@ impl Arguments {
         &self,
         problem: &Problem,
         limits: Limits,
-        Outcome { tried, mistake, .. }: &Outcome,
+        Finding { tried, mistake, .. }: &Finding,
         judgement: &Judgement,
     ) -> Result<(), Error> {
         let mistake = mistake.as_ref();
@@ -225,7 +225,7 @@ impl Arguments {
         Ok(())
     }
 
-    fn print(&self, problem: &Problem, limits: Limits, outcome: &Outcome, judgement: &Judgement) {
+    fn print(&self, problem: &Problem, limits: Limits, outcome: &Finding, judgement: &Judgement) {
         let [submission, problem] = [&self.submission.to_string_lossy(), &*problem.name]
             .map(|name| paint(BOLD, one_line(name)));
         terminal::print(format_args!("{submission} on {problem}, seed {}", self.seed));
@@ -248,10 +248,10 @@ impl Arguments {
     }
 }
 
-fn require_optimal(problem: &mut Problem) -> Result<(), Failure> {
+fn require_optimal(problem: &mut Problem) -> Result<(), Error> {
     for case in &mut problem.cases {
         let Checker::Puzzle(puzzle) = &mut case.checker else {
-            return Err(Failure::bad_input("--optimal needs a problem with a puzzle checker"));
+            return Err(Error::input("--optimal needs a problem with a puzzle checker"));
         };
         puzzle.requires_optimal = true;
     }
@@ -275,7 +275,7 @@ fn print_excerpt(heading: &str, content: &Content) {
 }
 
 /// The answer and then the input, which must both be new.
-fn files_to_save(name: &Path) -> Result<[PathBuf; 2], Failure> {
+fn files_to_save(name: &Path) -> Result<[PathBuf; 2], Error> {
     let refuse = |path: &Path, cause| Err(Error::in_file(path, cause).into());
     if name.is_dir() {
         return refuse(name, "this is a folder; add a name for the case");

@@ -2,17 +2,20 @@
 
 use std::path::PathBuf;
 
-use gridjudge_grading::checker::Checker;
-use gridjudge_grading::{Error, Judge, Problem, Verdict};
-use gridjudge_puzzles::text::counted;
+use gridjudge_base::Error;
+use gridjudge_base::text::counted;
+use gridjudge_grading::Judge;
+use gridjudge_problem::{Checker, Problem, Verdict};
+use gridjudge_workshop as workshop;
+use gridjudge_workshop::Workspace;
+use gridjudge_workshop::regen::{Effort, propose};
 use gridjudge_workshop::verify::{Audit, Graded, Options, audit, store_time_limit};
-use gridjudge_workshop::{self as workshop, Effort, Workspace, propose};
 use serde_json::json;
 
 use crate::arguments::{Jobs, Sandboxing};
-use crate::failure::{Failure, Status};
 use crate::problems::Located;
 use crate::reports::text::{one_line, style};
+use crate::status::Status;
 use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, paint};
 
 pub const EXAMPLES: &str = "\
@@ -38,7 +41,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         if self.write {
             terminal::outlive_reader();
         }
@@ -53,7 +56,7 @@ impl Arguments {
                     Err(refusal) => Err(refusal),
                 };
                 worst = worst.max(status.unwrap_or_else(|(name, error)| {
-                    let Failure { status, message } = error.into();
+                    let Error { status, message } = error.into();
                     terminal::error(&message);
                     if json {
                         terminal::print_json(&json!({"problem": name, "errors": [message], "warnings": [], "time_limit": null, "submissions": []}));
@@ -67,7 +70,7 @@ impl Arguments {
 
     fn verify(&self, judge: &Judge, located: &Located, json: bool) -> Result<Status, Error> {
         if let Some(original) = located.copy_of.as_ref().filter(|_| self.write) {
-            return Err(Error::Input(format!("{original}: --write writes only to a folder")));
+            return Err(Error::input(format!("{original}: --write writes only to a folder")));
         }
         let problem = located.load_quietly(judge)?;
         let bar = terminal::Progress::start(0);
@@ -100,7 +103,7 @@ impl Arguments {
         audit: &mut Audit,
     ) -> Result<(), Error> {
         let is_regenerated = !problem.lock.cases.is_empty()
-            || problem.states_reference()
+            || problem.generation.reference.is_some()
             || matches!(problem.checker, Checker::Puzzle(_));
         if !is_regenerated {
             return Ok(());
@@ -123,12 +126,12 @@ impl Arguments {
                 });
                 audit.errors.extend(stale.take(5));
             }
-            Err(workshop::Failure::Error(Error::Judge(cause))) => {
+            Err(Error::Error(Error::judge(cause))) => {
                 audit.warnings.push(format!("the answers were not made again: {cause}"))
             }
-            Err(
-                workshop::Failure::NoAnswer(cause) | workshop::Failure::Error(Error::Input(cause)),
-            ) => audit.errors.push(cause),
+            Err(Error::no_answer(cause) | Error::Error(Error::input(cause))) => {
+                audit.errors.push(cause)
+            }
         }
         Ok(())
     }
@@ -139,7 +142,7 @@ impl Arguments {
                 store_time_limit(problem, &Workspace::open(&problem.root)?, audit.time_limit)?;
                 format!("stored `time_limit: {}` in gridjudge.yaml", audit.time_limit)
             }
-            None if problem.states_time_limit => {
+            None if problem.timing.is_stated => {
                 "it states its time limit; remove that to derive a new one".to_owned()
             }
             None => "no accepted submission passes, so no time limit was stored".to_owned(),
@@ -173,7 +176,7 @@ fn print_json(problem: &Problem, audit: &Audit) {
 fn print(problem: &Problem, audit: &Audit) {
     let origin = match &audit.derived_from {
         Some(example) => format!("derived from {example}"),
-        None if problem.states_time_limit => "as stated".to_owned(),
+        None if problem.timing.is_stated => "as stated".to_owned(),
         None => "the default".to_owned(),
     };
     let (name, cases) =

@@ -1,7 +1,8 @@
 //! A spreadsheet with a row for each person.
 
-use gridjudge_grading::{Plan, Report, spreadsheet};
-use gridjudge_puzzles::text::spreadsheet_cell as text;
+use gridjudge_base::spreadsheet;
+use gridjudge_base::text::spreadsheet_cell as text;
+use gridjudge_grading::{Plan, Report};
 
 use super::Row;
 
@@ -30,7 +31,7 @@ fn cells(plan: &Plan<'_>, row: &Row<'_>) -> Vec<(&'static str, String)> {
         ("time_ms", number(time)),
         ("memory_mib", number(memory.map(super::mebibytes))),
         ("first_failure", text(row.first_failure())),
-        ("handed_in", if row.person.hand_in.is_some() { "yes" } else { "no" }.to_owned()),
+        ("handed_in", if row.person.submitted.is_some() { "yes" } else { "no" }.to_owned()),
         ("language", text(language.as_deref().unwrap_or_default())),
         ("entry", text(row.report.entry.as_deref().unwrap_or_default())),
         ("time_limit_s", limits.time_seconds.to_string()),

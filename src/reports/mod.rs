@@ -5,9 +5,9 @@ pub mod html;
 pub mod record;
 pub mod text;
 
-use gridjudge_grading::class::Person;
-use gridjudge_grading::reveal::Reveal;
-use gridjudge_grading::{Case, CaseResult, Costs, Judgement, Plan, Report, Verdict};
+use gridjudge_class::people::Person;
+use gridjudge_grading::{CaseResult, Costs, Judgement, Plan, Report};
+use gridjudge_problem::{Case, Reveal, Verdict};
 use serde::Serialize;
 
 /// One person's result. Its serialised form is a line of `grade --json`.
@@ -57,7 +57,7 @@ impl<'a> Row<'a> {
 
     /// The verdict, unless there is no work to which it could belong.
     pub fn label(&self) -> String {
-        match self.person.hand_in {
+        match self.person.submitted {
             Some(_) => self.report.judgement.verdict.to_string(),
             None => "-".to_owned(),
         }
@@ -82,8 +82,9 @@ pub struct Assignment<'a> {
 pub fn tally(rows: &[Row<'_>]) -> String {
     let mut counts = std::collections::BTreeMap::new();
     for row in rows {
-        *counts.entry((row.person.hand_in.is_none(), row.report.judgement.verdict)).or_insert(0) +=
-            1;
+        *counts
+            .entry((row.person.submitted.is_none(), row.report.judgement.verdict))
+            .or_insert(0) += 1;
     }
     let parts = counts.into_iter().map(|((is_absent, verdict), count)| match is_absent {
         true => format!("{count} with nothing handed in"),

@@ -14,11 +14,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use gridjudge_grading::{Content, Work, files};
+use gridjudge_base::{Content, Error, files};
+use gridjudge_grading::Work;
 use serde_json::{Value, json};
 
 use super::{Assignment, Row, html};
-use crate::failure::Failure;
 use crate::terminal;
 
 const VERSION: u32 = 1;
@@ -46,7 +46,7 @@ struct Progress {
 
 impl Records {
     /// Waits for any other writer, and clears what an interrupted one left.
-    pub fn open(root: &Path) -> Result<Self, Failure> {
+    pub fn open(root: &Path) -> Result<Self, Error> {
         let open = || -> io::Result<Self> {
             fs::create_dir_all(root)?;
             // Not every system can lock a folder.
@@ -72,11 +72,11 @@ impl Records {
         self.note(written.and_then(|record| self.publish(&draft, row, &record)));
     }
 
-    pub fn finish(self) -> Result<(), Failure> {
+    pub fn finish(self) -> Result<(), Error> {
         let Progress { replaced, failure, .. } = std::mem::take(&mut *self.progress());
         if replaced > 0 {
             let (count, folder) =
-                (gridjudge_puzzles::text::counted(replaced, "record"), self.root.join(EARLIER));
+                (gridjudge_base::text::counted(replaced, "record"), self.root.join(EARLIER));
             terminal::note(&format!("replaced {count}; the old ones are in {}", folder.display()));
         }
         failure.map_or(Ok(()), |cause| Err(unwritable(&self.root, &cause)))
@@ -155,7 +155,7 @@ fn write_draft(
     } else {
         let mut room = MAX_UNUSABLE_BYTES;
         let found =
-            row.person.hand_in.iter().flat_map(|hand_in| hand_in.files().unwrap_or_default());
+            row.person.submitted.iter().flat_map(|submitted| submitted.files().unwrap_or_default());
         for (name, mut file) in
             found.filter_map(|file| Some((file.name, File::open(file.path).ok()?)))
         {
@@ -210,6 +210,6 @@ fn folder_name(submission: &str) -> String {
     if safe.is_empty() { "submission" } else { safe }.to_owned()
 }
 
-fn unwritable(root: &Path, cause: &io::Error) -> Failure {
-    Failure::bad_input(format!("{}: the records cannot be written: {cause}", root.display()))
+fn unwritable(root: &Path, cause: &io::Error) -> Error {
+    Error::input(format!("{}: the records cannot be written: {cause}", root.display()))
 }

@@ -1,8 +1,9 @@
 //! Results for a person at a terminal.
 
 use anstyle::Style;
-use gridjudge_grading::{CaseResult, Judgement, Plan, Report, Verdict};
-use gridjudge_puzzles::text::{counted, legible};
+use gridjudge_base::text::{counted, legible};
+use gridjudge_grading::{CaseResult, Judgement, Plan, Report};
+use gridjudge_problem::Verdict;
 
 use super::Row;
 use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, indented, paint};

@@ -9,8 +9,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
+use gridjudge_base::text::Scanner;
 use gridjudge_puzzles::sokoban::{Collection, Level, Metric, replay};
-use gridjudge_puzzles::text::Scanner;
 use gridjudge_reference::sokoban::Aim;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;

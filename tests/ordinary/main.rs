@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Mutex;
 
-use gridjudge_grading::files::set_mode;
+use gridjudge_base::files::set_mode;
 use gridjudge_grading::language::Languages;
 use serde::Deserialize;
 

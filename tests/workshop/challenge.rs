@@ -1,8 +1,10 @@
 //! Challenges: posing them, judging pasted answers, and what `verify` says of broken ones.
 
-use gridjudge_grading::challenge::{self, Attempt, Challenge};
+use gridjudge_base::{Cache, Error};
 use gridjudge_grading::language::Languages;
-use gridjudge_grading::{Cache, Error, Isolation, Judge, Problem, Tier, Verdict};
+use gridjudge_grading::{Isolation, Judge, Tier};
+use gridjudge_problem::{Problem, Verdict};
+use gridjudge_workshop::challenge::{self, Attempt, Challenge};
 
 use crate::package;
 use crate::support::{Desk, in_repository};
@@ -41,7 +43,7 @@ impl Host {
         let cache = Cache::open(&desk.path("cache"), 1024).unwrap();
         let isolation = Isolation::AtMost(Tier::UserNamespaces);
         let judge = Judge::new(cache, Languages::from_environment().unwrap(), isolation);
-        Self { judge, problem: Problem::load(root, "p").unwrap() }
+        Self { judge, problem: gridjudge_problem::load(root, "p").unwrap() }
     }
 
     fn pose(&self, seed: u64) -> Challenge {
@@ -80,7 +82,7 @@ fn each_bundled_puzzle_poses_by_the_seed_and_accepts_its_answer_as_pasted() {
             assert_eq!((wrong.verdict, wrong.score), (Verdict::WA, Some(0.0)), "{name}");
         }
         let damaged = Challenge { answer: "?".to_owned(), ..posed };
-        assert!(matches!(host.judge(&damaged, &pasted), Err(Error::Judge(_))), "{name}");
+        assert!(matches!(host.judge(&damaged, &pasted), Err(Error::judge(_))), "{name}");
     }
 }
 
@@ -108,7 +110,7 @@ fn a_custom_checker_tells_the_solver_only_what_is_meant_for_them() {
         let attempt = host.judge(&posed, answer).unwrap();
         assert_eq!([attempt.message, attempt.detail], [message, ""]);
     }
-    assert!(matches!(host.judge(&posed, "crash"), Err(Error::Judge(_))));
+    assert!(matches!(host.judge(&posed, "crash"), Err(Error::judge(_))));
 }
 
 #[test]

@@ -1,14 +1,19 @@
-//! The rules and notations of Klotski and Sokoban. Internal to gridjudge: no stable interface.
+//! The rules, notations and pictures of the puzzles. Internal to gridjudge: no stable interface.
 //!
-//! This crate is pure: it touches no file, process or clock. Replay here is deliberately plain
-//! code on a plain grid, because it is what checks the solvers.
+//! Each puzzle is a folder that implements [`Rules`]. This crate is pure: it touches no file,
+//! process or clock.
 
 #![forbid(unsafe_code)]
 
-pub mod contest;
+pub mod flags;
 pub mod grid;
-pub mod klotski;
+mod metric;
 pub mod picture;
 pub mod playback;
+pub mod rules;
+pub mod variant;
+
+pub mod klotski;
 pub mod sokoban;
-pub mod text;
+
+pub use rules::Rules;

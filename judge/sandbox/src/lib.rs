@@ -5,7 +5,7 @@
 //! is a [`Run`].
 
 mod capture;
-mod cleanup;
+
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(any(test, not(target_os = "linux")))]
@@ -13,7 +13,6 @@ mod portable;
 mod request;
 mod tier;
 
-pub use cleanup::remove_tree;
 #[cfg(target_os = "linux")]
 pub use linux::Sandbox;
 #[cfg(not(target_os = "linux"))]

@@ -166,3 +166,9 @@ impl<T, E: fmt::Display> Step<T> for Result<T, E> {
         self.map_err(|cause| Error(format!("{name}: {cause}")))
     }
 }
+
+impl From<Error> for gridjudge_base::Error {
+    fn from(error: Error) -> Self {
+        Self::judge(format!("the sandbox failed: {error}"))
+    }
+}

@@ -46,15 +46,6 @@ impl Tier {
         (Self::None, refusals)
     }
 
-    /// `full`, `partial` or `none`.
-    pub fn isolation(self) -> &'static str {
-        match self {
-            Self::UserNamespaces | Self::Root => "full",
-            Self::Landlock => "partial",
-            Self::None => "none",
-        }
-    }
-
     /// Its number in the manual.
     pub fn number(self) -> u8 {
         self as u8 + 1

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use axum::http::StatusCode;
-use gridjudge_grading::Error;
+use gridjudge_base::Error;
 
 /// The result of anything that a site does.
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
@@ -102,8 +102,8 @@ impl From<tokio::task::JoinError> for Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
-            Error::Input(message) => Self::invalid(message),
-            Error::Judge(message) => Self::internal(message),
+            Error::input(message) => Self::invalid(message),
+            Error::judge(message) => Self::internal(message),
         }
     }
 }

@@ -5,7 +5,8 @@
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 
-use gridjudge_grading::{Cache, Digest, Entry, Error, Problem, Temporary, files};
+use gridjudge_base::{Cache, CacheEntry, Digest, Error, Temporary, files};
+use gridjudge_problem::Problem;
 use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
@@ -31,7 +32,7 @@ pub struct Snapshot {
     pub version: String,
     pub manifest: Manifest,
     pub problem: Problem,
-    entry: Entry,
+    entry: CacheEntry,
     /// Of its files, as they were when they had been checked.
     stamp: String,
 }
@@ -76,7 +77,7 @@ pub fn fingerprint(root: &Path, site_data: &Path) -> String {
         digest.add(entry.path().as_os_str().as_encoded_bytes());
         add_stamp(&mut digest, entry.path());
     }
-    digest.add_value(&root.join(gridjudge_grading::problem::JOURNAL).exists()).finish()
+    digest.add_value(&root.join(gridjudge_problem::lock::JOURNAL).exists()).finish()
 }
 
 fn add_stamp(digest: &mut Digest, path: &Path) {
@@ -160,8 +161,8 @@ impl Snapshot {
         is_intact.then(|| Self::load(entry, manifest, name))
     }
 
-    fn load(entry: Entry, manifest: Manifest, name: &str) -> Result<Self, Error> {
-        let problem = Problem::load(&entry.path().join(PROBLEM), name)?;
+    fn load(entry: CacheEntry, manifest: Manifest, name: &str) -> Result<Self, Error> {
+        let problem = gridjudge_problem::load(&entry.path().join(PROBLEM), name)?;
         let stamp = manifest.stamp(&problem.root);
         Ok(Self { version: hash(&manifest.bytes()), manifest, problem, entry, stamp })
     }

@@ -1,14 +1,19 @@
-//! Writes, audits and exports problem folders. Internal to gridjudge: no stable interface.
+//! Writes, audits and exports problem folders, and makes challenges and practice boards from them.
+//! Internal to gridjudge: no stable interface.
 
-pub mod export;
-mod regen;
-mod stress;
+#![forbid(unsafe_code)]
+
+mod generator;
+pub mod reference;
 mod transaction;
+mod validators;
+
+pub mod challenge;
+pub mod export;
+pub mod practice;
+pub mod regen;
+pub mod stress;
 pub mod verify;
 
-pub use gridjudge_grading::Failure;
-pub use gridjudge_grading::generator::{self, BuiltinGenerator, Generators};
-pub use gridjudge_grading::solver::{Attempt, Solver};
-pub use regen::{Change, Effort, NewRecord, Proposal, Undone, propose, undo};
-pub use stress::{Mistake, Outcome, Stage, Stress, Supply, Trial};
+pub use generator::Generators;
 pub use transaction::Workspace;

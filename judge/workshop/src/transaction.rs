@@ -9,8 +9,8 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use gridjudge_grading::problem::JOURNAL;
-use gridjudge_grading::{Content, Error, files};
+use gridjudge_base::{Content, Error, files};
+use gridjudge_problem::lock::JOURNAL;
 
 const STAGED_SUFFIX: &str = ".gridjudge-new";
 const REMOVAL_SUFFIX: &str = ".gridjudge-gone";

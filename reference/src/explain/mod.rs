@@ -1,34 +1,9 @@
 //! Why a solution fails or is not the best. Nothing is said that a search has not proved.
 
-mod bisect;
-pub mod feedback;
-mod klotski;
-mod sokoban;
-mod waste;
+pub(crate) mod bisect;
+mod explanation;
+mod feedback;
+pub(crate) mod waste;
 
-use gridjudge_puzzles::grid::Point;
-use gridjudge_puzzles::picture::Remark;
-
-pub use self::klotski::klotski;
-pub use self::sokoban::sokoban;
-
-/// What was proved about one solution. Moves are counted from 1.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Explanation {
-    /// The cost of the best solution.
-    pub optimum: Option<u64>,
-    /// The first move after which no solution of that cost was left.
-    pub first_wasted_move: Option<u64>,
-    /// A best move in its place; or a best next move, if none was wasted.
-    pub best_move: Option<String>,
-    /// Sokoban: the first step after which no solution at all was left.
-    pub first_fatal_move: Option<u64>,
-    /// Sokoban: the boxes that are stuck for a simple reason.
-    pub stuck_boxes: Vec<Point>,
-    /// The weightiest finding, as a short clause.
-    pub gist: Option<String>,
-    /// All findings, for people.
-    pub sentences: Vec<String>,
-    /// The findings that a picture can show.
-    pub remarks: Vec<Remark>,
-}
+pub use self::explanation::Explanation;
+pub use self::feedback::{FailedCase, Feedback, MAX_OUTPUT_BYTES};

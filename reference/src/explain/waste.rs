@@ -7,13 +7,13 @@ use gridjudge_puzzles::grid::Point;
 use gridjudge_puzzles::picture::{Mark, Remark};
 use gridjudge_puzzles::playback::Playback;
 
-use super::Explanation;
 use super::bisect::Boundary;
+use super::explanation::Explanation;
 use crate::Defect;
 use crate::hint::{Effort, Hint};
 
 /// A puzzle's metric, with what this analysis needs to know about its positions `P`.
-pub trait Tutor<P> {
+pub trait Analysis<P> {
     type Move;
     /// What the puzzle calls one move.
     const NOUN: &str;
@@ -42,14 +42,14 @@ pub enum Standing<P> {
 }
 
 /// Explains the first `end` moves from `start`.
-pub fn explain<P: Playback, T: Tutor<P>>(
-    tutor: &T,
+pub fn explain<P: Playback, T: Analysis<P>>(
+    analysis: &T,
     start: P,
     end: u64,
     effort: &mut Effort,
     found: &mut Explanation,
 ) -> Result<Standing<P>, Defect> {
-    let mut last_hint = tutor.hint(&start, effort)?;
+    let mut last_hint = analysis.hint(&start, effort)?;
     let optimum = match last_hint {
         Hint::Solved => 0,
         Hint::Best { remaining, .. } => remaining,
@@ -64,10 +64,10 @@ pub fn explain<P: Playback, T: Tutor<P>>(
         }
     };
     let boundary = Boundary { good: start, bad: None }.narrowed(end, |position| {
-        let Some(allowed) = optimum.checked_sub(tutor.spent(position)) else {
+        let Some(allowed) = optimum.checked_sub(analysis.spent(position)) else {
             return Ok(Some(false));
         };
-        Ok(match tutor.hint(position, effort)? {
+        Ok(match analysis.hint(position, effort)? {
             Hint::Hopeless => Some(false),
             Hint::Best { remaining, .. } if remaining > allowed => Some(false),
             Hint::Unknown { at_least } => (at_least > allowed).then_some(false),
@@ -78,11 +78,11 @@ pub fn explain<P: Playback, T: Tutor<P>>(
         })
     })?;
     let advice = match &last_hint {
-        Hint::Best { next, .. } => Some(tutor.advice(&boundary.good, next)),
+        Hint::Best { next, .. } => Some(analysis.advice(&boundary.good, next)),
         _ => None,
     };
     found.optimum = Some(optimum);
-    let metric = tutor.metric().replace('+', " + ");
+    let metric = analysis.metric().replace('+', " + ");
     found.sentences.push(format!("The optimum, in {metric}, is {optimum}."));
     describe(T::NOUN, &boundary, end, advice, found);
     Ok(Standing::Optimal(boundary.good))

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use gridjudge_puzzles::grid::Grid;
 
 use super::clock::{Clock, Stopped};
-use super::dice::Dice;
+use super::random::Random;
 use super::{Made, Order};
 use crate::{Budget, Defect, Limit, Outcome, Report};
 
@@ -16,10 +16,12 @@ const CONFIRMATION_POSITIONS: u64 = 500_000;
 const CONFIRMATION_BYTES: u64 = 128 << 20;
 
 /// A puzzle's part in an attempt.
-pub trait Maker: Sync {
+pub trait Generator: Sync {
     /// What stays the same in all positions of a puzzle.
     type Draft;
+    /// A board or level.
     type Puzzle: Send;
+    /// What the reference solver finds.
     type Solution;
 
     /// How many drafts start from nothing, before the best is varied.
@@ -31,20 +33,22 @@ pub trait Maker: Sync {
     /// The lowest cost of a puzzle that does not start solved.
     fn least_cost(&self) -> u32;
 
-    fn sketch(&self, dice: &mut Dice) -> Option<Self::Draft>;
+    /// A random draft.
+    fn sketch(&self, random: &mut Random) -> Option<Self::Draft>;
 
-    fn vary(&self, draft: &Self::Draft, dice: &mut Dice) -> Option<Self::Draft>;
+    /// A draft with one small change.
+    fn vary(&self, draft: &Self::Draft, random: &mut Random) -> Option<Self::Draft>;
 
     /// Proves the optimum of a draft's positions, and chooses one with a cost that is `wanted`.
     fn survey(
         &self,
         draft: &Self::Draft,
         wanted: RangeInclusive<u32>,
-        dice: &mut Dice,
+        random: &mut Random,
         clock: &Clock,
     ) -> Result<Survey<Self::Puzzle>, Stopped>;
 
-    /// The reference solver, which shares no search with [`Maker::survey`].
+    /// The reference solver, which shares no search with [`Generator::survey`].
     fn solve(
         &self,
         puzzle: &Self::Puzzle,
@@ -96,35 +100,35 @@ impl From<Stopped> for Ended {
 
 /// What all the attempts of a run share.
 pub struct Attempts<'a, M> {
-    pub maker: &'a M,
+    pub generator: &'a M,
     pub order: &'a Order,
     pub clock: &'a Clock,
     /// The greatest depth of any draft.
     pub deepest: &'a AtomicU32,
 }
 
-impl<M: Maker> Attempts<'_, M> {
+impl<M: Generator> Attempts<'_, M> {
     pub fn make(&self, number: u64) -> Result<Option<Made<M::Puzzle>>, Ended> {
-        let made = self.climb(&mut Dice::new(self.order.seed, number))?;
+        let made = self.climb(&mut Random::new(self.order.seed, number))?;
         made.iter().try_for_each(|made| self.confirm(made))?;
         Ok(made)
     }
 
-    fn climb(&self, dice: &mut Dice) -> Result<Option<Made<M::Puzzle>>, Stopped> {
+    fn climb(&self, random: &mut Random) -> Result<Option<Made<M::Puzzle>>, Stopped> {
         // A ceiling of its own spreads the costs over the range, where merit would favour the top.
         let (low, high) = self.order.costs.clone().into_inner();
-        let wanted = low..=dice.within(low as usize..=high as usize) as u32;
+        let wanted = low..=random.within(low as usize..=high as usize) as u32;
         let (mut best_draft, mut best) = (None, Survey::fruitless(0));
         let (mut drafts, mut stale, mut work) = (0, 0, 0);
         while stale < STALE_DRAFTS && (best.choice.is_none() || work < M::POLISH) {
             self.clock.left()?;
             (drafts, stale) = (drafts + 1, stale + 1);
             let draft = match &best_draft {
-                Some(draft) if drafts > M::SKETCHES => self.maker.vary(draft, dice),
-                _ => self.maker.sketch(dice),
+                Some(draft) if drafts > M::SKETCHES => self.generator.vary(draft, random),
+                _ => self.generator.sketch(random),
             };
             let Some(draft) = draft else { continue };
-            let survey = self.maker.survey(&draft, wanted.clone(), dice, self.clock)?;
+            let survey = self.generator.survey(&draft, wanted.clone(), random, self.clock)?;
             self.deepest.fetch_max(survey.depth, Ordering::Relaxed);
             work += survey.work;
             if survey.rank() > best.rank() {
@@ -147,7 +151,7 @@ impl<M: Maker> Attempts<'_, M> {
             ..Budget::default()
         };
         let Report { outcome, lower_bound, .. } =
-            self.maker.solve(&made.puzzle, &budget).map_err(Ended::Defect)?;
+            self.generator.solve(&made.puzzle, &budget).map_err(Ended::Defect)?;
         let agrees = match outcome {
             Outcome::GaveUp(Limit::Time) => return Err(Ended::Stopped),
             Outcome::Optimal(_) => lower_bound == u64::from(made.cost),

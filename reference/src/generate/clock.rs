@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 /// How long a run may take.
 #[derive(Clone, Copy, Debug)]
-pub enum Patience {
+pub enum TimeLimit {
     /// This long in all.
     Total(Duration),
     /// This long from one puzzle to the next.
@@ -17,14 +17,14 @@ pub struct Stopped;
 
 /// The deadline that a run's threads share.
 pub struct Clock {
-    patience: Patience,
+    time_limit: TimeLimit,
     deadline: Mutex<Instant>,
 }
 
 impl Clock {
-    pub fn start(patience: Patience) -> Self {
-        let (Patience::Total(time) | Patience::Each(time)) = patience;
-        Self { patience, deadline: Mutex::new(Instant::now() + time) }
+    pub fn start(time_limit: TimeLimit) -> Self {
+        let (TimeLimit::Total(time) | TimeLimit::Each(time)) = time_limit;
+        Self { time_limit, deadline: Mutex::new(Instant::now() + time) }
     }
 
     pub fn left(&self) -> Result<Duration, Stopped> {
@@ -38,7 +38,7 @@ impl Clock {
     }
 
     pub fn note_delivery(&self) {
-        if let Patience::Each(time) = self.patience {
+        if let TimeLimit::Each(time) = self.time_limit {
             *self.deadline() = Instant::now() + time;
         }
     }

@@ -3,23 +3,23 @@
 //! A run is a series of numbered attempts. Each depends on the seed and its number alone, and they
 //! are taken in order, so neither the machine nor the threads change what comes out.
 
-mod attempt;
-mod clock;
-mod dice;
-pub mod klotski;
-pub mod sokoban;
+pub(crate) mod arguments;
+pub(crate) mod attempt;
+pub(crate) mod clock;
+pub(crate) mod random;
 
 use std::collections::HashSet;
 use std::ops::{ControlFlow, RangeInclusive};
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use gridjudge_base::parallel::in_order;
 use gridjudge_puzzles::grid::Grid;
 
-use self::attempt::{Attempts, Ended, Maker};
+pub use self::attempt::Generator;
+use self::attempt::{Attempts, Ended};
 use self::clock::Clock;
-pub use self::clock::Patience;
+pub use self::clock::TimeLimit;
 use crate::Defect;
-use crate::parallel::in_order;
 
 /// Each thread holds some tens of MiB.
 const MAX_THREADS: usize = 64;
@@ -37,7 +37,7 @@ pub struct Order {
     /// How many attempts are made at once.
     pub threads: usize,
     /// When to give up.
-    pub patience: Patience,
+    pub time_limit: TimeLimit,
 }
 
 /// A puzzle with its optimum.
@@ -51,7 +51,7 @@ pub struct Made<P> {
 
 /// How a run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Harvest {
+pub struct Summary {
     /// Fewer than ordered if the time ran out.
     pub made: usize,
     /// Puzzles in the range that were dropped for being like an earlier one.
@@ -60,13 +60,14 @@ pub struct Harvest {
     pub reached: Option<RangeInclusive<u32>>,
 }
 
-fn run<M: Maker>(
-    maker: &M,
+/// Makes the boards of an order, and hands them over one by one.
+pub fn run<M: Generator>(
+    generator: &M,
     order: &Order,
     mut deliver: impl FnMut(Made<M::Puzzle>),
-) -> Result<Harvest, Defect> {
-    let (clock, deepest) = (Clock::start(order.patience), AtomicU32::new(0));
-    let attempts = Attempts { maker, order, clock: &clock, deepest: &deepest };
+) -> Result<Summary, Defect> {
+    let (clock, deepest) = (Clock::start(order.time_limit), AtomicU32::new(0));
+    let attempts = Attempts { generator, order, clock: &clock, deepest: &deepest };
     let (mut seen, mut repeats, mut next) = (HashSet::new(), 0, 0);
     // An attempt that was stopped is made again if a delivery has since renewed the time.
     while seen.len() < order.count && clock.left().is_ok() {
@@ -95,8 +96,8 @@ fn run<M: Maker>(
             return Err(defect);
         }
     }
-    let reached = maker.least_cost()..=deepest.load(Ordering::Relaxed);
-    Ok(Harvest { made: seen.len(), repeats, reached: Some(reached).filter(|all| !all.is_empty()) })
+    let reached = generator.least_cost()..=deepest.load(Ordering::Relaxed);
+    Ok(Summary { made: seen.len(), repeats, reached: Some(reached).filter(|all| !all.is_empty()) })
 }
 
 /// The same text for all grids that turning and mirroring make of each other.

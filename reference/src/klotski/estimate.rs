@@ -45,7 +45,7 @@ impl Estimate {
     /// Whether the walls alone rule out a solution.
     pub fn is_hopeless(&self, layout: &Layout) -> bool {
         let mut places = layout.start.iter().enumerate();
-        places.any(|(tile, &place)| self.need(layout, tile, place) == NEVER.into())
+        places.any(|(tile, &place)| self.need(layout, tile, place) == u32::from(NEVER))
     }
 }
 

@@ -1,95 +1,21 @@
 //! The Sokoban solver: one search that proves, one that finds, and one that improves.
 
+mod aim;
 mod deadlock;
+mod engine;
+mod explain;
 pub mod find;
+pub mod generate;
+mod hint;
 pub mod improve;
 pub(crate) mod maze;
+mod portfolio;
 mod prove;
-mod team;
+mod shrink;
+mod solver;
 
-use gridjudge_puzzles::sokoban::{Collection, Level, Metric, Notation, Solution};
-
+pub use self::aim::Aim;
 pub use self::deadlock::{Deadlock, DeadlockKind};
-use crate::builtin::{Answer, NoAnswer};
-use crate::{Budget, Defect, Outcome, Report};
-
-/// The memory of an expected answer's search, whose budget is in positions.
-const BYTES_PER_POSITION: u64 = 64;
-const MIN_BYTES: u64 = 256 << 20;
-
-/// What a search is after.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Aim {
-    /// A solution that is proved cheapest in this metric.
-    Best(Metric),
-    /// The first solution found. Its cost and bound are in moves + pushes.
-    Any,
-}
-
-impl Aim {
-    /// The metric of the report's cost and bound.
-    pub fn metric(self) -> Metric {
-        match self {
-            Self::Best(metric) => metric,
-            Self::Any => Metric::MovesAndPushes,
-        }
-    }
-}
-
-/// Finds the best solution that the budget allows, or proves that there is none.
-pub fn solve(level: &Level, aim: Aim, budget: &Budget<'_>) -> Result<Report<Solution>, Defect> {
-    solve_from(level, aim, None, budget)
-}
-
-/// As [`solve`], but the result is no worse than `known`, a solution of this level.
-pub fn solve_from(
-    level: &Level,
-    aim: Aim,
-    known: Option<&Solution>,
-    budget: &Budget<'_>,
-) -> Result<Report<Solution>, Defect> {
-    team::run(level, aim, known, budget)
-}
-
-/// Spends the whole budget on a proof, for callers that have no use for less.
-pub fn prove(level: &Level, aim: Aim, budget: &Budget<'_>) -> Result<Report<Solution>, Defect> {
-    prove::run(level, aim, budget).verified(|steps| {
-        let solution = Solution::checked(level, &steps).map_err(|flaw| flaw.message)?;
-        let cost = solution.cost(aim.metric());
-        Ok((solution, cost))
-    })
-}
-
-pub(crate) fn answer_lurd(
-    input: &str,
-    metric: usize,
-    budget: &Budget<'_>,
-) -> Result<Answer, NoAnswer> {
-    answer(input, Metric::ALL[metric], budget, Notation::Lurd)
-}
-
-pub(crate) fn answer_cody(
-    input: &str,
-    metric: usize,
-    budget: &Budget<'_>,
-) -> Result<Answer, NoAnswer> {
-    answer(input, Metric::ALL[metric], budget, Notation::Cody)
-}
-
-fn answer(
-    input: &str,
-    metric: Metric,
-    budget: &Budget<'_>,
-    notation: Notation,
-) -> Result<Answer, NoAnswer> {
-    // The ledger counts the same bytes on every machine, so this too keeps the answers alike.
-    let for_positions =
-        budget.positions.map(|count| count.saturating_mul(BYTES_PER_POSITION).max(MIN_BYTES));
-    let budget = &Budget { memory: budget.memory.or(for_positions), ..*budget };
-    match solve(Collection::parse(input)?.only_level()?, Aim::Best(metric), budget)?.outcome {
-        Outcome::Optimal(solution) => Ok(Answer { text: solution.answer(notation), proved: true }),
-        Outcome::Solved(solution) => Ok(Answer { text: solution.answer(notation), proved: false }),
-        Outcome::Unsolvable => Err(NoAnswer::Unsolvable),
-        Outcome::GaveUp(limit) => Err(NoAnswer::GaveUp(limit)),
-    }
-}
+pub use self::explain::explain;
+pub use self::hint::best_step;
+pub use self::solver::{prove, solve, solve_from};

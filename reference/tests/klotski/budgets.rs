@@ -8,7 +8,7 @@ use gridjudge_reference::klotski::{Plan, Solution, solve};
 use gridjudge_reference::parallel::{Demands, Machine};
 use gridjudge_reference::{Budget, Limit, Outcome, Report};
 
-use crate::random::{Dice, Recipe, Symmetry};
+use crate::random::{Random, Recipe, Symmetry};
 use crate::{board, naive};
 
 /// Crowded, and yet its layers soon are large enough for several threads.
@@ -80,16 +80,16 @@ fn a_position_limit_falls_at_the_same_point_on_any_number_of_threads() {
 
 #[test]
 fn a_search_that_gives_up_has_a_true_lower_bound() {
-    let mut dice = Dice::new(10);
+    let mut random = Random::new(10);
     let recipe = Recipe { field: (4, 4), room: (4, 4), empty_squares: 5, buried_tiles: 0 };
     let mut highest = 0;
     for _ in 0..100 {
-        let board = dice.board(recipe, Symmetry::None);
-        let metric = Metric::ALL[dice.below(3)];
+        let board = random.board(recipe, Symmetry::None);
+        let metric = Metric::ALL[random.below(3)];
         let optimum = naive::optimum(&board, metric);
         for (explosive_children, first_dive) in [(u64::MAX, 0), (0, u64::MAX), (0, 0)] {
             let plan = Plan { explosive_children, first_dive, ..Plan::default() };
-            let budget = Budget { positions: Some(dice.below(80) as u64), ..Budget::default() };
+            let budget = Budget { positions: Some(random.below(80) as u64), ..Budget::default() };
             let report = plan.solve(&board, metric, &budget).unwrap();
             if report.outcome == Outcome::GaveUp(Limit::Positions) {
                 assert!(optimum.is_none_or(|cost| report.lower_bound <= cost), "{board}");

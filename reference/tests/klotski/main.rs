@@ -7,9 +7,9 @@ mod naive;
 mod properties;
 mod random;
 
-use gridjudge_puzzles::contest::Author;
+use gridjudge_base::text::Scanner;
 use gridjudge_puzzles::klotski::{Board, Metric, parse_boards, replay_list, write_list};
-use gridjudge_puzzles::text::Scanner;
+use gridjudge_puzzles::variant::Author;
 use gridjudge_reference::klotski::{Plan, Solution};
 use gridjudge_reference::{Budget, Outcome, Report};
 

@@ -7,7 +7,7 @@ use gridjudge_puzzles::klotski::{Board, EMPTY, Metric};
 use gridjudge_reference::Budget;
 use gridjudge_reference::klotski::{Keys, Plan};
 
-use crate::random::{Dice, Recipe, Symmetry, parsed, reflect};
+use crate::random::{Random, Recipe, Symmetry, parsed, reflect};
 use crate::{naive, optimum, optimum_by};
 
 const CROWDED: Recipe = Recipe { field: (4, 5), room: (4, 5), empty_squares: 4, buried_tiles: 0 };
@@ -24,12 +24,12 @@ fn plans(bitboards: bool) -> [Plan; 3] {
 
 /// Compares on `count` boards of each symmetry that get the wanted keys.
 fn compare(seed: u8, count: usize, bitboards: bool, words: usize, recipes: &[Recipe]) {
-    let mut dice = Dice::new(seed);
+    let mut random = Random::new(seed);
     let plans = plans(bitboards);
     let (mut kinds_of_keys, mut optima) = (BTreeSet::new(), BTreeSet::new());
     for symmetry in [Symmetry::None, Symmetry::Exact, Symmetry::Near] {
         let boards = recipes.iter().cycle().take(100 * count);
-        let boards = boards.map(|&recipe| dice.board(recipe, symmetry));
+        let boards = boards.map(|&recipe| random.board(recipe, symmetry));
         let mut compared = 0;
         for board in boards.filter(|board| plans[0].keys(board).words == words).take(count) {
             let keys = plans[0].keys(&board);
@@ -124,10 +124,10 @@ fn reflected(board: &Board, way: usize) -> Board {
 
 #[test]
 fn turning_or_mirroring_a_board_keeps_its_optimum() {
-    let mut dice = Dice::new(9);
+    let mut random = Random::new(9);
     for recipe in [CROWDED, open_field(5, 5, 4), buried((11, 8), 8)] {
         for symmetry in [Symmetry::None, Symmetry::Exact, Symmetry::Near].repeat(5) {
-            let board = dice.board(recipe, symmetry);
+            let board = random.board(recipe, symmetry);
             for &metric in Metric::ALL {
                 let expected = optimum(&board, metric);
                 for turned in (1..8).map(|way| reflected(&board, way)) {

@@ -46,9 +46,9 @@ pub fn parsed(squares: &Grid<u8>, goal_tile: u8, goal: Point) -> Option<Board> {
     parse_boards(&text).ok()?.pop()
 }
 
-pub struct Dice(TestRng);
+pub struct Random(TestRng);
 
-impl Dice {
+impl Random {
     pub fn new(seed: u8) -> Self {
         Self(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]))
     }
@@ -139,31 +139,31 @@ impl Sketch {
         Self { squares, field, way, tiles: 0, goal: corner }
     }
 
-    fn fill(&mut self, dice: &mut Dice, recipe: Recipe) -> Option<()> {
-        let goal_tile = self.blob(dice, EMPTY, 2)?;
+    fn fill(&mut self, random: &mut Random, recipe: Recipe) -> Option<()> {
+        let goal_tile = self.blob(random, EMPTY, 2)?;
         self.put(&[&goal_tile[..], &self.image(&goal_tile)].concat(), NAMES[0]);
         self.goal = points_of(&self.squares, NAMES[0])[0];
         self.tiles = 1;
         while points_of(&self.squares, EMPTY).len() > recipe.empty_squares {
-            let blob = self.blob(dice, EMPTY, 4)?;
-            match dice.below(10) {
+            let blob = self.blob(random, EMPTY, 4)?;
+            match random.below(10) {
                 0 => self.put(&[blob[0], self.image(&blob)[0]], WALL),
                 _ => self.add_with_image(&blob),
             }
         }
         let most = (self.tiles + recipe.buried_tiles).min(NAMES.len() - 1);
         while self.tiles < most {
-            let blob = self.blob(dice, WALL, 3)?;
+            let blob = self.blob(random, WALL, 3)?;
             self.add_with_image(&blob);
         }
         Some(())
     }
 
     /// Up to `most` connected squares that all show a symbol.
-    fn blob(&self, dice: &mut Dice, symbol: u8, most: usize) -> Option<Vec<Point>> {
-        let mut blob = vec![dice.pick(&points_of(&self.squares, symbol))?];
-        for _ in 0..dice.below(most + 1) {
-            let next = dice.pick(&blob)?.step(dice.pick(&Direction::ALL)?);
+    fn blob(&self, random: &mut Random, symbol: u8, most: usize) -> Option<Vec<Point>> {
+        let mut blob = vec![random.pick(&points_of(&self.squares, symbol))?];
+        for _ in 0..random.below(most + 1) {
+            let next = random.pick(&blob)?.step(random.pick(&Direction::ALL)?);
             if self.squares.get(next) == Some(symbol) && !blob.contains(&next) {
                 blob.push(next);
             }

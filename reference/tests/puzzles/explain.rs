@@ -1,12 +1,14 @@
 //! Explanations and hints, against a naive search from every position of a solution.
 
-use gridjudge_puzzles::contest::Author;
+use gridjudge_base::text::Scanner;
 use gridjudge_puzzles::grid::Direction;
-use gridjudge_puzzles::{klotski, sokoban, text::Scanner};
+use gridjudge_puzzles::variant::Author;
+use gridjudge_puzzles::{klotski, sokoban};
+use gridjudge_reference::Budget;
 use gridjudge_reference::explain::{self, Explanation};
 use gridjudge_reference::hint::{self, Effort, Hint};
-use gridjudge_reference::sokoban::Aim;
-use gridjudge_reference::{Budget, klotski::solve as solve_board, sokoban::solve as solve_level};
+use gridjudge_reference::klotski::solve as solve_board;
+use gridjudge_reference::sokoban::{Aim, solve as solve_level};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 

@@ -5,14 +5,20 @@ use std::time::Duration;
 
 use gridjudge_puzzles::grid::Point;
 use gridjudge_puzzles::{klotski, sokoban};
-use gridjudge_reference::generate::{self, Order, Patience};
+use gridjudge_reference::generate::{self, Order, TimeLimit};
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use crate::{naive, seeded};
 
 fn order(seed: u64, costs: RangeInclusive<u32>) -> Order {
-    Order { seed, count: 2, costs, threads: 1, patience: Patience::Total(Duration::from_secs(600)) }
+    Order {
+        seed,
+        count: 2,
+        costs,
+        threads: 1,
+        time_limit: TimeLimit::Total(Duration::from_secs(600)),
+    }
 }
 
 proptest! {

@@ -1,8 +1,8 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use gridjudge_base::text::Scanner;
 use gridjudge_puzzles::sokoban::{Collection, Game, Level, Metric, Notation, Solution, replay};
-use gridjudge_puzzles::text::Scanner;
 use gridjudge_reference::parallel::{Demands, Machine};
 use gridjudge_reference::sokoban::{Aim, prove, solve, solve_from};
 use gridjudge_reference::{Budget, Limit, Outcome, Report};

@@ -3,10 +3,10 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::reveal::Reveal;
-use gridjudge_grading::{CaseResult, Content, Judge, Plan, Work, files};
+use gridjudge_base::{Content, Error, files};
+use gridjudge_grading::{CaseResult, Judge, Plan, Work};
+use gridjudge_problem::Reveal;
 
-use crate::failure::Failure;
 use crate::reports::record::Records;
 use crate::reports::{Assignment, Row, csv, html};
 use crate::terminal;
@@ -48,10 +48,9 @@ impl Destinations {
     }
 
     /// Refuses a destination that cannot be written, or that would destroy one of `inputs`.
-    pub fn check(&self, inputs: &[&Path], json: bool) -> Result<(), Failure> {
-        let refuse = |path: &Path, cause: &str| {
-            Err(Failure::bad_input(format!("{}: {cause}", path.display())))
-        };
+    pub fn check(&self, inputs: &[&Path], json: bool) -> Result<(), Error> {
+        let refuse =
+            |path: &Path, cause: &str| Err(Error::input(format!("{}: {cause}", path.display())));
         let absolute =
             |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         for (index, path) in self.paths().enumerate() {
@@ -87,7 +86,7 @@ impl Destinations {
         Ok(())
     }
 
-    pub fn open<'a>(&'a self, plan: &'a Plan<'a>, judge: &Judge) -> Result<Writers<'a>, Failure> {
+    pub fn open<'a>(&'a self, plan: &'a Plan<'a>, judge: &Judge) -> Result<Writers<'a>, Error> {
         // Hashing a large problem takes time that a plain run should not pay.
         let problem_hash = match self.html.is_some() || self.record.is_some() {
             true => plan.problem.digest(&plan.cases)?,
@@ -119,7 +118,7 @@ impl Writers<'_> {
     }
 
     /// One failure does not keep the other reports from being written.
-    pub fn finish(self, rows: &[Row<'_>]) -> Result<(), Failure> {
+    pub fn finish(self, rows: &[Row<'_>]) -> Result<(), Error> {
         let Destinations { csv, html, .. } = self.destinations;
         let results = [
             csv.as_ref().map(|path| write(path, &csv::render(self.assignment.plan, rows))),
@@ -130,7 +129,7 @@ impl Writers<'_> {
     }
 }
 
-fn write(path: &Path, text: &str) -> Result<(), Failure> {
+fn write(path: &Path, text: &str) -> Result<(), Error> {
     if is_standard_output(path) {
         terminal::print_raw(text);
         return Ok(());
@@ -154,6 +153,6 @@ fn is_stream(path: &Path) -> bool {
     path.exists() && !path.is_file() && !path.is_dir()
 }
 
-fn unwritable(path: &Path, cause: &io::Error) -> Failure {
-    Failure::bad_input(format!("{}: cannot be written: {cause}", path.display()))
+fn unwritable(path: &Path, cause: &io::Error) -> Error {
+    Error::input(format!("{}: cannot be written: {cause}", path.display()))
 }

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::class::{Person, Roster, read_class};
-use gridjudge_grading::files::{self, Found};
-use gridjudge_grading::{Case, Error, HandIn, Judge, Outputs, Problem, Source, Submission, Work};
+use gridjudge_base::Error;
+use gridjudge_base::files::{self, Found};
+use gridjudge_class::people::{Person, Roster, read_class};
+use gridjudge_grading::{Judge, Outputs, Source, Submission, Submitted, Work};
+use gridjudge_problem::{Case, Problem};
 
-use crate::failure::Failure;
 use crate::files::Input;
 use crate::terminal;
 
@@ -57,7 +58,7 @@ impl Entrants {
         judge: &Judge,
         problem: &Problem,
         foreign: &[&Path],
-    ) -> Result<Vec<Person>, Failure> {
+    ) -> Result<Vec<Person>, Error> {
         self.paths().into_iter().for_each(|path| judge.hide(path.to_owned()));
         let Some(class) = &self.each else {
             let inputs: Vec<Input<'_>> =
@@ -86,25 +87,25 @@ impl Entrants {
         judge: &'a Judge,
         problem: &Problem,
         cases: &[&Case],
-    ) -> Result<Vec<Submission<'a>>, Failure> {
+    ) -> Result<Vec<Submission<'a>>, Error> {
         let language =
             self.language.as_deref().map(|name| judge.languages().named(name)).transpose()?;
         if self.outputs {
             problem.require_batch()?;
         }
         let is_source = |file: &Found| judge.languages().is_source(file);
-        let lacks_source = |hand_in: &HandIn| {
-            language.is_none() && hand_in.files().is_ok_and(|found| !found.iter().any(is_source))
+        let lacks_source = |submitted: &Submitted| {
+            language.is_none() && submitted.files().is_ok_and(|found| !found.iter().any(is_source))
         };
-        let work = |hand_in: &HandIn| match self.outputs
-            || (problem.takes_answers && lacks_source(hand_in))
+        let work = |submitted: &Submitted| match self.outputs
+            || (problem.submissions.takes_answers && lacks_source(submitted))
         {
-            true => Outputs::load(judge, hand_in, problem, cases).map(Work::Outputs),
-            false => Source::of_hand_in(judge, hand_in, language, problem).map(Work::Program),
+            true => Outputs::load(judge, submitted, problem, cases).map(Work::Outputs),
+            false => Source::of_submitted(judge, submitted, language, problem).map(Work::Program),
         };
         let submission = |person: &Person| {
-            let work = match person.hand_in.as_ref().map(work) {
-                None => Work::Unusable(Error::Input("nothing was handed in".to_owned())),
+            let work = match person.submitted.as_ref().map(work) {
+                None => Work::Unusable(Error::input("nothing was handed in")),
                 Some(Ok(work)) => work,
                 Some(Err(error)) if self.is_class() => {
                     Work::Unusable(without_folders(error, person))
@@ -118,27 +119,27 @@ impl Entrants {
 }
 
 /// A pipe can be read only once, so it is copied to a file.
-fn named_person(path: &Path, judge: &Judge) -> Result<Person, Failure> {
+fn named_person(path: &Path, judge: &Judge) -> Result<Person, Error> {
     let mut person = Person::of_entry(path.display().to_string(), path);
     let input = Input::new(Some(path));
     if input.path().is_some_and(|path| path.is_file() || path.is_dir() || !path.exists()) {
-        person.hand_in = Some(HandIn::entry(path));
+        person.submitted = Some(Submitted::entry(path));
         return Ok(person);
     }
     let copy = judge.cache().new_folder()?.join("submission");
     files::create(&copy, input.text()?.as_bytes())?;
     let part = Found { name: "submission".to_owned(), path: copy };
-    person.hand_in = Some(HandIn::of_parts(vec![(part, None)]));
+    person.submitted = Some(Submitted::of_parts(vec![(part, None)]));
     Ok(person)
 }
 
 /// The reason as the person may be shown it: without the teacher's folders or a passing copy's.
 fn without_folders(error: Error, person: &Person) -> Error {
-    let Some(path) = person.hand_in.as_ref().map(|hand_in| hand_in.paths()[0]) else {
+    let Some(path) = person.submitted.as_ref().map(|submitted| submitted.paths()[0]) else {
         return error;
     };
-    let Error::Input(text) = error else { return error };
+    let Error::input(text) = error else { return error };
     let text = text.strip_prefix(&format!("{}: ", path.display())).unwrap_or(&text);
     let class = files::folder_of(path).join("");
-    Error::Input(text.strip_prefix(&*class.to_string_lossy()).unwrap_or(text).to_owned())
+    Error::input(text.strip_prefix(&*class.to_string_lossy()).unwrap_or(text).to_owned())
 }

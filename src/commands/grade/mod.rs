@@ -8,17 +8,19 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use gridjudge_grading::class::{self, Person};
-use gridjudge_grading::{Event, Judge, Limits, Plan, Problem, Reuse, Submission, Verdict};
-use gridjudge_puzzles::text::counted;
+use gridjudge_base::Error;
+use gridjudge_base::text::counted;
+use gridjudge_class::people::{self, Person};
+use gridjudge_grading::{Event, Judge, Plan, Reuse, Submission};
+use gridjudge_problem::{Limits, Problem, Verdict};
 
 use self::destinations::Destinations;
 use self::entrants::Entrants;
 use crate::arguments::{self, Jobs, Sandboxing};
-use crate::failure::{Failure, Status};
 use crate::problems::Located;
 use crate::reports::text::{self, ClassTable};
 use crate::reports::{self, Row};
+use crate::status::Status;
 use crate::terminal;
 
 pub const EXAMPLES: &str = "\
@@ -66,7 +68,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         if !self.watch {
             return self.grade(json);
         }
@@ -74,7 +76,7 @@ impl Arguments {
         Err(watch::repeat(&self.entrants.paths(), &reports, || self.grade(json)))
     }
 
-    fn grade(&self, json: bool) -> Result<Status, Failure> {
+    fn grade(&self, json: bool) -> Result<Status, Error> {
         let judge = self.sandboxing.judge()?;
         let located = Located::find(&self.problem, judge.cache())?;
         let problem = located.snapshot(&judge, &self.cases)?;
@@ -148,7 +150,7 @@ impl Arguments {
         Ok(counted.map(Status::from).fold(Status::Yes, Status::max))
     }
 
-    fn limits(&self, judge: &Judge, problem: &Problem) -> Result<Limits, Failure> {
+    fn limits(&self, judge: &Judge, problem: &Problem) -> Result<Limits, Error> {
         let (time_seconds, warning) = match self.time_limit {
             Some(limit) => (limit.as_secs_f64(), None),
             None if self.entrants.are_outputs() => (problem.limits.time_seconds, None),

@@ -7,9 +7,10 @@ use std::path::{Path, PathBuf};
 use std::thread::sleep;
 use std::time::{Duration, SystemTime};
 
-use gridjudge_grading::{HandIn, files};
+use gridjudge_base::{Error, files};
+use gridjudge_grading::Submitted;
 
-use crate::failure::{Failure, Status};
+use crate::status::Status;
 use crate::terminal;
 
 const INTERVAL: Duration = Duration::from_millis(150);
@@ -21,13 +22,13 @@ type Look = Vec<(PathBuf, u64, Option<SystemTime>)>;
 pub fn repeat(
     submissions: &[&Path],
     reports: &[&Path],
-    grade: impl Fn() -> Result<Status, Failure>,
-) -> Failure {
+    grade: impl Fn() -> Result<Status, Error>,
+) -> Error {
     let is_stream = |path: &&&Path| {
         **path == Path::new("-") || (path.exists() && !path.is_file() && !path.is_dir())
     };
     if let Some(stream) = submissions.iter().find(is_stream) {
-        return Failure::bad_input(format!("{}: --watch needs a file or folder", stream.display()));
+        return Error::input(format!("{}: --watch needs a file or folder", stream.display()));
     }
     // Taken before the grading, so that a save during it is not missed.
     let mut graded = look_at(submissions, reports);
@@ -58,7 +59,8 @@ fn next_save(graded: &Look, look: impl Fn() -> Look) -> Look {
 }
 
 fn look_at(submissions: &[&Path], reports: &[&Path]) -> Look {
-    let found = submissions.iter().flat_map(|path| HandIn::entry(path).files().unwrap_or_default());
+    let found =
+        submissions.iter().flat_map(|path| Submitted::entry(path).files().unwrap_or_default());
     found
         .filter(|file| !reports.iter().any(|report| files::lies_in(&file.path, report)))
         .filter_map(|file| {

@@ -8,9 +8,8 @@ pub mod worker;
 
 use std::path::PathBuf;
 
+use gridjudge_base::Error;
 use gridjudge_server::{Location, QueueAddress, QueueFiles};
-
-use crate::failure::Failure;
 
 /// Where a site keeps its record.
 #[derive(clap::Args)]
@@ -37,7 +36,7 @@ pub struct Storage {
 }
 
 impl Storage {
-    fn location(&self) -> Result<Location, Failure> {
+    fn location(&self) -> Result<Location, Error> {
         Ok(self
             .database
             .as_deref()
@@ -78,7 +77,7 @@ pub struct Queue {
 }
 
 impl Queue {
-    fn address(self) -> Result<Option<QueueAddress>, Failure> {
+    fn address(self) -> Result<Option<QueueAddress>, Error> {
         let identity = self.queue_cert.zip(self.queue_key);
         let files =
             QueueFiles { credentials: self.queue_creds, authority: self.queue_ca, identity };

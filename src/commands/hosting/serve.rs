@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::Error;
-use gridjudge_grading::problem::find_problems;
-use gridjudge_puzzles::text::counted;
+use gridjudge_base::Error;
+use gridjudge_base::text::counted;
+use gridjudge_problem::find_problems;
 use gridjudge_server::{
     Location, Origin, Proxy, Ready, Registration, ServeOptions, block_on, serve,
 };
@@ -12,8 +12,8 @@ use gridjudge_server::{
 use super::logging::Logging;
 use super::{Queue, Storage};
 use crate::arguments::{self, Sandboxing};
-use crate::failure::{Failure, Status};
 use crate::problems::LOCAL_FOLDER;
+use crate::status::Status;
 use crate::{bundled, terminal};
 
 pub const EXAMPLES: &str = "\
@@ -58,7 +58,7 @@ enum Who {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         terminal::outlive_reader();
         let (database, judge) = (self.storage.location()?, self.sandboxing.judge()?);
         let greeting = Greeting {
@@ -87,7 +87,7 @@ impl Arguments {
     }
 }
 
-fn origin(folder: Option<PathBuf>) -> Result<Origin, Failure> {
+fn origin(folder: Option<PathBuf>) -> Result<Origin, Error> {
     match folder {
         Some(folder) if find_problems(&folder)?.is_empty() => {
             Err(Error::in_file(&folder, "there is no problem under this folder").into())

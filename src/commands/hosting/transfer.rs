@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use gridjudge_puzzles::text::counted;
+use gridjudge_base::Error;
+use gridjudge_base::text::counted;
 use gridjudge_server::{Copied, Location, back_up, block_on, move_site, restore};
 
 use super::Storage;
-use crate::failure::{Failure, Status};
+use crate::status::Status;
 use crate::terminal;
 
 pub const EXAMPLES: &str = "\
@@ -46,21 +47,21 @@ pub struct Move {
 }
 
 impl Backup {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         let copied = block_on(back_up(&self.storage.location()?, &self.file))?;
         Ok(report(copied, &self.file.display(), json))
     }
 }
 
 impl Restore {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         let site = self.storage.location()?;
         Ok(report(block_on(restore(&self.file, &site, self.replace))?, &site, json))
     }
 }
 
 impl Move {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         let (from, to) = (self.storage.location()?, Location::parse(&self.to)?);
         let status = report(block_on(move_site(&from, &to))?, &to, json);
         terminal::note(&format!(

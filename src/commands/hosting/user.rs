@@ -3,16 +3,17 @@
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
-use gridjudge_puzzles::text::counted;
+use gridjudge_base::Error;
+use gridjudge_base::text::counted;
 use gridjudge_server::{
     Accounts, Database, Enrolled, Enrolment, Location, User, block_on, new_password,
 };
 use serde_json::json;
 
 use super::Storage;
-use crate::failure::{Failure, Status};
 use crate::files::Input;
 use crate::reports::text::one_line;
+use crate::status::Status;
 use crate::terminal;
 
 pub const EXAMPLES: &str = "\
@@ -82,25 +83,25 @@ struct Secret {
 
 impl Secret {
     /// Also tells whether it was made here.
-    fn read(&self) -> Result<(String, bool), Failure> {
+    fn read(&self) -> Result<(String, bool), Error> {
         let given = match &self.password {
             Some(password) => password.clone(),
             None => terminal::ask_secret("Password (empty to have one made): ")?,
         };
         let is_typed = self.password.is_none() && io::stdin().is_terminal() && !given.is_empty();
         if is_typed && terminal::ask_secret("The same again: ")? != given {
-            return Err(Failure::bad_input("the two passwords differ"));
+            return Err(Error::input("the two passwords differ"));
         }
         Ok(if given.is_empty() { (new_password(), true) } else { (given, false) })
     }
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         let location = self.storage.location()?;
         if matches!(&location, Location::Sqlite(file) if !file.exists()) {
             if !matches!(self.action, Action::Add { .. } | Action::Import { .. }) {
-                return Err(Failure::bad_input(format!(
+                return Err(Error::input(format!(
                     "{location}: there is no site here; --data names its folder"
                 )));
             }
@@ -119,7 +120,7 @@ impl Arguments {
 }
 
 impl Action {
-    async fn run(&self, accounts: &Accounts, json: bool) -> Result<(), Failure> {
+    async fn run(&self, accounts: &Accounts, json: bool) -> Result<(), Error> {
         match self {
             Self::Add { name, admin, password } => {
                 let (password, is_made) = password.read()?;
@@ -189,7 +190,7 @@ async fn import(
     list: Input<'_>,
     renews: bool,
     json: bool,
-) -> Result<(), Failure> {
+) -> Result<(), Error> {
     let people = accounts
         .plan_import(&list.bytes(MAX_LIST_BYTES)?, list.to_string().as_ref(), renews)
         .await?;

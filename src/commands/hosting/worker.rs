@@ -1,11 +1,12 @@
 //! `worker`: judges for a server on another machine.
 
+use gridjudge_base::Error;
 use gridjudge_server::{WorkerOptions, block_on, work};
 
 use super::Queue;
 use super::logging::Logging;
 use crate::arguments::{Jobs, Sandboxing};
-use crate::failure::{Failure, Status};
+use crate::status::Status;
 use crate::terminal;
 
 pub const EXAMPLES: &str = "\
@@ -32,11 +33,10 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         terminal::outlive_reader();
-        let missing = || {
-            Failure::bad_input("a worker needs --queue nats://HOST:PORT, the same as its server's")
-        };
+        let missing =
+            || Error::input("a worker needs --queue nats://HOST:PORT, the same as its server's");
         let queue = self.queue.address()?.ok_or_else(missing)?;
         let options = WorkerOptions {
             queue,

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use gridjudge_grading::{Content, Error, Problem};
+use gridjudge_base::{Content, Error};
+use gridjudge_problem::Problem;
 
 use super::{Draft, install, template};
 use crate::problems::Located;
@@ -26,7 +27,7 @@ pub fn write(
         Some(puzzle) if original.root.join("data").is_dir() => template::secret_cases(puzzle),
         _ => {
             let (name, key) = (&original.name, "`generate` in its gridjudge.yaml");
-            return Err(Error::Input(format!(
+            return Err(Error::input(format!(
                 "{name} has no command with seeds under {key}, so --seed can make no fresh cases"
             )));
         }

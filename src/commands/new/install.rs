@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::{fs, io};
 
-use gridjudge_grading::Error;
-use gridjudge_grading::files::{self, Links};
+use gridjudge_base::Error;
+use gridjudge_base::files::{self, Links};
 
 /// Refuses a place that holds anything but clutter, such as `.git`.
 pub fn require_vacant(folder: &Path) -> Result<(), Error> {

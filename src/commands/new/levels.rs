@@ -1,12 +1,11 @@
 //! A problem with one case for each board or level of a file.
 
-use gridjudge_grading::Error;
+use gridjudge_base::Error;
+use gridjudge_base::text::ParseError;
 use gridjudge_puzzles::klotski::{parse_boards, write_boards};
 use gridjudge_puzzles::sokoban::{Collection, Level, Metric, Notation, Puzzle, Solution};
-use gridjudge_puzzles::text::ParseError;
 
 use super::{Draft, Template};
-use crate::failure::Failure;
 use crate::files::Input;
 use crate::terminal;
 
@@ -26,17 +25,17 @@ struct Case {
 }
 
 impl Levels {
-    pub fn read(file: Input<'_>, template: Option<Template>) -> Result<Self, Failure> {
+    pub fn read(file: Input<'_>, template: Option<Template>) -> Result<Self, Error> {
         let text = file.text()?;
         let template = template.unwrap_or_else(|| suggested_by(&text));
         let cases = match template.puzzle() {
             Some("klotski") => boards(&text),
             Some(_) => levels(&text, template == Template::SokobanCody),
-            None => Err(Failure::bad_input("a file of levels needs a puzzle's --template"))?,
+            None => Err(Error::input("a file of levels needs a puzzle's --template"))?,
         };
         let cases = cases.map_err(|error| file.malformed(&error))?;
         if cases.len() > MAX_LEVELS {
-            Err(Failure::bad_input(format!("{file}: more than the limit of {MAX_LEVELS} levels")))?;
+            Err(Error::input(format!("{file}: more than the limit of {MAX_LEVELS} levels")))?;
         }
         Ok(Self { template, cases })
     }
@@ -56,7 +55,7 @@ impl Levels {
         &self,
         dropped: &[(String, String)],
         draft: &Draft,
-    ) -> Result<Vec<usize>, Failure> {
+    ) -> Result<Vec<usize>, Error> {
         let mut numbers = Vec::new();
         for number in 1..=self.cases.len() {
             let name = self.case_name(number);
@@ -68,7 +67,7 @@ impl Levels {
             numbers.push(number);
         }
         match numbers.len() == self.cases.len() {
-            true => Err(Failure::bad_input("no level has an answer")),
+            true => Err(Error::input("no level has an answer")),
             false => Ok(numbers),
         }
     }

@@ -7,19 +7,22 @@ mod template;
 
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::{Error, Judge, Problem, archive, files};
-use gridjudge_puzzles::text::counted;
-use gridjudge_workshop::{Effort, Workspace, propose};
+use gridjudge_base::text::counted;
+use gridjudge_base::{Error, archive, files};
+use gridjudge_grading::Judge;
+use gridjudge_problem::Problem;
+use gridjudge_workshop::Workspace;
+use gridjudge_workshop::regen::{Effort, propose};
 use serde_json::json;
 
 use self::levels::Levels;
 use self::template::Template;
 use super::generate;
 use crate::arguments::{Jobs, Sandboxing};
-use crate::failure::{Failure, Status};
 use crate::files::Input;
 use crate::problems::Located;
 use crate::reports::text::one_line;
+use crate::status::Status;
 use crate::terminal::{self, GOOD, paint};
 
 pub const EXAMPLES: &str = "\
@@ -58,7 +61,7 @@ struct Draft {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         terminal::outlive_reader();
         install::require_vacant(&self.folder)?;
         let judge = self.sandboxing.judge()?;
@@ -66,7 +69,7 @@ impl Arguments {
         let (cases, left_out) = self.make(&judge, &draft).map_err(|failure| {
             let [scratch, folder] = [&draft.root, &self.folder].map(|path| path.to_string_lossy());
             let cause = failure.message.replace(&*scratch, &folder);
-            Failure { message: format!("{folder} was not made: {cause}"), ..failure }
+            Error { message: format!("{folder} was not made: {cause}"), ..failure }
         })?;
         install::install(&draft.root, &self.folder)?;
         let folder = one_line(&self.folder.to_string_lossy());
@@ -86,9 +89,10 @@ impl Arguments {
     }
 
     /// Gives the number of cases, and the numbers of the levels that have none.
-    fn make(&self, judge: &Judge, draft: &Draft) -> Result<(usize, Vec<usize>), Failure> {
+    fn make(&self, judge: &Judge, draft: &Draft) -> Result<(usize, Vec<usize>), Error> {
         let is_level_file = |path: &Path| {
-            path == Path::new("-") || (path.exists() && !path.is_dir() && !archive::is_zip(path))
+            path == Path::new("-")
+                || (path.exists() && !path.is_dir() && !archive::is_archive(path))
         };
         let mut left_out = Vec::new();
         match &self.from {
@@ -98,7 +102,7 @@ impl Arguments {
             }
             Some(file) if is_level_file(file) => {
                 if self.seed.is_some() {
-                    Err(Failure::bad_input("--seed has no use with a file of levels"))?;
+                    Err(Error::input("--seed has no use with a file of levels"))?;
                 }
                 let levels = Levels::read(Input::new(Some(file)), self.template)?;
                 levels.write(draft)?;
@@ -106,10 +110,10 @@ impl Arguments {
             }
             Some(problem) => {
                 if self.template.is_some() {
-                    Err(Failure::bad_input("--template has no use with a problem to copy"))?;
+                    Err(Error::input("--template has no use with a problem to copy"))?;
                 }
                 let original = Located::find(problem, judge.cache()).map_err(|error| {
-                    Error::Input(format!("{error}; --from also takes a file of levels"))
+                    Error::input(format!("{error}; --from also takes a file of levels"))
                 })?;
                 let seed = self.seed.or_else(|| original.is_bundled.then(random_seed));
                 copy::write(&original, &original.load(judge)?, draft, seed)?;
@@ -118,7 +122,7 @@ impl Arguments {
                 }
             }
         }
-        Ok((Problem::load(&draft.root, &draft.name)?.cases.len(), left_out))
+        Ok((gridjudge_problem::load(&draft.root, &draft.name)?.cases.len(), left_out))
     }
 
     /// Gives the cases that were dropped, each with the cause.
@@ -127,8 +131,8 @@ impl Arguments {
         judge: &Judge,
         draft: &Draft,
         drops_unanswered: bool,
-    ) -> Result<Vec<(String, String)>, Failure> {
-        let problem = Problem::load(&draft.root, &draft.name)?;
+    ) -> Result<Vec<(String, String)>, Error> {
+        let problem = gridjudge_problem::load(&draft.root, &draft.name)?;
         let (jobs, builtin) = (self.jobs.count(), generate::text);
         let effort = Effort { jobs, redoes_all: false, drops_unanswered, builtin, offered: None };
         let bar = terminal::Progress::start(problem.cases.len());

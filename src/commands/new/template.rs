@@ -1,8 +1,8 @@
 //! The problems that `new` starts from.
 
 use clap::ValueEnum;
-use gridjudge_grading::Error;
-use gridjudge_reference::builtin::Builtin;
+use gridjudge_base::Error;
+use gridjudge_reference::Builtin;
 use include_dir::{Dir, include_dir};
 
 use super::Draft;

@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
+use gridjudge_base::Error;
 use serde_json::Value;
 use ureq::http::{Response, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
-
-use crate::failure::Failure;
 
 const PATIENCE: Duration = Duration::from_secs(120);
 const MAX_REPLY_BYTES: u64 = 256 << 20;
@@ -26,7 +25,7 @@ pub enum Refusal {
     Away(String),
 }
 
-impl From<Refusal> for Failure {
+impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         match refusal {
             Refusal::SignedOut(cause) | Refusal::Wrong(cause) => Self::bad_input(cause),
@@ -42,7 +41,7 @@ pub fn escaped(text: &str) -> String {
 
 impl Client {
     /// Any page's address names its site.
-    pub fn new(server: &str) -> Result<Self, Failure> {
+    pub fn new(server: &str) -> Result<Self, Error> {
         let uri = if server.contains("://") {
             server.parse::<Uri>()
         } else {
@@ -50,7 +49,7 @@ impl Client {
         };
         let parts = uri.as_ref().ok().and_then(|uri| uri.scheme_str().zip(uri.authority()));
         let Some((scheme @ ("http" | "https"), host)) = parts else {
-            return Err(Failure::bad_input(format!(
+            return Err(Error::input(format!(
                 "--server takes an address such as http://HOST:8080, and not `{server}`"
             )));
         };

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use gridjudge_grading::files;
+use gridjudge_base::files;
 use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;

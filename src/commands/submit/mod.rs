@@ -7,17 +7,18 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
+use gridjudge_base::text::carry;
+use gridjudge_base::{Error, files};
 use gridjudge_grading::language::Languages;
-use gridjudge_grading::{Judgement, Report, files};
-use gridjudge_puzzles::text::carry;
+use gridjudge_grading::{Judgement, Report};
 use gridjudge_server::MAX_TEXT_BYTES;
 use serde_json::{Value, json};
 
 use self::client::{Client, Refusal};
 use self::logins::Logins;
-use crate::failure::{Failure, Status};
 use crate::files::Input;
 use crate::reports::text::{one_line, print_detail, print_report, print_verdict};
+use crate::status::Status;
 use crate::terminal::{self, Progress};
 
 pub const EXAMPLES: &str = "\
@@ -50,7 +51,7 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn run(self, json: bool) -> Result<Status, Failure> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
         let input = Input::new(self.file.as_deref());
         let (language, source) =
             (self.language(input)?, carry(&input.bytes(MAX_TEXT_BYTES as u64)?));
@@ -75,25 +76,25 @@ impl Arguments {
         show(await_result(&client, &id)?, &input.to_string(), json)
     }
 
-    fn language(&self, input: Input<'_>) -> Result<String, Failure> {
+    fn language(&self, input: Input<'_>) -> Result<String, Error> {
         if let Some(stated) = &self.language {
             return Ok(stated.clone());
         }
         let languages = Languages::from_environment()?;
         let known = input.path().and_then(|path| languages.of_file(&files::name_of(path)));
         let unknown =
-            || Failure::bad_input(format!("{input}: its language is not known; give --language"));
+            || Error::input(format!("{input}: its language is not known; give --language"));
         known.map(|language| language.id().to_owned()).ok_or_else(unknown)
     }
 
-    fn sign_in(&self, client: &mut Client, logins: &mut Logins) -> Result<(), Failure> {
+    fn sign_in(&self, client: &mut Client, logins: &mut Logins) -> Result<(), Error> {
         let name = match self.user.clone().or_else(|| logins.user(&client.server)) {
             Some(name) => name,
             None if io::stdin().is_terminal() => {
                 terminal::ask(&format!("Your name on {}: ", client.server))?
             }
             None => {
-                return Err(Failure::bad_input(format!(
+                return Err(Error::input(format!(
                     "{}: sign in with --user NAME, or give --token",
                     client.server
                 )));
@@ -111,7 +112,7 @@ impl Arguments {
     }
 }
 
-fn await_result(client: &Client, id: &Value) -> Result<Value, Failure> {
+fn await_result(client: &Client, id: &Value) -> Result<Value, Error> {
     let (progress, mut failures) = (Progress::start(1), 0);
     progress.say("waiting for the verdict");
     loop {
@@ -137,9 +138,8 @@ fn await_result(client: &Client, id: &Value) -> Result<Value, Failure> {
     }
 }
 
-fn show(result: Value, file: &str, json: bool) -> Result<Status, Failure> {
-    let unreadable =
-        |cause| Failure::judge_error(format!("the site's answer cannot be read: {cause}"));
+fn show(result: Value, file: &str, json: bool) -> Result<Status, Error> {
+    let unreadable = |cause| Error::judge(format!("the site's answer cannot be read: {cause}"));
     let judgement: Judgement = serde_json::from_value(result.clone()).map_err(unreadable)?;
     if json {
         terminal::print_json(&result);

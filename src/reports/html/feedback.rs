@@ -5,11 +5,12 @@ use std::collections::HashMap;
 use std::io::Read;
 
 use askama::Template;
-use gridjudge_grading::class::Person;
-use gridjudge_grading::reveal::{self, Reveal, Secrecy};
-use gridjudge_grading::{Case, Report, Source};
+use gridjudge_base::text::printable;
+use gridjudge_class::people::Person;
+use gridjudge_grading::reveal::{self, Secrecy};
+use gridjudge_grading::{Report, Source};
+use gridjudge_problem::{Case, Reveal};
 use gridjudge_puzzles::picture::Gallery;
-use gridjudge_puzzles::text::printable;
 
 use super::{is_failure, lines, one_line, score};
 use crate::reports::{Assignment, Row};

@@ -6,9 +6,10 @@ pub mod feedback;
 use std::cell::RefCell;
 
 use askama::Template;
-use gridjudge_grading::{CaseResult, Judgement, Verdict};
+use gridjudge_base::text::{counted, printable};
+use gridjudge_grading::{CaseResult, Judgement};
+use gridjudge_problem::Verdict;
 use gridjudge_puzzles::picture::Gallery;
-use gridjudge_puzzles::text::{counted, printable};
 
 use super::text::one_line;
 use super::{Assignment, Row};

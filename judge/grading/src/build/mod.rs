@@ -4,17 +4,18 @@ mod elf;
 mod precompiled;
 
 use std::collections::BTreeSet;
-use std::fs;
-use std::io;
 use std::path::Path;
 use std::time::Duration;
+use std::{fs, io};
 
+use gridjudge_base::{CacheEntry, Digest, Error, Temporary, files};
+use gridjudge_problem::{Limits, Verdict};
+use gridjudge_puzzles::variant::Matrix;
 use gridjudge_sandbox::{Command, End, Exceeded, Role, Tier};
 
-use crate::cache::{Entry, Temporary};
-use crate::language::{Adapter, Language, cargo, java, octave, python};
-use crate::source::Files;
-use crate::{Digest, Error, Judge, Judgement, Limits, Problem, Source, Verdict, files, judge};
+use crate::judge::sandbox_limits;
+use crate::language::{Adapter, Files, Language, binary_name, cargo, java, octave, python};
+use crate::{Judge, Judgement, Source};
 
 const SHOWN_LINES: usize = 40;
 /// Below this heap size in MiB, Java and Node do not start.
@@ -24,9 +25,10 @@ const MIN_HEAP: u64 = 16;
 pub struct Program<'a> {
     /// What it is written in.
     pub language: &'a Language,
-    pub(crate) folder: Entry,
+    pub(crate) folder: CacheEntry,
     pub(crate) entry: String,
-    pub(crate) wants_digit_rows: bool,
+    /// Set if it reads its input as a matrix.
+    pub(crate) matrix: Option<Matrix>,
     pub(crate) at_hand: BTreeSet<String>,
     /// What its global variables take.
     pub(crate) static_bytes: u64,
@@ -53,8 +55,8 @@ impl Program<'_> {
             ("stack_kib", (heap.min(1024) << 10).to_string()),
         ];
         let values = values.map(|(name, value)| (name, vec![value])).to_vec();
-        let limits = limits.for_sandbox(cpu, self.language.memory_allowance());
-        judge::command(self.language, &self.language.definition.run, folder, values, limits)
+        let limits = sandbox_limits(limits, cpu, self.language.memory_allowance());
+        self.language.command(&self.language.definition.run, folder, values, limits)
     }
 }
 
@@ -68,7 +70,7 @@ pub enum Unbuilt {
 }
 
 impl Unbuilt {
-    fn rejected(message: impl Into<String>, detail: String) -> Self {
+    pub(crate) fn rejected(message: impl Into<String>, detail: String) -> Self {
         Self::Rejected(Judgement::new(Verdict::CE, message).with_detail(detail).into())
     }
 }
@@ -82,45 +84,21 @@ impl From<Error> for Unbuilt {
 /// What a build depends on, besides the source.
 pub(crate) struct Context {
     pub limits: Limits,
-    pub poses_cody: bool,
+    /// Set if the source may be a function of a matrix.
+    pub matrix: Option<Matrix>,
     /// Enough builds follow to repay a precompiled header.
     pub in_bulk: bool,
 }
 
 impl Default for Context {
     fn default() -> Self {
-        Self { limits: Limits::BUILD, poses_cody: false, in_bulk: false }
+        Self { limits: Limits::BUILD, matrix: None, in_bulk: false }
     }
-}
-
-pub(crate) fn binary_name() -> String {
-    format!("gridjudge-program{}", std::env::consts::EXE_SUFFIX)
 }
 
 impl Judge {
-    /// Builds a source for a problem, or finds it built. `in_bulk` says that many builds follow.
-    pub fn build<'a>(
-        &self,
-        source: &Source<'a>,
-        problem: &Problem,
-        in_bulk: bool,
-    ) -> Result<Program<'a>, Unbuilt> {
-        if let Some(refusal) = &source.refusal {
-            return Err(Unbuilt::rejected(refusal, String::new()));
-        }
-        let poses_cody = problem.checker.is_puzzle_named("sokoban-cody");
-        let built = self.build_unvouched(
-            &source.for_problem(self, problem)?,
-            &Context { limits: problem.build_limits, poses_cody, in_bulk },
-        );
-        if let Err(Unbuilt::Rejected(_)) = built {
-            self.check_health(source.language)?;
-        }
-        built
-    }
-
-    /// As [`Judge::build`], but a broken toolchain looks like a broken source.
-    pub(crate) fn build_unvouched<'a>(
+    /// Builds a source, or finds it built. Here a broken toolchain looks like a broken source.
+    pub(crate) fn build_source<'a>(
         &self,
         source: &Source<'a>,
         context: &Context,
@@ -129,7 +107,7 @@ impl Judge {
         let mut files = source.files.clone();
         match language.definition.adapter {
             Some(Adapter::Java) => java::arrange(&mut files),
-            Some(Adapter::Octave) => octave::arrange(&mut files, context.poses_cody),
+            Some(Adapter::Octave) => octave::arrange(&mut files, context.matrix.is_some()),
             Some(Adapter::Python) => python::arrange(&mut files),
             None if files.entry == cargo::MANIFEST => cargo::arrange(&mut files),
             None => {}
@@ -155,7 +133,7 @@ impl Judge {
             language,
             folder,
             entry: files.entry,
-            wants_digit_rows: files.wants_digit_rows,
+            matrix: context.matrix.filter(|_| files.reads_matrix),
             at_hand: files.at_hand,
             static_bytes,
         })
@@ -189,7 +167,7 @@ impl Judge {
         // A problem's `build` script must be able to run.
         seal(&folder).map_err(|cause| Error::own_file(&folder, cause))?;
         let header = self.precompiled_header(language, files, context);
-        let header = header.as_ref().map(Entry::path);
+        let header = header.as_ref().map(CacheEntry::path);
         // With `./`, no file's name can pass for an option.
         let attempt_on = |entry: &String, template: &[String]| {
             let precompiled = header.iter().map(|folder| format!("-I{}", folder.display()));
@@ -244,8 +222,8 @@ impl Judge {
         let mut exposed = language.toolchain()?.exposed.clone();
         exposed.extend(also_exposed.map(Path::to_owned));
         let (run, text) = self.run_build(folder, &exposed, |inside| {
-            let limits = limits.for_sandbox(limits.time(), 0);
-            judge::command(language, template, inside, values.clone(), limits)
+            let limits = sandbox_limits(limits, limits.time(), 0);
+            language.command(template, inside, values.clone(), limits)
         })?;
         let message = match run.end {
             End::Exited(0) => return Ok(()),
@@ -270,7 +248,7 @@ impl Judge {
         let shown = text
             .lines()
             .take(SHOWN_LINES)
-            .map(|line| gridjudge_puzzles::text::shortened(line, 300) + "\n");
+            .map(|line| gridjudge_base::text::shortened(line, 300) + "\n");
         Err(Unbuilt::rejected(message, shown.collect()))
     }
 }

@@ -1,10 +1,11 @@
 //! Precompiles `bits/stdc++.h`, which otherwise takes most of the time of grading a class.
 
+use gridjudge_base::{CacheEntry, Error, files};
+use gridjudge_problem::Limits;
+
 use super::{Context, Unbuilt, seal};
-use crate::cache::Entry;
-use crate::language::Language;
-use crate::source::Files;
-use crate::{Error, Judge, Limits, files};
+use crate::Judge;
+use crate::language::{Files, Language};
 
 impl Judge {
     /// A folder for the include path, where the compiler finds the header precompiled.
@@ -14,7 +15,7 @@ impl Judge {
         language: &Language,
         files: &Files,
         context: &Context,
-    ) -> Option<Entry> {
+    ) -> Option<CacheEntry> {
         let header = &language.definition.precompiled_header;
         let uses_header =
             |bytes: &Vec<u8>| memchr::memmem::find(bytes, header.as_bytes()).is_some();
@@ -34,7 +35,7 @@ impl Judge {
         })
     }
 
-    fn precompile(&self, language: &Language, key: &str) -> Result<Entry, Unbuilt> {
+    fn precompile(&self, language: &Language, key: &str) -> Result<CacheEntry, Unbuilt> {
         let header = &language.definition.precompiled_header;
         let folder = self.cache().new_folder()?;
         let output = format!("{header}.gch");

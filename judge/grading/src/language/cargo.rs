@@ -1,10 +1,9 @@
 //! Cargo projects, which are built offline, and so without outside dependencies.
 
-use std::fs;
-use std::io;
 use std::path::Path;
+use std::{fs, io};
 
-use crate::source::Files;
+use crate::language::Files;
 
 pub(crate) const MANIFEST: &str = "Cargo.toml";
 
@@ -41,5 +40,5 @@ pub(crate) fn collect(folder: &Path, binary: &str) -> io::Result<Result<(), Vec<
     built.sort();
     let [only] = &built[..] else { return Ok(Err(built)) };
     fs::rename(folder.join("target/release").join(only), folder.join(binary))?;
-    gridjudge_sandbox::remove_tree(&folder.join("target")).map(Ok)
+    gridjudge_base::remove_tree(&folder.join("target")).map(Ok)
 }

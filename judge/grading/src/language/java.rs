@@ -3,9 +3,9 @@
 
 use std::collections::BTreeMap;
 
-use gridjudge_puzzles::text::decode;
+use gridjudge_base::text::decode;
 
-use crate::source::Files;
+use crate::language::Files;
 
 /// A compact source file declares a class of its own name, which must be an identifier that the
 /// file does not use.

@@ -1,6 +1,8 @@
 //! Languages are data: a built-in table, which a user's `languages.yaml` extends.
 
 pub(crate) mod cargo;
+mod command;
+mod files;
 pub(crate) mod java;
 pub(crate) mod octave;
 pub(crate) mod python;
@@ -11,11 +13,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 use std::time::Instant;
 
+use gridjudge_base::Error;
+use gridjudge_base::text::unknown;
+use gridjudge_base::yaml::{self, Document};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::command::binary_name;
+pub(crate) use self::files::Files;
 pub use self::toolchain::Toolchain;
-use crate::yaml::{self, Document, unknown};
-use crate::{Error, files};
 
 const VERSION: u32 = 1;
 
@@ -131,7 +136,7 @@ impl Language {
 
     /// Whether a file of this name comes along with its sources.
     pub(crate) fn has_companion(&self, name: &str) -> bool {
-        self.definition.companions.contains(&files::extension(name))
+        self.definition.companions.contains(&gridjudge_base::files::extension(name))
     }
 
     /// Whether such a companion is source text, and not data.
@@ -224,11 +229,11 @@ impl Languages {
                 .any(|known| known.eq_ignore_ascii_case(name))
         };
         let ids = || self.0.iter().map(Language::id).collect::<Vec<_>>();
-        self.0.iter().find(is_named).ok_or_else(|| Error::Input(unknown("language", name, &ids())))
+        self.0.iter().find(is_named).ok_or_else(|| Error::input(unknown("language", name, &ids())))
     }
 
     /// Whether a file is in a known language.
-    pub fn is_source(&self, file: &files::Found) -> bool {
+    pub fn is_source(&self, file: &gridjudge_base::files::Found) -> bool {
         self.of_file(&file.name).is_some()
     }
 
@@ -239,7 +244,7 @@ impl Languages {
                 .iter()
                 .find(|language| language.definition.extensions.iter().any(|own| own == extension))
         };
-        with(name.rsplit_once('.')?.1).or_else(|| with(&files::extension(name)))
+        with(name.rsplit_once('.')?.1).or_else(|| with(&gridjudge_base::files::extension(name)))
     }
 }
 
@@ -253,27 +258,4 @@ fn overlay(base: Definition, changes: &Definition) -> Definition {
         merged[key] = value.clone();
     }
     serde_json::from_value(merged).unwrap_or(base)
-}
-
-/// Fills a command's placeholders. One that is a whole argument may stand for any number of them.
-pub(crate) fn expand(template: &[String], values: &[(&str, Vec<String>)]) -> Vec<String> {
-    let value_of =
-        |name: &str| values.iter().find(|(known, _)| *known == name).map(|(_, value)| value);
-    let expand_one = |argument: &String| {
-        if let Some(list) =
-            argument.strip_prefix('{').and_then(|rest| value_of(rest.strip_suffix('}')?))
-        {
-            return list.clone();
-        }
-        // In one pass, so that braces in a contestant's file name are not expanded in turn.
-        let mut pieces = argument.split('{');
-        let start = pieces.next().unwrap_or_default().to_owned();
-        vec![pieces.fold(start, |text, piece| {
-            match piece.split_once('}').and_then(|(name, rest)| Some((value_of(name)?, rest))) {
-                Some((value, rest)) => text + &value.concat() + rest,
-                None => text + "{" + piece,
-            }
-        })]
-    };
-    template.iter().flat_map(expand_one).collect()
 }

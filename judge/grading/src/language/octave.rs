@@ -1,17 +1,17 @@
 //! Octave scripts, and Cody's functions from the map matrix to the move vector.
 
-use gridjudge_puzzles::text::decode;
+use gridjudge_base::text::decode;
 
-use crate::source::Files;
+use crate::language::Files;
 
 const DRIVER: &str = "gridjudge_main.m";
 const CHECK: &str = "gridjudge_check.m";
 
 /// Adds the script that checks the syntax, and the one that starts the submission. With
-/// `poses_cody`, a file that holds a function is called with the map.
-pub(crate) fn arrange(files: &mut Files, poses_cody: bool) {
+/// `takes_matrix`, a file that holds a function is called with the map.
+pub(crate) fn arrange(files: &mut Files, takes_matrix: bool) {
     let source = files.contents.remove(&files.entry).unwrap_or_default();
-    let function = function_name(&decode(&source)).filter(|_| poses_cody && !files.has_harness);
+    let function = function_name(&decode(&source)).filter(|_| takes_matrix && !files.has_harness);
     // Octave knows a function by its file's name, and a script named like a library function
     // would shadow that.
     let name = format!("{}.m", function.as_deref().unwrap_or("gridjudge_submission"));
@@ -26,7 +26,7 @@ pub(crate) fn arrange(files: &mut Files, poses_cody: bool) {
     };
     files.contents.insert(DRIVER.to_owned(), driver.into());
     files.entry = DRIVER.to_owned();
-    files.wants_digit_rows = function.is_some();
+    files.reads_matrix = function.is_some();
 }
 
 /// The name of the function with which a file starts, if that takes an argument.

@@ -1,8 +1,8 @@
 //! Python's imports, and programs that do not start as a plain script.
 
-use gridjudge_puzzles::text::decode;
+use gridjudge_base::text::decode;
 
-use crate::source::Files;
+use crate::language::Files;
 
 const STARTER: &str = "gridjudge_main.py";
 /// Holds a program whose relative imports reach the folder that was handed in.

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
+use gridjudge_base::Error;
 use serde::Serialize;
 
 use super::Language;
-use crate::Error;
 
 const MAX_LINKS: usize = 8;
 
@@ -39,7 +39,7 @@ impl Toolchain {
                 Err(cause) => failure = format!("{} does not work: {cause}", candidate.display()),
             }
         }
-        Err(Error::Judge(format!("{} is not available: {failure}", language.name())))
+        Err(Error::judge(format!("{} is not available: {failure}", language.name())))
     }
 
     fn inspect(language: &Language, candidate: &Path) -> Result<Self, String> {

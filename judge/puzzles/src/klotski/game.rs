@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use super::Metric;
 use super::board::{Board, EMPTY, WALL};
-use crate::contest::Illegal;
 use crate::grid::{Direction, Grid, Point};
+use crate::variant::Illegal;
 
 /// For each direction, the fewest slides so far if the last step went that way.
 /// A place leaves its path open, so there can be several.

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
+use gridjudge_base::text::{ParseError, Scanner, counted};
+
 use super::recording::{Leg, Way};
 use super::{Board, Game, Metric};
-use crate::contest::{Author, Flaw, Illegal};
 use crate::grid::Direction;
-use crate::text::{ParseError, Scanner, counted};
+use crate::variant::{Author, Counts, Entry, Flaw, Illegal};
 
 /// One tile's travel.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -79,6 +80,18 @@ impl<'a> Replay<'a> {
                     self.game.board().tile_named(name).map(|tile| Leg { tile: tile as u8, way }),
                 );
             }
+        }
+    }
+
+    /// What it establishes in one of the metrics.
+    pub(super) fn outcome(&self, metric: usize) -> Result<Entry, Flaw> {
+        match self.flaw() {
+            _ if self.announced == Some(Announced::Unsolvable) => Ok(Entry::Unsolvable),
+            Some(flaw) => Err(flaw),
+            None => Ok(Entry::Replayed(Counts {
+                cost: self.game.cost(Metric::ALL[metric]),
+                by_name: Vec::new(),
+            })),
         }
     }
 

@@ -1,8 +1,9 @@
 //! The input format: an optional count, then a header and rows for each board.
 
+use gridjudge_base::text::{self, Line, ParseError, counted, visible};
+
 use super::board::{Board, EMPTY, MAX_SIDE, MAX_SQUARES, WALL};
 use crate::grid::{Grid, Point};
-use crate::text::{self, Line, ParseError, counted, visible};
 
 const HEADER_FORM: &str = "field WIDTH by HEIGHT ; move TILE to X : Y";
 

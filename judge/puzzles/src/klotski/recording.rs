@@ -1,9 +1,9 @@
 //! Move lists that are kept, to be drawn or explained.
 
 use super::{Board, Game, Metric, Move, Replay};
-use crate::contest::Illegal;
 use crate::grid::{Direction, Point};
 use crate::playback::Playback;
+use crate::variant::Illegal;
 
 /// A part of a move: one step of a path, or the way to a place.
 #[derive(Clone, Copy, Debug)]

@@ -86,26 +86,39 @@ pub struct Film {
     pub(super) stride: u64,
 }
 
+/// Which positions a film shows.
+#[derive(Clone, Copy)]
+pub enum Span {
+    /// All, or of a longer solution an even sample. The moments that have remarks are always kept.
+    Whole {
+        /// The most moves that are shown.
+        max_moves: u64,
+    },
+    /// Only the one after this many moves, or else the last.
+    After(u64),
+}
+
 const STEP_MS: u32 = 160;
 const JUMP_MS: u32 = 80;
 const START_MS: u32 = 800;
 const REMARK_MS: u32 = 2400;
 
 impl Film {
-    /// Films from `scene` to the end. If that is more than `max_moves` moves, they are sampled
-    /// evenly; the moments that have remarks are always kept.
-    pub fn shoot(title: &str, scene: impl Scene, remarks: &[Remark], max_moves: u64) -> Self {
-        let (first, last) = (scene.played(), scene.length());
-        let stride = (last - first).div_ceil(max_moves).max(1);
-        let remarked = remarks.iter().map(|remark| remark.after).filter(|&after| after >= first);
-        let moments = (first..last).step_by(stride as usize).chain(remarked).chain([last]);
-        Self::of_moments(title, scene, remarks, &moments.collect(), stride)
-    }
-
-    /// The one position at which `scene` stands.
-    pub fn still(title: &str, scene: impl Scene, remarks: &[Remark]) -> Self {
-        let moment = BTreeSet::from([scene.played()]);
-        Self::of_moments(title, scene, remarks, &moment, 1)
+    /// Films a recorded solution from its start.
+    pub fn of(title: &str, scene: impl Scene, remarks: &[Remark], span: Span) -> Self {
+        match span {
+            Span::Whole { max_moves } => {
+                let last = scene.length();
+                let stride = last.div_ceil(max_moves).max(1);
+                let remarked = remarks.iter().map(|remark| remark.after);
+                let moments = (0..last).step_by(stride as usize).chain(remarked).chain([last]);
+                Self::of_moments(title, scene, remarks, &moments.collect(), stride)
+            }
+            Span::After(moves) => {
+                let moment = BTreeSet::from([moves.min(scene.length())]);
+                Self::of_moments(title, scene, remarks, &moment, 1)
+            }
+        }
     }
 
     fn of_moments(

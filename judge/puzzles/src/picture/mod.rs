@@ -9,8 +9,9 @@ mod raster;
 mod remark;
 mod shape;
 mod svg;
+pub(crate) mod thumbnail;
 
-pub use self::film::{Film, Frame, Piece, Pose, Scene, Stage};
+pub use self::film::{Film, Frame, Piece, Pose, Scene, Span, Stage};
 pub use self::player::{Gallery, Player};
 pub use self::remark::{Mark, Remark};
 pub use self::shape::Shape;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use gridjudge_base::text::visible;
 use quick_xml::escape::escape;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,6 @@ use super::film::{Film, Frame, Shift};
 use super::layout::{Layout, backdrop};
 use super::shape::SQUARE;
 use super::svg::{document, markup};
-use crate::text::visible;
 
 /// A film, ready to be put on a page.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! What a picture says about one moment: a few words, and marks on the board.
 
 use super::shape::{Colour, Figure, SQUARE, Shape, centre};
-use crate::contest::Illegal;
 use crate::grid::Point;
 use crate::playback::Playback;
+use crate::variant::Illegal;
 
 /// A comment on the position after some number of moves.
 #[derive(Clone, Debug, PartialEq, Eq)]

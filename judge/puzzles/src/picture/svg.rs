@@ -1,12 +1,12 @@
 //! SVG. An animation uses SMIL, which needs no script and so plays inside an `img` element too.
 
+use gridjudge_base::text::visible;
 use quick_xml::escape::escape;
 
 use super::film::{Film, Pose};
 use super::layout::{Layout, backdrop};
 use super::shape::{Colour, DASHES, Figure, SQUARE, Segment, Shape};
 use crate::grid::Point;
-use crate::text::visible;
 
 impl Film {
     /// A still if the film has one frame, and otherwise an endless animation.

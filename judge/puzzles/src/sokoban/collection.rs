@@ -1,6 +1,7 @@
+use gridjudge_base::text::{self, ParseError, Scanner};
+
 use super::solution::PLACEHOLDERS;
 use super::{Level, Recording, Replay, digit_map, replay, slc, sok};
-use crate::text::{self, ParseError, Scanner};
 
 /// The levels of one file, in any notation. There is at least one.
 #[derive(Clone, Debug)]

@@ -1,8 +1,9 @@
 //! Cody's digit maps: bare rows, MATLAB matrices, or what a spreadsheet saves.
 
+use gridjudge_base::text::{self, Line, ParseError, counted};
+
 use super::level::{DIGIT_SYMBOLS, Level, Row};
 use super::{Puzzle, StoredSolution};
-use crate::text::{self, Line, ParseError, counted};
 
 /// No level is narrower, so shorter runs of digits are titles.
 const MIN_WIDTH: usize = 3;

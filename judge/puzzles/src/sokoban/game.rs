@@ -1,8 +1,8 @@
 //! The rules: a position that checks and counts every step made on it.
 
 use super::{Level, Metric, Square};
-use crate::contest::Illegal;
 use crate::grid::{Direction, Grid, Point};
+use crate::variant::Illegal;
 
 /// A level in play.
 #[derive(Clone, Debug)]

@@ -1,7 +1,8 @@
 use std::fmt;
 
+use gridjudge_base::text::{Line, ParseError, counted};
+
 use crate::grid::{Direction, Grid, Point};
-use crate::text::{Line, ParseError, counted};
 
 /// The most columns, and the most rows.
 pub const MAX_SIDE: usize = 255;

@@ -1,9 +1,10 @@
 //! LURD with run-length counts, streamed: only the outermost open group is ever held.
 
+use gridjudge_base::text::{ParseError, Scanner};
+
 use super::Replay;
-use crate::contest::Author;
 use crate::grid::Direction;
-use crate::text::{ParseError, Scanner};
+use crate::variant::Author;
 
 /// The most steps that a solution may have, once expanded.
 pub const MAX_STEPS: u64 = 100_000_000;

@@ -1,8 +1,8 @@
 //! Sokoban: the player pushes boxes onto goals.
 //!
 //! ```
-//! use gridjudge_puzzles::sokoban::{Collection, Metric, replay};
-//! use gridjudge_puzzles::text::Scanner;
+//! use crate::sokoban::{Collection, Metric, replay};
+//! use gridjudge_base::text::Scanner;
 //!
 //! let collection = Collection::parse("#####\n#@$.#\n#####").unwrap();
 //! let level = collection.only_level().unwrap();
@@ -13,28 +13,34 @@
 
 mod art;
 mod collection;
-mod contest;
+
 mod digit_map;
 mod game;
 mod level;
 mod lurd;
+mod matching;
 mod recording;
+mod rules;
 mod slc;
 mod sok;
 mod solution;
+mod variants;
 mod vector;
+mod view;
 mod xsb;
 
 pub use collection::{Collection, Puzzle, StoredSolution};
-pub use contest::{CODY, LURD, Sokoban};
 pub use game::Game;
 pub use level::{Level, MAX_SIDE, Square};
 pub use lurd::MAX_STEPS;
+pub use matching::solutions_for;
 pub use recording::{Cursor, Recording};
+pub use rules::Sokoban;
 pub use solution::{Claim, Notation, Replay, Solution, replay, split_solutions};
+pub use variants::{CODY, LURD, SokobanVariant, notation_of};
 pub use vector::Strides;
 
-crate::contest::metrics! {
+crate::metric::metrics! {
     /// The Cody score: a walking step counts 1 and a pushing step 2.
     MovesAndPushes = "moves+pushes",
     /// Every step counts 1.

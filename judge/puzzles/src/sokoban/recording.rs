@@ -1,11 +1,12 @@
 //! Solutions that are kept, to be drawn or explained.
 
+use gridjudge_base::text::{ParseError, Scanner};
+
 use super::solution::{find_start, replay_as};
 use super::{Game, Level, Notation, Replay, Solution, Strides, vector};
-use crate::contest::{Author, Flaw};
 use crate::grid::{Direction, Point};
 use crate::playback::Playback;
-use crate::text::{ParseError, Scanner};
+use crate::variant::{Author, Flaw};
 
 /// Steps at two bits each, since a few bytes of run-length counts can stand for 100 million.
 #[derive(Clone, Debug, Default)]
@@ -68,6 +69,11 @@ impl<'a> Recording<'a> {
     pub fn of_steps(level: &'a Level, steps: impl IntoIterator<Item = Direction>) -> Self {
         let mut replay = Self::start(level);
         steps.into_iter().for_each(|step| _ = replay.step(step));
+        Self::finish(level, replay, None)
+    }
+
+    /// A replay whose steps were not kept.
+    pub(super) fn without_steps(level: &'a Level, replay: Replay) -> Self {
         Self::finish(level, replay, None)
     }
 

@@ -1,10 +1,10 @@
 //! SLC collections, which are XML. No DTD is loaded and no entity is defined.
 
+use gridjudge_base::text::{Line, ParseError};
 use quick_xml::events::Event;
 use quick_xml::{Reader, XmlVersion};
 
 use super::{Puzzle, xsb};
-use crate::text::{Line, ParseError};
 
 /// A `Level` element that is being read.
 struct OpenLevel {

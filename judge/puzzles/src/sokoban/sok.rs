@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use gridjudge_base::text::{self, Line};
+
 use super::xsb::{self, Kind};
 use super::{Puzzle, StoredSolution};
 use crate::grid::Direction;
-use crate::text::{self, Line};
 
 pub(super) fn parse(text: &str) -> Vec<Puzzle> {
     let lines = without_remarks(text);

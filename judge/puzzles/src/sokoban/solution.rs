@@ -2,12 +2,13 @@
 
 use std::fmt;
 
+use gridjudge_base::text::{self, ParseError, Scanner, counted};
+
 use super::recording::Trail;
 use super::vector::{self, Strides};
 use super::{Game, Level, Metric, StoredSolution, lurd};
-use crate::contest::{Author, Flaw, Illegal};
 use crate::grid::Direction;
-use crate::text::{self, ParseError, Scanner, counted};
+use crate::variant::{Author, Counts, Entry, Flaw, Illegal};
 
 /// What `solve` prints for a level that it has no solution to.
 pub(super) const PLACEHOLDERS: [&str; 3] = ["-1", "?", "unsolvable"];
@@ -89,6 +90,13 @@ impl Replay {
     /// The counts that the replay found.
     pub fn counts(&self) -> Claim {
         Claim { moves: self.game.moves(), pushes: self.game.pushes() }
+    }
+
+    /// What it establishes in a metric.
+    pub(super) fn outcome(&self, metric: Metric) -> Result<Entry, Flaw> {
+        let by_name = vec![("moves", self.game.moves()), ("pushes", self.game.pushes())];
+        self.flaw()
+            .map_or(Ok(Entry::Replayed(Counts { cost: self.game.cost(metric), by_name })), Err)
     }
 
     /// Why this is not a solution with a true claim, if it is not.

@@ -1,10 +1,11 @@
 //! Cody's vectors: offsets into a column-major matrix with `nr` rows.
 
+use gridjudge_base::text::{ParseError, Scanner};
+
 use super::Replay;
 use super::lurd::{MAX_STEPS, too_long};
-use crate::contest::{Author, Illegal};
 use crate::grid::Direction;
-use crate::text::{ParseError, Scanner};
+use crate::variant::{Author, Illegal};
 
 /// The offsets that a step to the right and a step down have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,8 @@
 //! The rows of an XSB board, plain or run-length encoded.
 
+use gridjudge_base::text::{Line, ParseError, visible};
+
 use super::level::{Level, MAX_SIDE, Row, too_large};
-use crate::text::{Line, ParseError, visible};
 
 const MAX_NESTING: usize = 32;
 

@@ -1,6 +1,6 @@
+use gridjudge_base::text::{NotText, decode_file};
 use gridjudge_puzzles::grid::Point;
 use gridjudge_puzzles::klotski::parse_boards;
-use gridjudge_puzzles::text::{NotText, decode_file};
 
 use crate::{assert_refused, rows};
 

@@ -1,5 +1,5 @@
+use gridjudge_base::text::ParseError;
 use gridjudge_puzzles::sokoban::{Collection, Level};
-use gridjudge_puzzles::text::ParseError;
 
 use crate::{assert_refused, level, rows};
 

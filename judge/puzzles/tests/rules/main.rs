@@ -9,9 +9,9 @@ mod solutions;
 
 use std::fmt::Debug;
 
-use gridjudge_puzzles::contest::{Author, Contest, Entry};
+use gridjudge_base::text::{ParseError, Scanner};
 use gridjudge_puzzles::sokoban::{Collection, Level};
-use gridjudge_puzzles::text::{ParseError, Scanner};
+use gridjudge_puzzles::variant::{Author, Entry, Variant};
 
 /// Tests write `/` for a line end.
 fn rows(text: &str) -> String {
@@ -28,7 +28,7 @@ fn scanner(text: &str) -> Scanner<'_> {
 
 /// Each board's cost in the default metric, or the flaw's message.
 fn judged(
-    contest: &dyn Contest,
+    contest: &dyn Variant,
     input: &str,
     answer: &str,
     author: Author,

@@ -1,5 +1,5 @@
-use gridjudge_puzzles::contest::Author::{Person, Program, Setter};
 use gridjudge_puzzles::klotski::{COUNTS, MOVE_LISTS, Metric, Reader, parse_boards};
+use gridjudge_puzzles::variant::Author::{Person, Program, Setter};
 
 use crate::{assert_refused, judged, rows, scanner};
 

@@ -1,8 +1,8 @@
-use gridjudge_puzzles::contest::{Author, Contest};
+use gridjudge_base::text::{CaseReader, Scanner, decode};
 use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::klotski::{self, Move, parse_boards, write_boards, write_list};
 use gridjudge_puzzles::sokoban::{self, Collection, Game, Notation, Solution, split_solutions};
-use gridjudge_puzzles::text::{CaseReader, Scanner, decode};
+use gridjudge_puzzles::variant::{Author, Variant};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -86,7 +86,7 @@ proptest! {
         for error in errors {
             prop_assert!((1..=text.lines().count() + 1).contains(&error.line), "{error}");
         }
-        let contests: [(&dyn Contest, _); 4] = [
+        let contests: [(&dyn Variant, _); 4] = [
             (&klotski::COUNTS, BOARD),
             (&klotski::MOVE_LISTS, BOARD),
             (&sokoban::LURD, LEVEL),

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
+use gridjudge_base::text::decode;
 use gridjudge_puzzles::sokoban::{Collection, Level, replay};
-use gridjudge_puzzles::text::decode;
 
 use crate::scanner;
 

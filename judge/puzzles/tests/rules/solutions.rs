@@ -1,8 +1,8 @@
 use std::io::Read;
 
-use gridjudge_puzzles::contest::Author::{Person, Program, Setter};
+use gridjudge_base::text::{ParseError, Scanner};
 use gridjudge_puzzles::sokoban::{CODY, Claim, LURD, Replay, replay, split_solutions};
-use gridjudge_puzzles::text::{ParseError, Scanner};
+use gridjudge_puzzles::variant::Author::{Person, Program, Setter};
 
 use crate::{assert_refused, judged, level, rows, scanner};
 

@@ -22,6 +22,7 @@ use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
+use gridjudge_base::remove_tree;
 use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
 use rustix::pipe::PipeFlags;
@@ -31,7 +32,7 @@ use self::pulse::Pulse;
 use self::view::View;
 use crate::capture::Capture;
 use crate::request::Step;
-use crate::{Command, End, Error, Exceeded, Role, Run, Spec, Tier, remove_tree};
+use crate::{Command, End, Error, Exceeded, Role, Run, Spec, Tier};
 
 /// A place in which to run one program, any number of times.
 pub struct Sandbox {

@@ -5,12 +5,12 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gridjudge_grading::practice::{self, Board};
-use gridjudge_grading::problem::{is_problem, samples};
-use gridjudge_grading::{
-    Content, Error, Judge, Limits, Problem, archive, challenge, files, statement,
-};
-use gridjudge_puzzles::text::decode;
+use gridjudge_base::text::decode;
+use gridjudge_base::{Content, Error, archive, files};
+use gridjudge_grading::Judge;
+use gridjudge_problem::{Limits, Problem, is_problem, samples, statement};
+use gridjudge_workshop::challenge;
+use gridjudge_workshop::practice::{self, Board};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -73,10 +73,10 @@ pub fn snapshot(judge: &Judge, path: &Path, site_data: &Path) -> Result<Snapshot
     let take = |root: &Path| {
         // The original is checked, so that errors name the host's own files.
         let name = name_of(path);
-        require_ready(judge, &Problem::load(root, &name)?)?;
+        require_ready(judge, &gridjudge_problem::load(root, &name)?)?;
         Snapshot::take(judge.cache(), &name, root, site_data)
     };
-    if !archive::is_zip(path) {
+    if !archive::is_archive(path) {
         return take(path);
     }
     let folder =
@@ -91,8 +91,8 @@ pub fn snapshot(judge: &Judge, path: &Path, site_data: &Path) -> Result<Snapshot
 pub fn renamed(error: Error, copy: &Path, original: &Path) -> Error {
     let rename = |text: String| text.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
     match error {
-        Error::Input(text) => Error::Input(rename(text)),
-        Error::Judge(text) => Error::Judge(rename(text)),
+        Error::input(text) => Error::input(rename(text)),
+        Error::judge(text) => Error::judge(rename(text)),
     }
 }
 
@@ -107,8 +107,8 @@ impl Hosted {
     pub fn new(judge: &Judge, snapshot: Snapshot, time_seconds: f64) -> Result<Self, Error> {
         let problem = &snapshot.problem;
         require_ready(judge, problem)?;
-        let mut warnings = problem.warnings.clone();
-        if problem.states_challenge() && !problem.has_challenge() {
+        let mut warnings = problem.checks.warnings.clone();
+        if problem.generation.challenge.is_some() && !problem.has_challenge() {
             warnings
                 .extend(challenge::pose(judge, problem, 0).err().map(|error| error.to_string()));
         }
@@ -142,8 +142,8 @@ impl Hosted {
     /// this machine lacks is no fault of the problem's.
     pub fn try_programs(&mut self, judge: &Judge) -> Result<(), Error> {
         let problem = &self.snapshot.problem;
-        for path in problem.helper_paths() {
-            if let Err(error @ Error::Input(_)) = judge.helper(problem, path) {
+        for path in problem.judging_programs() {
+            if let Err(error @ Error::input(_)) = judge.build_jury_program(problem, path) {
                 return Err(error);
             }
         }
@@ -163,7 +163,7 @@ impl Hosted {
     }
 
     pub fn title(&self) -> &str {
-        &self.problem().title
+        &self.problem().material.title
     }
 
     pub fn version(&self) -> &str {

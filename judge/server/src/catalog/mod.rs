@@ -11,8 +11,9 @@ use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
-pub use gridjudge_grading::reveal::Reveal;
-use gridjudge_grading::{Cache, Error, Judge};
+use gridjudge_base::{Cache, Error};
+use gridjudge_grading::Judge;
+pub use gridjudge_problem::Reveal;
 use serde::Serialize;
 use tokio::sync::Mutex;
 use utoipa::ToSchema;

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gridjudge_grading::{Error, Judge};
+use gridjudge_base::Error;
+use gridjudge_grading::Judge;
 use tokio::task::spawn_blocking;
 
 use super::arrange::Arranger;
@@ -44,7 +45,7 @@ pub struct Scanner {
 impl Known {
     fn needs_loading(&self) -> bool {
         match &self.error {
-            Some((Error::Judge(_), tried)) => tried.elapsed() > RETRY,
+            Some((Error::judge(_), tried)) => tried.elapsed() > RETRY,
             Some(_) => false,
             None => !self.good.as_ref().is_some_and(|good| good.snapshot.is_whole()),
         }
@@ -119,7 +120,7 @@ impl Scanner {
     }
 
     async fn load(&self, path: &Path) -> Result<Hosted, Error> {
-        let own_fault = |failure: Failure| Error::Judge(failure.message);
+        let own_fault = |failure: Failure| Error::judge(failure.message);
         let (judge, site_data, source) =
             (self.judge.clone(), self.site_data.clone(), path.to_owned());
         let take = move || {

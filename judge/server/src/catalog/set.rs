@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::reveal::Reveal;
-use gridjudge_grading::yaml::{self, Document};
-use gridjudge_grading::{Error, files};
+use gridjudge_base::yaml::{self, Document};
+use gridjudge_base::{Error, files};
+use gridjudge_problem::Reveal;
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};

@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::problem::{holds_other_problems, is_problem};
-use gridjudge_grading::{Error, archive, files};
+use gridjudge_base::{Error, archive, files};
+use gridjudge_problem::{holds_other_problems, is_problem};
 
 use super::{Rules, set};
 use crate::snapshot::fingerprint;
@@ -38,7 +38,7 @@ struct Surveyor<'a> {
 impl Survey {
     /// Only a root that cannot be read is an error.
     pub fn of(root: &Path, site_data: &Path, earlier: &Self) -> Result<Self, Error> {
-        if !archive::is_zip(root) {
+        if !archive::is_archive(root) {
             files::children(root)?;
         }
         let mut surveyor = Surveyor { site_data, earlier, found: Self::default() };
@@ -71,7 +71,9 @@ impl Surveyor<'_> {
             });
         } else if depth < MAX_DEPTH {
             for child in files::children(path).unwrap_or_default() {
-                if (child.is_dir() || archive::is_zip(&child)) && !is_same(&child, self.site_data) {
+                if (child.is_dir() || archive::is_archive(&child))
+                    && !is_same(&child, self.site_data)
+                {
                     self.visit(&child, set, depth + 1);
                 }
             }
@@ -79,7 +81,7 @@ impl Surveyor<'_> {
     }
 
     fn is_one_problem(&self, path: &Path, is_set: bool, depth: usize) -> bool {
-        if archive::is_zip(path) {
+        if archive::is_archive(path) {
             return true;
         }
         let earlier = || self.earlier.problems.iter().map(|sighting| &sighting.path);

@@ -1,6 +1,6 @@
 //! Enters what becomes of a leased job, whoever judges it.
 
-use gridjudge_grading::Verdict;
+use gridjudge_problem::Verdict;
 
 use super::Record;
 use crate::Result;

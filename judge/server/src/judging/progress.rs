@@ -3,7 +3,7 @@
 use std::future::Future;
 use std::time::Duration;
 
-use gridjudge_grading::Verdict::{self, AC, JE, MLE, OLE, RTE, TLE, WA};
+use gridjudge_problem::Verdict::{self, AC, JE, MLE, OLE, RTE, TLE, WA};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 

@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
+use gridjudge_base::text::{carried_bytes, printable};
+use gridjudge_base::{Content, Error};
 use gridjudge_grading::{
-    Case, CaseResult, Content, Error, Event, Judge, Judgement, Limits, Plan, Problem, Report,
-    Runner, Source, Submission, Unbuilt, Verdict, Work,
+    CaseResult, Event, Judge, Judgement, Plan, Report, Runner, Source, Submission, Unbuilt, Work,
 };
-use gridjudge_puzzles::text::{carried_bytes, printable};
+use gridjudge_problem::{Case, Limits, Problem, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::{CaseRecord, Details, Progress, Record};
@@ -59,9 +60,7 @@ impl Task {
                 judge.cache().check_room()?;
             }
             if !snapshot.is_whole() {
-                return Err(Error::Judge(
-                    "the cached problem has been changed or deleted".to_owned(),
-                ));
+                return Err(Error::judge("the cached problem has been changed or deleted"));
             }
             Ok(record)
         };
@@ -79,7 +78,7 @@ impl Task {
         let judged = judge.languages().named(&self.language).and_then(|language| {
             let (name, bytes) = (self.file_name.as_deref(), carried_bytes(&self.source));
             let source = match Source::of_upload(judge, name, bytes, language, &snapshot.problem) {
-                Err(Error::Input(cause)) => {
+                Err(Error::input(cause)) => {
                     return Ok((Judgement::new(Verdict::CE, cause), Details::None));
                 }
                 other => other?,
@@ -115,9 +114,8 @@ impl Task {
             }
             Event::Finished(_, report) => drop(finished.set(report.clone())),
         })?;
-        let Report { judgement, isolation, limits, minimises, groups, cases, .. } = finished
-            .into_inner()
-            .ok_or_else(|| Error::Judge("grading gave no result".to_owned()))?;
+        let Report { judgement, isolation, limits, minimises, groups, cases, .. } =
+            finished.into_inner().ok_or_else(|| Error::judge("grading gave no result"))?;
         let mut failures = [0, 0];
         let cases = cases.into_iter().map(|result| {
             let case = &problem.cases[places[&*result.name]];
@@ -141,10 +139,11 @@ impl Task {
             Err(Unbuilt::Rejected(judgement)) => return Ok((*judgement, Details::None)),
             Err(Unbuilt::Failed(error)) => return Err(error),
         };
-        let runner = Runner::new(judge, program, problem.limits_for(&self.language, self.limits));
+        let runner =
+            Runner::new(judge, program, problem.timing.for_language(&self.language, self.limits));
         let execution = match runner.run(&Content::Bytes(input.into())) {
             // A Cody function is called with a level, which this input must then be.
-            Err(Error::Input(cause)) => {
+            Err(Error::input(cause)) => {
                 return Ok((Judgement::new(Verdict::RTE, cause), Details::None));
             }
             other => other?,

@@ -6,7 +6,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use async_nats::jetstream::Context;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use gridjudge_grading::{Error, Judge};
+use gridjudge_base::Error;
+use gridjudge_grading::Judge;
 use tokio::task::block_in_place;
 
 use super::objects::{FILES, Objects, Undelivered};
@@ -59,7 +60,7 @@ impl Stock {
                 let draft = download(jetstream, judge, version, slot.as_deref()).await?;
                 tracing::info!(problem = name, "fetched");
                 match block_in_place(|| draft.finish(judge.cache(), name)) {
-                    Err(error @ Error::Judge(_)) => {
+                    Err(error @ Error::judge(_)) => {
                         return Err(Undelivered::Unstored(error.into()));
                     }
                     loaded => loaded,

@@ -1,7 +1,7 @@
 //! Each user's own input, and their one attempt at it.
 
-use gridjudge_grading::challenge::{self, Challenge};
 use gridjudge_grading::{Costs, Judgement};
+use gridjudge_workshop::challenge::{self, Challenge};
 
 use super::{Site, plain_text};
 use crate::catalog::Listed;

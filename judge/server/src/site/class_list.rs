@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use gridjudge_grading::class::{Row, parse_roster};
-use gridjudge_grading::spreadsheet;
-use gridjudge_puzzles::text::spreadsheet_cell;
+use gridjudge_base::spreadsheet;
+use gridjudge_base::text::spreadsheet_cell;
+use gridjudge_class::people::{Row, parse_roster};
 use serde::Serialize;
 use utoipa::ToSchema;
 

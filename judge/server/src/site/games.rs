@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use gridjudge_grading::practice::{Board, Hinted, Played};
-use gridjudge_grading::{Costs, Judgement, Verdict};
+use gridjudge_grading::{Costs, Judgement};
+use gridjudge_problem::Verdict;
+use gridjudge_workshop::practice::{Board, Hinted, Played};
 use serde::Serialize;
 
 use super::{Site, plain_text};

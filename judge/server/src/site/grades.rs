@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use gridjudge_grading::spreadsheet;
-use gridjudge_puzzles::text::spreadsheet_cell;
+use gridjudge_base::spreadsheet;
+use gridjudge_base::text::spreadsheet_cell;
 
 use super::Site;
 use crate::Result;

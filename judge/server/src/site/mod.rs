@@ -119,5 +119,5 @@ fn plain_text(text: &str, what: &str) -> Result<String> {
     if text.contains('\0') {
         return Err(Failure::invalid(format!("the {what} is not text: it holds a NUL byte")));
     }
-    Ok(gridjudge_puzzles::text::CaseReader::text(text))
+    Ok(gridjudge_base::text::CaseReader::text(text))
 }

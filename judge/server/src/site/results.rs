@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::time::Duration;
 
-use gridjudge_grading::reveal::{self, Reveal, Secrecy};
-use gridjudge_grading::scoring::GroupResult;
-use gridjudge_grading::{Case, CaseResult, Judgement, Lesson, Limits, Verdict};
+use gridjudge_base::text::{carried_bytes, decode};
+use gridjudge_grading::reveal::{self, Secrecy};
+use gridjudge_grading::{CaseResult, GroupResult, Judgement, Lesson};
+use gridjudge_problem::{Case, Limits, Reveal, Verdict};
 use gridjudge_puzzles::picture::Player;
-use gridjudge_puzzles::text::{carried_bytes, decode};
 use serde::Serialize;
 use tokio::time::{Instant, timeout_at};
 use utoipa::ToSchema;

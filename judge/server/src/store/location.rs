@@ -4,7 +4,7 @@ use std::fmt;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::files;
+use gridjudge_base::files;
 use sqlx::postgres::PgConnectOptions;
 
 use crate::{Failure, Result};

@@ -1,6 +1,6 @@
 //! Judging a problem's submissions again, and what came of it.
 
-use gridjudge_grading::Verdict;
+use gridjudge_problem::Verdict;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 

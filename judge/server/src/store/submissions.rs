@@ -1,6 +1,7 @@
 //! What users hand in, and its results.
 
-use gridjudge_grading::{Costs, Verdict};
+use gridjudge_grading::Costs;
+use gridjudge_problem::Verdict;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -252,7 +253,7 @@ pub(super) async fn store_result(
         kind: Kind,
         is_ranked: bool,
     }
-    let (judgement, worth) = (&record.judgement, record.worth());
+    let (judgement, worth) = (&record.judgement, record.scoring());
     let rejudged = sql!(
         "UPDATE rejudged SET new_verdict = $2, new_score = $3 WHERE submission_id = $1 AND new_verdict IS NULL",
         id,

@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use axum::http::StatusCode;
-use gridjudge_grading::files;
+use gridjudge_base::files;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 

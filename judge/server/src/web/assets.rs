@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use axum::extract::Path;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use gridjudge_grading::statement;
+use gridjudge_problem::statement;
 use gridjudge_puzzles::picture::Gallery;
 use include_dir::{Dir, include_dir};
 

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use gridjudge_grading::checker::{Checker, CustomChecker, Protocol};
-use gridjudge_grading::{Case, Content, Error, files};
+use gridjudge_base::{Content, Error, files};
+use gridjudge_problem::{Case, Checker, CustomChecker, Protocol};
 
 use super::{Draft, Format};
 
@@ -36,17 +36,12 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<Flags, Error> {
                 draft.format.choose("score", "multiplier")
             };
             let settings = format!(
-                "CONTEST, METRIC, POINTS, PROVED = {:?}, {:?}, {points:?}, {}",
-                puzzle.builtin.contest.name(),
+                "VARIANT, METRIC, POINTS, PROVED = {:?}, {:?}, {points:?}, {}",
+                puzzle.builtin.name(),
                 puzzle.metric_name(),
                 if is_proved { "True" } else { "False" },
             );
-            let lines = include_str!("puzzle.py").lines();
-            let source: String = lines
-                .flat_map(|line| {
-                    [if line.starts_with("CONTEST, ") { &*settings } else { line }, "\n"]
-                })
-                .collect();
+            let source = puzzle.builtin.puzzle.validator(&settings);
             draft.add_text(format!("{folder}/puzzle.py"), &*source);
             draft.add_text("input_validators/puzzle/puzzle.py", source);
             draft.traits.push("custom");
@@ -84,7 +79,7 @@ fn add_own(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> Resul
     for (index, path) in custom.checkers.iter().chain(&custom.interactor).enumerate() {
         // Legacy judges must be told that a validator gives scores.
         if draft.problem.scoring.is_own()
-            && mentions(&draft.problem.program_files(path)?, "score.txt")
+            && mentions(&gridjudge_problem::program_files(&draft.problem.root, path)?, "score.txt")
         {
             draft.traits.push("score");
         }
@@ -107,7 +102,7 @@ fn add_testlib(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> R
     let mut gives_points = false;
     let mut build = "#!/bin/sh\nset -e\n".to_owned();
     for (role, path) in roles {
-        let found = draft.problem.program_files(path)?;
+        let found = gridjudge_problem::program_files(&draft.problem.root, path)?;
         gives_points |= mentions(&found, "quitp") || mentions(&found, "_pc(");
         let is_cpp =
             |file: &&files::Found| ["cpp", "cc", "cxx"].contains(&&*files::extension(&file.name));

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use gridjudge_grading::checker::{Checker, Evidence};
-use gridjudge_grading::problem::samples::STAND_INS;
-use gridjudge_grading::{Case, Content, Error, InputValidators, Problem, Verdict, files};
-use gridjudge_puzzles::contest::Author;
-use gridjudge_puzzles::klotski::{parse_boards, write_boards};
-use gridjudge_puzzles::sokoban::Collection;
+use gridjudge_base::{Content, Error, files};
+use gridjudge_grading::check::{Evidence, check};
+use gridjudge_problem::{Case, Checker, Problem, STAND_INS, Verdict};
+use gridjudge_puzzles::variant::Author;
+use gridjudge_reference::Builtin;
 use serde_json::{Value, json};
 
 use super::checker::Flags;
@@ -15,10 +14,10 @@ use super::{Draft, Format};
 
 pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
     let problem = draft.problem;
-    let names = names(problem);
+    let (names, is_grouped) = (names(problem), is_grouped(problem));
     for (case, name) in problem.cases.iter().zip(&names) {
         let input = match &case.checker {
-            Checker::Puzzle(puzzle) => plain_puzzle(draft, case, puzzle.builtin.contest.name())?,
+            Checker::Puzzle(puzzle) => plain_puzzle(draft, case, puzzle.builtin)?,
             _ => problem.file(&case.input),
         };
         draft.files.insert(format!("data/{name}.in"), input);
@@ -30,7 +29,7 @@ pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
             .format
             .choose(&["hint", "desc", "png"][..], &["files", "png", "svg"])
             .iter()
-            .filter(|_| problem.is_package)
+            .filter(|_| is_grouped)
         {
             draft.copy_if_present(
                 &case.input.with_extension(extension),
@@ -50,12 +49,14 @@ pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
     let as_value = |words: Vec<String>| {
         (!words.is_empty()).then(|| format.choose(json!(words.join(" ")), json!(words)))
     };
-    let validators: Vec<String> = InputValidators::paths(problem)
+    let validators: Vec<String> = problem
+        .checks
+        .input_validators
         .iter()
         .map(|path| files::name_of(&path.with_extension("")))
         .collect();
     let validator_arguments = |case: &Case| {
-        let own = |name: &String| as_value(case.validator_arguments.own_for(name));
+        let own = |name: &String| as_value(case.validator_arguments.for_validator(name).to_vec());
         match validators.iter().all(|name| own(name) == own(&validators[0])) {
             true => validators.first().and_then(own),
             false => Some(
@@ -87,12 +88,8 @@ fn add_stand_ins(draft: &mut Draft<'_>) -> Result<(), Error> {
     {
         return Err(draft.lacks("a sample that shows other files than its own"));
     }
-    let samples = problem.samples()?;
-    let cases = problem
-        .cases
-        .iter()
-        .filter(|case| problem.is_package && !case.is_sample)
-        .map(|case| &case.name);
+    let samples = &problem.material.samples;
+    let cases = problem.cases.iter().filter(|case| !case.is_sample).map(|case| &case.name);
     for name in samples.iter().map(|sample| &sample.name).chain(cases) {
         for ending in draft.format.choose(&["interaction"][..], &STAND_INS) {
             let name = format!("data/{name}.{ending}");
@@ -102,7 +99,12 @@ fn add_stand_ins(draft: &mut Draft<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-/// A plain folder's cases become secret ones, numbered so that they keep their order.
+/// Whether its cases are samples and secret ones already.
+fn is_grouped(problem: &Problem) -> bool {
+    problem.cases.iter().all(|case| case.is_sample || case.name.starts_with("secret/"))
+}
+
+/// Ungrouped cases become secret ones, numbered so that they keep their order.
 fn names(problem: &Problem) -> Vec<String> {
     let is_safe = |case: &Case| {
         case.name.starts_with(char::is_alphanumeric)
@@ -111,7 +113,8 @@ fn names(problem: &Problem) -> Vec<String> {
     let keeps_names =
         problem.cases.iter().all(is_safe) && problem.cases.is_sorted_by_key(|case| &case.name);
     let width = problem.cases.len().to_string().len();
-    let name = |(number, case): (usize, &Case)| match (problem.is_package, keeps_names) {
+    let is_grouped = is_grouped(problem);
+    let name = |(number, case): (usize, &Case)| match (is_grouped, keeps_names) {
         (true, _) => case.name.clone(),
         (false, true) => format!("secret/{}", case.name),
         (false, false) => format!(
@@ -167,7 +170,11 @@ fn set_for_cases(
 }
 
 /// The stand-alone checker reads only the plainest notation, and answers as a program prints them.
-fn plain_puzzle(draft: &mut Draft<'_>, case: &Case, contest: &str) -> Result<Content, Error> {
+fn plain_puzzle(
+    draft: &mut Draft<'_>,
+    case: &Case,
+    Builtin { puzzle, variant }: Builtin,
+) -> Result<Content, Error> {
     let (input, answer) = (draft.problem.file(&case.input), draft.problem.file(&case.answer));
     let evidence = Evidence {
         input: &input,
@@ -176,7 +183,7 @@ fn plain_puzzle(draft: &mut Draft<'_>, case: &Case, contest: &str) -> Result<Con
         output: &answer,
         author: Author::Program,
     };
-    let judgement = case.checker.check(&evidence);
+    let judgement = check(&case.checker, &evidence);
     if judgement.verdict != Verdict::AC {
         return Err(answer.error(format!(
             "as an output this would be rejected ({}); delete it and run regen",
@@ -184,22 +191,11 @@ fn plain_puzzle(draft: &mut Draft<'_>, case: &Case, contest: &str) -> Result<Con
         )));
     }
     let text = input.text()?;
-    let plain = match contest {
-        "sokoban" => {
-            Collection::parse(&text).and_then(|levels| Ok(levels.only_level()?.to_string()))
-        }
-        "sokoban-cody" => {
-            Collection::parse(&text).and_then(|levels| Ok(levels.only_level()?.to_digit_map()))
-        }
-        _ => parse_boards(&text).map(|boards| write_boards(&boards)),
-    };
-    let plain = plain.map_err(|error| input.error(error))?;
+    let plain = input.parse(|text| (puzzle.plain)(text, variant))?;
     let rows = |text: &str| -> Vec<String> {
+        // A first line that only counts the boards may come or go.
         let is_row = |line: &&str| {
-            !line.is_empty()
-                && (contest.starts_with("sokoban")
-                    || line.parse::<u64>().is_err()
-                    || !text.starts_with(*line))
+            !line.is_empty() && !(text.starts_with(*line) && line.parse::<u8>().is_ok())
         };
         text.lines().map(str::trim_end).filter(is_row).map(str::to_owned).collect()
     };

@@ -1,6 +1,7 @@
 //! `problem.yaml`, and the files in which DOMjudge looks for a time limit.
 
-use gridjudge_grading::{Digest, Error, Limits};
+use gridjudge_base::{Digest, Error};
+use gridjudge_problem::Limits;
 use serde_json::{Map, Value, json};
 
 use super::scoring::number;
@@ -10,18 +11,20 @@ const FILE: &str = "problem.yaml";
 
 pub(super) fn add(draft: &mut Draft<'_>, time_limit: f64) -> Result<(), Error> {
     let (problem, format) = (draft.problem, draft.format);
-    if format == Format::Legacy && (problem.max_passes > 1 || problem.takes_answers) {
+    if format == Format::Legacy
+        && (problem.submissions.further_passes > 0 || problem.submissions.takes_answers)
+    {
         return Err(draft.lacks("multi-pass and submit-answer problems"));
     }
-    let old = problem.metadata()?;
+    let old = &problem.material.credits;
     let mut keys = Map::new();
     keys.insert("problem_format_version".to_owned(), json!(format.name()));
     let carried = format.choose("uuid author source source_url license rights_owner keywords", "name uuid version credits source license rights_owner keywords embargo_until allow_file_writing constants");
-    keys.insert("name".to_owned(), json!(problem.title));
+    keys.insert("name".to_owned(), json!(problem.material.title));
     keys.extend(
-        carried.split(' ').filter_map(|key| Some((key.to_owned(), converted(&old, key, format)?))),
+        carried.split(' ').filter_map(|key| Some((key.to_owned(), converted(old, key, format)?))),
     );
-    keys.entry("uuid").or_insert_with(|| json!(uuid_of(&problem.name, &problem.title)));
+    keys.entry("uuid").or_insert_with(|| json!(uuid_of(&problem.name, &problem.material.title)));
 
     let has = |word: &&str| draft.traits.contains(word);
     let is_scored = has(&"scoring");
@@ -40,8 +43,8 @@ pub(super) fn add(draft: &mut Draft<'_>, time_limit: f64) -> Result<(), Error> {
         let kinds = [
             (is_scored, "scoring"),
             (has(&"interactive"), "interactive"),
-            (problem.max_passes > 1, "multi-pass"),
-            (problem.takes_answers, "submit-answer"),
+            (problem.submissions.further_passes > 0, "multi-pass"),
+            (problem.submissions.takes_answers, "submit-answer"),
         ];
         // DOMjudge reads only a string.
         let kinds = Vec::from_iter(kinds.iter().filter(|(holds, _)| *holds).map(|(_, kind)| *kind));
@@ -50,21 +53,23 @@ pub(super) fn add(draft: &mut Draft<'_>, time_limit: f64) -> Result<(), Error> {
             json!(if kinds.is_empty() { "pass-fail".to_owned() } else { kinds.join(" ") }),
         );
     }
-    if !problem.languages.is_empty() {
+    if !problem.submissions.languages.is_empty() {
         if format == Format::Legacy {
             return Err(draft.lacks("`languages`"));
         }
         keys.insert(
             "languages".to_owned(),
-            problem.languages.iter().map(|name| language_code(name)).collect(),
+            problem.submissions.languages.iter().map(|name| language_code(name)).collect(),
         );
     }
     let mut limits =
         json!({"memory": problem.limits.memory_mib, "output": problem.limits.output_mib});
-    for (name, own) in
-        [("compilation", problem.build_limits), ("validation", problem.helper_limits)]
-            .into_iter()
-            .filter(|(_, own)| *own != Limits::BUILD)
+    for (name, own) in [
+        ("compilation", problem.program_limits.build),
+        ("validation", problem.program_limits.checker),
+    ]
+    .into_iter()
+    .filter(|(_, own)| *own != Limits::BUILD)
     {
         limits[format!("{name}_time")] = number(own.time_seconds.ceil());
         limits[format!("{name}_memory")] = json!(own.memory_mib);
@@ -79,8 +84,8 @@ pub(super) fn add(draft: &mut Draft<'_>, time_limit: f64) -> Result<(), Error> {
             .into_iter()
             .for_each(|value| limits[key] = value.clone());
     }
-    if problem.max_passes > 1 {
-        limits["validation_passes"] = json!(problem.max_passes);
+    if problem.submissions.further_passes > 0 {
+        limits["validation_passes"] = json!(1 + problem.submissions.further_passes);
     }
     if format == Format::Legacy {
         draft.add_text(".timelimit", format!("{time_limit}\n"));

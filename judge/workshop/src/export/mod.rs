@@ -12,7 +12,8 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
-use gridjudge_grading::{Content, Error, InputValidators, Problem, files};
+use gridjudge_base::{Content, Error, Fault, files};
+use gridjudge_problem::Problem;
 use serde_json::{Map, Value};
 use zip::write::SimpleFileOptions;
 
@@ -72,7 +73,7 @@ pub fn export(
     cases
         .iter()
         .try_for_each(|case| problem.is_proved(case).map(drop))
-        .map_err(|error| Error::Input(error.to_string()))?;
+        .map_err(|error| error.blamed_on(Fault::Input))?;
     let draft = match format {
         Some(format) => Draft::of(problem, format, time_limit),
         None => Draft::of(problem, Format::Legacy, time_limit)
@@ -94,7 +95,7 @@ impl<'a> Draft<'a> {
         statement::add(&mut draft)?;
         draft.add_included()?;
         draft.add_submissions()?;
-        for path in InputValidators::paths(problem) {
+        for path in &problem.checks.input_validators {
             draft.add_program(
                 &path,
                 &format!("input_validators/{}", files::name_of(&path.with_extension(""))),
@@ -104,7 +105,7 @@ impl<'a> Draft<'a> {
         for folder in ["attachments"].iter().chain(format.choose(&[][..], &modern_only)) {
             draft.copy_if_present(&problem.root.join(folder), folder)?;
         }
-        if problem.has_time_factors() {
+        if !problem.timing.factors.is_empty() {
             draft.warnings.push(
                 "the format has no `time_factor`, so every language gets the same time".to_owned(),
             );
@@ -114,8 +115,13 @@ impl<'a> Draft<'a> {
 
     /// Other judges know each language's folder by the format's code.
     fn add_included(&mut self) -> Result<(), Error> {
-        for folder in
-            self.problem.include.iter().flat_map(|include| files::children(include)).flatten()
+        for folder in self
+            .problem
+            .submissions
+            .include
+            .iter()
+            .flat_map(|include| files::children(include))
+            .flatten()
         {
             let name = format!("include/{}", metadata::language_code(&files::name_of(&folder)));
             self.copy_if_present(&folder, &name)?;
@@ -124,13 +130,13 @@ impl<'a> Draft<'a> {
     }
 
     fn add_submissions(&mut self) -> Result<(), Error> {
-        if self.problem.accepted_submissions().is_empty() {
+        if self.problem.checks.accepted.is_empty() {
             self.warnings.push(
                 "there is no program in submissions/accepted, and other judges may insist on one"
                     .to_owned(),
             );
         }
-        for example in self.problem.examples()? {
+        for example in self.problem.checks.examples.as_ref().map_err(Clone::clone)? {
             if self.format == Format::Legacy && !LEGACY_FOLDERS.contains(&example.folder()) {
                 self.warnings.push(format!(
                     "{} is left out, since the legacy format has no such folder",
@@ -154,7 +160,7 @@ impl<'a> Draft<'a> {
         if ["ctd", "viva"].contains(&&*files::extension(path)) {
             return self.copy_if_present(path, &format!("{folder}.{}", files::extension(path)));
         }
-        for file in self.problem.program_files(path)? {
+        for file in gridjudge_problem::program_files(&self.problem.root, path)? {
             self.files
                 .insert(format!("{folder}/{}", file.name), Content::Bytes(self.read(&file.path)?));
         }
@@ -178,7 +184,7 @@ impl<'a> Draft<'a> {
 
     fn read(&self, path: &Path) -> Result<Vec<u8>, Error> {
         let mut bytes = std::fs::read(path).map_err(|cause| Error::in_file(path, cause))?;
-        self.problem.fill_constants(&mut bytes);
+        self.problem.constants.fill_file(&mut bytes);
         Ok(bytes)
     }
 

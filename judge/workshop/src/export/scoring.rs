@@ -1,8 +1,8 @@
 //! Says the problem's scoring in either version, or refuses where the points would change.
 
-use gridjudge_grading::Error;
-use gridjudge_grading::checker::Checker;
-use gridjudge_grading::scoring::{Aggregation, Group, Member, Rule, Scoring, Worth};
+use gridjudge_base::Error;
+use gridjudge_problem::Checker;
+use gridjudge_problem::scoring::{Aggregation, CaseScoring, Group, Member, Rule, Scoring};
 use serde_json::{Value, json};
 
 use super::{Draft, Format};
@@ -59,8 +59,8 @@ fn add_group(draft: &mut Draft<'_>, group: &Group) -> Result<(), Error> {
         .members
         .iter()
         .find_map(|member| if let Member::Case(name) = member { Some(name) } else { None });
-    let worth =
-        draft.problem.cases.iter().find(|known| Some(&known.name) == case).map(|case| case.worth);
+    let scoring =
+        draft.problem.cases.iter().find(|known| Some(&known.name) == case).map(|case| case.scoring);
     let keys = match (&group.rule, draft.format) {
         _ if group.members.is_empty() => return Ok(()),
         (Rule::Legacy { breaks, flags, is_custom, range: [low, high] }, Format::Legacy) => {
@@ -80,7 +80,7 @@ fn add_group(draft: &mut Draft<'_>, group: &Group) -> Result<(), Error> {
                 ),
                 ("range", json!(format!("{low} {high}"))),
             ];
-            if let Some(Worth::Fixed { accepted, rejected }) = worth {
+            if let Some(CaseScoring::Fixed { accepted, rejected }) = scoring {
                 keys.extend([
                     ("accept_score", number(accepted)),
                     ("reject_score", number(rejected)),
@@ -112,7 +112,9 @@ fn add_group(draft: &mut Draft<'_>, group: &Group) -> Result<(), Error> {
                 (_, Aggregation::Sum) => format!("{PARTIAL} sum"),
                 _ => "first_error min".to_owned(),
             };
-            let each = if let Some(Worth::UpTo(points) | Worth::AllOrNothing(points)) = worth {
+            let each = if let Some(CaseScoring::UpTo(points) | CaseScoring::AllOrNothing(points)) =
+                scoring
+            {
                 points
             } else {
                 0.0
@@ -171,8 +173,8 @@ fn all_or_nothing(draft: &Draft<'_>, group: &Group) -> Option<f64> {
     };
     let mode = flags.iter().rfind(|flag| ["sum", "avg", "min", "max"].contains(&flag.as_str()));
     let is_flat = group.members.iter().all(|member| matches!(member, Member::Case(_)));
-    match draft.problem.cases.iter().find(|case| case.name == *first)?.worth {
-        Worth::Fixed { accepted, rejected: 0.0 }
+    match draft.problem.cases.iter().find(|case| case.name == *first)?.scoring {
+        CaseScoring::Fixed { accepted, rejected: 0.0 }
             if is_flat && mode.is_some_and(|mode| mode == "min") =>
         {
             Some(accepted)

@@ -3,15 +3,15 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use gridjudge_grading::{Content, Error, files};
-use gridjudge_puzzles::text::decode;
+use gridjudge_base::text::decode;
+use gridjudge_base::{Content, Error, files};
 use percent_encoding::percent_decode_str;
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::{Draft, Format, latex, svg};
 
 pub(super) fn add(draft: &mut Draft<'_>) -> Result<(), Error> {
-    let (statements, folder) = (draft.problem.statements(), folder(draft));
+    let (statements, folder) = (&draft.problem.material.statements, folder(draft));
     match statements.first().map(|path| files::folder_of(path)) {
         None => draft
             .warnings
@@ -19,7 +19,7 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<(), Error> {
         Some(own) if own != draft.problem.root => draft.copy_if_present(own, folder)?,
         Some(_) => {}
     }
-    for path in &statements {
+    for path in statements {
         let own = files::name_of(path);
         draft.files.remove(&format!("{folder}/{own}"));
         let language =
@@ -55,7 +55,9 @@ fn markdown(draft: &mut Draft<'_>, path: &Path, text: &str) -> Result<String, Er
         }
     }
     Ok(match draft.format {
-        Format::Legacy => latex::convert(title.unwrap_or(&draft.problem.title), body, &pictures),
+        Format::Legacy => {
+            latex::convert(title.unwrap_or(&draft.problem.material.title), body, &pictures)
+        }
         Format::Modern => body.to_owned(),
     })
 }

@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use gridjudge_grading::problem::generation::GeneratorCommand;
-use gridjudge_grading::problem::lock::Record;
-use gridjudge_grading::{Case, Content, Digest, Error, InputValidators, Judge, Problem};
+use gridjudge_base::{Content, Digest, Error};
+use gridjudge_grading::Judge;
+use gridjudge_problem::generation::GeneratorCommand;
+use gridjudge_problem::lock::Record;
+use gridjudge_problem::{Case, Problem};
 
-use crate::Failure;
-use crate::generator::{BuiltinGenerator, Generators};
+use crate::Generators;
+use crate::validators::InputValidators;
 
 /// The `generate` list of one problem, ready to run.
 pub struct Inputs<'a> {
@@ -31,18 +33,14 @@ pub struct Input<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    pub fn of(
-        judge: &'a Judge,
-        problem: &'a Problem,
-        builtin: BuiltinGenerator,
-    ) -> Result<Self, Error> {
+    pub fn of(judge: &'a Judge, problem: &'a Problem) -> Result<Self, Error> {
         let inputs = &problem.generation.inputs;
         let commands = inputs.iter().map(|input| &input.command);
         Ok(Self {
             judge,
             problem,
             validators: OnceLock::new(),
-            generators: Generators::find(judge, problem, builtin, &problem.root, commands)?,
+            generators: Generators::find(judge, problem, &problem.root, commands)?,
             listed: (inputs.iter())
                 .map(|input| (problem.root.join(&input.file), &input.command))
                 .collect(),
@@ -59,7 +57,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// Runs the case's generator, unless the file is what that made last time and `redo` is unset.
-    pub fn settle(&self, case: &Case, redo: bool) -> Result<Input<'a>, Failure> {
+    pub fn settle(&self, case: &Case, redo: bool) -> Result<Input<'a>, Error> {
         let present = || Digest::of(&self.problem.file(&case.input));
         let Some(&command) = self.listed.get(&case.input) else {
             return Ok(Input { new: None, digest: present()?, generator: None });
@@ -75,11 +73,11 @@ impl<'a> Inputs<'a> {
             return Ok(Input { new: None, digest, generator: Some((command, identity)) });
         }
         let made = self.generators.make(command);
-        let made = made.map_err(|failure| failure.of(format_args!("case {}", case.name)))?;
+        let made = made.map_err(|failure| failure.about(format_args!("case {}", case.name)))?;
         let digest = Digest::of(&made)?;
         let is_new = present.as_ref() != Some(&digest);
         if is_new && present.is_some() && intact.is_none() {
-            return Err(self.not_ours(case).into());
+            return Err(self.not_ours(case));
         }
         Ok(Input { new: is_new.then_some(made), digest, generator: Some((command, identity)) })
     }
@@ -91,8 +89,10 @@ impl<'a> Inputs<'a> {
         let built =
             self.validators.get_or_init(|| InputValidators::build_all(self.judge, self.problem));
         let validators = built.as_ref().map_err(Clone::clone)?;
-        let objection = validators.objection(&case.validator_arguments, input)?;
-        objection.map_or(Ok(()), |objection| Err(input.error(objection)))
+        let objection = validators.objection(case, input)?;
+        objection.map_or(Ok(()), |objection| {
+            Err(if objection.place.is_some() { objection } else { input.error(objection) })
+        })
     }
 
     fn own_record(&self, case: &Case) -> Option<&'a Record> {

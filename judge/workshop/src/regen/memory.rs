@@ -4,9 +4,10 @@
 
 use std::collections::HashSet;
 
-use gridjudge_grading::files::{self, Links};
-use gridjudge_grading::problem::lock::{self, Record};
-use gridjudge_grading::{Cache, Case, Content, Digest, Error, Problem};
+use gridjudge_base::files::{self, Links};
+use gridjudge_base::{Cache, Content, Digest, Error};
+use gridjudge_problem::lock::{self, Record};
+use gridjudge_problem::{Case, Problem};
 
 /// Parts of a problem that have no say in whether an input is valid or what its answer is, or whose
 /// say is hashed elsewhere.
@@ -41,8 +42,8 @@ impl<'a> Memory<'a> {
         let key = digest
             .add(concat!("regen of validated inputs ", env!("CARGO_PKG_VERSION")))
             .add(&problem.name)
-            .add_value(&(problem.reference_positions, problem.reference_limits))
-            .add_value(&matches!(problem.file(&problem.root), Content::Raw(_)))
+            .add_value(&(problem.generation.positions, problem.program_limits.reference))
+            .add_value(&problem.is_raw())
             .finish();
         let settled = cache.note(&key).unwrap_or_default().lines().map(str::to_owned).collect();
         Ok(Self { cache, key, settled })

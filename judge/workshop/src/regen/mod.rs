@@ -10,22 +10,22 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use gridjudge_grading::checker::Checker;
-use gridjudge_grading::problem::Reference;
-use gridjudge_grading::problem::lock::{self, Lock, Record, Standing};
-use gridjudge_grading::{
-    Case, Content, Digest, Error, Examiner, Judge, Outputs, Problem, Question, Verdict, files,
-};
-use gridjudge_puzzles::contest::Author;
-use gridjudge_reference::parallel::in_order;
+use gridjudge_base::parallel::in_order;
+use gridjudge_base::{Content, Digest, Error, Fault, files};
+use gridjudge_grading::check::compare;
+use gridjudge_grading::{CaseData, CaseJudge, Judge, Outputs};
+use gridjudge_problem::lock::{self, Lock, Record, Standing};
+use gridjudge_problem::{Case, Checker, Problem, Reference, Verdict};
+use gridjudge_puzzles::variant::Author;
 
 use self::inputs::{Input, Inputs};
 use self::memory::Memory;
 pub use self::records::NewRecord;
 use self::records::{Candidate, Offers};
 pub use self::undo::{Undone, undo};
+use crate::Workspace;
+use crate::reference::{Attempt, ReferenceRunner};
 use crate::transaction::Replacement;
-use crate::{Attempt, BuiltinGenerator, Failure, Solver, Workspace};
 
 /// How `regen` is to work.
 #[derive(Clone, Copy)]
@@ -37,8 +37,6 @@ pub struct Effort<'a> {
     /// Removes a case that the reference cannot answer, where that would end the work. Only for a
     /// folder that has just been filled.
     pub drops_unanswered: bool,
-    /// Runs the `builtin:` generators.
-    pub builtin: BuiltinGenerator,
     /// Someone's solutions, of which those that beat the known ones become the answers.
     pub offered: Option<&'a Outputs>,
 }
@@ -157,13 +155,13 @@ pub fn propose(
     reference: &Reference,
     effort: Effort<'_>,
     progress: &(dyn Fn(&Case) + Sync),
-) -> Result<Proposal, Failure> {
+) -> Result<Proposal, Error> {
     problem.require_settled()?;
     let regen = Regen {
         problem,
-        inputs: Inputs::of(judge, problem, effort.builtin)?,
-        solver: Solver::new(judge, problem, reference)?,
-        examiner: Examiner::new(judge, problem),
+        inputs: Inputs::of(judge, problem)?,
+        reference: ReferenceRunner::new(judge, problem, reference)?,
+        case_judge: CaseJudge::new(judge, problem),
         // It only saves work, so a stray file that cannot be read is no reason to stop.
         memory: Memory::open(judge.cache(), problem).ok(),
         redoes_all: effort.redoes_all,
@@ -185,9 +183,8 @@ pub fn propose(
                 proposal.kept_unimproved.extend(gave_up.then(|| case.name.clone()));
             }
             Ok(None) => proposal.changes.push(Change::removal(case, UNLISTED)),
-            Err(Failure::NoAnswer(cause) | Failure::Error(Error::Input(cause)))
-                if effort.drops_unanswered =>
-            {
+            Err(error) if effort.drops_unanswered && error.fault != Fault::Judge => {
+                let cause = error.to_string();
                 proposal.changes.push(Change::removal(case, &cause));
                 proposal.dropped.push((case.name.clone(), cause));
             }
@@ -208,8 +205,8 @@ pub fn propose(
 struct Regen<'a> {
     problem: &'a Problem,
     inputs: Inputs<'a>,
-    solver: Solver<'a>,
-    examiner: Examiner<'a>,
+    reference: ReferenceRunner<'a>,
+    case_judge: CaseJudge<'a>,
     memory: Option<Memory<'a>>,
     redoes_all: bool,
     offered: Option<&'a Outputs>,
@@ -236,7 +233,7 @@ enum Decision {
 
 impl Regen<'_> {
     /// `None` for a case that is to go. The text says why an offered solution was refused.
-    fn settle(&self, case: &Case) -> Result<Option<(Settled, Option<String>)>, Failure> {
+    fn settle(&self, case: &Case) -> Result<Option<(Settled, Option<String>)>, Error> {
         if self.inputs.is_obsolete(case)? {
             return Ok(None);
         }
@@ -248,7 +245,7 @@ impl Regen<'_> {
             input: digest,
             generator,
             answer: stored.transpose()?.unwrap_or_default(),
-            reference: self.solver.identity.clone(),
+            reference: self.reference.identity.clone(),
             metric: case.checker.metric().map(str::to_owned),
             proved: old.is_some_and(|old| old.proved),
         };
@@ -270,12 +267,15 @@ impl Regen<'_> {
         let answered = self
             .inputs
             .validate(case, input)
-            .map_err(Failure::from)
             .and_then(|()| self.answer(case, input, as_it_stands, offer));
         let mut settled = match command {
             None => answered?,
             Some(command) => {
-                answered.map_err(|failure| failure.about_made(input, case, command))?
+                answered.map_err(|error| {
+                    // The input may be in no file, so the command must lead to it.
+                    let subjects = vec![format!("case {}, made by `{command}`", case.name)];
+                    Error { subjects, ..error }.relocated(input.path(), Path::new(""))
+                })?
             }
         };
         if let Some((new, command)) = new.zip(command) {
@@ -294,7 +294,7 @@ impl Regen<'_> {
         input: &Content,
         record: Record,
         offer: Option<Candidate>,
-    ) -> Result<Settled, Failure> {
+    ) -> Result<Settled, Error> {
         let stored = self.problem.file(&case.answer);
         let old = self.problem.lock.cases.get(&case.name);
         let was_proved = case.answer.is_file()
@@ -303,7 +303,7 @@ impl Regen<'_> {
         if !self.problem.reference_answers() {
             return Ok(without_reference(case, old, record));
         }
-        let attempt = self.solver.attempt_case(case, input)?;
+        let attempt = self.reference.attempt_case(case, input)?;
         let gave_up = matches!(attempt, Attempt::GaveUp(_));
         let decision = match &case.checker {
             Checker::Puzzle(puzzle) => {
@@ -321,17 +321,18 @@ impl Regen<'_> {
                 Settled { record: Record { proved, ..record }, change, gave_up }
             }
             Decision::Replace { change, content, proved } => {
-                let printed = |error: Error| {
-                    no_answer(
-                        case,
-                        &error.to_string().replacen("the text", "the reference's output", 1),
+                let printed =
+                    |error: Error| no_answer(case, &format!("the reference's output: {error}"));
+                self.problem.require_plain_answer(case, &content).map_err(printed)?;
+                let compared = || {
+                    compare(
+                        &case.checker.for_stored_answers(),
+                        &stored,
+                        &content,
+                        ["stored", "new"],
                     )
                 };
-                self.problem.require_plain_answer(case, &content).map_err(printed)?;
-                let compare = || {
-                    case.checker.for_stored_answers().compare(&stored, &content, ["stored", "new"])
-                };
-                let diff = if case.answer.is_file() { compare()?.detail } else { String::new() };
+                let diff = if case.answer.is_file() { compared()?.detail } else { String::new() };
                 let record = Record { answer: Digest::of(&content)?, proved, ..record };
                 let edits = vec![(case.answer.clone(), Some(content))];
                 let change = Some(Change { diff, edits, ..change });
@@ -352,9 +353,9 @@ impl Regen<'_> {
         let old = self.problem.lock.cases.get(&case.name);
         let is_untouched =
             old.is_none_or(|old| (&old.input, &old.answer) == (&record.input, &record.answer));
-        let question = Question { input, answer: &self.problem.file(&case.answer), proved: false };
+        let question = CaseData { input, answer: &self.problem.file(&case.answer), proved: false };
         let passes = |output| {
-            self.examiner.check(Some(case), question, output, Author::Program).verdict
+            self.case_judge.check(Some(case), question, output, Author::Program).verdict
                 == Verdict::AC
         };
         is_untouched
@@ -362,7 +363,7 @@ impl Regen<'_> {
             && matches!(attempt, Attempt::Answer { content, .. } if passes(content))
     }
 
-    fn decide_by_text(&self, case: &Case, attempt: Attempt) -> Result<Decision, Failure> {
+    fn decide_by_text(&self, case: &Case, attempt: Attempt) -> Result<Decision, Error> {
         let (content, proved) = match attempt {
             Attempt::Answer { content, proved } => (content, proved),
             Attempt::GaveUp(cause) | Attempt::Crashed(cause) => {
@@ -384,7 +385,8 @@ impl Regen<'_> {
         if !case.answer.is_file() {
             return Ok(replace(NO_FILE, content));
         }
-        let compared = case.checker.for_stored_answers().compare(
+        let compared = compare(
+            &case.checker.for_stored_answers(),
             &self.problem.file(&case.answer),
             &content,
             ["stored", "new"],
@@ -414,6 +416,6 @@ fn without_reference(case: &Case, old: Option<&Record>, mut record: Record) -> S
     Settled { record, change, gave_up: false }
 }
 
-fn no_answer(case: &Case, cause: &str) -> Failure {
-    Failure::NoAnswer(format!("case {}: {}", case.name, cause.trim_end()))
+fn no_answer(case: &Case, cause: &str) -> Error {
+    Error::no_answer(cause).about(format!("case {}", case.name))
 }

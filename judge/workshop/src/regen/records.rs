@@ -1,12 +1,12 @@
 //! Which solution of a puzzle is to be the expected one: the stored one, the reference's, or one
 //! that someone offers. Each is replayed first, and among equals they rank in that order.
 
-use gridjudge_grading::checker::{Checker, PuzzleChecker};
-use gridjudge_grading::{Case, Content, Error};
-use gridjudge_puzzles::contest::{Entry, Flaw};
+use gridjudge_base::{Content, Error};
+use gridjudge_problem::{Case, Checker, PuzzleChecker};
+use gridjudge_puzzles::variant::{Entry, Flaw};
 
 use super::{Change, DIFFERS, Decision, NO_FILE, Regen, no_answer};
-use crate::{Attempt, Failure};
+use crate::reference::Attempt;
 
 /// A cheaper solution in place of one by which people may have been graded.
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +75,7 @@ impl Regen<'_> {
         puzzle: &PuzzleChecker,
         (attempt, offer): (Attempt, Option<Candidate>),
         was_proved: bool,
-    ) -> Result<Decision, Failure> {
+    ) -> Result<Decision, Error> {
         let stored = self.stored(case, input, puzzle)?;
         let can_stay = |stored: &Vec<Entry>| was_proved || stored.iter().all(is_replayed);
         let new = match (attempt, offer) {
@@ -143,7 +143,7 @@ impl Regen<'_> {
 impl Candidate {
     fn withstands(&self, case: &Case, whose: &str, rival: &[Entry]) -> Result<(), Error> {
         if self.proved && beats_anywhere(rival, &self.entries) {
-            return Err(Error::Judge(format!(
+            return Err(Error::judge(format!(
                 "case {}: the {whose} solution is legal and beats the solver's optimum; this is a bug in gridjudge",
                 case.name
             )));

@@ -11,8 +11,8 @@ use std::collections::HashMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use gridjudge_grading::problem::lock;
-use gridjudge_grading::{Content, Digest, Error};
+use gridjudge_base::{Content, Digest, Error};
+use gridjudge_problem::lock;
 use serde::{Deserialize, Serialize};
 
 use super::Edit;

@@ -3,9 +3,6 @@
 //! Inputs are numbered and taken in order, and so are the steps of shrinking. The clock only ever
 //! ends the work, so a seed gives the same result with any number of jobs.
 
-mod klotski;
-mod puzzle;
-mod sokoban;
 mod trial;
 
 use std::collections::HashSet;
@@ -13,14 +10,15 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use gridjudge_grading::problem::generation::{GeneratorCommand, salted};
-use gridjudge_grading::{Case, Content, Error, Verdict};
-use gridjudge_reference::parallel::in_order;
+use gridjudge_base::parallel::in_order;
+use gridjudge_base::{Content, Error, salted};
+use gridjudge_problem::generation::GeneratorCommand;
+use gridjudge_problem::{Case, Checker, Verdict};
+use gridjudge_reference::Builtin;
 
-use self::puzzle::Puzzle;
 use self::trial::Tried;
 pub use self::trial::{Mistake, Trial};
-use crate::{Failure, Generators};
+use crate::Generators;
 
 const BATCH: usize = 1024;
 /// How many more inputs are made, in the hope of a smaller one, where none can be shrunk.
@@ -54,7 +52,7 @@ pub struct Supply<'a> {
 
 /// How a search ended.
 #[derive(Default)]
-pub struct Outcome {
+pub struct Finding {
     /// How many inputs were judged, up to and including the first that failed.
     pub tried: usize,
     /// How many of them passed with fewer than full points.
@@ -75,21 +73,23 @@ pub enum Stage {
 
 impl Stress<'_> {
     /// A failure means that nothing is known of the submission.
-    pub fn run(&self, progress: &dyn Fn(Stage)) -> Result<Outcome, Failure> {
-        let mut outcome = Outcome::default();
-        let Some((number, mut mistake)) = self.search(&mut outcome, progress)? else {
-            return Ok(outcome);
+    pub fn run(&self, progress: &dyn Fn(Stage)) -> Result<Finding, Error> {
+        let mut finding = Finding::default();
+        let Some((number, mut mistake)) = self.search(&mut finding, progress)? else {
+            return Ok(finding);
         };
         let (deadline, like) = (Instant::now() + self.time, self.supply(number).like);
         progress(Stage::Shrinking(mistake.bytes));
-        let ended = match Puzzle::of(&like.checker) {
-            Some(puzzle) => self.shrink(puzzle, like, &mut mistake, deadline, progress),
-            None => self.seek_smaller(number + 1, &mut mistake, deadline, progress),
+        let ended = match &like.checker {
+            Checker::Puzzle(own) => {
+                self.shrink(own.builtin, like, &mut mistake, deadline, progress)
+            }
+            _ => self.seek_smaller(number + 1, &mut mistake, deadline, progress),
         };
         if let ControlFlow::Break(Stop::Failed(failure)) = ended {
             return Err(failure);
         }
-        Ok(Outcome { mistake: Some(mistake), was_cut_short: ended.is_break(), ..outcome })
+        Ok(Finding { mistake: Some(mistake), was_cut_short: ended.is_break(), ..finding })
     }
 
     fn supply(&self, number: usize) -> &Supply<'_> {
@@ -97,24 +97,25 @@ impl Stress<'_> {
     }
 
     /// Makes the input with this number, and tries it if it has fewer than `max_bytes`.
-    fn try_fresh(&self, number: usize, max_bytes: u64) -> Result<Tried, Failure> {
+    fn try_fresh(&self, number: usize, max_bytes: u64) -> Result<Tried, Error> {
         let (Supply { command, like }, seed) =
             (self.supply(number), salted(number as u64, self.seed));
         let Some(command) = command.as_ref().map(|command| command.with_seed(seed)) else {
-            let puzzle = Puzzle::of(&like.checker).expect("only a puzzle needs no command");
-            let text = (puzzle.fresh)(number, seed, &like.checker);
-            return match text.map_err(|defect| Error::Judge(defect.to_string()))? {
+            let Checker::Puzzle(own) = &like.checker else {
+                unreachable!("only a puzzle needs no command")
+            };
+            return match (own.builtin.puzzle.small_input)(number, seed, own.builtin.variant)? {
                 Some(text) => self.trial.run(like, Content::Bytes(text.into_bytes())),
                 None => Ok(Tried::Skipped("the generator gave up".to_owned())),
             };
         };
         let input = self.generators.make(&command)?;
-        if trial::size_of(&input)? >= max_bytes {
+        if input.size()? >= max_bytes {
             return Ok(Tried::Skipped("it is no smaller".to_owned()));
         }
-        let of_input = |failure: Failure| failure.of(format_args!("the input by `{command}`"));
+        let of_input = |failure: Error| failure.about(format_args!("the input by `{command}`"));
         match self.trial.run(like, input).map_err(of_input)? {
-            Tried::Invalid(cause) => Err(of_input(Error::Input(cause).into())),
+            Tried::Invalid(cause) => Err(of_input(Error::input(cause))),
             Tried::Failed(mistake) => {
                 Ok(Tried::Failed(Mistake { command: Some(command), ..*mistake }.into()))
             }
@@ -125,9 +126,9 @@ impl Stress<'_> {
     /// The first failure, with its input's number.
     fn search(
         &self,
-        outcome: &mut Outcome,
+        finding: &mut Finding,
         progress: &dyn Fn(Stage),
-    ) -> Result<Option<(usize, Mistake)>, Failure> {
+    ) -> Result<Option<(usize, Mistake)>, Error> {
         let deadline = Instant::now() + self.time;
         let mut refusal = None;
         let ended = (0..self.count).step_by(BATCH).try_for_each(|first| {
@@ -139,12 +140,12 @@ impl Stress<'_> {
                         _ = refusal.get_or_insert(cause)
                     }
                     Ok(Tried::Passed { is_best }) => {
-                        outcome.tried += 1;
-                        outcome.short_of_best += usize::from(!is_best);
-                        progress(Stage::Searching(outcome.tried));
+                        finding.tried += 1;
+                        finding.short_of_best += usize::from(!is_best);
+                        progress(Stage::Searching(finding.tried));
                     }
                     Ok(Tried::Failed(mistake)) => {
-                        outcome.tried += 1;
+                        finding.tried += 1;
                         return ControlFlow::Break(Ok(Some((number, *mistake))));
                     }
                     Err(failure) => return ControlFlow::Break(Err(failure)),
@@ -153,8 +154,8 @@ impl Stress<'_> {
             })
         });
         let found = ended.break_value().unwrap_or(Ok(None))?;
-        match refusal.filter(|_| outcome.tried == 0) {
-            Some(cause) => Err(Error::Input(format!(
+        match refusal.filter(|_| finding.tried == 0) {
+            Some(cause) => Err(Error::input(format!(
                 "no input could be a case of this problem; try another --generator. The first: {cause}"
             )))?,
             None => Ok(found),
@@ -164,7 +165,7 @@ impl Stress<'_> {
     /// Takes the first smaller input that gets the same verdict, until there is none.
     fn shrink(
         &self,
-        puzzle: &Puzzle,
+        Builtin { puzzle, variant }: Builtin,
         like: &Case,
         mistake: &mut Mistake,
         deadline: Instant,
@@ -172,8 +173,8 @@ impl Stress<'_> {
     ) -> ControlFlow<Stop> {
         let mut seen = HashSet::new();
         loop {
-            let input = or_stop(mistake.input.text().map_err(Failure::from))?;
-            let mut smaller = (puzzle.smaller)(&input, &like.checker);
+            let input = or_stop(mistake.input.text())?;
+            let mut smaller = (puzzle.shrink)(&input, variant);
             seen.insert(input);
             let mut distinct = HashSet::new();
             smaller.retain(|text| !seen.contains(text) && distinct.insert(text.clone()));
@@ -232,7 +233,7 @@ impl Stress<'_> {
 /// Why the work on a failing input ended early.
 enum Stop {
     Late,
-    Failed(Failure),
+    Failed(Error),
 }
 
 fn by(deadline: Instant) -> ControlFlow<Stop> {
@@ -243,6 +244,6 @@ fn by(deadline: Instant) -> ControlFlow<Stop> {
     }
 }
 
-fn or_stop<T>(result: Result<T, Failure>) -> ControlFlow<Stop, T> {
+fn or_stop<T>(result: Result<T, Error>) -> ControlFlow<Stop, T> {
     result.map_or_else(|failure| ControlFlow::Break(Stop::Failed(failure)), ControlFlow::Continue)
 }

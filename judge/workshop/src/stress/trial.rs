@@ -1,23 +1,21 @@
 //! One input, put to the reference and to the submission.
 
-use std::io;
+use std::path::Path;
 
-use gridjudge_grading::checker::Checker;
-use gridjudge_grading::problem::Reference;
-use gridjudge_grading::problem::generation::GeneratorCommand;
-use gridjudge_grading::scoring::Worth;
-use gridjudge_grading::{
-    Case, Content, Error, Examiner, InputValidators, Judge, Judgement, Problem, Question, Runner,
-    Verdict,
-};
+use gridjudge_base::{Content, Error, Fault};
+use gridjudge_grading::{CaseData, CaseJudge, Judge, Judgement, Runner};
+use gridjudge_problem::generation::GeneratorCommand;
+use gridjudge_problem::scoring::CaseScoring;
+use gridjudge_problem::{Case, Checker, Problem, Reference, Verdict};
 
-use crate::{Attempt, Failure, Solver};
+use crate::reference::{Attempt, ReferenceRunner, explain};
+use crate::validators::InputValidators;
 
 /// A built submission and the reference that it is held against.
 pub struct Trial<'a> {
-    examiner: Examiner<'a>,
+    case_judge: CaseJudge<'a>,
     validators: InputValidators<'a>,
-    solver: Solver<'a>,
+    reference: ReferenceRunner<'a>,
     /// Otherwise it is interactive or has several passes, and a reference writes no answer.
     has_answers: bool,
     submission: Runner<'a>,
@@ -60,52 +58,46 @@ impl<'a> Trial<'a> {
         submission: Runner<'a>,
     ) -> Result<Self, Error> {
         let has_answers = problem.reference_answers();
-        let solver = Solver::new(judge, problem, reference)?;
-        let (examiner, validators) =
-            (Examiner::new(judge, problem), InputValidators::build_all(judge, problem)?);
-        examiner.prepare()?;
-        Ok(Self { examiner, validators, solver, has_answers, submission })
+        let reference = ReferenceRunner::new(judge, problem, reference)?;
+        let (case_judge, validators) =
+            (CaseJudge::new(judge, problem), InputValidators::build_all(judge, problem)?);
+        case_judge.prepare()?;
+        Ok(Self { case_judge, validators, reference, has_answers, submission })
     }
 
-    pub(super) fn run(&self, like: &Case, input: Content) -> Result<Tried, Failure> {
-        let bare = |cause: &str| {
-            let file = format!("{}: ", input.path().display());
-            cause.strip_prefix(&file).unwrap_or(cause).to_owned()
-        };
-        if let Some(objection) = self.validators.objection(&like.validator_arguments, &input)? {
-            return Ok(Tried::Invalid(bare(&objection)));
+    pub(super) fn run(&self, like: &Case, input: Content) -> Result<Tried, Error> {
+        let bare = |error: Error| error.relocated(input.path(), Path::new("")).to_string();
+        if let Some(objection) = self.validators.objection(like, &input)? {
+            return Ok(Tried::Invalid(bare(objection)));
         }
         let attempt = match self.has_answers {
-            true => self.solver.attempt_case(like, &input),
+            true => self.reference.attempt_case(like, &input),
             false => Ok(Attempt::Answer { content: Content::Bytes(Vec::new()), proved: false }),
         };
+        let is_builtin = self.reference.program().is_none();
         let (answer, proved) = match attempt {
             Ok(Attempt::Answer { content, proved }) => (content, proved),
-            Ok(Attempt::GaveUp(cause)) | Err(Error::Input(cause))
-                if self.solver.program().is_none() =>
-            {
-                return Ok(Tried::Skipped(bare(&cause)));
+            Ok(Attempt::GaveUp(cause)) if is_builtin => return Ok(Tried::Skipped(cause)),
+            Err(error) if is_builtin && error.fault == Fault::Input => {
+                return Ok(Tried::Skipped(bare(error)));
             }
-            Ok(Attempt::GaveUp(cause) | Attempt::Crashed(cause)) => Err(Failure::NoAnswer(cause))?,
+            Ok(Attempt::GaveUp(cause) | Attempt::Crashed(cause)) => Err(Error::no_answer(cause))?,
             Err(error) => Err(error)?,
         };
-        let question = Question { input: &input, answer: &answer, proved };
-        let (result, output) = self.examiner.examine(&self.submission, like, question)?;
+        let question = CaseData { input: &input, answer: &answer, proved };
+        let (result, output) = self.case_judge.judge_run(&self.submission, like, question)?;
         let judgement = result.judgement;
-        let best = match like.worth {
-            Worth::Percent => Some(100.0),
-            Worth::UpTo(points) => Some(points),
+        let best = match like.scoring {
+            CaseScoring::Percent => Some(100.0),
+            CaseScoring::UpTo(points) => Some(points),
             _ => None,
         };
         match judgement.verdict {
             Verdict::AC => Ok(Tried::Passed { is_best: judgement.score >= best }),
-            Verdict::JE => {
-                let cause = format!("{}\n{}", judgement.message, judgement.detail);
-                Err(Error::Judge(cause.trim_end().to_owned()).into())
-            }
+            Verdict::JE => Err(Error::judge(explain(&judgement))),
             _ => {
                 self.require_fair(like, question)?;
-                let (bytes, command) = (size_of(&input)?, None);
+                let (bytes, command) = (input.size()?, None);
                 Ok(Tried::Failed(
                     Mistake { input, bytes, answer, output, judgement, command }.into(),
                 ))
@@ -114,20 +106,16 @@ impl<'a> Trial<'a> {
     }
 
     /// Where the problem's own checker fails the reference too, the submission is not to blame.
-    fn require_fair(&self, like: &Case, question: Question<'_>) -> Result<(), Error> {
-        let (Checker::Custom(_), Some(reference)) = (&like.checker, self.solver.program()) else {
+    fn require_fair(&self, like: &Case, question: CaseData<'_>) -> Result<(), Error> {
+        let (Checker::Custom(_), Some(reference)) = (&like.checker, self.reference.program())
+        else {
             return Ok(());
         };
-        match self.examiner.examine(reference, like, question)?.0.judgement {
+        match self.case_judge.judge_run(reference, like, question)?.0.judgement {
             Judgement { verdict: Verdict::AC, .. } => Ok(()),
             Judgement { verdict, message, .. } => {
-                Err(Error::Judge(format!("the reference itself gets {verdict}: {message}")))
+                Err(Error::judge(format!("the reference itself gets {verdict}: {message}")))
             }
         }
     }
-}
-
-pub fn size_of(content: &Content) -> Result<u64, Error> {
-    let counted = content.open().and_then(|mut bytes| io::copy(&mut bytes, &mut io::sink()));
-    counted.map_err(|cause| content.error(cause))
 }

@@ -1,21 +1,23 @@
 //! The generator of challenges.
 
-use gridjudge_grading::challenge::pose;
-use gridjudge_grading::{Error, Judge, Problem};
+use gridjudge_base::{Error, Fault};
+use gridjudge_grading::Judge;
+use gridjudge_problem::Problem;
 
 use super::Audit;
+use crate::challenge::pose;
 
 /// An input with few possible values may come up several times by chance.
 const MOST_SEEDS: u64 = 8;
 
 pub(super) fn audit(judge: &Judge, problem: &Problem, audit: &mut Audit) {
-    if !problem.states_challenge() {
+    if problem.generation.challenge.is_none() {
         return;
     }
     match try_seeds(judge, problem) {
         Ok(fault) => audit.errors.extend(fault.map(|fault| format!("challenge: {fault}"))),
-        Err(Error::Input(cause)) => audit.errors.push(cause),
-        Err(Error::Judge(cause)) => audit.warnings.push(cause),
+        Err(error) if error.fault == Fault::Judge => audit.warnings.push(error.to_string()),
+        Err(error) => audit.errors.push(error.to_string()),
     }
 }
 

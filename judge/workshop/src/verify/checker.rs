@@ -1,13 +1,9 @@
 //! The checker against the stored answers, against garbage, and against the package's own tests.
 
-use std::path::Path;
-
-use gridjudge_grading::checker::Checker;
-use gridjudge_grading::files::{self, Links};
-use gridjudge_grading::{
-    Case, Content, Error, Examiner, Judge, Judgement, Problem, Question, Verdict,
-};
-use gridjudge_puzzles::contest::Author;
+use gridjudge_base::{Content, Error};
+use gridjudge_grading::{CaseData, CaseJudge, Judge, Judgement};
+use gridjudge_problem::{Case, Checker, Problem, SelfTest, Verdict};
+use gridjudge_puzzles::variant::Author;
 
 use super::{Audit, finding, for_each};
 
@@ -26,8 +22,8 @@ pub(super) fn audit(
     jobs: usize,
     audit: &mut Audit,
 ) -> Result<(), Error> {
-    let examiner = Examiner::new(judge, problem);
-    if let Err(error) = examiner.prepare() {
+    let case_judge = CaseJudge::new(judge, problem);
+    if let Err(error) = case_judge.prepare() {
         audit.errors.push(error.to_string());
         return Ok(());
     }
@@ -36,15 +32,15 @@ pub(super) fn audit(
     }
     let check = |case: &Case, output: &Content, author| {
         let (input, answer) = (&problem.file(&case.input), &problem.file(&case.answer));
-        examiner.check(Some(case), Question { input, answer, proved: false }, output, author)
+        case_judge.check(Some(case), CaseData { input, answer, proved: false }, output, author)
     };
     let cases: Vec<&Case> =
         problem.cases.iter().filter(|case| case.input.is_file() && case.answer.is_file()).collect();
     let judged = for_each(&cases, jobs, |case| {
         // A sample may show another output than its answer.
-        let shown = Some(case.input.with_extension("out"))
-            .filter(|path| problem.is_package && path.is_file());
-        check(case, &problem.file(shown.as_ref().unwrap_or(&case.answer)), Author::Setter)
+        let sample = problem.material.samples.iter().find(|sample| sample.name == case.name);
+        let shown = sample.and_then(|sample| sample.output.as_ref());
+        check(case, &problem.file(shown.unwrap_or(&case.answer)), Author::Setter)
     });
     // A secret answer may be a hint for the checker and no output. Then real outputs still pass.
     let passes_others = matches!(problem.checker, Checker::Custom(_))
@@ -52,7 +48,7 @@ pub(super) fn audit(
     for (findings, is_doubtful) in [(&mut audit.errors, false), (&mut audit.warnings, true)] {
         let is_rejected = |(case, judgement): &(&&Case, &Judgement)| {
             judgement.verdict != Verdict::AC
-                && is_doubtful == (passes_others && problem.is_package && !case.is_sample)
+                && is_doubtful == (passes_others && case.answer_may_be_hint)
         };
         let (names, rejections): (Vec<&str>, Vec<&Judgement>) = cases
             .iter()
@@ -82,29 +78,19 @@ pub(super) fn audit(
             _ => format!("{}: on {name}, {}", case.name, judgement.message),
         }));
     }
-    for (folder, wanted, fault) in [
-        ("valid_output", Verdict::AC, "does not accept"),
-        ("invalid_output", Verdict::WA, "does not reject"),
-    ] {
-        let mut wrong = Vec::new();
-        for file in inputs_in(problem, &problem.root.join("data").join(folder))? {
-            let output = problem.file(&file.path.with_extension("out"));
-            if check(&problem.side_case(&file.path)?, &output, Author::Program).verdict != wanted {
-                wrong.push(format!("{folder}/{}", file.name.trim_end_matches(".in")));
-            }
-        }
-        audit.errors.extend(finding(&wrong, &format!("the checker {fault} this output")));
+    let (mut rejected, mut accepted) = (Vec::new(), Vec::new());
+    for (test, case) in problem.checks.self_tests.iter().flatten() {
+        let (output, wanted, wrong) = match test {
+            SelfTest::ValidOutput(output) => (output, Verdict::AC, &mut rejected),
+            SelfTest::InvalidOutput(output) => (output, Verdict::WA, &mut accepted),
+            SelfTest::InvalidInput => continue,
+        };
+        wrong.extend(
+            (check(case, &problem.file(output), Author::Program).verdict != wanted)
+                .then_some(&case.name),
+        );
     }
+    audit.errors.extend(finding(&rejected, "the checker does not accept this output"));
+    audit.errors.extend(finding(&accepted, "the checker does not reject this output"));
     Ok(())
-}
-
-/// The inputs in one of the folders that test the validators.
-pub(super) fn inputs_in(problem: &Problem, folder: &Path) -> Result<Vec<files::Found>, Error> {
-    let mut found = if folder.is_dir() {
-        files::walk_within(folder, &problem.root, Links::Inside, |_| false)?
-    } else {
-        Vec::new()
-    };
-    found.retain(|file| file.name.ends_with(".in"));
-    Ok(found)
 }

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use gridjudge_grading::{Case, Content, Digest, Error, Problem, files};
+use gridjudge_base::{Content, Digest, Error, files};
+use gridjudge_problem::{Case, Problem};
 
 use super::{Audit, finding};
 
@@ -41,15 +42,6 @@ pub(super) fn audit(problem: &Problem, audit: &mut Audit) -> Result<(), Error> {
             .filter(|_| case.checker.validate_input(&problem.file(&case.input)).is_ok())
     });
     audit.errors.extend(unready.map(|error| error.to_string()));
-    if problem.is_package && named(&|case| !case.is_sample).is_empty() {
-        audit.errors.push("there is no case in data/secret".to_owned());
-    }
-    if problem.is_package
-        && named(&|case| case.is_sample).is_empty()
-        && problem.require_batch().is_ok()
-    {
-        audit.warnings.push("there is no case in data/sample".to_owned());
-    }
     let is_swapped = |[one, next]: &&[Case; 2]| {
         one.input.parent() == next.input.parent()
             && files::natural_order(&one.name, &next.name).is_gt()

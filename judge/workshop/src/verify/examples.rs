@@ -2,12 +2,10 @@
 
 use std::sync::Mutex;
 
-use gridjudge_grading::problem::{Example, Expectation};
-use gridjudge_grading::scoring::{Rule, Scoring};
-use gridjudge_grading::{
-    CaseResult, Content, Error, Event, Judge, Limits, Plan, Problem, Report, Submission, Verdict,
-    Work,
-};
+use gridjudge_base::{Content, Error, Fault};
+use gridjudge_grading::{CaseResult, Event, Judge, Plan, Report, Submission, Work};
+use gridjudge_problem::scoring::{Rule, Scoring};
+use gridjudge_problem::{Example, Expectation, Limits, Problem, Verdict};
 
 use super::{Audit, Options};
 use crate::Workspace;
@@ -38,18 +36,18 @@ pub(super) fn audit(
     options: Options<'_>,
     audit: &mut Audit,
 ) -> Result<(), Error> {
-    let examples = problem.examples()?;
-    if !examples.iter().any(|example| example.folder() == "accepted") {
+    let examples = problem.checks.examples.as_ref().map_err(Clone::clone)?;
+    if !examples.iter().any(|example| example.expected == "AC") {
         audit.warnings.push("there is no program in submissions/accepted, so nothing shows that the problem can be solved".to_owned());
     }
-    let is_ready = |case: &&gridjudge_grading::Case| {
+    let is_ready = |case: &&gridjudge_problem::Case| {
         problem.require_ready(&[case]).is_ok() && problem.is_proved(case).is_ok()
     };
     let cases: Vec<_> = problem.cases.iter().filter(is_ready).collect();
     if cases.is_empty() || examples.is_empty() {
         return Ok(());
     }
-    if !problem.states_time_limit && (problem.is_package || options.always_derives) {
+    if !problem.timing.is_stated && (problem.timing.is_derived || options.always_derives) {
         (options.progress)("deriving the time limit");
         if let Some(derived) = judge.derive_time_limit(problem, options.jobs)? {
             audit.time_limit = derived.seconds;
@@ -59,11 +57,11 @@ pub(super) fn audit(
     }
 
     let (mut submissions, mut skipped) = (Vec::new(), Vec::new());
-    for example in &examples {
+    for example in examples {
         let name = example.name.clone();
-        match example.work(judge, problem) {
+        match Work::of_example(judge, problem, example) {
             Ok(work) => submissions.push(Submission { name, work }),
-            Err(Error::Judge(cause)) => skipped.push((name, cause)),
+            Err(cause) if cause.fault == Fault::Judge => skipped.push((name, cause)),
             Err(error) => submissions.push(Submission { name, work: Work::Unusable(error) }),
         }
     }
@@ -84,13 +82,13 @@ pub(super) fn audit(
         }
     })?;
     let mut reports = reports.into_inner().expect("no listener panics");
-    for example in &examples {
+    for example in examples {
         let report = reports.extract_if(.., |report| report.submission == example.name).next();
         let errors = audit.errors.len();
         report.iter().for_each(|report| examine(problem, example, report, audit));
         audit.submissions.push(Graded {
             name: example.name.clone(),
-            expected: verdict_of_folder(example.folder()).to_owned(),
+            expected: example.expected.clone(),
             is_as_expected: report.is_some() && audit.errors.len() == errors,
             report,
         });
@@ -120,16 +118,6 @@ pub fn store_time_limit(
         .replace_all([(&*path, Replacement::File(&Content::Bytes(text.into_bytes())))].into_iter())
 }
 
-fn verdict_of_folder(folder: &str) -> &str {
-    match folder {
-        "accepted" => "AC",
-        "wrong_answer" => "WA",
-        "time_limit_exceeded" => "TLE",
-        "run_time_error" => "RTE",
-        other => other,
-    }
-}
-
 fn examine(problem: &Problem, example: &Example, report: &Report, audit: &mut Audit) {
     let (name, judgement) = (&example.name, &report.judgement);
     if judgement.verdict == Verdict::JE
@@ -149,7 +137,7 @@ fn examine(problem: &Problem, example: &Example, report: &Report, audit: &mut Au
         match broken_promise(rule, report, &cases) {
             // Judges of the legacy format stop at the first failure, so packages count on that.
             Some(fault)
-                if problem.is_legacy
+                if example.stops_at_failure
                     && broken_promise(rule, report, until_failure(&cases)).is_none() =>
             {
                 audit.warnings.push(format!("{name}: after its first failure, {fault}"));
@@ -171,8 +159,8 @@ fn examine(problem: &Problem, example: &Example, report: &Report, audit: &mut Au
             .errors
             .push(format!("{name}: it earns {score} points, and `range` is from {low} to {high}"));
     }
-    match example.folder() {
-        "partially_accepted"
+    match (example.is_partial, example.expected == "AC") {
+        (true, _)
             if score == best || score.is_none_or(|score| score == 0.0 && !report.minimises) =>
         {
             audit.errors.push(format!(
@@ -180,7 +168,7 @@ fn examine(problem: &Problem, example: &Example, report: &Report, audit: &mut Au
                 score.unwrap_or(0.0)
             ));
         }
-        "accepted" if judgement.verdict == Verdict::AC && best.is_some() && score != best => {
+        (_, true) if judgement.verdict == Verdict::AC && best.is_some() && score != best => {
             audit.warnings.push(format!(
                 "{name}: it earns {} points, and the best is {}",
                 score.unwrap_or(0.0),
@@ -242,7 +230,7 @@ fn broken_promise(rule: &Expectation, report: &Report, cases: &[&CaseResult]) ->
     {
         return Some(format!("the checker must say `{message}` of some case{scope}"));
     }
-    let [least, most] = rule.score_range()?;
+    let [least, most] = rule.score?;
     let own_score = if rule.scope.is_some() {
         cases.iter().map(|case| case.judgement.score).sum()
     } else {
@@ -265,13 +253,13 @@ fn narrow_margin(
     let limit = report.limits.time_seconds;
     let slowest = cases.iter().map(|case| case.cpu_ms).max()? as f64 / 1000.0;
     // A run is killed at twice the limit, and one that sleeps uses no time at all.
-    let margin = problem.derivation.margin.min(2.0);
+    let margin = problem.timing.derivation.margin.min(2.0);
     if rule.bounds_from_above() && (limit..limit * margin).contains(&slowest) {
         return Some(format!(
             "it takes only {slowest} s, which is less than {margin} times the limit"
         ));
     }
-    let multiplier = problem.derivation.multiplier.min(2.0);
+    let multiplier = problem.timing.derivation.multiplier.min(2.0);
     (rule.bounds_from_below() && slowest * multiplier > limit)
         .then(|| format!("it takes {slowest} s, which is close to the limit of {limit} s"))
 }

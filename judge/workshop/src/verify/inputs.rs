@@ -1,9 +1,12 @@
 //! The inputs against their validators, and the validators against bad inputs.
 
-use gridjudge_grading::{Content, Error, InputValidators, Judge, Problem};
+use gridjudge_base::{Content, Error};
+use gridjudge_grading::Judge;
+use gridjudge_problem::{Problem, SelfTest};
 
-use super::checker::{GARBAGE, inputs_in};
+use super::checker::GARBAGE;
 use super::{Audit, NAMED_CASES, finding, for_each};
+use crate::validators::InputValidators;
 
 pub(super) fn audit(
     judge: &Judge,
@@ -19,9 +22,8 @@ pub(super) fn audit(
         return Ok(());
     }
     let cases: Vec<_> = problem.cases.iter().filter(|case| case.input.is_file()).collect();
-    let objections = for_each(&cases, jobs, |case| {
-        validators.objection(&case.validator_arguments, &problem.file(&case.input))
-    });
+    let objections =
+        for_each(&cases, jobs, |case| validators.objection(case, &problem.file(&case.input)));
     let mut invalid = Vec::new();
     for (case, objection) in cases.iter().zip(objections) {
         match objection? {
@@ -37,15 +39,16 @@ pub(super) fn audit(
         "the input is invalid too",
     ));
 
-    let arguments = &problem.cases[problem.cases.len() - 1].validator_arguments;
-    if validators.objection(arguments, &Content::Bytes(GARBAGE[1].1.to_vec()))?.is_none() {
+    let last = &problem.cases[problem.cases.len() - 1];
+    if validators.objection(last, &Content::Bytes(GARBAGE[1].1.to_vec()))?.is_none() {
         audit.warnings.push(format!("the input validators accept {}", GARBAGE[1].0));
     }
     let mut passed = Vec::new();
-    for file in inputs_in(problem, &problem.root.join("data/invalid_input"))? {
-        let arguments = problem.side_case(&file.path)?.validator_arguments;
-        if validators.objection(&arguments, &Content::Raw(file.path.clone()))?.is_none() {
-            passed.push(format!("invalid_input/{}", file.name));
+    for (test, case) in problem.checks.self_tests.as_ref().map_err(Clone::clone)? {
+        if matches!(test, SelfTest::InvalidInput)
+            && validators.objection(case, &Content::Raw(case.input.clone()))?.is_none()
+        {
+            passed.push(format!("{}.in", case.name));
         }
     }
     // One that cannot run here may be the one that objects.

@@ -7,7 +7,9 @@ mod examples;
 mod inputs;
 mod statement;
 
-use gridjudge_grading::{Error, Judge, Problem};
+use gridjudge_base::{Error, Fault};
+use gridjudge_grading::Judge;
+use gridjudge_problem::Problem;
 
 pub use self::examples::{Graded, store_time_limit};
 
@@ -45,7 +47,10 @@ pub fn audit(judge: &Judge, problem: &Problem, options: Options<'_>) -> Result<A
     problem.require_settled()?;
     judge.tier()?;
     let mut audit = Audit { time_limit: problem.limits.time_seconds, ..Audit::default() };
-    audit.warnings.extend(problem.warnings.iter().chain(&problem.departures).cloned());
+    audit.warnings.extend(
+        problem.checks.warnings.iter().chain(&problem.checks.departures).map(Error::to_string),
+    );
+    audit.errors.extend(problem.checks.defects.iter().map(Error::to_string));
     statement::audit(problem, &mut audit);
     data::audit(problem, &mut audit)?;
     (options.progress)("validating the inputs");
@@ -64,7 +69,7 @@ impl Audit {
     /// Takes a fault in the problem's files as a finding, and passes on the judge's own.
     fn note(&mut self, result: Result<(), Error>) -> Result<(), Error> {
         match result {
-            Err(Error::Input(cause)) => self.errors.push(cause),
+            Err(error) if error.fault == Fault::Input => self.errors.push(error.to_string()),
             other => other?,
         }
         Ok(())
@@ -86,7 +91,7 @@ fn finding(names: &[impl AsRef<str>], fault: &str) -> Option<String> {
 fn for_each<T: Sync, R: Send>(items: &[T], jobs: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let mut results = Vec::new();
     let std::ops::ControlFlow::<std::convert::Infallible>::Continue(()) =
-        gridjudge_reference::parallel::in_order(items, jobs, work, |_, result| {
+        gridjudge_base::parallel::in_order(items, jobs, work, |_, result| {
             results.push(result);
             std::ops::ControlFlow::Continue(())
         });

@@ -1,25 +1,20 @@
 //! The title and the statement.
 
-use gridjudge_grading::{Content, Problem, files, statement};
+use gridjudge_base::{Content, files};
+use gridjudge_problem::{Problem, statement};
 use pulldown_cmark::{Event, Parser, Tag};
 
 use super::Audit;
 
 pub(super) fn audit(problem: &Problem, audit: &mut Audit) {
-    let statements = problem.statements();
+    let statements = &problem.material.statements;
     if statements.is_empty() {
         audit
             .warnings
             .push("there is no statement; write one in statement/problem.en.md".to_owned());
     }
-    let stated = problem.metadata().unwrap_or_default();
-    let missing =
-        ["name", "uuid"].into_iter().filter(|key| !problem.is_legacy && !stated.contains_key(*key));
-    audit.warnings.extend(
-        missing.map(|key| format!("problem.yaml has no `{key}`, which its version requires")),
-    );
     match statement::flaws(problem) {
-        Ok(flaws) => audit.warnings.extend(flaws),
+        Ok(flaws) => audit.warnings.extend(flaws.iter().map(ToString::to_string)),
         Err(error) => audit.errors.push(error.to_string()),
     }
     for path in statements.iter().filter(|path| files::extension(path) != "pdf") {

@@ -62,10 +62,10 @@ impl<'a> Router<'a> {
         self.pending.resize(slack as usize + 1, Vec::new());
         let start = Route { end: field.position()[GOAL_TILE], length: 0, tiles: paid };
         self.offer(start, start);
-        let patience = self.work + WORK_FOR_A_SQUARE * layout.area() as u64;
+        let time_limit = self.work + WORK_FOR_A_SQUARE * layout.area() as u64;
         for excess in 0..self.pending.len() {
             while let Some(route) = self.pending[excess].pop() {
-                if route.end == layout.goal || self.work > patience {
+                if route.end == layout.goal || self.work > time_limit {
                     return Some(route.tiles & !(1 << GOAL_TILE));
                 }
                 self.extend(field, route, start);

@@ -4,14 +4,14 @@
 //! are taken of whole layers, and wherever a position is chosen, it is the one with the least key.
 
 mod boxes;
-mod crew;
 mod layer;
+mod pool;
 mod table;
 mod trace;
 mod worker;
 
-use self::crew::Crew;
 use self::layer::{Layer, Window};
+use self::pool::Crew;
 use super::account::Account;
 use super::space::{Key, Space};
 use crate::Limit;

@@ -161,7 +161,13 @@ impl Advisors {
             if case.seen.get(trial.hash()).is_some() {
                 self.rejected.push(index);
                 break;
-            } else if deadlocks.examine(case.board, case.guide.way, trial, Some(step.to), clock)? {
+            } else if deadlocks.judge_run(
+                case.board,
+                case.guide.way,
+                trial,
+                Some(step.to),
+                clock,
+            )? {
                 self.rejected.push(index);
             } else {
                 self.advice.push(index);

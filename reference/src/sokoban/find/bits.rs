@@ -158,9 +158,9 @@ pub fn mix(number: u64) -> u64 {
 }
 
 /// A repeatable stream of random choices.
-pub struct Dice(pub u64);
+pub struct Random(pub u64);
 
-impl Dice {
+impl Random {
     pub fn below(&mut self, limit: usize) -> usize {
         self.0 = mix(self.0);
         (self.0 % limit as u64) as usize

@@ -58,7 +58,7 @@ impl Deadlocks {
     }
 
     /// Whether the position is lost. `moved` is the box that may have closed a corral.
-    pub fn examine(
+    pub fn judge_run(
         &mut self,
         board: &Board,
         way: Way,

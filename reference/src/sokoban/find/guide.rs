@@ -1,6 +1,6 @@
 //! Lists a position's macro moves with the features of the positions that they lead to.
 
-use super::bits::{Bits, Dice, mix};
+use super::bits::{Bits, Random, mix};
 use super::board::Board;
 use super::clock::Clock;
 use super::moves::{Move, Stop, Way};
@@ -66,10 +66,10 @@ pub struct Guide {
 }
 
 impl Guide {
-    pub fn new(board: &Board, way: Way, plan: Option<Plan>, dice: &mut Dice) -> Self {
+    pub fn new(board: &Board, way: Way, plan: Option<Plan>, random: &mut Random) -> Self {
         let targets = way.targets(board);
-        let outwards = plan.is_some() && dice.below(2) == 0;
-        let (seed, noise) = (dice.0, dice.pick(&[1, 2, 4]));
+        let outwards = plan.is_some() && random.below(2) == 0;
+        let (seed, noise) = (random.0, random.pick(&[1, 2, 4]));
         let lean = |(square, &distance): (usize, &u16)| {
             let distance = distance.min(100) as u8;
             (if outwards { 100 - distance } else { distance })

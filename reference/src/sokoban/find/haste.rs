@@ -37,7 +37,7 @@ pub fn delivery(
             continue;
         };
         clock.tick(trial.set_after(board, boxes, step))?;
-        if !deadlocks.examine(board, Way::Push, trial, Some(step.to), clock)? {
+        if !deadlocks.judge_run(board, Way::Push, trial, Some(step.to), clock)? {
             return Ok(Some(step));
         }
     }

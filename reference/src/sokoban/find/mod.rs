@@ -30,7 +30,7 @@ pub(super) mod walk;
 use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::sokoban::Level;
 
-use self::bits::Dice;
+use self::bits::Random;
 use self::board::Board;
 use self::clock::Clock;
 use self::guide::Guide;
@@ -80,11 +80,11 @@ fn take_turns(
     tools: &mut Tools,
     clock: &mut Clock<'_>,
 ) -> Result<Option<Vec<Leg>>, Limit> {
-    let mut dice = Dice(0);
+    let mut random = Random(0);
     let mut lasting = [Way::Push, Way::Pull]
-        .map(|way| Search::new(board, Guide::new(board, way, None, &mut dice)));
+        .map(|way| Search::new(board, Guide::new(board, way, None, &mut random)));
     let listings = (LISTINGS * board.size * board.goals.len()) as u64;
-    let mut hasty = Search::new(board, Guide::new(board, Way::Push, None, &mut dice)).hasty();
+    let mut hasty = Search::new(board, Guide::new(board, Way::Push, None, &mut random)).hasty();
     let status = hasty.run(board, tools, (&lasting[1], listings), clock)?;
     hasty.discard(clock);
     if let Status::Solved(legs) = status {
@@ -92,9 +92,9 @@ fn take_turns(
     }
     let mut work = FIRST_WORK + listings;
     loop {
-        let steps = packing::plan(board, tools, work, &mut dice, clock)?;
-        let plan = Plan::new(board, tools, &steps, dice.pick(&[1, 2, 4, 8]), clock)?;
-        let mut search = Search::new(board, Guide::new(board, Way::Push, Some(plan), &mut dice));
+        let steps = packing::plan(board, tools, work, &mut random, clock)?;
+        let plan = Plan::new(board, tools, &steps, random.pick(&[1, 2, 4, 8]), clock)?;
+        let mut search = Search::new(board, Guide::new(board, Way::Push, Some(plan), &mut random));
         let [forward, backward] = &mut lasting;
         let status = search.run(board, tools, (backward, work), clock)?;
         search.discard(clock);

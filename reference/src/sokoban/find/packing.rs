@@ -3,7 +3,7 @@
 //! It takes the boxes off their targets, and a box that gets to a square where some box started
 //! vanishes together with that square. Other moves are made only when no box can vanish.
 
-use super::bits::{Bits, Dice, mix, ones};
+use super::bits::{Bits, Random, mix, ones};
 use super::board::Board;
 use super::clock::Clock;
 use super::frontier::{Entry, Frontier};
@@ -48,8 +48,8 @@ struct Planner<'a> {
 pub fn plan(
     board: &Board,
     tools: &mut Tools,
-    patience: u64,
-    dice: &mut Dice,
+    time_limit: u64,
+    random: &mut Random,
     clock: &mut Clock<'_>,
 ) -> Result<Vec<Step>, Limit> {
     let boxes = &board.goals[..];
@@ -57,8 +57,8 @@ pub fn plan(
         board,
         targets: board.set_of(boxes),
         remoteness: board.distances(&board.floor, boxes),
-        margin: dice.pick(&[2, 3, 4, 6]),
-        noise: (dice.0, dice.pick(&[1, 3, 8, 30])),
+        margin: random.pick(&[2, 3, 4, 6]),
+        noise: (random.0, random.pick(&[1, 3, 8, 30])),
         nodes: Vec::new(),
         seen: Table::default(),
         frontier: Frontier::default(),
@@ -68,7 +68,7 @@ pub fn plan(
     let all_regions = regions(board, boxes);
     let mut roots = all_regions.clone();
     let mut best = (u64::MAX, 0);
-    let mut end = clock.work() + patience;
+    let mut end = clock.work() + time_limit;
     while clock.work() < end {
         let node = if let Some(player) = roots.pop() {
             clock.tick(tools.position.set(board, boxes.iter().copied(), player))?;
@@ -82,7 +82,7 @@ pub fn plan(
         let finished = node.boxes.is_empty();
         if let Some(score) = planner.add(tools, node, clock)? {
             if score < best.0 {
-                (best, end) = ((score, planner.nodes.len() - 1), clock.work() + patience);
+                (best, end) = ((score, planner.nodes.len() - 1), clock.work() + time_limit);
             }
             let bytes = planner.nodes.len() * node_bytes + planner.frontier.bytes();
             clock.hold(&mut held, bytes + planner.seen.bytes())?;

@@ -140,7 +140,7 @@ impl Search {
                 return Ok(Status::Solved(halves.concat()));
             }
             let moved = (entry.parent != ROOT).then_some(entry.step.to);
-            if !tools.deadlocks.examine(board, way, position, moved, clock)? {
+            if !tools.deadlocks.judge_run(board, way, position, moved, clock)? {
                 let least = self.least_unpacked;
                 self.expand(board, tools, entry, other, clock)?;
                 if self.least_unpacked < least && (self.is_hasty || self.guide.plan.is_some()) {
@@ -241,7 +241,7 @@ impl Search {
         clock: &mut Clock<'_>,
     ) -> Result<bool, Limit> {
         let Some(step) = haste::delivery(board, tools, clock)? else {
-            tools.deadlocks.examine(board, Way::Push, &tools.position, None, clock)?;
+            tools.deadlocks.judge_run(board, Way::Push, &tools.position, None, clock)?;
             return Ok(false);
         };
         let strays =
@@ -284,7 +284,7 @@ impl Search {
         let Node { player, regions, .. } = self.nodes[entry.parent as usize];
         let boxes = self.boxes_of(entry.parent).iter().copied();
         clock.tick(tools.position.set(board, boxes, player.into()))?;
-        tools.deadlocks.examine(board, self.guide.way, &tools.position, None, clock)?;
+        tools.deadlocks.judge_run(board, self.guide.way, &tools.position, None, clock)?;
         self.guide.list(board, tools, regions, clock)?;
         self.file_batch(&mut tools.children, entry.parent, entry.step.to.into());
         let bytes = self.bytes(board);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use gridjudge_puzzles::sokoban::Collection;
 
-use super::bits::{Dice, ones};
+use super::bits::{Random, ones};
 use super::board::{Board, FAR, opposite};
 use super::clock::Clock;
 use super::moves::Way;
@@ -16,12 +16,12 @@ use crate::Budget;
 type State = (Vec<u16>, usize);
 
 /// A room with a wall on about every fifth square, and the boxes on their goals.
-fn random_board(width: usize, height: usize, boxes: usize, dice: &mut Dice) -> Board {
-    let mut squares = Vec::from_iter((0..width * height).map(|_| dice.pick(b"#    ")));
+fn random_board(width: usize, height: usize, boxes: usize, random: &mut Random) -> Board {
+    let mut squares = Vec::from_iter((0..width * height).map(|_| random.pick(b"#    ")));
     for _ in 0..boxes {
-        squares[dice.below(width * height - 1)] = b'*';
+        squares[random.below(width * height - 1)] = b'*';
     }
-    let player = std::iter::repeat_with(|| dice.below(width * height));
+    let player = std::iter::repeat_with(|| random.below(width * height));
     let player = player.into_iter().find(|&square| squares[square] != b'*').unwrap();
     squares[player] = b'@';
     let wall = "#".repeat(width + 2);
@@ -74,9 +74,9 @@ fn reachable(board: &Board, way: Way) -> BTreeMap<State, usize> {
 }
 
 fn for_small_boards(count: usize, mut check: impl FnMut(&Board, &mut Tools, &mut Clock<'_>)) {
-    let (mut dice, budget) = (Dice(1978), Budget::default());
+    let (mut random, budget) = (Random(1978), Budget::default());
     for _ in 0..count {
-        let board = random_board(5 + dice.below(2), 5, 3 + dice.below(3), &mut dice);
+        let board = random_board(5 + random.below(2), 5, 3 + random.below(3), &mut random);
         let mut clock = Clock::start(&budget);
         check(&board, &mut Tools::new(&board, &mut clock).unwrap(), &mut clock);
     }
@@ -91,7 +91,7 @@ fn no_deadlock_test_rejects_a_solvable_position() {
         {
             let position = position_of(board, &state);
             let [plainly_lost, lost] = [None, Some(to)].map(|moved| {
-                tools.deadlocks.examine(board, Way::Push, &position, moved, clock).unwrap()
+                tools.deadlocks.judge_run(board, Way::Push, &position, moved, clock).unwrap()
             });
             assert!(!(plainly_lost || lost) || !solvable.contains_key(&state), "{state:?}");
             by_corral += usize::from(lost && !plainly_lost);
@@ -106,7 +106,7 @@ fn the_backward_search_rejects_no_position_that_the_start_leads_to() {
     for_small_boards(60, |board, tools, clock| {
         for state in reachable(board, Way::Push).keys() {
             let position = position_of(board, state);
-            let lost = tools.deadlocks.examine(board, Way::Pull, &position, None, clock);
+            let lost = tools.deadlocks.judge_run(board, Way::Pull, &position, None, clock);
             assert_eq!(lost, Ok(false), "{state:?}");
         }
     });
@@ -119,7 +119,7 @@ fn a_fence_leaves_a_push_that_brings_the_end_nearer() {
         let depths = reachable(board, Way::Pull);
         for (state, &depth) in depths.iter().filter(|(_, depth)| **depth > 0) {
             let position = position_of(board, state);
-            tools.deadlocks.examine(board, Way::Push, &position, None, clock).unwrap();
+            tools.deadlocks.judge_run(board, Way::Push, &position, None, clock).unwrap();
             let mut loose = position.box_set.clone();
             loose.subtract(&tools.deadlocks.frozen);
             tools.fences.choose(board, &position, &loose, &tools.deadlocks.terrain().alive);
@@ -153,9 +153,9 @@ fn islands_tell_how_a_box_cuts_the_floor() {
 
 #[test]
 fn a_flood_reaches_what_a_walk_does_at_every_width() {
-    let mut dice = Dice(1978);
+    let mut random = Random(1978);
     for width in 2..=253 {
-        let board = random_board(width, 7, width.div_ceil(3), &mut dice);
+        let board = random_board(width, 7, width.div_ceil(3), &mut random);
         let mut open = board.floor.clone();
         open.subtract(&board.goal_set);
         let distances = board.distances(&open, &[board.player as u16]);

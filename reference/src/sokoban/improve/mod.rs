@@ -11,7 +11,7 @@ use gridjudge_puzzles::sokoban::{Level, Metric, Solution};
 use self::beam::Beam;
 use self::line::{Line, Prices};
 use self::window::Window;
-use super::find::bits::Dice;
+use super::find::bits::Random;
 use super::find::board::Board;
 use super::find::clock::Clock;
 use super::find::walk::Walker;
@@ -71,7 +71,7 @@ fn shorten(
     clock: &mut Clock<'_>,
 ) -> Result<(), Limit> {
     clock.reserve(64 * board.size)?;
-    let (mut walker, mut dice) = (Walker::new(board), Dice(0));
+    let (mut walker, mut random) = (Walker::new(board), Random(0));
     let prices = Prices::of(record.metric);
     let mut line = Line::of_steps(board, steps, &mut walker, clock)?;
     record.offer(board, &line, &mut walker, clock)?;
@@ -79,10 +79,10 @@ fn shorten(
     let mut failures = 0;
     while failures < PATIENCE * line.pushes.len() {
         let before = line.price(prices, 0..line.pushes.len());
-        let window = Window::choose(board, &line, &mut dice, clock)?;
-        let width = LEAST_WIDTH << dice.below(3 + 6 * failures / (PATIENCE * line.pushes.len()));
+        let window = Window::choose(board, &line, &mut random, clock)?;
+        let width = LEAST_WIDTH << random.below(3 + 6 * failures / (PATIENCE * line.pushes.len()));
         let bound = line.price(prices, window.range.clone());
-        let aim = beam::Aim { prices, bound, width, seed: dice.0 };
+        let aim = beam::Aim { prices, bound, width, seed: random.0 };
         if let Some(pushes) = beam.search(board, &window, aim, &mut walker, clock)? {
             line.replace(board, &window, &pushes, &mut walker, clock)?;
             record.offer(board, &line, &mut walker, clock)?;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::estimate::Outlook;
 use super::line::Line;
 use crate::Limit;
-use crate::sokoban::find::bits::Dice;
+use crate::sokoban::find::bits::Random;
 use crate::sokoban::find::board::{Board, Push};
 use crate::sokoban::find::clock::Clock;
 
@@ -44,15 +44,15 @@ impl Window {
     pub fn choose(
         board: &Board,
         line: &Line,
-        dice: &mut Dice,
+        random: &mut Random,
         clock: &mut Clock<'_>,
     ) -> Result<Self, Limit> {
         let all = &line.pushes;
-        let centre = dice.below(all.len());
+        let centre = random.below(all.len());
         let most_gaps = (clock.memory() / 2).min(MOST_BYTES) as usize / Outlook::bytes(board);
-        let reach = (LEAST_REACH << dice.below(6)).min(most_gaps.div_ceil(2).max(1));
-        let range =
-            centre.saturating_sub(dice.below(reach))..all.len().min(centre + 1 + dice.below(reach));
+        let reach = (LEAST_REACH << random.below(6)).min(most_gaps.div_ceil(2).max(1));
+        let range = centre.saturating_sub(random.below(reach))
+            ..all.len().min(centre + 1 + random.below(reach));
         clock.tick(all.len() / 2 + board.size)?;
 
         let mut boxes = board.starts.clone();
@@ -66,12 +66,12 @@ impl Window {
         all[..range.start].iter().for_each(|push| _ = play(push, &mut boxes));
         let before = boxes.clone();
         let movers = Vec::from_iter(all[range.clone()].iter().map(|push| play(push, &mut boxes)));
-        let chosen = choose_boxes(&movers, movers[centre - range.start], dice);
+        let chosen = choose_boxes(&movers, movers[centre - range.start], random);
 
         let player = range.start.checked_sub(1).map_or(board.player, |at| all[at].square.into());
         let (mut gaps, mut entrance, mut last) = (Vec::new(), player, None);
         // Breaking off one box's run of pushes seldom pays.
-        let opens_turns = dice.below(5) == 0;
+        let opens_turns = random.below(5) == 0;
         for (&push, &mover) in all[range.clone()].iter().zip(&movers) {
             if !chosen.contains(&mover) {
                 let stand = push.stand(board);
@@ -96,17 +96,17 @@ impl Window {
 }
 
 /// `first`, and mostly such boxes as move just before or after one that is already chosen.
-fn choose_boxes(movers: &[usize], first: usize, dice: &mut Dice) -> Vec<usize> {
+fn choose_boxes(movers: &[usize], first: usize, random: &mut Random) -> Vec<usize> {
     let mut turns = movers.to_vec();
     turns.dedup();
     let mut chosen = vec![first];
-    for _ in 0..dice.below(MOST_FREE) {
-        let anywhere = dice.below(3) == 0;
+    for _ in 0..random.below(MOST_FREE) {
+        let anywhere = random.below(3) == 0;
         let pairs = turns.windows(2).flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]);
         let pairs = pairs.filter(|(a, b)| (anywhere || chosen.contains(a)) && !chosen.contains(b));
         let candidates = Vec::from_iter(pairs.map(|pair| pair.1));
         if !candidates.is_empty() {
-            chosen.push(dice.pick(&candidates));
+            chosen.push(random.pick(&candidates));
         }
     }
     chosen

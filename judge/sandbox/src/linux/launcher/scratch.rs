@@ -9,12 +9,13 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, chown, symli
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use gridjudge_base::remove_tree;
 use rustix::fs::{Mode, OFlags};
 use rustix::mount::{self, MountFlags, UnmountFlags};
 
 use crate::linux::view::SHARED_FOLDERS;
 use crate::request::Step;
-use crate::{Error, Role, remove_tree};
+use crate::{Error, Role};
 
 pub(super) const MOUNT_POINT: &str = "/scratch";
 /// The most files and folders in them.

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use async_nats::connection::State as Connection;
-use gridjudge_grading::Verdict;
+use gridjudge_problem::Verdict;
 use tokio::task::block_in_place;
 
 use super::{Slot, Worker};

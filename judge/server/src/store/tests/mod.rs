@@ -4,7 +4,9 @@ mod queue;
 mod ranking;
 mod transfer;
 
-use gridjudge_grading::{Judgement, Verdict};
+use gridjudge_grading::Judgement;
+use gridjudge_problem::Verdict;
+use on_both;
 
 use super::submissions::{Kind, NewSubmission};
 use super::users::NewUser;
@@ -38,7 +40,6 @@ macro_rules! on_both {
         }
     )*};
 }
-use on_both;
 
 /// An empty database, and a folder beside it.
 struct Place {

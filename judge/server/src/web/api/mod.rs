@@ -14,7 +14,7 @@ use axum::extract::{FromRequest, Request};
 use axum::middleware::from_extractor;
 use axum::routing::{any, get};
 use axum::{Json, Router};
-use gridjudge_puzzles::text::CaseReader;
+use gridjudge_base::text::CaseReader;
 use serde::de::DeserializeOwned;
 use utoipa::openapi::security::{Http, HttpAuthScheme, SecurityScheme};
 use utoipa::openapi::{ContentBuilder, Ref, ResponseBuilder};

@@ -3,7 +3,7 @@
 use axum::Json;
 use axum::extract::{Path, State};
 use axum::response::Response;
-use gridjudge_grading::practice::{Board, Hinted};
+use gridjudge_workshop::practice::{Board, Hinted};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::extract::{Path, State};
 use axum::response::{IntoResponse, Redirect, Response};
-use gridjudge_puzzles::text::decode;
+use gridjudge_base::text::decode;
 
 use super::show::{Markup, Words};
 use super::upload::Upload;

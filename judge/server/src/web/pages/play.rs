@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::extract::{Path, State};
 use axum::response::Response;
-use gridjudge_grading::practice::Board;
+use gridjudge_workshop::practice::Board;
 
 use super::show::{Figure, Markup};
 use super::{Frame, render};

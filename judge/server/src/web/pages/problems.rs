@@ -8,8 +8,8 @@ use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
-use gridjudge_grading::Verdict;
 use gridjudge_grading::language::Language;
+use gridjudge_problem::Verdict;
 use tokio::io::AsyncReadExt;
 
 use super::show::{Count, Markup, Points, Words};
@@ -139,7 +139,7 @@ pub async fn statement(
     let time = |language: &Language| {
         (
             language.name().to_owned(),
-            snapshot.problem.limits_for(language.id(), *limits).time_seconds,
+            snapshot.problem.timing.for_language(language.id(), *limits).time_seconds,
         )
     };
     let times = site

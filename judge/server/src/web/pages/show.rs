@@ -1,8 +1,9 @@
 //! How values look on a page. They are methods, since templates pass references of any depth.
 
 use askama::filters::{Html, escape};
-use gridjudge_grading::{Costs, Verdict};
-use gridjudge_puzzles::text::{counted, printable};
+use gridjudge_base::text::{counted, printable};
+use gridjudge_grading::Costs;
+use gridjudge_problem::Verdict;
 
 use crate::clock::Moment;
 use crate::store::submissions::Kind;

@@ -7,7 +7,7 @@ use std::time::Duration;
 use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::response::Response;
-use gridjudge_grading::Verdict;
+use gridjudge_problem::Verdict;
 use gridjudge_puzzles::picture::Gallery;
 use serde::Deserialize;
 

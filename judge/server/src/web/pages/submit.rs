@@ -3,8 +3,8 @@
 use askama::Template;
 use axum::extract::{Path, Query, State};
 use axum::response::{IntoResponse, Redirect, Response};
+use gridjudge_base::text::carry;
 use gridjudge_grading::language::Language;
-use gridjudge_puzzles::text::carry;
 use serde::Deserialize;
 
 use super::show::{Markup, Words};

@@ -1,0 +1,5 @@
+//! A class: course systems' exports, rosters and records. Internal to gridjudge: no stable interface.
+
+#![forbid(unsafe_code)]
+
+pub mod people;

@@ -1,0 +1,241 @@
+//! Reads a roster's CSV, as course systems and spreadsheets save it.
+
+use std::path::Path;
+
+use gridjudge_base::Error;
+use gridjudge_base::text::decode_file;
+
+/// Headings as [`plain`] gives them. Of each list, the first that is present counts.
+#[rustfmt::skip]
+const FULL_NAME: &[&str] = &[
+    "name", "fullname", "studentname", "student", "displayname",
+    "vollständigername", "nomcomplet", "nombrecompleto", "nomecompleto",
+];
+const FIRST_NAME: &[&str] = &["firstname", "givenname", "forename", "first"];
+const LAST_NAME: &[&str] = &["lastname", "surname", "familyname", "last"];
+#[rustfmt::skip]
+const IDS: &[&str] = &[
+    "id", "orgdefinedid", "studentid", "studentnumber", "idnumber", "userid", "sisuserid", "canvasuserid",
+    "identifier", "identifiant", "identificador", "identificativo", "number",
+    "username", "login", "loginid", "sisloginid", "user", "email", "emailaddress",
+];
+const LOGINS: &[&str] =
+    &["username", "login", "loginid", "sisloginid", "user", "email", "emailaddress"];
+const PASSWORD: &[&str] = &["password"];
+/// Names an entry outright.
+const ENTRY: &[&str] = &["submission", "entry", "file", "folder"];
+/// As in Moodle's worksheet, in several of its languages, and in Canvas's list of a group set.
+#[rustfmt::skip]
+const GROUP: &[&str] = &[
+    "group", "groupname", "team", "teamname",
+    "gruppe", "groupe", "grupo", "gruppo", "groep", "grupp", "grup", "grupa", "группа", "群组",
+];
+/// Moodle's list of participants has all of a person's groups in one cell.
+const GROUPS: &[&str] = &["groups"];
+/// Rows of Canvas's gradebook that are nobody's.
+const NOT_PEOPLE: &[&str] = &["pointspossible", "studenttest"];
+
+/// How .xlsx and .ods files start, and .xls files.
+const WORKBOOKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
+const SEPARATORS: [u8; 4] = *b"|\t;,";
+/// The headings stand among the first so many lines.
+const HEADING_LINES: usize = 20;
+
+/// One person's row.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Row {
+    /// Their full name, or else their id.
+    pub name: String,
+    /// The first of their handles.
+    pub id: Option<String>,
+    /// A user name, or else an e-mail address.
+    pub login: Option<String>,
+    /// For a new account.
+    pub password: Option<String>,
+    /// Every id, login and address that the row has.
+    pub handles: Vec<String>,
+    /// The entries that it names outright.
+    pub entries: Vec<String>,
+    /// The names of their groups.
+    pub groups: Vec<String>,
+}
+
+#[derive(Default)]
+struct Columns {
+    name: Vec<usize>,
+    ids: Vec<usize>,
+    entry: Vec<usize>,
+    logins: Vec<usize>,
+    password: Vec<usize>,
+    group: Vec<usize>,
+    groups: Vec<usize>,
+}
+
+type Line = (u64, Vec<String>);
+
+/// Reads the people in a CSV file. `path` names it in messages.
+pub fn parse_roster(bytes: &[u8], path: &Path) -> Result<Vec<Row>, Error> {
+    let at_line = |line: u64, cause: &str| Error::in_file(path, format!("line {line}: {cause}"));
+    if WORKBOOKS.iter().any(|start| bytes.starts_with(start)) {
+        return Err(Error::in_file(path, "this is a workbook; save the roster as CSV"));
+    }
+    let text = &decode_file(bytes).map_err(|cause| Error::in_file(path, cause))?;
+    // The right separator is the one under which the most headings are known, or cells are found.
+    let readings = SEPARATORS.into_iter().filter_map(|separator| {
+        let lines = split(text, separator);
+        let headings = lines.iter().enumerate().take(HEADING_LINES).rev();
+        let headings = headings.map(|(index, (_, cells))| (index, Columns::headed(cells)));
+        let (index, columns) = headings.max_by_key(|(_, columns)| columns.count())?;
+        Some((lines, index, columns))
+    });
+    let best =
+        readings.max_by_key(|(lines, index, columns)| (columns.count(), lines[*index].1.len()));
+    let (lines, heading, columns) = best.ok_or_else(|| at_line(1, "the roster is empty"))?;
+    let (heading_line, headings) = &lines[heading];
+    let (columns, people) = match columns.name.is_empty() && columns.ids.is_empty() {
+        false if columns.name.is_empty() => {
+            // The names may stand under headings in another language.
+            let guessed = Columns::unheaded(&lines[heading..]).map(|(guessed, _)| guessed.name);
+            let mut name = guessed.unwrap_or_default();
+            let taken = [&columns.ids, &columns.entry, &columns.password, &columns.group];
+            name.retain(|column| !taken.iter().any(|taken| taken.contains(column)));
+            let is_varied = |column: &usize| {
+                let mut cells = lines[heading + 1..].iter().map(|(_, cells)| cells.get(*column));
+                cells.next().is_some_and(|first| cells.any(|cell| cell != first))
+            };
+            if !name.iter().any(is_varied) {
+                name.clear();
+            }
+            (Columns { name, ..columns }, &lines[heading + 1..])
+        }
+        false => (columns, &lines[heading + 1..]),
+        true => Columns::unheaded(&lines).ok_or_else(|| {
+            at_line(
+                *heading_line,
+                "no column is headed `name` or `id`; start with a line such as `name,id`",
+            )
+        })?,
+    };
+    let mut rows: Vec<Row> = Vec::new();
+    let mut by_id = std::collections::HashMap::new();
+    for (line, cells) in people.iter().filter(|(_, cells)| Columns::headed(cells).count() < 2) {
+        if cells.iter().skip(headings.len()).any(|cell| !cell.is_empty()) {
+            let cause = "more cells than headings; put a name that holds a comma in quotes";
+            return Err(at_line(*line, cause));
+        }
+        if cells.iter().any(|cell| cell.contains('\n')) && cells.len() < headings.len() {
+            return Err(at_line(*line, "a quote is opened here and not closed"));
+        }
+        let Some(row) = columns.row(cells) else { continue };
+        let place = (*line, rows.len());
+        match row.id.clone().map_or(place, |id| *by_id.entry(id).or_insert(place)) {
+            first if first == place => rows.push(row),
+            (_, index) if rows[index] == row => {}
+            (first, _) => return Err(at_line(*line, &format!("the same id as in line {first}"))),
+        }
+    }
+    if rows.is_empty() {
+        return Err(at_line(*heading_line, "nobody is listed under these headings"));
+    }
+    Ok(rows)
+}
+
+/// Whether a text starts as a list of people does, a roster or a table of grades.
+pub(in crate::people) fn has_headings(text: &str) -> bool {
+    let is_heading = |(_, cells): &Line| Columns::headed(cells).count() > 1;
+    SEPARATORS
+        .iter()
+        .any(|&separator| split(text, separator).iter().take(HEADING_LINES).any(is_heading))
+}
+
+/// The lines that hold a letter or a digit and are no comment, as cells.
+fn split(text: &str, separator: u8) -> Vec<Line> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.delimiter(separator).has_headers(false).flexible(true);
+    let records = builder.from_reader(text.as_bytes()).into_records().flatten();
+    let lines = records.map(|record| {
+        let cells = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect();
+        (record.position().map_or(0, csv::Position::line), cells)
+    });
+    lines
+        .filter(|(_, cells): &Line| {
+            !cells[0].starts_with("# ") && cells.iter().any(|cell| !plain(cell).is_empty())
+        })
+        .collect()
+}
+
+impl Columns {
+    fn headed(headings: &[String]) -> Self {
+        let headings = Vec::from_iter(headings.iter().map(|cell| plain(cell)));
+        let all = |known: &[&str]| -> Vec<usize> {
+            let place = |known: &&str| headings.iter().position(|cell| cell == known);
+            known.iter().filter_map(place).collect()
+        };
+        let [full, first, last] =
+            [FULL_NAME, FIRST_NAME, LAST_NAME].map(|known| all(known).first().copied());
+        // Beside a first or a last name, `name` is the other half.
+        let name = match (full, first, last) {
+            (_, Some(_), Some(_)) => [first, last],
+            (_, Some(_), None) => [first, full],
+            (_, None, _) => [full, last],
+        };
+        Self {
+            name: name.into_iter().flatten().collect(),
+            ids: all(IDS),
+            entry: all(ENTRY),
+            logins: all(LOGINS),
+            password: all(PASSWORD),
+            group: all(GROUP),
+            groups: all(GROUPS),
+        }
+    }
+
+    /// Without known headings: ids are the columns full of digits or addresses, and the one or two
+    /// others make the name. Also gives the lines that are people's.
+    fn unheaded(lines: &[Line]) -> Option<(Self, &[Line])> {
+        let has_id = |(_, cells): &Line, column: usize| {
+            cells
+                .get(column)
+                .is_some_and(|cell| cell.contains(|c: char| c.is_ascii_digit() || c == '@'))
+        };
+        let body = &lines[usize::from(lines.len() > 1)..];
+        let (ids, name): (Vec<usize>, Vec<usize>) =
+            (0..lines[0].1.len()).partition(|&column| body.iter().all(|line| has_id(line, column)));
+        let people = if ids.iter().all(|&column| has_id(&lines[0], column)) { lines } else { body };
+        (name.len() <= 2).then(|| (Self { name, ids, ..Self::default() }, people))
+    }
+
+    fn count(&self) -> usize {
+        self.name.len() + self.ids.len() + self.entry.len()
+    }
+
+    fn row(&self, cells: &[String]) -> Option<Row> {
+        let filled = |columns: &[usize]| -> Vec<String> {
+            let cells = columns.iter().filter_map(|&column| cells.get(column));
+            cells.filter(|cell| !cell.is_empty()).cloned().collect()
+        };
+        let handles: Vec<String> = filled(&self.ids).into_iter().map(without_point).collect();
+        let id = handles.first().cloned();
+        let name = Some(filled(&self.name).join(" ")).filter(|name| !name.is_empty());
+        let name = name.or(id.clone()).filter(|name| !NOT_PEOPLE.contains(&&*plain(name)))?;
+        let address = || handles.iter().find(|handle| handle.contains('@')).cloned();
+        let login = filled(&self.logins).into_iter().next().map(without_point).or_else(address);
+        let password = filled(&self.password).pop();
+        let mut groups = filled(&self.group);
+        groups.extend(
+            filled(&self.groups).iter().flat_map(|cell| cell.split(", ")).map(str::to_owned),
+        );
+        Some(Row { name, id, login, password, handles, entries: filled(&self.entry), groups })
+    }
+}
+
+/// Data tools write the id 1001 as `1001.0` once its column has a gap.
+fn without_point(id: String) -> String {
+    let whole = id.strip_suffix(".0").filter(|whole| whole.bytes().all(|b| b.is_ascii_digit()));
+    whole.map_or_else(|| id.clone(), str::to_owned)
+}
+
+/// Only the letters and digits, in lower case.
+fn plain(text: &str) -> String {
+    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}

@@ -1,0 +1,20 @@
+//! The checkers that need no program.
+
+use gridjudge_base::Error;
+use gridjudge_problem::Checker;
+
+use super::compare::compare;
+use super::evidence::Evidence;
+use super::puzzle;
+use crate::Judgement;
+
+/// Whatever goes wrong that is not the output's fault gives `JE`. A custom checker needs a
+/// [`CaseJudge`](crate::CaseJudge).
+pub fn check(checker: &Checker, evidence: &Evidence<'_>) -> Judgement {
+    let judged = match checker {
+        Checker::Puzzle(own) => puzzle::check(own, evidence),
+        Checker::Custom(_) => Err(Error::judge("the problem's checker was not run")),
+        _ => compare(checker, evidence.answer, evidence.output, ["expected", "output"]),
+    };
+    judged.unwrap_or_else(Judgement::from)
+}

@@ -1,0 +1,12 @@
+//! Finds the program or the answers in what a person handed in.
+
+mod names;
+mod outputs;
+mod source;
+mod submitted;
+mod work;
+
+pub use self::outputs::Outputs;
+pub use self::source::Source;
+pub use self::submitted::Submitted;
+pub use self::work::{Submission, Work};

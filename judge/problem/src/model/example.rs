@@ -1,0 +1,91 @@
+//! A submission that comes with the problem, and what is expected of it.
+
+use std::path::{Path, PathBuf};
+
+use super::verdict::Verdict;
+
+/// A submission that comes with the problem.
+pub struct Example {
+    /// Such as `accepted/sum.py`.
+    pub name: String,
+    /// The file or folder.
+    pub path: PathBuf,
+    /// The verdict that it stands for, or else the name of its kind.
+    pub expected: String,
+    /// All must hold. There is none if its kind has no meaning.
+    pub expectations: Vec<Expectation>,
+    /// What comes after its first failure is no part of the promise.
+    pub stops_at_failure: bool,
+    /// It must earn some points, and not all.
+    pub is_partial: bool,
+    /// Its language, if that is stated.
+    pub language: Option<String>,
+    /// The file or class that starts it, if that is stated.
+    pub entrypoint: Option<String>,
+}
+
+/// What must be true of some of the cases.
+#[derive(Clone, Default)]
+pub struct Expectation {
+    /// A pattern of groups or cases; all of them if it is `None`.
+    pub scope: Option<String>,
+    /// Every case has one of these verdicts.
+    pub permitted: Option<Vec<Verdict>>,
+    /// Some case has one of these.
+    pub required: Option<Vec<Verdict>>,
+    /// The least and the most points.
+    pub score: Option<[f64; 2]>,
+    /// The checker says this on some case.
+    pub message: Option<String>,
+    /// What it says of the time limit, if that does not follow from its verdicts.
+    pub bound: Option<Bound>,
+}
+
+/// What an example's time says of the time limit.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Bound {
+    /// Nothing.
+    None,
+    /// The limit must leave room for it.
+    Lower,
+    /// It must be well past the limit.
+    Upper,
+}
+
+impl Example {
+    /// The first part of its name, such as `accepted`.
+    pub fn folder(&self) -> &str {
+        self.name.split('/').next().unwrap_or_default()
+    }
+}
+
+impl Expectation {
+    /// Whether it speaks of this case or group.
+    pub fn covers(&self, name: &str) -> bool {
+        self.scope.as_ref().is_none_or(|pattern| matches(pattern, name))
+    }
+
+    /// Whether the time limit must leave room for its cases.
+    pub fn bounds_from_below(&self) -> bool {
+        let by_verdicts =
+            self.permitted.as_ref().is_some_and(|permitted| !permitted.contains(&Verdict::TLE));
+        self.bound.map_or(by_verdicts, |bound| bound == Bound::Lower)
+    }
+
+    /// Whether one of its cases must be well past the time limit.
+    pub fn bounds_from_above(&self) -> bool {
+        self.bound.map_or(self.required.as_deref() == Some(&[Verdict::TLE]), |bound| {
+            bound == Bound::Upper
+        })
+    }
+}
+
+/// Whether a pattern matches this path or a folder that holds it.
+pub(crate) fn matches(pattern: &str, path: &str) -> bool {
+    let glob =
+        globset::GlobBuilder::new(pattern.trim_end_matches('/')).literal_separator(true).build();
+    glob.is_ok_and(|glob| {
+        let glob = glob.compile_matcher();
+        Path::new(path).ancestors().any(|part| glob.is_match(part))
+    })
+}

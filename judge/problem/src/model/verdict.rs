@@ -1,0 +1,57 @@
+//! The verdicts.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// What became of a case or a submission.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Verdict {
+    /// Accepted.
+    AC,
+    /// Wrong answer.
+    WA,
+    /// Time limit exceeded.
+    TLE,
+    /// Memory limit exceeded.
+    MLE,
+    /// Output limit exceeded.
+    OLE,
+    /// Run-time error.
+    RTE,
+    /// Compile error.
+    CE,
+    /// Judge error: never the contestant's fault.
+    JE,
+}
+
+impl Verdict {
+    /// The verdict in words.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::AC => "accepted",
+            Self::WA => "wrong answer",
+            Self::TLE => "time limit exceeded",
+            Self::MLE => "memory limit exceeded",
+            Self::OLE => "output limit exceeded",
+            Self::RTE => "run-time error",
+            Self::CE => "compile error",
+            Self::JE => "judge error",
+        }
+    }
+
+    /// As the package format has it, which knows neither `MLE` nor `OLE`.
+    pub fn in_packages(self) -> Self {
+        match self {
+            Self::MLE => Self::RTE,
+            Self::OLE => Self::WA,
+            verdict => verdict,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}"))
+    }
+}

@@ -1,0 +1,52 @@
+//! A puzzle's own flags for `solve` and `replay`, as data from which the command line is built.
+
+use std::collections::HashMap;
+
+use gridjudge_base::text::TextFile;
+
+/// What a command's help says of one puzzle.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    /// One line.
+    pub about: &'static str,
+    /// Besides those that every puzzle has.
+    pub flags: &'static [Flag],
+}
+
+/// One flag.
+pub struct Flag {
+    /// Without its dashes.
+    pub name: &'static str,
+    /// What follows it.
+    pub takes: Takes,
+    /// One line.
+    pub help: &'static str,
+}
+
+/// The value of a flag.
+pub enum Takes {
+    /// None.
+    Nothing,
+    /// One of these words, of which the first is the default.
+    OneOf(&'static [&'static str]),
+    /// A text, which the help calls by this name.
+    Text(&'static str),
+    /// A file, which the command line reads.
+    File,
+}
+
+/// The flags that were given, and the defaults of the others.
+#[derive(Default)]
+pub struct Flags {
+    /// A flag that takes nothing has an empty text.
+    pub texts: HashMap<&'static str, String>,
+    /// Those that name a file.
+    pub files: HashMap<&'static str, TextFile>,
+}
+
+impl Flags {
+    /// The text of a flag, if it was given or has a default.
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.texts.get(name).map(String::as_str)
+    }
+}

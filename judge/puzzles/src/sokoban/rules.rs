@@ -1,0 +1,154 @@
+//! Sokoban as one of the puzzles.
+
+use gridjudge_base::Error;
+use gridjudge_base::text::{ParseError, Scanner};
+use serde_json::Value;
+
+use super::{
+    CODY, Claim, Collection, LURD, Level, Metric, Notation, Recording, Solution, matching,
+    notation_of, replay, view,
+};
+use crate::flags::{Flag, Takes, Usage};
+use crate::picture::{Film, Remark, Span};
+use crate::rules::{Finding, Replay, Rules, Solutions};
+use crate::variant::{Entry, Flaw, Variant};
+
+/// A few bytes of run-length counts can stand for far more.
+const MAX_STORED_MOVES: u64 = 100_000;
+
+/// The puzzle.
+pub struct Sokoban;
+
+impl Rules for Sokoban {
+    const NAME: &str = "sokoban";
+    const NOUN: &str = "level";
+    const METRICS: &[&str] = Metric::NAMES;
+    const COUNTS: &[&str] = &["moves", "pushes"];
+    const VARIANTS: &[&dyn Variant] = &[&LURD, &CODY];
+    const SEPARATOR: Option<&str> = Some("\n");
+    const REPLAY: Usage = Usage {
+        about: "Replay LURD, a Cody vector or the solutions of a .sok, and count moves and pushes",
+        flags: &[Flag {
+            name: "claim",
+            takes: Takes::Text("MOVES/PUSHES"),
+            help: "Check these counts too",
+        }],
+    };
+
+    type Collection = Collection;
+    type Board = Level;
+    type Replay<'a> = Recording<'a>;
+
+    fn parse(text: &str) -> Result<Collection, ParseError> {
+        Collection::parse(text)
+    }
+
+    fn boards(collection: &Collection) -> Vec<Result<&Level, ParseError>> {
+        collection
+            .puzzles
+            .iter()
+            .map(|puzzle| puzzle.level.as_ref().map_err(Clone::clone))
+            .collect()
+    }
+
+    fn title(collection: &Collection, index: usize) -> Option<&str> {
+        collection.puzzles[index].title.as_deref()
+    }
+
+    fn write(levels: &[Level], variant: &dyn Variant) -> String {
+        let write = if notation_of(variant) == Notation::Cody {
+            Level::to_digit_map
+        } else {
+            Level::to_string
+        };
+        Vec::from_iter(levels.iter().map(write)).join("\n")
+    }
+
+    fn replay<'a>(
+        collection: &'a Collection,
+        index: usize,
+        moves: &mut Scanner<'_>,
+    ) -> Result<Recording<'a>, ParseError> {
+        let level = collection.puzzles[index].level.as_ref().map_err(Clone::clone)?;
+        Ok(Recording::without_steps(level, replay(level, moves)?))
+    }
+
+    fn replay_all<'a>(
+        collection: &'a Collection,
+        chosen: &[(usize, &'a Level)],
+        solutions: &Solutions<'_>,
+    ) -> Result<Vec<(usize, Recording<'a>)>, Error> {
+        let claim = solutions.flags.text("claim").map(str::parse::<Claim>).transpose();
+        let claim = claim.map_err(|cause| Error::input(cause).about("--claim"))?;
+        let mut replays = matching::replay_all(collection, chosen, solutions)?;
+        for (_, Recording { replay, .. }) in &mut replays {
+            // The solution's own claim and the flag's must both be true.
+            replay.claim =
+                [claim, replay.claim].into_iter().flatten().find(|claim| *claim != replay.counts());
+        }
+        Ok(replays)
+    }
+
+    fn stored_answer(
+        collection: &Collection,
+        index: usize,
+        variant: &dyn Variant,
+    ) -> Option<String> {
+        let puzzle = &collection.puzzles[index];
+        let level = puzzle.level.as_ref().ok()?;
+        let recordings = puzzle.solutions.iter().filter_map(|stored| stored.record(level).ok());
+        let best = recordings
+            .filter(|recording| recording.replay.game.moves() <= MAX_STORED_MOVES)
+            .filter_map(|recording| recording.solution().ok())
+            .min_by_key(|solution: &Solution| solution.cost(Metric::MovesAndPushes));
+        Some(best?.answer(notation_of(variant)))
+    }
+
+    fn solutions_in(
+        text: &str,
+        inputs: &mut dyn Iterator<Item = String>,
+    ) -> Option<Vec<Vec<String>>> {
+        let collection = Collection::with_solutions(text)?;
+        let of_input = |input: String| {
+            let posed = Collection::parse(&input).ok()?;
+            Some(
+                collection
+                    .solutions_for(posed.only_level().ok()?)
+                    .map(|solution| solution.text.clone())
+                    .collect(),
+            )
+        };
+        Some(inputs.map(|input| of_input(input).unwrap_or_default()).collect())
+    }
+
+    fn view(level: &Level) -> Value {
+        view::for_game(level)
+    }
+
+    fn thumbnail(level: &Level) -> String {
+        view::thumbnail(level)
+    }
+}
+
+impl Replay for Recording<'_> {
+    fn finding(&self) -> Finding {
+        let replay = &self.replay;
+        let (counts, score) = (replay.counts(), replay.game.cost(Metric::MovesAndPushes));
+        Finding {
+            illegal_step: replay.illegal.as_ref().map(|illegal| illegal.step),
+            reached_goal: replay.game.is_solved(),
+            flaw: replay.flaw(),
+            counts: vec![("moves", counts.moves), ("pushes", counts.pushes), ("score", score)],
+            summary: format!("{counts}; moves + pushes = {score}"),
+            note: replay.miscased_step.map(|step| format!("capitals do not mark exactly the pushes, first at step {step}; the replay decides")),
+        }
+    }
+
+    fn entry(&self, metric: usize) -> Result<Entry, Flaw> {
+        self.replay.outcome(Metric::ALL[metric])
+    }
+
+    fn film(&self, title: &str, remarks: &[Remark], span: Span) -> Film {
+        Film::of(title, self.playback(), remarks, span)
+    }
+}

@@ -1,0 +1,178 @@
+//! A problem's reference, ready to answer inputs.
+
+use std::path::{Path, PathBuf};
+
+use gridjudge_base::{Content, Error};
+use gridjudge_grading::language::Languages;
+use gridjudge_grading::{CaseJudge, Execution, Judge, Judgement, Runner, Source, Unbuilt};
+use gridjudge_problem::{Case, Checker, Problem, Reference, Verdict};
+use gridjudge_reference::engine::NoAnswer;
+use gridjudge_reference::{Budget, Builtin};
+
+/// A built-in solver or a built program.
+pub struct ReferenceRunner<'a> {
+    judge: &'a Judge,
+    problem: &'a Problem,
+    kind: Kind<'a>,
+    case_judge: CaseJudge<'a>,
+    /// The reference, as the lock names it.
+    pub identity: String,
+}
+
+enum Kind<'a> {
+    Builtin(Builtin),
+    Program(Box<Runner<'a>>),
+}
+
+/// What the reference made of one input.
+pub enum Attempt {
+    /// An answer, which for a puzzle is not yet replayed.
+    Answer {
+        /// As it will read once it is stored.
+        content: Content,
+        /// Only a built-in solver proves anything.
+        proved: bool,
+    },
+    /// Its budget ran out, as this explains.
+    GaveUp(String),
+    /// It failed in another way, as this explains.
+    Crashed(String),
+}
+
+impl<'a> ReferenceRunner<'a> {
+    /// Builds the reference, if it is a program.
+    pub fn new(
+        judge: &'a Judge,
+        problem: &'a Problem,
+        reference: &Reference,
+    ) -> Result<Self, Error> {
+        let (kind, identity) = match reference {
+            Reference::Builtin(builtin) => {
+                (Kind::Builtin(*builtin), format!("builtin:{}", builtin.puzzle.name))
+            }
+            Reference::Program(path) => {
+                judge.hide(problem.root.clone());
+                let source = Source::of_reference(judge, problem, path)?;
+                let program =
+                    judge.build(&source, problem, false).map_err(|unbuilt| match unbuilt {
+                        Unbuilt::Failed(error) => error,
+                        Unbuilt::Rejected(judgement) => Error::in_file(path, explain(&judgement)),
+                    })?;
+                (
+                    Kind::Program(
+                        Runner::new(judge, program, problem.program_limits.reference).into(),
+                    ),
+                    source.digest(),
+                )
+            }
+        };
+        Ok(Self { judge, problem, kind, case_judge: CaseJudge::new(judge, problem), identity })
+    }
+
+    /// Answers one input, in the metric of `checker`.
+    pub fn attempt(&self, checker: &Checker, input: &Content) -> Result<Attempt, Error> {
+        match &self.kind {
+            Kind::Program(runner) => self.read(runner.run(input)?),
+            Kind::Builtin(builtin) => self.search(builtin, checker, input),
+        }
+    }
+
+    /// As [`ReferenceRunner::attempt`], with the arguments and files of `case`.
+    pub fn attempt_case(&self, case: &Case, input: &Content) -> Result<Attempt, Error> {
+        match &self.kind {
+            Kind::Program(runner) if case.checker.compares_logs() => {
+                Ok(match self.case_judge.log_of(runner, case, input)? {
+                    Ok(content) => Attempt::Answer { content, proved: false },
+                    Err(failure) => Attempt::Crashed(format!(
+                        "the reference gets {}: {}",
+                        failure.verdict,
+                        explain(&failure)
+                    )),
+                })
+            }
+            Kind::Program(runner) => self.read(runner.run_case(case, input)?),
+            Kind::Builtin(builtin) => self.search(builtin, &case.checker, input),
+        }
+    }
+
+    /// The reference, if it is a program.
+    pub fn program(&self) -> Option<&Runner<'a>> {
+        if let Kind::Program(runner) = &self.kind { Some(runner) } else { None }
+    }
+
+    fn read(&self, execution: Execution) -> Result<Attempt, Error> {
+        Ok(match execution.failure {
+            Some(Judgement { verdict: Verdict::TLE, message, .. }) => Attempt::GaveUp(format!(
+                "the reference {message}; `reference_time_limit` in gridjudge.yaml gives it more"
+            )),
+            Some(failure) => Attempt::Crashed(format!("the reference {}", explain(&failure))),
+            None => {
+                let scratch = self.judge.cache().scratch();
+                let content = execution
+                    .output
+                    .open()
+                    .and_then(|mut output| self.problem.as_file(&mut output, scratch));
+                Attempt::Answer {
+                    content: content.map_err(|cause| Error::own_file(scratch, cause))?,
+                    proved: false,
+                }
+            }
+        })
+    }
+
+    fn search(
+        &self,
+        builtin: &Builtin,
+        checker: &Checker,
+        input: &Content,
+    ) -> Result<Attempt, Error> {
+        // Positions, not seconds or bytes, so that every machine gives the same answers.
+        let positions = self.problem.generation.positions;
+        let budget = Budget { positions: Some(positions), ..Budget::default() };
+        let metric = if let Checker::Puzzle(puzzle) = checker { puzzle.metric } else { 0 };
+        match (builtin.puzzle.answer)(&input.text()?, builtin.variant, metric, &budget) {
+            Ok(answer) => Ok(Attempt::Answer {
+                content: Content::Bytes(answer.text.into_bytes()),
+                proved: answer.proved,
+            }),
+            Err(NoAnswer::GaveUp(_)) => Ok(Attempt::GaveUp(format!(
+                "the solver gave up after {positions} positions; `reference_positions` in gridjudge.yaml gives it more"
+            ))),
+            Err(NoAnswer::Input(error)) => Err(error.in_file(input.path())),
+            Err(cause @ NoAnswer::Unsolvable) => {
+                Err(input.error(format!("{cause}, so it cannot be a case")))
+            }
+            Err(cause @ NoAnswer::Defect(_)) => Err(Error::own_file(input.path(), cause)),
+        }
+    }
+}
+
+/// The stated reference, or else the first accepted submission in a known language, or else the
+/// puzzle's solver.
+pub fn of(problem: &Problem, languages: &Languages) -> Result<Reference, Error> {
+    if let Some(stated) = &problem.generation.reference {
+        return named(problem, stated, &problem.root);
+    }
+    let is_known = |path: &&PathBuf| {
+        problem.files_of(path).is_ok_and(|found| found.iter().any(|file| languages.is_source(file)))
+    };
+    match (problem.checks.accepted.iter().find(is_known), &problem.checker) {
+        (Some(first), _) => Ok(Reference::Program(first.clone())),
+        (None, Checker::Puzzle(puzzle)) => Ok(Reference::Builtin(puzzle.builtin)),
+        (None, _) => Err(Error::in_file(
+            &problem.root,
+            "no reference solver: name one with --reference or in gridjudge.yaml, or put one in submissions/accepted",
+        )),
+    }
+}
+
+/// Reads `builtin:NAME`, or a path relative to `base`.
+pub fn named(problem: &Problem, name: &str, base: &Path) -> Result<Reference, Error> {
+    Reference::named(name, base)?
+        .for_checker(&problem.checker)
+        .map_err(|error| Error::in_file(&problem.root, error))
+}
+
+pub(crate) fn explain(judgement: &Judgement) -> String {
+    format!("{}\n{}", judgement.message, judgement.detail).trim_end().to_owned()
+}

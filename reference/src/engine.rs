@@ -1,0 +1,160 @@
+//! What every puzzle's searches offer: solving, hints, explanations, generating and shrinking.
+
+use gridjudge_base::Error;
+use gridjudge_base::text::ParseError;
+use gridjudge_puzzles::Rules;
+use gridjudge_puzzles::flags::{Flags, Usage};
+use gridjudge_puzzles::variant::Variant;
+use serde_json::Value;
+
+use crate::explain::{Explanation, FailedCase, Feedback};
+use crate::generate::{Generator, Order};
+use crate::hint::{Advice, Effort, Hint};
+use crate::parallel::Demands;
+use crate::{Budget, Defect, Limit, Report};
+
+/// A puzzle's searches. A metric is an index into [`Rules::METRICS`].
+pub trait Engine: Rules {
+    /// For `gridjudge solve`.
+    const SOLVE: Usage;
+    /// One line for the help of `gridjudge generate`.
+    const GENERATE: &str;
+    /// For `gridjudge new`.
+    const TEMPLATE: Template;
+    /// For `gridjudge export`: Python that checks outputs and inputs, with `stand_alone.py`.
+    const VALIDATOR: &str;
+
+    /// What the flags of [`Engine::SOLVE`] ask for.
+    type Options: Sync;
+    /// Moves that have been replayed to the goal.
+    type Solution: Send;
+    /// The flags of its generator.
+    type Arguments: clap::Args;
+    /// It makes the boards that those ask for.
+    type Generator: Generator<Puzzle = Self::Board>;
+
+    /// Reads the flags for solving the chosen boards, which come with their indices.
+    fn options(
+        flags: &Flags,
+        chosen: &[(usize, &Self::Board)],
+    ) -> Result<(Self::Options, Demands), Error>;
+
+    /// Searches one of those. The result is no worse than `known`.
+    fn solve(
+        board: (usize, &Self::Board),
+        options: &Self::Options,
+        known: Option<&Self::Solution>,
+        budget: &Budget<'_>,
+    ) -> Result<Report<Self::Solution>, Defect>;
+
+    /// Writes the result of [`Engine::solve`], and replays it for a picture.
+    fn show<'a>(
+        board: (usize, &'a Self::Board),
+        options: &Self::Options,
+        report: &Report<Self::Solution>,
+    ) -> (Shown, Self::Replay<'a>);
+
+    /// Writes a case's expected output.
+    fn answer(
+        input: &str,
+        variant: &dyn Variant,
+        metric: usize,
+        budget: &Budget<'_>,
+    ) -> Result<Answer, NoAnswer>;
+
+    /// Searches for a best move from where these legal moves end.
+    fn hint(
+        replay: &Self::Replay<'_>,
+        metric: usize,
+        effort: Effort,
+    ) -> Result<Hint<Advice>, Defect>;
+
+    /// Says what is wrong or wasted in moves that were kept.
+    fn explain(
+        replay: &Self::Replay<'_>,
+        metric: usize,
+        effort: Effort,
+    ) -> Result<Explanation, Defect>;
+
+    /// Explains and films a wrong output, unless it is too malformed for that.
+    fn feedback(case: &FailedCase<'_>) -> Option<Feedback>;
+
+    /// Reads the generator's flags.
+    fn generate(arguments: &Self::Arguments) -> Result<Generating<Self::Generator>, Error>;
+
+    /// The boards of a small input for `stress`. The first numbers give the smallest.
+    fn small_input(number: usize, seed: u64) -> Result<Option<Vec<Self::Board>>, Defect>;
+
+    /// Valid inputs that are one step smaller than these boards, the greatest steps first.
+    fn shrink(boards: &[Self::Board]) -> Vec<Vec<Self::Board>>;
+}
+
+/// The files from which `gridjudge new` makes a problem.
+#[derive(Clone, Copy)]
+pub struct Template {
+    /// The start of a statement.
+    pub rules: &'static str,
+    /// Its end, for each of [`Rules::VARIANTS`].
+    pub formats: &'static [&'static str],
+    /// The `challenge` of `gridjudge.yaml`.
+    pub challenge: &'static str,
+    /// A `generate` list that stays within the bounds of the bundled problems' statements.
+    pub generate: &'static str,
+}
+
+/// The result of a search, as `gridjudge solve` prints it.
+pub struct Shown {
+    /// The name of the metric.
+    pub metric: &'static str,
+    /// Of the solution, if there is one.
+    pub cost: Option<u64>,
+    /// The moves, for JSON.
+    pub solution: Option<String>,
+    /// Further fields for JSON.
+    pub fields: Vec<(&'static str, Value)>,
+    /// For standard output: whole lines, or else a word that shares one line with the others.
+    pub text: String,
+    /// For standard error.
+    pub note: Option<String>,
+}
+
+/// What stands in place of an answer when the solver gave up.
+pub const GAVE_UP: &str = "?";
+
+/// A generator that is ready to run.
+pub struct Generating<G> {
+    /// It has been checked.
+    pub generator: G,
+    /// What it is to make.
+    pub order: Order,
+    /// The name of the metric of the costs.
+    pub metric: &'static str,
+    /// It decides how the boards are written.
+    pub variant: &'static dyn Variant,
+}
+
+/// A case's expected output.
+#[derive(Clone, Debug)]
+pub struct Answer {
+    /// In the variant's output format.
+    pub text: String,
+    /// Whether nothing can beat it, on any board of the case.
+    pub proved: bool,
+}
+
+/// Why a solver has no expected output for a case.
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum NoAnswer {
+    /// The input breaks the rules.
+    #[error(transparent)]
+    Input(#[from] ParseError),
+    /// There is no solution, in a puzzle whose cases must have one.
+    #[error("the level has no solution")]
+    Unsolvable,
+    /// The budget ran out.
+    #[error("the solver gave up at its {0}")]
+    GaveUp(Limit),
+    /// The solver is wrong.
+    #[error(transparent)]
+    Defect(#[from] Defect),
+}

@@ -1,0 +1,155 @@
+//! `solve`: runs a reference solver on every board of a file.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use gridjudge_base::{Error, numbers};
+use gridjudge_reference::puzzle::{SolveEvent, SolveRequest, Solved};
+use gridjudge_reference::{Budget, Limit, Outcome, Progress, Puzzle, Report};
+use serde_json::json;
+
+use super::pictures::{PictureFlags, Pictures};
+use super::subcommand::{ForPuzzle, PuzzleCommand, with_usage};
+use crate::arguments::Jobs;
+use crate::files::Input;
+use crate::status::Status;
+use crate::terminal;
+
+const EXAMPLES: &str = "\
+Examples:
+  gridjudge solve klotski boards.txt
+  gridjudge solve klotski boards.txt --level 2 --metric steps --moves
+  gridjudge solve sokoban levels.sok --time-limit 10 --json
+  gridjudge solve sokoban level.xsb --improve mine.txt --time-limit 60
+  gridjudge solve sokoban levels.sok --level 3 --picture solution.gif
+  gridjudge solve sokoban map.txt --notation cody";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The boards or levels, in any notation [default: standard input]
+    file: Option<PathBuf>,
+    /// Only this board or level, counted from 1
+    #[arg(long, value_name = "N")]
+    level: Option<NonZeroUsize>,
+    /// End the search of a board or level after this many seconds
+    #[arg(long, value_name = "S", value_parser = numbers::seconds, allow_negative_numbers = true)]
+    time_limit: Option<Duration>,
+    /// End a search rather than use more than this many MiB in all [default: half the free memory]
+    #[arg(long, value_name = "M", value_parser = numbers::mebibytes, allow_negative_numbers = true)]
+    memory_limit: Option<u64>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    picture: PictureFlags,
+}
+
+impl PuzzleCommand for Arguments {
+    const EXAMPLES: &str = EXAMPLES;
+
+    fn for_puzzle(command: clap::Command, puzzle: &Puzzle) -> clap::Command {
+        with_usage(command, puzzle.solve_usage)
+    }
+}
+
+impl ForPuzzle<Arguments> {
+    pub fn run(self, json: bool) -> Result<Status, Error> {
+        let Self { puzzle, arguments, .. } = &self;
+        let (input, bar) = (Input::new(arguments.file.as_deref()), OnceLock::new());
+        let request = SolveRequest {
+            flags: &self.flags(puzzle.solve_usage, &[input])?,
+            file: &input.text_file()?,
+            level: arguments.level.map(NonZeroUsize::get),
+            time: arguments.time_limit,
+            memory: arguments.memory_limit.map_or_else(Budget::default_memory, |limit| limit << 20),
+            cores: arguments.jobs.count(),
+            stop: &on_interrupt(),
+            listener: &|event| show_progress(&bar, event),
+        };
+        let mut pictures = Pictures::new(&arguments.picture);
+        let (mut words, mut gave_up) = (Vec::new(), Vec::new());
+        (puzzle.solve)(&request, &mut |solved| {
+            let Solved {
+                number, shown, report: Report { outcome, lower_bound, positions }, ..
+            } = &solved;
+            pictures.add(&format!("{} {number}", puzzle.noun), solved.replay, &[], false);
+            match json {
+                true => print_json(&solved),
+                false if shown.text.ends_with('\n') => terminal::print_raw(&shown.text),
+                false => words.push(shown.text.clone()),
+            }
+            shown
+                .note
+                .iter()
+                .filter(|_| !json)
+                .for_each(|note| terminal::note(&format!("level {number}: {note}")));
+            // After Ctrl-C every remaining level ends in the same way, so one note is enough.
+            if let Outcome::GaveUp(limit) = *outcome
+                && (limit != Limit::Stop || !gave_up.contains(&limit))
+            {
+                gave_up.push(limit);
+                terminal::note(&format!(
+                    "level {number}: gave up at the {limit} after {positions} positions; no solution costs less than {lower_bound}"
+                ));
+            }
+        })?;
+        drop(bar);
+        if !words.is_empty() {
+            terminal::print_raw(&(words.join(" ") + "\n"));
+        }
+        pictures.save().map(|()| Status::yes_if(gave_up.is_empty()))
+    }
+}
+
+fn show_progress(bar: &OnceLock<terminal::Progress>, event: SolveEvent) {
+    match (event, bar.get()) {
+        (SolveEvent::Started(boards), _) => _ = bar.set(terminal::Progress::start(boards)),
+        (SolveEvent::Searching(number, Progress { positions, lower_bound }, best), Some(bar)) => {
+            let found = best.map_or(String::new(), |cost| format!(", best so far {cost}"));
+            bar.say(&format!(
+                "level {number}: {positions} positions, cost at least {lower_bound}{found}"
+            ));
+        }
+        (_, bar) => bar.into_iter().for_each(terminal::Progress::advance),
+    }
+}
+
+fn print_json(Solved { number, title, report, elapsed, shown, .. }: &Solved<'_>) {
+    let mut object = json!({
+    "level": number,
+    "title": title,
+    "status": report.outcome.status(),
+    "metric": shown.metric,
+    "cost": if report.outcome == Outcome::Unsolvable { json!(-1) } else { json!(shown.cost) },
+    });
+    let last = [
+        ("lower_bound", json!(report.lower_bound)),
+        ("solution", json!(shown.solution)),
+        ("positions", json!(report.positions)),
+        ("seconds", json!(elapsed.as_micros() as f64 / 1e6)),
+    ];
+    shown.fields.iter().cloned().chain(last).for_each(|(name, value)| object[name] = value);
+    terminal::print_json(&object);
+}
+
+/// A flag that the first Ctrl-C sets. A later one ends the program as usual, but not an echo:
+/// `timeout` sends its signal twice.
+fn on_interrupt() -> Arc<AtomicBool> {
+    use signal_hook::{consts::SIGINT, flag};
+    const ECHO: Duration = Duration::from_millis(300);
+    let [stop, is_fatal]: [Arc<AtomicBool>; 2] = Default::default();
+    // Where this fails, the first Ctrl-C ends the program.
+    let _ = flag::register_conditional_default(SIGINT, is_fatal.clone())
+        .and_then(|_| flag::register(SIGINT, stop.clone()));
+    let watched = stop.clone();
+    std::thread::spawn(move || {
+        loop {
+            let was_stopped = watched.load(Ordering::Relaxed);
+            std::thread::sleep(ECHO);
+            is_fatal.store(was_stopped, Ordering::Relaxed);
+        }
+    });
+    stop
+}
