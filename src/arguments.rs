@@ -1,16 +1,12 @@
 //! Flags and value parsers that several commands share.
 
-use std::fmt::Display;
 use std::num::NonZeroUsize;
 
 use gridjudge_base::numbers::within;
 pub use gridjudge_base::numbers::{mebibytes, seconds};
-use gridjudge_base::text::counted;
 use gridjudge_base::{Cache, Error};
 use gridjudge_grading::language::Languages;
 use gridjudge_grading::{IsolationPolicy, Judge, Tier};
-
-pub use crate::arguments::named;
 
 const MAX_JOBS: usize = 1024;
 

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use gridjudge_base::{Cache, Error, files};
+use gridjudge_workshop::new::extract;
 use include_dir::{Dir, include_dir};
 
-static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
+pub static PROBLEMS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/problems");
 
 pub fn names() -> Vec<String> {
     let mut names: Vec<String> =
@@ -29,19 +30,4 @@ pub fn unpack(name: &str, cache: &Cache) -> Result<Option<PathBuf>, Error> {
 pub fn unpack_all(cache: &Cache) -> Result<PathBuf, Error> {
     let folder = cache.new_folder()?;
     extract(&PROBLEMS, Path::new(""), &folder).map(|()| folder)
-}
-
-/// Writes one of a problem's folders to the same place under `root`.
-pub fn copy(name: &str, part: &str, root: &Path) -> Result<(), Error> {
-    let folder = PROBLEMS.get_dir(Path::new(name).join(part)).expect("the folder is bundled");
-    extract(folder, Path::new(name), root)
-}
-
-/// Writes an embedded folder's files, with `to` in place of the start of their paths.
-pub fn extract(folder: &Dir<'_>, start: &Path, to: &Path) -> Result<(), Error> {
-    for file in folder.files() {
-        let name = file.path().strip_prefix(start).expect("the folder lies under the start");
-        files::create(&to.join(name), file.contents())?;
-    }
-    folder.dirs().try_for_each(|inner| extract(inner, start, to))
 }

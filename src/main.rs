@@ -6,7 +6,7 @@ mod commands;
 
 mod files;
 mod problems;
-mod reports;
+mod results;
 
 mod status;
 mod terminal;
@@ -15,13 +15,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::failure::Status;
+use self::status::Status;
 
 fn main() -> ExitCode {
-    let status = commands::Cli::parse().run().unwrap_or_else(|failure| {
-        terminal::error(&failure.message);
-        failure.status
-    });
+    let status = commands::Cli::parse().run().unwrap_or_else(|error| terminal::fail(&error));
     let status = if terminal::has_failed() { Status::JudgeError } else { status };
     ExitCode::from(status as u8)
 }

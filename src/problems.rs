@@ -101,7 +101,7 @@ impl Located {
             .checks
             .warnings
             .iter()
-            .for_each(|warning| terminal::warning(&self.in_users_terms(warning)));
+            .for_each(|warning| terminal::warning(&self.as_given(warning.clone()).to_string()));
         Ok(problem)
     }
 
@@ -113,22 +113,12 @@ impl Located {
     pub fn load_quietly(&self, judge: &Judge) -> Result<Problem, Error> {
         let problem = gridjudge_problem::load(&self.root, &self.name)
             .map_err(|error| self.as_given(error))?;
-        problem.require_known_factors(judge.languages()).map_err(|error| self.as_given(error))?;
-        Ok(problem)
+        judge.languages().require_known_in(&problem).map_err(|error| self.as_given(error))?;
+        Ok(problem.copied_from(self.copy_of.as_deref().map_or(&self.root, Path::new)))
     }
 
     /// The error with the user's name for the problem, in place of a passing copy's.
     pub fn as_given(&self, error: Error) -> Error {
-        match error {
-            Error::input(text) => Error::input(self.in_users_terms(&text)),
-            Error::judge(text) => Error::judge(self.in_users_terms(&text)),
-        }
-    }
-
-    pub fn in_users_terms(&self, text: &str) -> String {
-        match &self.copy_of {
-            Some(original) => text.replace(&*self.root.to_string_lossy(), original),
-            None => text.to_owned(),
-        }
+        error.relocated(&self.root, self.copy_of.as_deref().map_or(&self.root, Path::new))
     }
 }

@@ -1,4 +1,6 @@
-//! The exit statuse gridjudge_base::{Error, Fault};
+//! The exit statuses, and the one place where errors and verdicts become them.
+
+use gridjudge_base::{Error, Fault};
 use gridjudge_problem::Verdict;
 
 /// The exit statuses. They are part of the interface; a greater one outranks a lesser.

@@ -111,8 +111,10 @@ pub fn warning(message: &str) {
     tell(CAUTION, "warning:", message);
 }
 
-pub fn error(message: &str) {
-    tell(BAD, "error:", message);
+/// Prints an error, and gives its exit status.
+pub fn fail(error: &Error) -> Status {
+    tell(BAD, "error:", &error.to_string());
+    error.into()
 }
 
 fn tell(style: Style, label: &str, message: &str) {
@@ -130,7 +132,7 @@ fn write_out(write: impl FnOnce() -> io::Result<()>) {
         && LOST_OUTPUT.set(cause.kind()).is_ok()
         && has_failed()
     {
-        error(&format!("cannot write to standard output: {cause}"));
+        fail(&Error::judge(format!("cannot write to standard output: {cause}")));
     }
     if !OUTLIVES_READER.load(Ordering::Relaxed) {
         end_if_unread();

@@ -2,18 +2,17 @@
 
 use std::path::PathBuf;
 
-use gridjudge_base::{Content, Error, files};
+use gridjudge_base::{Content, Error, Fault, files};
 use gridjudge_grading::{CaseData, CaseJudge, Judge, Judgement};
 use gridjudge_problem::{Case, Problem, answer_beside};
 use gridjudge_puzzles::variant::Author;
-use gridjudge_workshop::reference::{Attempt, Solver};
+use gridjudge_workshop::reference::{self, Attempt, ReferenceRunner};
 
 use crate::arguments::Sandboxing;
 use crate::files::Input;
 use crate::problems::Located;
-use crate::reports::text;
 use crate::status::Status;
-use crate::terminal;
+use crate::{results, terminal};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -59,7 +58,7 @@ impl Arguments {
         };
         let mut case = case;
         if case.filter(is_own_answer).is_some() && checker.metric().is_none() {
-            match problem.reference(judge.languages()) {
+            match reference::of(&problem, judge.languages()) {
                 Ok(_) if case.is_some_and(|case| files::extension(&case.answer) != "ans") => {
                     case = None
                 }
@@ -73,17 +72,17 @@ impl Arguments {
 
         let judgement = match expected_answer(&judge, &problem, case, &input, answer) {
             Ok((answer, proved)) => {
-                let question = CaseData { input: &input, answer: &answer, proved };
-                CaseJudge::new(&judge, &problem).check(case, question, &output, Author::Program)
+                let data = CaseData { input: &input, answer: &answer, proved };
+                CaseJudge::new(&judge, &problem).check(case, data, &output, Author::Program)
             }
-            Err(error @ Error::judge(_)) => Judgement::from(error),
-            Err(error) => return Err(error.into()),
+            Err(error) if error.fault == Fault::Judge => Judgement::from(error),
+            Err(error) => return Err(error),
         };
         if json {
             terminal::print_json(&judgement);
         } else {
-            text::print_verdict(&judgement, [text::one_line(&judgement.message)], checker.metric());
-            text::print_detail(&judgement, 2);
+            results::print_verdict(&judgement, [legible(&judgement.message)], checker.metric());
+            results::print_detail(&judgement, 2);
         }
         Ok(judgement.verdict.into())
     }
@@ -116,10 +115,10 @@ fn expected_answer(
         let proved = problem.lock.proves(input, &answer, checker.metric())?;
         return Ok((answer, proved));
     }
-    let reference = problem.reference(judge.languages()).map_err(|_| {
+    let reference = reference::of(problem, judge.languages()).map_err(|_| {
         input.error("there is no answer beside it and no reference solver; give --answer FILE")
     })?;
-    match Solver::new(judge, problem, &reference)?.attempt(checker, input)? {
+    match ReferenceRunner::new(judge, problem, &reference)?.attempt(checker, input)? {
         Attempt::Answer { content, proved } => Ok((content, proved)),
         Attempt::GaveUp(cause) | Attempt::Crashed(cause) => Err(Error::judge(cause)),
     }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use gridjudge_base::Error;
 use gridjudge_base::parallel::in_order;
 use gridjudge_grading::language::Language;
-use gridjudge_grading::{Judge, Refusal, Tier};
+use gridjudge_grading::{Isolation, Judge, Refusal, Tier};
 use serde::Serialize;
 use serde_json::json;
 
@@ -50,10 +50,10 @@ impl Arguments {
         let advice = advice(*tier, refusals);
         if !json {
             let style = [GOOD, GOOD, CAUTION, BAD][usize::from(tier.number() - 1)];
-            let isolation = paint(style, tier.isolation());
+            let isolation = paint(style, Isolation::from(*tier));
             terminal::print(format_args!(
                 "{} {isolation} (tier {}: {})",
-                paint(BOLD, "IsolationPolicy:"),
+                paint(BOLD, "Isolation:"),
                 tier.number(),
                 tier.means()
             ));
@@ -85,7 +85,7 @@ impl Arguments {
         );
         if json {
             terminal::print_json(&json!({
-                "isolation": tier.isolation(),
+                "isolation": Isolation::from(*tier),
                 "tier": tier.number(),
                 "reasons": reasons,
                 "advice": advice,
@@ -99,7 +99,7 @@ impl Arguments {
     }
 }
 
-fn judge_run<'a>(judge: &Judge, language: &'a Language) -> Finding<'a> {
+fn examine<'a>(judge: &Judge, language: &'a Language) -> Finding<'a> {
     let toolchain = language.toolchain();
     let (status, message) = match &toolchain {
         Err(error) => ("missing", error.to_string()),
@@ -139,7 +139,7 @@ fn advice(tier: Tier, refusals: &[Refusal]) -> Option<&'static str> {
         (Tier::UserNamespaces | Tier::Root, _) => return None,
         (_, None) => "--sandbox, GRIDJUDGE_SANDBOX or --no-isolation rules out the better tiers.",
         (Tier::None, _) => {
-            "IsolationPolicy needs Linux 5.12 with namespaces, or 5.19 with Landlock and ptrace.\n\
+            "Isolation needs Linux 5.12 with namespaces, or 5.19 with Landlock and ptrace.\n\
              On Windows use WSL2, and on macOS a Linux container.\n\
              --no-isolation runs programs that you trust, with all your own rights."
         }

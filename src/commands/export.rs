@@ -43,7 +43,7 @@ enum Version {
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Error> {
         terminal::outlive_reader();
-        let refuse = |cause: &str| Err(Error::input(format!("{}: {cause}", self.out.display())));
+        let refuse = |cause: &str| Err(Error::in_file(&self.out, cause));
         if !["zip", "kpp"].contains(&&*files::extension(&self.out)) {
             return refuse("the name must end in .zip");
         }

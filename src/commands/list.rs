@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use gridjudge_base::text::counted;
+use gridjudge_base::text::{counted, legible};
 use gridjudge_base::{Cache, Error};
-use gridjudge_problem::{Problem, find_problems};
+use gridjudge_problem::{Material, Problem, find_problems};
 use serde_json::json;
 
 use crate::bundled;
 use crate::problems::{LOCAL_FOLDER, Located};
-use crate::reports::text::one_line;
 use crate::status::Status;
 use crate::terminal::{self, BOLD, paint};
 
@@ -34,7 +33,7 @@ impl Arguments {
         };
         let located: Vec<Result<Located, Error>> = match (&self.folder, &paths[..]) {
             (Some(folder), []) => {
-                return Err(Error::in_file(folder, "there is no problem under this folder").into());
+                return Err(Error::in_file(folder, "there is no problem under this folder"));
             }
             (None, []) => bundled::names()
                 .iter()
@@ -49,24 +48,20 @@ impl Arguments {
             match one.and_then(|one| {
                 gridjudge_problem::load(&one.root, &one.name).map_err(|error| one.as_given(error))
             }) {
-                Ok(Problem { name, title, cases, .. }) if json => {
+                Ok(Problem { name, material: Material { title, .. }, cases, .. }) if json => {
                     terminal::print_json(
                         &json!({ "problem": name, "title": title, "cases": cases.len() }),
                     );
                 }
-                Ok(Problem { name, title, cases, .. }) => {
-                    let name = paint(BOLD, format!("{:width$}", one_line(&name)));
+                Ok(Problem { name, material: Material { title, .. }, cases, .. }) => {
+                    let name = paint(BOLD, format!("{:width$}", legible(&name)));
                     terminal::print(format_args!(
                         "{name}  {:>10}  {}",
                         counted(cases.len(), "case"),
-                        one_line(&title)
+                        legible(&title)
                     ));
                 }
-                Err(error) => {
-                    let failure = Error::from(error);
-                    terminal::error(&failure.message);
-                    status = status.max(failure.status);
-                }
+                Err(error) => status = status.max(terminal::fail(&error)),
             }
         }
         Ok(status)

@@ -2,19 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use gridjudge_base::Error;
-use gridjudge_base::text::counted;
+use gridjudge_base::text::{counted, legible};
+use gridjudge_base::{Error, Fault};
 use gridjudge_grading::{Judge, Outputs, Submitted};
 use gridjudge_problem::{Problem, Reference};
-use gridjudge_workshop as workshop;
-use gridjudge_workshop::Workspace;
-use gridjudge_workshop::regen::{Effort, NewRecord, Proposal, Undone, propose};
+use gridjudge_workshop::regen::{self, Effort, NewRecord, Proposal, Undone, propose};
+use gridjudge_workshop::{Workspace, reference};
 use serde_json::json;
 
-use super::generate;
 use crate::arguments::{Jobs, Sandboxing};
 use crate::problems::Located;
-use crate::reports::text::one_line;
 use crate::status::Status;
 use crate::terminal::{self, BAD, GOOD, paint};
 
@@ -75,20 +72,19 @@ impl Arguments {
                         Status::yes_if(!self.check || proposal.changes.is_empty())
                     }),
                 ),
-                Err((name, error)) => (name, Err(error.clone().into())),
+                Err((name, error)) => (name, Err(error.clone())),
             };
             let status = match done {
                 Ok(status) => status,
-                Err(failure) => {
-                    let Error { status, message } = match (failure, located) {
-                        (Error::Error(error), Ok(located)) => located.as_given(error).into(),
-                        (Error::Error(error), Err(_)) => error.into(),
-                        (Error::no_answer(cause), _) => Error {
-                            status: Status::No,
-                            message: format!("{name}: no file was changed: {cause}"),
-                        },
+                Err(error) => {
+                    let error = match located {
+                        _ if error.fault == Fault::NoAnswer => {
+                            error.about("no file was changed").about(name)
+                        }
+                        Ok(located) => located.as_given(error),
+                        Err(_) => error,
                     };
-                    terminal::error(&message);
+                    let (status, message) = (terminal::fail(&error), error.to_string());
                     if json {
                         terminal::print_json(
                             &json!({ "problem": name, "changed": [], "error": message }),
@@ -109,8 +105,8 @@ impl Arguments {
         }
         let problem = located.snapshot(judge, &[])?;
         let reference = match &self.reference {
-            Some(name) => problem.reference_named(name, Path::new(""))?,
-            None => problem.reference(judge.languages())?,
+            Some(name) => reference::named(&problem, name, Path::new(""))?,
+            None => reference::of(&problem, judge.languages())?,
         };
         if let (Reference::Builtin(builtin), None) = (&reference, problem.checker.puzzle())
             && builtin.variant.is_scored()
@@ -126,7 +122,6 @@ impl Arguments {
             jobs: self.jobs.count(),
             redoes_all: self.check || self.fresh,
             drops_unanswered: false,
-            builtin: generate::text,
             offered: offered.as_ref(),
         };
         let bar = terminal::Progress::start(problem.cases.len());
@@ -169,8 +164,8 @@ impl Arguments {
         for change in &proposal.changes {
             terminal::print(format_args!(
                 "  {}: {}",
-                one_line(&change.case),
-                one_line(&change.reason)
+                legible(&change.case),
+                legible(&change.reason)
             ));
             if !change.diff.is_empty() {
                 terminal::print(terminal::indented(&change.diff, 6));
@@ -182,14 +177,14 @@ impl Arguments {
             (false, true) => (BAD, format!("{cases} out of date; nothing was written")),
             (false, false) if proposal.changes.iter().any(|change| !change.diff.is_empty()) => {
                 let undo =
-                    format!("gridjudge regen {} --undo", one_line(&located.root.to_string_lossy()));
+                    format!("gridjudge regen {} --undo", legible(&located.root.to_string_lossy()));
                 (GOOD, format!("{cases} updated; `{undo}` brings the old answers back"))
             }
             (false, false) => (GOOD, format!("{cases} updated")),
         };
         terminal::print(format_args!(
             "{} {summary}",
-            paint(style, format!("{}:", one_line(problem)))
+            paint(style, format!("{}:", legible(problem)))
         ));
     }
 
@@ -228,8 +223,7 @@ fn undo(located: &Located, json: bool) -> Result<Status, Error> {
     if let Some(original) = &located.copy_of {
         Err(Error::input(format!("{original}: regen writes only to a folder")))?;
     }
-    let Undone { restored, removed, steps_left } =
-        workshop::undo(&Workspace::open(&located.root)?)?;
+    let Undone { restored, removed, steps_left } = regen::undo(&Workspace::open(&located.root)?)?;
     if json {
         terminal::print_json(
             &json!({"problem": located.name, "restored": restored, "removed": removed, "steps_left": steps_left}),
@@ -240,12 +234,12 @@ fn undo(located: &Located, json: bool) -> Result<Status, Error> {
         [(&restored, "brought back"), (&removed, "removed, since regen had added it")]
     {
         for path in paths {
-            terminal::print(format_args!("  {}: {what}", one_line(&path.to_string_lossy())));
+            terminal::print(format_args!("  {}: {what}", legible(&path.to_string_lossy())));
         }
     }
     terminal::print(format_args!(
         "{} the last regen is undone; {} can be undone too",
-        paint(GOOD, format!("{}:", one_line(&located.name))),
+        paint(GOOD, format!("{}:", legible(&located.name))),
         counted(steps_left, "earlier run")
     ));
     Ok(Status::Yes)

@@ -1,23 +1,20 @@
 //! `stress`: finds an input on which a submission fails.
 
-use std::fs;
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io::Read;
+use std::path::PathBuf;
 use std::time::Duration;
 
-use gridjudge_base::text::{counted, shortened};
-use gridjudge_base::{Content, Error, files};
+use gridjudge_base::text::{counted, legible, shortened};
+use gridjudge_base::{Content, Error};
 use gridjudge_grading::{Judge, Judgement, Runner, Source, Unbuilt};
 use gridjudge_problem::generation::GeneratorCommand;
-use gridjudge_problem::{Checker, Limits, Problem, Reference, Verdict};
-use gridjudge_workshop::Generators;
-use gridjudge_workshop::stress::{Finding, Mistake, Stage, Stress, Supply, Trial};
+use gridjudge_problem::{Checker, Limits, Problem, Verdict};
+use gridjudge_workshop::stress::{Finding, Mistake, Request, Stage, Stress, files_to_save, save};
 use serde_json::json;
 
-use super::generate;
 use crate::arguments::{self, Jobs, Sandboxing};
 use crate::problems::Located;
-use crate::reports::text::{one_line, print_detail, print_verdict};
+use crate::results::{print_detail, print_verdict};
 use crate::status::Status;
 use crate::terminal::{self, BOLD, FAINT, paint};
 
@@ -88,37 +85,36 @@ impl Arguments {
         if self.optimal {
             require_optimal(&mut problem)?;
         }
-        let (limits, result) = self.search(&judge, &problem).map_err(|failure| Error {
-            message: located.in_users_terms(&failure.message),
-            ..failure
-        })?;
-        let (outcome, judgement) = match result {
-            Ok(outcome) => {
-                let found = outcome.mistake.as_ref().map(|mistake| mistake.judgement.clone());
-                (outcome, found.unwrap_or_else(|| Judgement::new(Verdict::AC, "")))
+        let (limits, result) =
+            self.search(&judge, &problem).map_err(|error| located.as_given(error))?;
+        let (finding, judgement) = match result {
+            Ok(finding) => {
+                let found = finding.mistake.as_ref().map(|mistake| mistake.judgement.clone());
+                (finding, found.unwrap_or_else(|| Judgement::new(Verdict::AC, "")))
             }
             Err(rejection) => (Finding::default(), *rejection),
         };
         if json {
-            self.print_json(&problem, limits, &outcome, &judgement)?;
+            self.print_json(&problem, limits, &finding, &judgement)?;
         } else {
-            self.print(&problem, limits, &outcome, &judgement);
+            self.print(&problem, limits, &finding, &judgement);
         }
-        if outcome.was_cut_short {
+        if finding.was_cut_short {
             terminal::note("the time ran out; a longer --time may give a smaller input");
         }
-        if outcome.mistake.is_none() && outcome.short_of_best > 0 {
+        if finding.mistake.is_none() && finding.short_of_best > 0 {
             let hint = problem.checker.puzzle().map_or("", |_| "; --optimal counts that as wrong");
-            let inputs = counted(outcome.short_of_best, "input");
+            let inputs = counted(finding.short_of_best, "input");
             terminal::note(&format!("{inputs} earned fewer than full points{hint}"));
         }
-        if let Some((paths, mistake)) = saved.as_ref().zip(outcome.mistake.as_ref()) {
+        if let Some((paths, mistake)) = saved.as_ref().zip(finding.mistake.as_ref()) {
             save(paths, mistake)?;
+            terminal::note(&format!("saved as {} and {}", paths[1].display(), paths[0].display()));
         }
         Ok(judgement.verdict.into())
     }
 
-    /// Gives the limits, and the outcome or else the compiler's refusal.
+    /// Gives the limits, and the finding or else the compiler's refusal.
     fn search(
         &self,
         judge: &Judge,
@@ -128,23 +124,6 @@ impl Arguments {
         let language =
             self.language.as_deref().map(|name| judge.languages().named(name)).transpose()?;
         let source = Source::load(judge, &self.submission, language, problem)?;
-        let supplies = self.supplies(problem)?;
-        let is_users = |command: &GeneratorCommand| Path::new(&command.program).exists();
-        let base = match self.generator.as_ref().is_some_and(is_users) {
-            true => Path::new(""),
-            false => &problem.root,
-        };
-        let commands = supplies.iter().filter_map(|supply| supply.command.as_ref());
-        let generators = Generators::find(judge, problem, generate::text, base, commands)?;
-        let reference = match (&self.reference, &problem.checker) {
-            // A program could not tell which levels have no solution, and so are no cases.
-            (None, Checker::Puzzle(puzzle)) => Reference::Builtin(puzzle.builtin),
-            (Some(_), Checker::Puzzle(_)) => Err(Error::input(
-                "--reference has no use with a puzzle, whose built-in solver proves every answer",
-            ))?,
-            (Some(name), _) => problem.reference_named(name, Path::new(""))?,
-            (None, _) => problem.reference(judge.languages())?,
-        };
         let (time_seconds, warning) = match self.time_limit {
             Some(limit) => (limit.as_secs_f64(), None),
             None => judge.time_limit(problem, self.jobs.count())?,
@@ -158,48 +137,21 @@ impl Arguments {
         let runner = match judge.build(&source, problem, false) {
             Ok(program) => Runner::new(judge, program, limits),
             Err(Unbuilt::Rejected(judgement)) => return Ok((limits, Err(judgement))),
-            Err(Unbuilt::Failed(error)) => return Err(error.into()),
+            Err(Unbuilt::Failed(error)) => return Err(error),
         };
-        let stress = Stress {
-            trial: Trial::new(judge, problem, &reference, runner)?,
-            generators,
-            supplies,
+        let request = Request {
+            generator: self.generator.clone(),
+            reference: self.reference.as_deref(),
             seed: self.seed,
             count: self.count.unwrap_or(u32::MAX) as usize,
             time: self.time,
             jobs: self.jobs.count(),
         };
-
-        let outcome = stress.run(&|stage| match stage {
+        let finding = Stress::new(judge, problem, runner, request)?.run(&|stage| match stage {
             Stage::Searching(tried) => bar.say(&format!("{} passed", counted(tried, "input"))),
             Stage::Shrinking(bytes) => bar.say(&format!("it fails on {bytes} bytes; shrinking")),
         });
-        // Status 1 would blame the submission for a crash of the problem's own programs.
-        let outcome = outcome.map_err(|failure| match Error::from(failure) {
-            Error { status: Status::No, message } => Error::judge(message),
-            failure => failure,
-        })?;
-        Ok((limits, Ok(outcome)))
-    }
-
-    fn supplies<'a>(&self, problem: &'a Problem) -> Result<Vec<Supply<'a>>, Error> {
-        let last = &problem.cases[problem.cases.len() - 1];
-        if self.generator.is_some() || problem.checker.puzzle().is_some() {
-            return Ok(vec![Supply { command: self.generator.clone(), like: last }]);
-        }
-        if problem.generation.seeded.is_empty() {
-            return Err(Error::input(format!(
-                "{} has no generator: name one, as in --generator 'gen.py {{seed}}', or list one \
-                 with seeds under `generate` in gridjudge.yaml",
-                problem.name
-            )));
-        }
-        let supplies = problem.generation.seeded.iter().map(|seeded| {
-            let input = problem.root.join(&seeded.file);
-            let like = problem.cases.iter().find(|case| case.input == input).unwrap_or(last);
-            Supply { command: Some(seeded.command.clone()), like }
-        });
-        Ok(supplies.collect())
+        Ok((limits, Ok(finding?)))
     }
 
     fn print_json(
@@ -217,22 +169,22 @@ impl Arguments {
             "message": judgement.message,
             "detail": judgement.detail,
             "tried": tried,
-            "input": mistake.map(|mistake| mistake.input.text()).transpose()?,
-            "answer": mistake.map(|mistake| mistake.answer.text()).transpose()?,
+            "input": mistake.map(|mistake| text_of(&mistake.input)).transpose()?,
+            "answer": mistake.map(|mistake| text_of(&mistake.answer)).transpose()?,
             "generator": mistake.and_then(|mistake| mistake.command.as_ref()).map(ToString::to_string),
             "limits": limits,
         }));
         Ok(())
     }
 
-    fn print(&self, problem: &Problem, limits: Limits, outcome: &Finding, judgement: &Judgement) {
+    fn print(&self, problem: &Problem, limits: Limits, finding: &Finding, judgement: &Judgement) {
         let [submission, problem] = [&self.submission.to_string_lossy(), &*problem.name]
-            .map(|name| paint(BOLD, one_line(name)));
+            .map(|name| paint(BOLD, legible(name)));
         terminal::print(format_args!("{submission} on {problem}, seed {}", self.seed));
         terminal::print(paint(FAINT, format!("limits: {limits}")));
-        let tried = counted(outcome.tried, "input");
-        let mut facts = vec![one_line(&judgement.message)];
-        if let Some(Mistake { input, answer, output, command, .. }) = &outcome.mistake {
+        let tried = counted(finding.tried, "input");
+        let mut facts = vec![legible(&judgement.message)];
+        if let Some(Mistake { input, answer, output, command, .. }) = &finding.mistake {
             let origin = command.as_ref().map(|command| format!(", by {command}"));
             print_excerpt(&format!("input{}", origin.unwrap_or_default()), input);
             print_excerpt("the reference's answer", answer);
@@ -269,40 +221,17 @@ fn print_excerpt(heading: &str, content: &Content) {
         *excess = "…".to_owned();
     }
     if !lines.is_empty() {
-        terminal::print(paint(FAINT, format!("{}:", one_line(heading))));
+        terminal::print(paint(FAINT, format!("{}:", legible(heading))));
         terminal::print(terminal::indented(&lines.join("\n"), 2));
     }
 }
 
-/// The answer and then the input, which must both be new.
-fn files_to_save(name: &Path) -> Result<[PathBuf; 2], Error> {
-    let refuse = |path: &Path, cause| Err(Error::in_file(path, cause).into());
-    if name.is_dir() {
-        return refuse(name, "this is a folder; add a name for the case");
-    }
-    let stem = if files::extension(name) == "in" { name.with_extension("") } else { name.into() };
-    let paths = ["ans", "in"].map(|extension| stem.with_added_extension(extension));
-    match paths.iter().rev().find(|path| path.symlink_metadata().is_ok()) {
-        Some(taken) => refuse(taken, "this exists, and --save overwrites nothing"),
-        None => Ok(paths),
-    }
-}
-
-/// The answer goes first, since an input without one would stop all grading.
-fn save([answer, input]: &[PathBuf; 2], mistake: &Mistake) -> Result<(), Error> {
-    let write = |path: &Path, content: &Content| {
-        let write = || -> io::Result<()> {
-            let folder = files::folder_of(path);
-            fs::create_dir_all(folder)?;
-            let mut draft =
-                tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-            io::copy(&mut content.open()?, &mut draft)?;
-            Ok(draft.persist_noclobber(path).map(drop)?)
-        };
-        write().map_err(|cause| Error::in_file(path, format!("cannot be written: {cause}")))
-    };
-    write(answer, &mistake.answer)?;
-    write(input, &mistake.input).inspect_err(|_| _ = fs::remove_file(answer))?;
-    terminal::note(&format!("saved as {} and {}", input.display(), answer.display()));
-    Ok(())
+/// A raw problem's bytes need not be text, and JSON holds nothing else.
+fn text_of(content: &Content) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    content
+        .open()
+        .and_then(|mut file| file.read_to_end(&mut bytes))
+        .map_err(|cause| content.error(cause))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

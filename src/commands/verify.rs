@@ -3,18 +3,16 @@
 use std::path::PathBuf;
 
 use gridjudge_base::Error;
-use gridjudge_base::text::counted;
+use gridjudge_base::text::{counted, legible};
 use gridjudge_grading::Judge;
-use gridjudge_problem::{Checker, Problem, Verdict};
-use gridjudge_workshop as workshop;
+use gridjudge_problem::{Problem, Verdict};
 use gridjudge_workshop::Workspace;
-use gridjudge_workshop::regen::{Effort, propose};
 use gridjudge_workshop::verify::{Audit, Graded, Options, audit, store_time_limit};
 use serde_json::json;
 
 use crate::arguments::{Jobs, Sandboxing};
 use crate::problems::Located;
-use crate::reports::text::{one_line, style};
+use crate::results::style;
 use crate::status::Status;
 use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, paint};
 
@@ -56,8 +54,7 @@ impl Arguments {
                     Err(refusal) => Err(refusal),
                 };
                 worst = worst.max(status.unwrap_or_else(|(name, error)| {
-                    let Error { status, message } = error.into();
-                    terminal::error(&message);
+                    let (status, message) = (terminal::fail(&error), error.to_string());
                     if json {
                         terminal::print_json(&json!({"problem": name, "errors": [message], "warnings": [], "time_limit": null, "submissions": []}));
                     }
@@ -78,8 +75,7 @@ impl Arguments {
         let options =
             Options { jobs: self.jobs.count(), always_derives: self.write, progress: &progress };
         let mut audit = audit(judge, &problem, options)?;
-        progress("running the reference");
-        self.find_stale_answers(judge, &problem, &mut audit)?;
+
         drop(bar);
         if self.write {
             self.store(&problem, &audit)?;
@@ -93,47 +89,6 @@ impl Arguments {
             print(&problem, &audit)
         }
         Ok(Status::yes_if(audit.errors.is_empty()))
-    }
-
-    /// Other judges' packages have no reference, and their accepted submissions speak for them.
-    fn find_stale_answers(
-        &self,
-        judge: &Judge,
-        problem: &Problem,
-        audit: &mut Audit,
-    ) -> Result<(), Error> {
-        let is_regenerated = !problem.lock.cases.is_empty()
-            || problem.generation.reference.is_some()
-            || matches!(problem.checker, Checker::Puzzle(_));
-        if !is_regenerated {
-            return Ok(());
-        }
-        let effort = Effort {
-            jobs: self.jobs.count(),
-            redoes_all: true,
-            drops_unanswered: false,
-            builtin: super::generate::text,
-            offered: None,
-        };
-        let proposal = problem
-            .reference(judge.languages())
-            .map_err(Into::into)
-            .and_then(|reference| propose(judge, problem, &reference, effort, &|_| {}));
-        match proposal {
-            Ok(proposal) => {
-                let stale = proposal.changes.iter().map(|change| {
-                    format!("{}: stale: {}; run `gridjudge regen`", change.case, change.reason)
-                });
-                audit.errors.extend(stale.take(5));
-            }
-            Err(Error::Error(Error::judge(cause))) => {
-                audit.warnings.push(format!("the answers were not made again: {cause}"))
-            }
-            Err(Error::no_answer(cause) | Error::Error(Error::input(cause))) => {
-                audit.errors.push(cause)
-            }
-        }
-        Ok(())
     }
 
     fn store(&self, problem: &Problem, audit: &Audit) -> Result<(), Error> {
@@ -179,12 +134,11 @@ fn print(problem: &Problem, audit: &Audit) {
         None if problem.timing.is_stated => "as stated".to_owned(),
         None => "the default".to_owned(),
     };
-    let (name, cases) =
-        (paint(BOLD, one_line(&problem.name)), counted(problem.cases.len(), "case"));
+    let (name, cases) = (paint(BOLD, legible(&problem.name)), counted(problem.cases.len(), "case"));
     terminal::print(format_args!(
         "{name}, {cases}; time limit {} s, {}",
         audit.time_limit,
-        one_line(&origin)
+        legible(&origin)
     ));
     print_table(&audit.submissions);
     for (style, label, findings) in
@@ -201,7 +155,7 @@ fn print(problem: &Problem, audit: &Audit) {
     let style = if audit.errors.is_empty() { GOOD } else { BAD };
     terminal::print(format_args!(
         "{} {}, {}",
-        paint(style, format!("{}:", one_line(&problem.name))),
+        paint(style, format!("{}:", legible(&problem.name))),
         counted(audit.errors.len(), "error"),
         counted(audit.warnings.len(), "warning")
     ));
@@ -211,7 +165,7 @@ fn print(problem: &Problem, audit: &Audit) {
 fn print_table(submissions: &[Graded]) {
     let graded = || submissions.iter().filter_map(|graded| Some((graded, graded.report.as_ref()?)));
     let Some(width) =
-        graded().map(|(graded, _)| one_line(&graded.name).chars().count().max(10)).max()
+        graded().map(|(graded, _)| legible(&graded.name).chars().count().max(10)).max()
     else {
         return;
     };
@@ -243,7 +197,7 @@ fn print_table(submissions: &[Graded]) {
         );
         let line = format!(
             "  {:width$}  {}  {:>6} {:>7}  {}",
-            one_line(&graded.name),
+            legible(&graded.name),
             paint(if graded.is_as_expected { GOOD } else { BAD }, format!("{verdict:7}")),
             report.judgement.score.map(|score| score.to_string()).unwrap_or_default(),
             report

@@ -1,5 +1,6 @@
-//! A class: course systems' exports, rosters and records. Internal to gridjudge: no stable interface.
+//! A class: course systems' exports, rosters, reports and records. Internal to gridjudge: no stable interface.
 
 #![forbid(unsafe_code)]
 
 pub mod people;
+pub mod reports;

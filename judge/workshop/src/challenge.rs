@@ -9,8 +9,7 @@ use gridjudge_problem::generation::GeneratorCommand;
 use gridjudge_problem::{Case, Checker, Problem, Verdict};
 use gridjudge_puzzles::variant::Author;
 
-use crate::Generators;
-use crate::generator::builtin_puzzle;
+use crate::generator::{Generators, builtin_puzzle};
 use crate::reference::{self, ReferenceRunner};
 use crate::validators::InputValidators;
 

@@ -10,10 +10,10 @@ mod validators;
 
 pub mod challenge;
 pub mod export;
+pub mod new;
 pub mod practice;
 pub mod regen;
 pub mod stress;
 pub mod verify;
 
-pub use generator::Generators;
 pub use transaction::Workspace;

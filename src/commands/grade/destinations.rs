@@ -3,12 +3,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gridjudge_base::{Content, Error, files};
+use gridjudge_class::reports::record::Records;
+use gridjudge_class::reports::{Assignment, Row, csv, html};
 use gridjudge_grading::{CaseResult, Judge, Plan, Work};
 use gridjudge_problem::Reveal;
 
-use crate::reports::record::Records;
-use crate::reports::{Assignment, Row, csv, html};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -23,8 +24,21 @@ pub struct Destinations {
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
     /// What the feedback pages of --record show of secret cases
-    #[arg(long, value_enum, value_name = "WHAT", default_value_t)]
+    #[arg(long, value_name = "WHAT", default_value = "verdict", value_parser = reveal())]
     reveal: Reveal,
+}
+
+fn reveal() -> impl TypedValueParser<Value = Reveal> {
+    let values = [
+        ("verdict", "The verdict, the points, the time and the memory"),
+        ("message", "Also the checker's line, which may quote the answer"),
+        (
+            "all",
+            "Also the input, the difference or the replay, standard error and judgemessage.txt",
+        ),
+    ];
+    PossibleValuesParser::new(values.map(|(name, help)| PossibleValue::new(name).help(help)))
+        .try_map(|name| serde_json::from_value(name.into()))
 }
 
 /// The destinations of one run.
@@ -49,8 +63,7 @@ impl Destinations {
 
     /// Refuses a destination that cannot be written, or that would destroy one of `inputs`.
     pub fn check(&self, inputs: &[&Path], json: bool) -> Result<(), Error> {
-        let refuse =
-            |path: &Path, cause: &str| Err(Error::input(format!("{}: {cause}", path.display())));
+        let refuse = |path: &Path, cause: &str| Err(Error::in_file(path, cause));
         let absolute =
             |path: &Path| path.canonicalize().or_else(|_| std::path::absolute(path)).ok();
         for (index, path) in self.paths().enumerate() {
@@ -123,7 +136,9 @@ impl Writers<'_> {
         let results = [
             csv.as_ref().map(|path| write(path, &csv::render(self.assignment.plan, rows))),
             html.as_ref().map(|path| write(path, &html::class_page(&self.assignment, rows))),
-            self.records.map(Records::finish),
+            self.records.map(|records| {
+                records.finish().map(|note| note.iter().for_each(|note| terminal::note(note)))
+            }),
         ];
         results.into_iter().flatten().collect()
     }
@@ -154,5 +169,5 @@ fn is_stream(path: &Path) -> bool {
 }
 
 fn unwritable(path: &Path, cause: &io::Error) -> Error {
-    Error::input(format!("{}: cannot be written: {cause}", path.display()))
+    Error::in_file(path, format!("cannot be written: {cause}"))
 }

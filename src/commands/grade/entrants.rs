@@ -74,7 +74,7 @@ impl Entrants {
         let warnings = roster.map(|roster| roster.apply(&mut people)).unwrap_or_default();
         warnings.iter().for_each(|warning| terminal::warning(warning));
         if people.is_empty() {
-            return Err(Error::in_file(class, "there is no submission in it").into());
+            return Err(Error::in_file(class, "there is no submission in it"));
         }
         Ok(people)
     }
@@ -110,7 +110,7 @@ impl Entrants {
                 Some(Err(error)) if self.is_class() => {
                     Work::Unusable(without_folders(error, person))
                 }
-                Some(Err(error)) => return Err(error.into()),
+                Some(Err(error)) => return Err(error),
             };
             Ok(Submission { name: person.submission.clone(), work })
         };
@@ -127,7 +127,7 @@ fn named_person(path: &Path, judge: &Judge) -> Result<Person, Error> {
         return Ok(person);
     }
     let copy = judge.cache().new_folder()?.join("submission");
-    files::create(&copy, input.text()?.as_bytes())?;
+    files::create(&copy, input.text_file()?.text.as_bytes())?;
     let part = Found { name: "submission".to_owned(), path: copy };
     person.submitted = Some(Submitted::of_parts(vec![(part, None)]));
     Ok(person)
@@ -138,8 +138,5 @@ fn without_folders(error: Error, person: &Person) -> Error {
     let Some(path) = person.submitted.as_ref().map(|submitted| submitted.paths()[0]) else {
         return error;
     };
-    let Error::input(text) = error else { return error };
-    let text = text.strip_prefix(&format!("{}: ", path.display())).unwrap_or(&text);
-    let class = files::folder_of(path).join("");
-    Error::input(text.strip_prefix(&*class.to_string_lossy()).unwrap_or(text).to_owned())
+    error.relocated(path, Path::new("")).relocated(files::folder_of(path), Path::new(""))
 }

@@ -11,6 +11,7 @@ use std::time::Duration;
 use gridjudge_base::Error;
 use gridjudge_base::text::counted;
 use gridjudge_class::people::{self, Person};
+use gridjudge_class::reports::{self, Row};
 use gridjudge_grading::{Event, Judge, Plan, Reuse, Submission};
 use gridjudge_problem::{Limits, Problem, Verdict};
 
@@ -18,8 +19,7 @@ use self::destinations::Destinations;
 use self::entrants::Entrants;
 use crate::arguments::{self, Jobs, Sandboxing};
 use crate::problems::Located;
-use crate::reports::text::{self, ClassTable};
-use crate::reports::{self, Row};
+use crate::results::{self, ClassTable};
 use crate::status::Status;
 use crate::terminal;
 
@@ -85,7 +85,7 @@ impl Arguments {
         let foreign: Vec<_> = self.destinations.paths().chain([&*problem.root]).collect();
         let people = self.entrants.people(&judge, &problem, &foreign)?;
         self.destinations.check(&[self.entrants.paths(), vec![&problem.root]].concat(), json)?;
-        let authors = class::authors(&people);
+        let authors = people::authors(&people);
         let submissions = self.entrants.read(&authors, &judge, &problem, &cases)?;
         let is_class = self.entrants.is_class();
         if is_class && located.is_bundled {
@@ -190,7 +190,7 @@ impl Display {
                 if index > 0 {
                     terminal::print("");
                 }
-                text::print_report(&row.report, row.due_cases, plan.problem.checker.metric());
+                results::print_report(&row.report, row.due_cases, plan.problem.checker.metric());
             }
             Self::Table(table) => table.print(row),
             Self::Nothing => {}
@@ -199,7 +199,7 @@ impl Display {
 
     fn sum_up(&self, rows: &[Row<'_>]) {
         if let Self::Table(_) = self {
-            terminal::print(reports::tally(rows));
+            terminal::print(reports::words::summary(rows));
         }
         let whole = rows.iter().filter(|row| row.report.reused).count();
         let in_part =

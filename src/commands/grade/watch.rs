@@ -28,7 +28,7 @@ pub fn repeat(
         **path == Path::new("-") || (path.exists() && !path.is_file() && !path.is_dir())
     };
     if let Some(stream) = submissions.iter().find(is_stream) {
-        return Error::input(format!("{}: --watch needs a file or folder", stream.display()));
+        return Error::in_file(stream, "--watch needs a file or folder");
     }
     // Taken before the grading, so that a save during it is not missed.
     let mut graded = look_at(submissions, reports);
@@ -40,7 +40,7 @@ pub fn repeat(
         terminal::note("waiting for the next save; Ctrl-C ends");
         graded = next_save(&graded, || look_at(submissions, reports));
         if let Err(failure) = grade() {
-            terminal::error(&failure.message);
+            terminal::fail(&failure);
         }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use gridjudge_base::Error;
-use gridjudge_base::text::counted;
+use gridjudge_base::text::{counted, legible};
 use gridjudge_server::{
     Accounts, Database, Enrolled, Enrolment, Location, User, block_on, new_password,
 };
@@ -12,7 +12,6 @@ use serde_json::json;
 
 use super::Storage;
 use crate::files::Input;
-use crate::reports::text::one_line;
 use crate::status::Status;
 use crate::terminal;
 
@@ -180,7 +179,7 @@ fn list(user: &User, json: bool) {
     let line = format!(
         "{:24}  {}",
         user.name,
-        one_line(&Vec::from_iter(facts.into_iter().flatten()).join(", "))
+        legible(&Vec::from_iter(facts.into_iter().flatten()).join(", "))
     );
     terminal::print(line.trim_end());
 }

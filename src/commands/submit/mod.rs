@@ -7,7 +7,7 @@ use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use gridjudge_base::text::carry;
+use gridjudge_base::text::{carry, legible};
 use gridjudge_base::{Error, files};
 use gridjudge_grading::language::Languages;
 use gridjudge_grading::{Judgement, Report};
@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use self::client::{Client, Refusal};
 use self::logins::Logins;
 use crate::files::Input;
-use crate::reports::text::{one_line, print_detail, print_report, print_verdict};
+use crate::results::{print_detail, print_report, print_verdict};
 use crate::status::Status;
 use crate::terminal::{self, Progress};
 
@@ -151,7 +151,7 @@ fn show(result: Value, file: &str, json: bool) -> Result<Status, Error> {
         );
     } else {
         print_detail(&judgement, 2);
-        print_verdict(&judgement, [one_line(&judgement.message)], None);
+        print_verdict(&judgement, [legible(&judgement.message)], None);
     }
     Ok(judgement.verdict.into())
 }

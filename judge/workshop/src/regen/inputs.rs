@@ -10,7 +10,7 @@ use gridjudge_problem::generation::GeneratorCommand;
 use gridjudge_problem::lock::Record;
 use gridjudge_problem::{Case, Problem};
 
-use crate::Generators;
+use crate::generator::Generators;
 use crate::validators::InputValidators;
 
 /// The `generate` list of one problem, ready to run.

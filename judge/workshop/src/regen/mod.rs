@@ -53,7 +53,7 @@ pub struct Proposal {
     /// The cases for which [`Effort::offered`] has nothing that holds, each with the cause.
     pub refused: Vec<(String, String)>,
     /// The cases that [`Effort::drops_unanswered`] removes, each with the cause.
-    pub dropped: Vec<(String, String)>,
+    pub dropped: Vec<(String, Error)>,
 
     /// Set if the lock file differs from this text.
     lock: Option<Edit>,
@@ -184,9 +184,8 @@ pub fn propose(
             }
             Ok(None) => proposal.changes.push(Change::removal(case, UNLISTED)),
             Err(error) if effort.drops_unanswered && error.fault != Fault::Judge => {
-                let cause = error.to_string();
-                proposal.changes.push(Change::removal(case, &cause));
-                proposal.dropped.push((case.name.clone(), cause));
+                proposal.changes.push(Change::removal(case, &error.cause));
+                proposal.dropped.push((case.name.clone(), error));
             }
             Err(failure) => return ControlFlow::Break(failure),
         }

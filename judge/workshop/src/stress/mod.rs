@@ -3,22 +3,27 @@
 //! Inputs are numbered and taken in order, and so are the steps of shrinking. The clock only ever
 //! ends the work, so a seed gives the same result with any number of jobs.
 
+mod save;
 mod trial;
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use gridjudge_base::parallel::in_order;
-use gridjudge_base::{Content, Error, salted};
+use gridjudge_base::{Content, Error, Fault, salted};
+use gridjudge_grading::{Judge, Runner};
 use gridjudge_problem::generation::GeneratorCommand;
-use gridjudge_problem::{Case, Checker, Verdict};
+use gridjudge_problem::{Case, Checker, Problem, Reference, Verdict};
 use gridjudge_reference::Builtin;
 
-use self::trial::Tried;
-pub use self::trial::{Mistake, Trial};
-use crate::Generators;
+pub use self::save::{files_to_save, save};
+pub use self::trial::Mistake;
+use self::trial::{Trial, Tried};
+use crate::generator::Generators;
+use crate::reference;
 
 const BATCH: usize = 1024;
 /// How many more inputs are made, in the hope of a smaller one, where none can be shrunk.
@@ -26,12 +31,19 @@ const FURTHER_INPUTS: usize = 30;
 
 /// A search for a failing input.
 pub struct Stress<'a> {
-    /// The submission and the reference.
-    pub trial: Trial<'a>,
-    /// They run the commands of `supplies`.
-    pub generators: Generators<'a>,
-    /// Taken in turn; not empty.
-    pub supplies: Vec<Supply<'a>>,
+    trial: Trial<'a>,
+    generators: Generators<'a>,
+    /// They are taken in turn, and there is one at least.
+    supplies: Vec<Supply<'a>>,
+    request: Request<'a>,
+}
+
+/// What the user asks for.
+pub struct Request<'a> {
+    /// In place of the problem's own inputs.
+    pub generator: Option<GeneratorCommand>,
+    /// In place of the problem's reference.
+    pub reference: Option<&'a str>,
     /// Decides the inputs.
     pub seed: u64,
     /// The most inputs to make.
@@ -43,11 +55,11 @@ pub struct Stress<'a> {
 }
 
 /// One kind of input.
-pub struct Supply<'a> {
+struct Supply<'a> {
     /// `None` for the inputs that come with a puzzle.
-    pub command: Option<GeneratorCommand>,
+    command: Option<GeneratorCommand>,
     /// Its inputs are validated and judged as this case is.
-    pub like: &'a Case,
+    like: &'a Case,
 }
 
 /// How a search ended.
@@ -71,14 +83,55 @@ pub enum Stage {
     Shrinking(u64),
 }
 
-impl Stress<'_> {
-    /// A failure means that nothing is known of the submission.
+impl<'a> Stress<'a> {
+    /// Builds the reference and the problem's own programs.
+    pub fn new(
+        judge: &'a Judge,
+        problem: &'a Problem,
+        submission: Runner<'a>,
+        request: Request<'a>,
+    ) -> Result<Self, Error> {
+        let supplies = supplies(problem, request.generator.as_ref())?;
+        let is_users =
+            request.generator.as_ref().is_some_and(|command| Path::new(&command.program).exists());
+        let commands = supplies.iter().filter_map(|supply| supply.command.as_ref());
+        let generators = Generators::find(
+            judge,
+            problem,
+            if is_users { Path::new("") } else { &problem.root },
+            commands,
+        )?;
+        let reference = match (request.reference, &problem.checker) {
+            // A program could not tell which levels have no solution, and so are no cases.
+            (None, Checker::Puzzle(puzzle)) => Reference::Builtin(puzzle.builtin),
+            (Some(_), Checker::Puzzle(_)) => Err(Error::input(
+                "--reference has no use with a puzzle, whose built-in solver proves every answer",
+            ))?,
+            (Some(name), _) => reference::named(problem, name, Path::new(""))?,
+            (None, _) => reference::of(problem, judge.languages())?,
+        };
+        Ok(Self {
+            trial: Trial::new(judge, problem, &reference, submission)?,
+            generators,
+            supplies,
+            request,
+        })
+    }
+
+    /// An error means that nothing is known of the submission.
     pub fn run(&self, progress: &dyn Fn(Stage)) -> Result<Finding, Error> {
+        // Status 1 would blame the submission for a crash of the problem's own programs.
+        self.find(progress).map_err(|error| {
+            if error.fault == Fault::NoAnswer { error.blamed_on(Fault::Judge) } else { error }
+        })
+    }
+
+    fn find(&self, progress: &dyn Fn(Stage)) -> Result<Finding, Error> {
         let mut finding = Finding::default();
         let Some((number, mut mistake)) = self.search(&mut finding, progress)? else {
             return Ok(finding);
         };
-        let (deadline, like) = (Instant::now() + self.time, self.supply(number).like);
+        let (deadline, like) = (Instant::now() + self.request.time, self.supply(number).like);
         progress(Stage::Shrinking(mistake.bytes));
         let ended = match &like.checker {
             Checker::Puzzle(own) => {
@@ -99,7 +152,7 @@ impl Stress<'_> {
     /// Makes the input with this number, and tries it if it has fewer than `max_bytes`.
     fn try_fresh(&self, number: usize, max_bytes: u64) -> Result<Tried, Error> {
         let (Supply { command, like }, seed) =
-            (self.supply(number), salted(number as u64, self.seed));
+            (self.supply(number), salted(number as u64, self.request.seed));
         let Some(command) = command.as_ref().map(|command| command.with_seed(seed)) else {
             let Checker::Puzzle(own) = &like.checker else {
                 unreachable!("only a puzzle needs no command")
@@ -129,12 +182,12 @@ impl Stress<'_> {
         finding: &mut Finding,
         progress: &dyn Fn(Stage),
     ) -> Result<Option<(usize, Mistake)>, Error> {
-        let deadline = Instant::now() + self.time;
+        let deadline = Instant::now() + self.request.time;
         let mut refusal = None;
-        let ended = (0..self.count).step_by(BATCH).try_for_each(|first| {
-            let numbers = Vec::from_iter((first..self.count).take(BATCH));
+        let ended = (0..self.request.count).step_by(BATCH).try_for_each(|first| {
+            let numbers = Vec::from_iter((first..self.request.count).take(BATCH));
             let work = |&number: &usize| self.try_fresh(number, u64::MAX);
-            in_order(&numbers, self.jobs, work, |&number, tried| {
+            in_order(&numbers, self.request.jobs, work, |&number, tried| {
                 match tried {
                     Ok(Tried::Invalid(cause) | Tried::Skipped(cause)) => {
                         _ = refusal.get_or_insert(cause)
@@ -179,7 +232,7 @@ impl Stress<'_> {
             let mut distinct = HashSet::new();
             smaller.retain(|text| !seen.contains(text) && distinct.insert(text.clone()));
             let work = |text: &String| self.trial.run(like, Content::Bytes(text.clone().into()));
-            let step = in_order(&smaller, self.jobs, work, |text, tried| {
+            let step = in_order(&smaller, self.request.jobs, work, |text, tried| {
                 seen.insert(text.clone());
                 match tried {
                     Ok(Tried::Failed(next))
@@ -213,10 +266,10 @@ impl Stress<'_> {
         if mistake.judgement.verdict == Verdict::TLE {
             return ControlFlow::Continue(());
         }
-        let numbers = Vec::from_iter((first..self.count).take(FURTHER_INPUTS));
+        let numbers = Vec::from_iter((first..self.request.count).take(FURTHER_INPUTS));
         let least = AtomicU64::new(mistake.bytes);
         let work = |&number: &usize| self.try_fresh(number, least.load(Ordering::Relaxed));
-        in_order(&numbers, self.jobs, work, |_, tried| {
+        in_order(&numbers, self.request.jobs, work, |_, tried| {
             // Whether an input is tried at all depends on the threads, so its faults must not count.
             if let Ok(Tried::Failed(next)) = tried
                 && next.bytes < mistake.bytes
@@ -228,6 +281,29 @@ impl Stress<'_> {
             by(deadline)
         })
     }
+}
+
+fn supplies<'a>(
+    problem: &'a Problem,
+    generator: Option<&GeneratorCommand>,
+) -> Result<Vec<Supply<'a>>, Error> {
+    let last = &problem.cases[problem.cases.len() - 1];
+    if generator.is_some() || problem.checker.puzzle().is_some() {
+        return Ok(vec![Supply { command: generator.cloned(), like: last }]);
+    }
+    if problem.generation.seeded.is_empty() {
+        return Err(Error::input(format!(
+            "{} has no generator: name one, as in --generator 'gen.py {{seed}}', or list one \
+             with seeds under `generate` in gridjudge.yaml",
+            problem.name
+        )));
+    }
+    let supplies = problem.generation.seeded.iter().map(|seeded| {
+        let input = problem.root.join(&seeded.file);
+        let like = problem.cases.iter().find(|case| case.input == input).unwrap_or(last);
+        Supply { command: Some(seeded.command.clone()), like }
+    });
+    Ok(supplies.collect())
 }
 
 /// Why the work on a failing input ended early.

@@ -1,5 +1,6 @@
 //! Audits a problem before anyone sees it.
 
+mod answers;
 mod challenge;
 mod checker;
 mod data;
@@ -42,7 +43,7 @@ pub struct Options<'a> {
     pub progress: &'a (dyn Fn(&str) + Sync),
 }
 
-/// Looks at everything but whether `regen` would change a file. Fails only if the judge does.
+///  Fails only if the judge does.
 pub fn audit(judge: &Judge, problem: &Problem, options: Options<'_>) -> Result<Audit, Error> {
     problem.require_settled()?;
     judge.tier()?;
@@ -62,6 +63,8 @@ pub fn audit(judge: &Judge, problem: &Problem, options: Options<'_>) -> Result<A
     checker::audit(judge, problem, options.jobs, &mut audit)?;
     (options.progress)("trying the challenge");
     challenge::audit(judge, problem, &mut audit);
+    (options.progress)("running the reference");
+    answers::audit(judge, problem, options.jobs, &mut audit);
     Ok(audit)
 }
 

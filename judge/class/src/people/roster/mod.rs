@@ -3,8 +3,8 @@
 
 mod fit;
 mod groups;
+mod rows;
 mod table;
-mod tally;
 
 use std::fs::File;
 use std::io::Read;
@@ -15,9 +15,9 @@ use gridjudge_base::text::MAX_TEXT_BYTES;
 
 use self::fit::{Fit, Index};
 use self::groups::{Group, Groups};
+use self::rows::RowBuilder;
 pub(super) use self::table::has_headings;
 pub use self::table::{Row, parse_roster};
-use self::tally::Tally;
 use super::Person;
 use super::export::System;
 
@@ -66,10 +66,10 @@ impl Roster {
     pub fn apply(&self, people: &mut Vec<Person>) -> Vec<String> {
         let entries = std::mem::take(people);
         let owners = self.owners(&entries);
-        let mut tally = Tally::new(&self.rows, &owners);
-        entries.into_iter().zip(owners).for_each(|(entry, owner)| tally.add(entry, owner));
+        let mut rows = RowBuilder::new(&self.rows, &owners);
+        entries.into_iter().zip(owners).for_each(|(entry, owner)| rows.add(entry, owner));
         let warnings;
-        (*people, warnings) = tally.finish();
+        (*people, warnings) = rows.finish();
         warnings
     }
 

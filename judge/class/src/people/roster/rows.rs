@@ -9,7 +9,7 @@ use crate::people::{Person, tell_apart};
 
 const GROUP_HINT: &str = "if it is a group's, give its members its name in a column `group`";
 
-pub(super) struct Tally<'r> {
+pub(super) struct RowBuilder<'r> {
     rows: &'r [Row],
     claims: Vec<Claims>,
     people: Vec<Person>,
@@ -27,7 +27,7 @@ struct Claims {
     doubt: Option<String>,
 }
 
-impl<'r> Tally<'r> {
+impl<'r> RowBuilder<'r> {
     pub fn new(rows: &'r [Row], owners: &[Owner<'_>]) -> Self {
         let mut claims = vec![Claims::default(); rows.len()];
         for owner in owners {

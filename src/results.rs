@@ -2,10 +2,10 @@
 
 use anstyle::Style;
 use gridjudge_base::text::{counted, legible};
-use gridjudge_grading::{CaseResult, Judgement, Plan, Report};
+use gridjudge_class::reports::{Row, words};
+use gridjudge_grading::{CaseResult, Isolation, Judgement, Plan, Report};
 use gridjudge_problem::Verdict;
 
-use super::Row;
 use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, indented, paint};
 
 /// Later failures get their message only, since they mostly have the same cause.
@@ -21,26 +21,21 @@ pub fn style(verdict: Verdict) -> Style {
     }
 }
 
-/// Someone else's text, on one line and disarmed.
-pub fn one_line(text: &str) -> String {
-    legible(text)
-}
-
 /// Prints a submission's heading, its cases and its result.
 pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>) {
     let Report { problem, submission, language, judgement, isolation, limits, cases, .. } = report;
     let mut kind = language.as_deref().unwrap_or("answers").to_owned();
-    kind.extend(report.entry.iter().map(|entry| format!(", from {}", one_line(entry))));
+    kind.extend(report.entry.iter().map(|entry| format!(", from {}", legible(entry))));
     terminal::print(format_args!(
         "{} ({kind}) on {}",
-        paint(BOLD, one_line(submission)),
-        paint(BOLD, one_line(problem))
+        paint(BOLD, legible(submission)),
+        paint(BOLD, legible(problem))
     ));
     let isolation =
         language.as_ref().map_or_else(String::new, |_| format!("; isolation: {isolation}"));
     terminal::print(paint(FAINT, format!("limits: {limits}{isolation}")));
     for file in &report.left_out {
-        terminal::print(format_args!("{} {}", paint(CAUTION, "left out"), one_line(file)));
+        terminal::print(format_args!("{} {}", paint(CAUTION, "left out"), legible(file)));
     }
     let width = cases.iter().map(|case| case.name.chars().count()).max().unwrap_or(0);
     let mut failures = 0;
@@ -53,22 +48,22 @@ pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>)
     }
     if cases.is_empty() {
         print_detail(judgement, 2);
-        return print_verdict(judgement, [one_line(&judgement.message)], metric);
+        return print_verdict(judgement, [legible(&judgement.message)], metric);
     }
     for group in report.groups.iter().filter(|group| group.name.contains('/')) {
         let verdict = paint(style(group.verdict), group.verdict);
         terminal::print(format_args!(
             "  group {}: {verdict}, {} points",
-            one_line(&group.name),
+            legible(&group.name),
             group.score
         ));
     }
     for name in report.groups_not_run.iter().filter(|name| name.contains('/')) {
-        terminal::print(format_args!("  group {}: {}", one_line(name), paint(FAINT, "not run")));
+        terminal::print(format_args!("  group {}: {}", legible(name), paint(FAINT, "not run")));
     }
     let passed = format!("{} of {} passed", report.passed(), counted(planned_cases, "case"));
     let failure =
-        report.first_failure().map(|case| format!("first failure {}", one_line(&case.name)));
+        report.first_failure().map(|case| format!("first failure {}", legible(&case.name)));
     let record = judgement.new_record.then(|| "a new record".to_owned());
     print_verdict(
         judgement,
@@ -94,12 +89,12 @@ impl ClassTable {
     pub fn start<'a>(
         plan: &Plan<'_>,
         names: impl Iterator<Item = &'a str>,
-        isolation: &str,
+        isolation: Isolation,
     ) -> Self {
-        let widths = names.map(|name| one_line(name).chars().count());
+        let widths = names.map(|name| legible(name).chars().count());
         let name_width = widths.fold("submission".len(), usize::max).min(MAX_NAME_WIDTH);
         let cases = plan.cases.len();
-        let problem = paint(BOLD, one_line(&plan.problem.name));
+        let problem = paint(BOLD, legible(&plan.problem.name));
         terminal::print(format_args!("{problem}, {}", counted(cases, "case")));
         terminal::print(paint(FAINT, format!("limits: {}; isolation: {isolation}", plan.limits)));
         let heading = format!(
@@ -114,14 +109,14 @@ impl ClassTable {
         let Report { submission, judgement, .. } = &row.report;
         let (time, memory) = row
             .peaks()
-            .map(|(ms, kib)| (ms.to_string(), super::mebibytes(kib)))
+            .map(|(ms, kib)| (ms.to_string(), words::mebibytes(kib)))
             .unwrap_or_default();
-        let failure = Some(one_line(row.first_failure())).filter(|failure| !failure.is_empty());
+        let failure = Some(legible(row.first_failure())).filter(|failure| !failure.is_empty());
         let remarks = row.remarks();
-        let remarks = remarks.iter().map(|remark| format!("[{}]", one_line(remark)));
+        let remarks = remarks.iter().map(|remark| format!("[{}]", legible(remark)));
         let line = format!(
             "{:width$}  {}  {:>6} {:>7} {time:>7} {memory:>7}  {}",
-            one_line(submission),
+            legible(submission),
             paint(style(judgement.verdict), format!("{:7}", row.label())),
             judgement.score.map(|score| score.to_string()).unwrap_or_default(),
             format!("{}/{}", row.report.passed(), row.due_cases),
@@ -141,8 +136,8 @@ pub fn print_verdict(
     let verdict = judgement.verdict;
     let facts = facts
         .into_iter()
-        .chain(super::costs(judgement.costs, metric))
-        .chain(super::points(judgement));
+        .chain(words::costs(&judgement.costs, metric))
+        .chain(words::points(judgement));
     let facts: Vec<String> = facts.filter(|fact| !fact.is_empty()).collect();
     terminal::print(format_args!(
         "{} {}",
@@ -163,17 +158,17 @@ fn case_line(case: &CaseResult, width: usize, report: &Report, metric: Option<&s
     let judgement = &case.judgement;
     let mut line = format!(
         "  {:width$}  {}",
-        one_line(&case.name),
+        legible(&case.name),
         paint(style(judgement.verdict), format!("{:3}", judgement.verdict))
     );
     if report.language.is_some() {
-        line += &format!(" {:>6} ms {:>7} MiB", case.cpu_ms, super::mebibytes(case.memory_kib));
+        line += &format!(" {:>6} ms {:>7} MiB", case.cpu_ms, words::mebibytes(case.memory_kib));
     }
     let is_partial = judgement.verdict == Verdict::AC && judgement.score != Some(100.0);
-    let message = Some(one_line(&judgement.message)).filter(|message| !message.is_empty());
+    let message = Some(legible(&judgement.message)).filter(|message| !message.is_empty());
     let facts = [
-        message.or_else(|| super::costs(judgement.costs, metric)),
-        super::points(judgement).filter(|_| is_partial),
+        message.or_else(|| words::costs(&judgement.costs, metric)),
+        words::points(judgement).filter(|_| is_partial),
     ];
     line + "  " + &facts.into_iter().flatten().collect::<Vec<_>>().join("; ")
 }

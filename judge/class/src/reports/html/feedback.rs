@@ -6,13 +6,13 @@ use std::io::Read;
 
 use askama::Template;
 use gridjudge_base::text::printable;
-use gridjudge_class::people::Person;
 use gridjudge_grading::reveal::{self, Secrecy};
 use gridjudge_grading::{Report, Source};
 use gridjudge_problem::{Case, Reveal};
 use gridjudge_puzzles::picture::Gallery;
 
-use super::{is_failure, lines, one_line, score};
+use super::{is_failure, legible, lines, score};
+use crate::people::Person;
 use crate::reports::{Assignment, Row};
 
 /// A source is shown up to this size; the record holds all of it.
@@ -37,7 +37,11 @@ struct View {
     is_explained: bool,
 }
 
-pub fn page(assignment: &Assignment<'_>, row: &Row<'_>, source: Option<&Source<'_>>) -> String {
+pub(in crate::reports) fn page(
+    assignment: &Assignment<'_>,
+    row: &Row<'_>,
+    source: Option<&Source<'_>>,
+) -> String {
     let Assignment { plan, reveal, .. } = assignment;
     let (mut cases, mut views) = (row.report.cases.clone(), Vec::new());
     let planned: HashMap<&str, &Case> =
@@ -45,8 +49,8 @@ pub fn page(assignment: &Assignment<'_>, row: &Row<'_>, source: Option<&Source<'
     for result in &mut cases {
         let case = planned[&*result.name];
         let secrecy = Secrecy::of(case);
-        result.judgement = reveal.case(result.judgement.clone(), secrecy);
-        let is_explained = is_failure(result) && reveal.opens(secrecy);
+        result.judgement = secrecy.shown(result.judgement.clone(), *reveal);
+        let is_explained = is_failure(result) && secrecy.is_open(*reveal);
         // An interactor's input is its secret, even in a sample.
         let shows_input =
             is_explained && (!case.checker.is_interactive() || *reveal == Reveal::All);

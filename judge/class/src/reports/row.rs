@@ -1,21 +1,19 @@
-//! The forms in which results are shown.
+//! One person's result, which every report shows.
 
-pub mod csv;
-pub mod html;
-pub mod record;
-pub mod text;
-
-use gridjudge_class::people::Person;
-use gridjudge_grading::{CaseResult, Costs, Judgement, Plan, Report};
+use gridjudge_grading::{CaseResult, Plan, Report};
 use gridjudge_problem::{Case, Reveal, Verdict};
 use serde::Serialize;
+
+use crate::people::Person;
 
 /// One person's result. Its serialised form is a line of `grade --json`.
 #[derive(Serialize)]
 pub struct Row<'a> {
     #[serde(flatten)]
+    /// With their own name for the submission.
     pub report: Report,
     #[serde(flatten)]
+    /// Whose it is.
     pub person: &'a Person,
     /// How many cases there were to pass.
     #[serde(skip)]
@@ -65,49 +63,17 @@ impl<'a> Row<'a> {
 }
 
 /// For each of the plan's cases, its result if it was judged.
-fn by_case<'r>(plan: &Plan<'_>, report: &'r Report) -> Vec<Option<&'r CaseResult>> {
+pub(super) fn by_case<'r>(plan: &Plan<'_>, report: &'r Report) -> Vec<Option<&'r CaseResult>> {
     let mut results = report.cases.iter().peekable();
     plan.cases.iter().map(|case| results.next_if(|result| result.name == case.name)).collect()
 }
 
 /// What all the rows of a report share.
 pub struct Assignment<'a> {
+    /// What was graded, and how.
     pub plan: &'a Plan<'a>,
+    /// Empty if no report shows it.
     pub problem_hash: String,
     /// What a person's feedback shows of secret cases.
     pub reveal: Reveal,
-}
-
-/// `3 AC, 1 WA, 2 with nothing handed in`.
-pub fn tally(rows: &[Row<'_>]) -> String {
-    let mut counts = std::collections::BTreeMap::new();
-    for row in rows {
-        *counts
-            .entry((row.person.submitted.is_none(), row.report.judgement.verdict))
-            .or_insert(0) += 1;
-    }
-    let parts = counts.into_iter().map(|((is_absent, verdict), count)| match is_absent {
-        true => format!("{count} with nothing handed in"),
-        false => format!("{count} {verdict}"),
-    });
-    parts.collect::<Vec<_>>().join(", ")
-}
-
-/// `100 points`, or nothing after a judge error.
-pub fn points(judgement: &Judgement) -> Option<String> {
-    judgement.score.map(|score| format!("{score} points"))
-}
-
-/// What a replay counted, in words. `metric` names what `cost` counts.
-pub fn costs(costs: Costs, metric: Option<&str>) -> Option<String> {
-    match costs {
-        Costs { moves: Some(moves), pushes: Some(pushes), .. } => {
-            Some(format!("moves + pushes = {moves} + {pushes} = {}", moves + pushes))
-        }
-        Costs { cost, .. } => Some(format!("{} = {}", metric?, cost?)),
-    }
-}
-
-pub fn mebibytes(kibibytes: u64) -> String {
-    format!("{:.1}", kibibytes as f64 / 1024.0)
 }

@@ -14,12 +14,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use gridjudge_base::text::counted;
 use gridjudge_base::{Content, Error, files};
 use gridjudge_grading::Work;
 use serde_json::{Value, json};
 
 use super::{Assignment, Row, html};
-use crate::terminal;
 
 const VERSION: u32 = 1;
 const RECORD: &str = "record.json";
@@ -60,6 +60,7 @@ impl Records {
         open().map_err(|cause| unwritable(root, &cause))
     }
 
+    /// Adds an output to the record of the row with this index.
     pub fn keep_output(&self, index: usize, case: &str, output: &Content) {
         let path = self.draft(index).join("outputs").join(format!("{case}.out"));
         self.note(output.open().and_then(|mut output| copy(&mut output, &path)));
@@ -72,14 +73,13 @@ impl Records {
         self.note(written.and_then(|record| self.publish(&draft, row, &record)));
     }
 
-    pub fn finish(self) -> Result<(), Error> {
+    /// Gives a note for the user, if records were replaced.
+    pub fn finish(self) -> Result<Option<String>, Error> {
         let Progress { replaced, failure, .. } = std::mem::take(&mut *self.progress());
-        if replaced > 0 {
-            let (count, folder) =
-                (gridjudge_base::text::counted(replaced, "record"), self.root.join(EARLIER));
-            terminal::note(&format!("replaced {count}; the old ones are in {}", folder.display()));
-        }
-        failure.map_or(Ok(()), |cause| Err(unwritable(&self.root, &cause)))
+        let (count, folder) = (counted(replaced, "record"), self.root.join(EARLIER));
+        let note = (replaced > 0)
+            .then(|| format!("replaced {count}; the old ones are in {}", folder.display()));
+        failure.map_or(Ok(note), |cause| Err(unwritable(&self.root, &cause)))
     }
 
     fn publish(&self, draft: &Path, row: &Row<'_>, record: &Value) -> io::Result<()> {
@@ -211,5 +211,5 @@ fn folder_name(submission: &str) -> String {
 }
 
 fn unwritable(root: &Path, cause: &io::Error) -> Error {
-    Error::input(format!("{}: the records cannot be written: {cause}", root.display()))
+    Error::in_file(root, format!("the records cannot be written: {cause}"))
 }

@@ -5,12 +5,12 @@ use std::fs;
 use gridjudge_base::{Content, Error};
 use gridjudge_problem::Problem;
 
-use super::{Draft, install, template};
-use crate::problems::Located;
+use super::draft::Draft;
+use super::{install, template};
 
-pub fn write(
-    located: &Located,
+pub(super) fn write(
     original: &Problem,
+    is_bundled: bool,
     draft: &Draft,
     seed: Option<u64>,
 ) -> Result<(), Error> {
@@ -24,7 +24,7 @@ pub fn write(
     let Some(seed) = seed else { return Ok(()) };
     let list = match original.checker.puzzle() {
         _ if !original.generation.seeded.is_empty() => "",
-        Some(puzzle) if original.root.join("data").is_dir() => template::secret_cases(puzzle),
+        Some(puzzle) if original.root.join("data").is_dir() => puzzle.template.generate,
         _ => {
             let (name, key) = (&original.name, "`generate` in its gridjudge.yaml");
             return Err(Error::input(format!(
@@ -43,7 +43,7 @@ pub fn write(
     }
     // A bundled puzzle's script would bring the public cases back.
     let scripts = draft.root.join("generators");
-    if located.is_bundled && !list.is_empty() && scripts.exists() {
+    if is_bundled && !list.is_empty() && scripts.exists() {
         fs::remove_dir_all(&scripts).map_err(|cause| Error::own_file(&scripts, cause))?;
     }
     Ok(())

@@ -5,7 +5,9 @@ use gridjudge_base::text::spreadsheet_cell as text;
 use gridjudge_grading::{Plan, Report};
 
 use super::Row;
+use crate::reports::words;
 
+/// With a line of headings.
 pub fn render(plan: &Plan<'_>, rows: &[Row<'_>]) -> String {
     let table: Vec<_> = rows.iter().map(|row| cells(plan, row)).collect();
     let headings =
@@ -29,7 +31,7 @@ fn cells(plan: &Plan<'_>, row: &Row<'_>) -> Vec<(&'static str, String)> {
         ("cases_passed", row.report.passed().to_string()),
         ("cases", row.due_cases.to_string()),
         ("time_ms", number(time)),
-        ("memory_mib", number(memory.map(super::mebibytes))),
+        ("memory_mib", number(memory.map(words::mebibytes))),
         ("first_failure", text(row.first_failure())),
         ("handed_in", if row.person.submitted.is_some() { "yes" } else { "no" }.to_owned()),
         ("language", text(language.as_deref().unwrap_or_default())),
@@ -37,17 +39,13 @@ fn cells(plan: &Plan<'_>, row: &Row<'_>) -> Vec<(&'static str, String)> {
         ("time_limit_s", limits.time_seconds.to_string()),
         ("memory_limit_mib", limits.memory_mib.to_string()),
         ("output_limit_mib", limits.output_mib.to_string()),
-        ("isolation", isolation.clone()),
+        ("isolation", isolation.to_string()),
     ];
     if plan.problem.checker.metric().is_some() {
         cells.push(("cost", number(judgement.costs.cost)));
     }
-    if plan.problem.checker.puzzle() == Some("sokoban") {
-        cells.extend([
-            ("moves", number(judgement.costs.moves)),
-            ("pushes", number(judgement.costs.pushes)),
-        ]);
-    }
+    let counts = plan.problem.checker.puzzle().map_or(&[][..], |puzzle| puzzle.counts);
+    cells.extend(counts.iter().map(|&name| (name, number(judgement.costs.counts.get(name)))));
     cells.extend([
         ("left_out", text(&row.report.left_out.join("; "))),
         ("group", text(row.person.group.as_deref().unwrap_or_default())),

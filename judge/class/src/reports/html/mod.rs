@@ -1,18 +1,18 @@
 //! Self-contained pages: a class against the cases, and one person's feedback.
 //! The templates escape every value but the puzzle players, which escape their own.
 
-pub mod feedback;
+pub(super) mod feedback;
 
 use std::cell::RefCell;
 
 use askama::Template;
-use gridjudge_base::text::{counted, printable};
+use gridjudge_base::text::{counted, legible, printable};
 use gridjudge_grading::{CaseResult, Judgement};
 use gridjudge_problem::Verdict;
 use gridjudge_puzzles::picture::Gallery;
 
-use super::text::one_line;
 use super::{Assignment, Row};
+use crate::reports::words;
 
 /// The teacher has the inputs, and a copy under each failure would swell the page.
 const NO_INPUT: Option<&str> = None;
@@ -25,6 +25,7 @@ struct ClassPage<'a> {
     gallery: RefCell<Gallery>,
 }
 
+/// Every person against every case.
 pub fn class_page(assignment: &Assignment<'_>, rows: &[Row<'_>]) -> String {
     ClassPage { assignment, rows, gallery: RefCell::default() }.to_string()
 }
@@ -42,7 +43,7 @@ impl ClassPage<'_> {
     }
 
     fn results<'r>(&self, row: &'r Row<'_>) -> Vec<Option<&'r CaseResult>> {
-        super::by_case(self.assignment.plan, &row.report)
+        super::row::by_case(self.assignment.plan, &row.report)
     }
 
     fn has_remarks(&self) -> bool {
@@ -58,9 +59,9 @@ impl Assignment<'_> {
     /// What a replay counted, or else the checker's message.
     fn remark(&self, judgement: &Judgement) -> String {
         match &*judgement.message {
-            "" => super::costs(judgement.costs, self.plan.problem.checker.metric())
+            "" => words::costs(&judgement.costs, self.plan.problem.checker.metric())
                 .unwrap_or_default(),
-            message => one_line(message),
+            message => legible(message),
         }
     }
 }
