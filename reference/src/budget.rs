@@ -24,11 +24,11 @@ pub struct Budget<'a> {
     /// Told the cost of each solution that is the best so far, by a search that goes on.
     pub better: Option<&'a (dyn Fn(u64) + Sync)>,
     /// Lets another search run on this one's thread.
-    pub interlude: Option<&'a Interlude<'a>>,
+    pub on_check: Option<&'a OnCheck<'a>>,
 }
 
 /// Called at every check, with the positions spent and the bytes held. An error ends the search.
-pub type Interlude<'a> = dyn Fn(u64, usize) -> Result<(), Limit> + Sync + 'a;
+pub type OnCheck<'a> = dyn Fn(u64, usize) -> Result<(), Limit> + Sync + 'a;
 
 /// How far a search has come.
 #[derive(Clone, Copy, Debug, Default)]
@@ -127,8 +127,8 @@ impl<'a> Meter<'a> {
             return Err(Limit::Memory);
         }
         self.check_time()?;
-        if let Some(interlude) = self.budget.interlude {
-            interlude(progress.positions, bytes)?;
+        if let Some(on_check) = self.budget.on_check {
+            on_check(progress.positions, bytes)?;
         }
         if let Some(report) = self.budget.progress
             && let Ok(mut due) = self.next_progress.try_lock()

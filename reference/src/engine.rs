@@ -10,15 +10,15 @@ use serde_json::Value;
 use crate::explain::{Explanation, FailedCase, Feedback};
 use crate::generate::{Generator, Order};
 use crate::hint::{Advice, Effort, Hint};
-use crate::parallel::Demands;
+use crate::scheduler::Demands;
 use crate::{Budget, Defect, Limit, Report};
 
 /// A puzzle's searches. A metric is an index into [`Rules::METRICS`].
 pub trait Engine: Rules {
     /// For `gridjudge solve`.
     const SOLVE: Usage;
-    /// One line for the help of `gridjudge generate`.
-    const GENERATE: &str;
+    /// For `gridjudge generate`, whose flags are [`Engine::Arguments`].
+    const GENERATE: Usage;
     /// For `gridjudge new`.
     const TEMPLATE: Template;
     /// For `gridjudge export`: Python that checks outputs and inputs, with `stand_alone.py`.
@@ -31,7 +31,7 @@ pub trait Engine: Rules {
     /// The flags of its generator.
     type Arguments: clap::Args;
     /// It makes the boards that those ask for.
-    type Generator: Generator<Puzzle = Self::Board>;
+    type Generator: Generator<Board = Self::Board>;
 
     /// Reads the flags for solving the chosen boards, which come with their indices.
     fn options(

@@ -11,16 +11,16 @@ pub mod generate;
 pub mod hint;
 mod memory;
 mod outcome;
-pub mod parallel;
 pub mod puzzle;
 mod registry;
+pub mod scheduler;
 mod shrink;
 mod store;
 
 pub mod klotski;
 pub mod sokoban;
 
-pub use budget::{Budget, Interlude, Limit, Progress};
+pub use budget::{Budget, Limit, OnCheck, Progress};
 pub use outcome::{Defect, Outcome, Report};
 pub use puzzle::Puzzle;
 pub use registry::{Builtin, generated_text};

@@ -11,13 +11,13 @@ use crate::Limit;
 /// The usual unit in which the system hands out memory.
 const PAGE: usize = 4 << 10;
 
-/// The account of one search, shared by its threads.
-pub struct Ledger {
+/// The memory that one search may hold, shared by its threads.
+pub struct Quota {
     limit: usize,
     held: AtomicUsize,
 }
 
-impl Ledger {
+impl Quota {
     pub fn new(limit: Option<u64>) -> Self {
         let limit = limit.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX);
         Self { limit, held: AtomicUsize::new(0) }
@@ -27,22 +27,22 @@ impl Ledger {
         self.limit.saturating_sub(self.held.load(Ordering::Relaxed))
     }
 
-    /// A claim to no bytes yet.
-    pub fn claim(&self) -> Claim<'_> {
-        Claim { ledger: self, bytes: 0 }
+    /// Starts with no bytes.
+    pub fn reserve(&self) -> Reservation<'_> {
+        Reservation { quota: self, bytes: 0 }
     }
 }
 
 /// Bytes that count as held until this is dropped.
-pub struct Claim<'a> {
-    ledger: &'a Ledger,
+pub struct Reservation<'a> {
+    quota: &'a Quota,
     bytes: usize,
 }
 
-impl Claim<'_> {
+impl Reservation<'_> {
     pub fn raise_to(&mut self, bytes: usize) -> Result<(), Limit> {
         if bytes > self.bytes {
-            let Ledger { limit, held } = self.ledger;
+            let Quota { limit, held } = self.quota;
             let add = |held: usize| held.checked_add(bytes - self.bytes).filter(|sum| sum <= limit);
             held.fetch_update(Ordering::Relaxed, Ordering::Relaxed, add)
                 .map_err(|_| Limit::Memory)?;
@@ -52,20 +52,20 @@ impl Claim<'_> {
     }
 }
 
-impl Drop for Claim<'_> {
+impl Drop for Reservation<'_> {
     fn drop(&mut self) {
-        self.ledger.held.fetch_sub(self.bytes, Ordering::Relaxed);
+        self.quota.held.fetch_sub(self.bytes, Ordering::Relaxed);
     }
 }
 
-/// A zeroed slice that is on a ledger.
+/// A zeroed slice that counts against a quota.
 pub struct Buffer<'a, T> {
     pages: Pages<T>,
-    claim: Claim<'a>,
+    reservation: Reservation<'a>,
 }
 
 /// Large buffers come straight from the system, because an allocator keeps some of what is freed,
-/// and the ledger would no longer describe the process.
+/// and the quota would no longer describe the process.
 enum Pages<T> {
     Heap(Vec<T>),
     Mapped(MmapMut),
@@ -78,28 +78,28 @@ impl<'a, T: Pod> Buffer<'a, T> {
     /// Below this, whole pages would waste too much.
     const TINY: usize = 16 << 10;
 
-    pub fn empty(ledger: &'a Ledger) -> Self {
-        Self { pages: Pages::Heap(Vec::new()), claim: ledger.claim() }
+    pub fn empty(quota: &'a Quota) -> Self {
+        Self { pages: Pages::Heap(Vec::new()), reservation: quota.reserve() }
     }
 
-    pub fn zeroed(ledger: &'a Ledger, length: usize) -> Result<Self, Limit> {
+    pub fn zeroed(quota: &'a Quota, length: usize) -> Result<Self, Limit> {
         let bytes = length.checked_mul(size_of::<T>()).ok_or(Limit::Memory)?;
-        let mut claim = ledger.claim();
-        claim.raise_to(bytes)?;
-        let is_small_search = ledger.held.load(Ordering::Relaxed) < Self::SMALL_SEARCH;
+        let mut reservation = quota.reserve();
+        reservation.raise_to(bytes)?;
+        let is_small_search = quota.held.load(Ordering::Relaxed) < Self::SMALL_SEARCH;
         if bytes < if is_small_search { Self::LARGE } else { Self::TINY } {
-            return Ok(Self { pages: Pages::Heap(vec![T::zeroed(); length]), claim });
+            return Ok(Self { pages: Pages::Heap(vec![T::zeroed(); length]), reservation });
         }
-        claim.raise_to(bytes.next_multiple_of(PAGE))?;
+        reservation.raise_to(bytes.next_multiple_of(PAGE))?;
         let map = MmapMut::map_anon(bytes).map_err(|_| Limit::Memory)?;
         // Only a hint: without huge pages the search is slower, and no less right.
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
-        Ok(Self { pages: Pages::Mapped(map), claim })
+        Ok(Self { pages: Pages::Mapped(map), reservation })
     }
 
-    pub fn copied(ledger: &'a Ledger, items: &[T]) -> Result<Self, Limit> {
-        let mut buffer = Self::zeroed(ledger, items.len())?;
+    pub fn copied(quota: &'a Quota, items: &[T]) -> Result<Self, Limit> {
+        let mut buffer = Self::zeroed(quota, items.len())?;
         buffer.copy_from_slice(items);
         Ok(buffer)
     }
@@ -107,7 +107,7 @@ impl<'a, T: Pod> Buffer<'a, T> {
     /// Grows to at least this length, and keeps what it holds.
     pub fn make_room(&mut self, length: usize) -> Result<(), Limit> {
         if self.len() < length {
-            let mut larger = Self::zeroed(self.claim.ledger, length + length / 2)?;
+            let mut larger = Self::zeroed(self.reservation.quota, length + length / 2)?;
             larger[..self.len()].copy_from_slice(self);
             *self = larger;
         }
@@ -116,9 +116,9 @@ impl<'a, T: Pod> Buffer<'a, T> {
 
     /// Starts afresh with another length. The old memory is given back first.
     pub fn renew(&mut self, length: usize) -> Result<(), Limit> {
-        let ledger = self.claim.ledger;
-        *self = Self::empty(ledger);
-        *self = Self::zeroed(ledger, length)?;
+        let quota = self.reservation.quota;
+        *self = Self::empty(quota);
+        *self = Self::zeroed(quota, length)?;
         Ok(())
     }
 }

@@ -50,7 +50,7 @@ pub fn generated_text(words: &[String]) -> Result<String, Error> {
     // The number of jobs makes no difference to the boards.
     let jobs =
         clap::Arg::new("jobs").long("jobs").short('j').value_parser(clap::value_parser!(usize));
-    let command = (puzzle.generate_usage)(clap::Command::new(puzzle.name).arg(jobs));
+    let command = (puzzle.generator_flags)(clap::Command::new(puzzle.name).arg(jobs));
     let matches = command.try_get_matches_from(words).map_err(|error| {
         let text = error.to_string();
         let parts = text.trim_start_matches("error: ").split("\n\n");

@@ -15,11 +15,11 @@ pub fn made<G: Generator>(
     seed: u64,
     count: usize,
     costs: RangeInclusive<u32>,
-) -> Result<Option<Vec<G::Puzzle>>, Defect> {
+) -> Result<Option<Vec<G::Board>>, Defect> {
     let time_limit = TimeLimit::Each(Duration::from_secs(20));
     let mut boards = Vec::new();
     generate::run(generator, &Order { seed, count, costs, threads: 1, time_limit }, |made| {
-        boards.push(made.puzzle)
+        boards.push(made.board)
     })?;
     Ok((boards.len() == count).then_some(boards))
 }
@@ -59,39 +59,4 @@ pub fn without_each_line<T: Copy>(grid: &Grid<T>) -> impl Iterator<Item = (Grid<
         (rest, Point { x: 0, y: -1 })
     });
     columns.chain(rows)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Builtin;
-
-    /// First the length, and then the squares that are in play.
-    fn size(builtin: Builtin, input: &str) -> (usize, usize) {
-        let idle = if builtin.puzzle.name == "sokoban" { "#1" } else { ".o" };
-        let weight = |symbol| match symbol {
-            '$' | '*' | '2' | '5' => 2,
-            _ => usize::from(!idle.contains(symbol)),
-        };
-        (input.len(), input.chars().map(weight).sum())
-    }
-
-    #[test]
-    fn fresh_and_shrunk_inputs_obey_the_rules_and_shrinking_ends() {
-        for (builtin, seed) in Builtin::all().flat_map(|builtin| (0..8).map(move |n| (builtin, n)))
-        {
-            let Builtin { puzzle, variant } = builtin;
-            let first = (puzzle.small_input)(seed as usize, seed, variant).unwrap().unwrap();
-            let (mut input, mut steps) = (first.clone(), 0);
-            loop {
-                variant.pose(&input, 0).unwrap();
-                let mut smaller = (puzzle.shrink)(&input, variant);
-                smaller.retain(|other| *other != input);
-                let Some(next) = pick(smaller, seed, steps) else { break };
-                (input, steps) = (next, steps + 1);
-                assert!(steps < 200, "{first} is still shrinking at\n{input}");
-            }
-            assert!(size(builtin, &input) < size(builtin, &first), "{first}{input}");
-        }
-    }
 }

@@ -144,7 +144,7 @@ impl Set {
         let path = path_in("SOKOBAN_LEVELS")?.join(name).with_extension("xsb");
         let text =
             fs::read_to_string(&path).map_err(|cause| format!("{}: {cause}", path.display()))?;
-        let levels = Collection::parse(&text)?.puzzles.into_iter().map(|puzzle| Ok(puzzle.level?));
+        let levels = Collection::parse(&text)?.levels.into_iter().map(|puzzle| Ok(puzzle.level?));
         Ok(Self { name, levels: levels.collect::<Result<_>>()? })
     }
 

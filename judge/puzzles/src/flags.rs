@@ -9,6 +9,10 @@ use gridjudge_base::text::TextFile;
 pub struct Usage {
     /// One line.
     pub about: &'static str,
+    /// Command lines.
+    pub examples: &'static [&'static str],
+    /// The help for each file that the command takes, if the general one will not do.
+    pub files: &'static [&'static str],
     /// Besides those that every puzzle has.
     pub flags: &'static [Flag],
 }

@@ -1,4 +1,4 @@
-//! Squares and directions, common to both puzzles.
+//! Squares and directions.
 
 use std::fmt;
 

@@ -21,11 +21,11 @@ pub trait Analysis<P> {
     fn metric(&self) -> &'static str;
     fn spent(&self, position: &P) -> u64;
     fn hint(&self, position: &P, effort: &mut Effort) -> Result<Hint<Self::Move>, Defect>;
-    fn advice(&self, position: &P, next: &Self::Move) -> Advice;
+    fn advice(&self, position: &P, next: &Self::Move) -> BestMove;
 }
 
 /// A move, as it is shown.
-pub struct Advice {
+pub struct BestMove {
     pub notation: String,
     pub words: String,
     /// The squares of an arrow.
@@ -33,7 +33,7 @@ pub struct Advice {
 }
 
 /// How far a solution is known to keep its chances.
-pub enum Standing<P> {
+pub enum OptimalPart<P> {
     /// The puzzle never had a solution.
     Hopeless,
     Unknown,
@@ -48,19 +48,19 @@ pub fn explain<P: Playback, T: Analysis<P>>(
     end: u64,
     effort: &mut Effort,
     found: &mut Explanation,
-) -> Result<Standing<P>, Defect> {
+) -> Result<OptimalPart<P>, Defect> {
     let mut last_hint = analysis.hint(&start, effort)?;
     let optimum = match last_hint {
         Hint::Solved => 0,
         Hint::Best { remaining, .. } => remaining,
         Hint::Hopeless => {
             found.sentences.push("This puzzle has no solution.".to_owned());
-            return Ok(Standing::Hopeless);
+            return Ok(OptimalPart::Hopeless);
         }
         Hint::Unknown { .. } => {
             let sentence = "The search budget is too small to find the optimum, or a wasted move.";
             found.sentences.push(sentence.to_owned());
-            return Ok(Standing::Unknown);
+            return Ok(OptimalPart::Unknown);
         }
     };
     let boundary = Boundary { good: start, bad: None }.narrowed(end, |position| {
@@ -85,7 +85,7 @@ pub fn explain<P: Playback, T: Analysis<P>>(
     let metric = analysis.metric().replace('+', " + ");
     found.sentences.push(format!("The optimum, in {metric}, is {optimum}."));
     describe(T::NOUN, &boundary, end, advice, found);
-    Ok(Standing::Optimal(boundary.good))
+    Ok(OptimalPart::Optimal(boundary.good))
 }
 
 /// `advice` is for the last good position; there is none if that is solved.
@@ -93,7 +93,7 @@ fn describe(
     noun: &str,
     boundary: &Boundary<impl Playback>,
     end: u64,
-    advice: Option<Advice>,
+    advice: Option<BestMove>,
     found: &mut Explanation,
 ) {
     let good = boundary.good.played();
@@ -107,7 +107,7 @@ fn describe(
             );
             (sentence, format!("{noun} {wasted} is wasted; best: {better}"))
         }
-        (None, Some(Advice { words, .. })) if good == end => {
+        (None, Some(BestMove { words, .. })) if good == end => {
             let so_far =
                 if end == 0 { "A best first" } else { "Nothing is wasted so far. A best next" };
             (format!("{so_far} {noun}: {words}."), format!("best: {words}"))

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use gridjudge_puzzles::grid::Grid;
 
-use super::clock::{Clock, Stopped};
+use super::deadline::{Deadline, Stopped};
 use super::random::Random;
 use super::{Made, Order};
 use crate::{Budget, Defect, Limit, Outcome, Report};
@@ -20,13 +20,13 @@ pub trait Generator: Sync {
     /// What stays the same in all positions of a puzzle.
     type Draft;
     /// A board or level.
-    type Puzzle: Send;
+    type Board: Send;
     /// What the reference solver finds.
     type Solution;
 
     /// How many drafts start from nothing, before the best is varied.
     const SKETCHES: u32;
-    /// Once a draft is in the range, more are tried for their merit while the attempt has spent
+    /// Once a draft is in the range, more are tried for their quality while the attempt has spent
     /// less than this.
     const POLISH: usize;
 
@@ -45,18 +45,18 @@ pub trait Generator: Sync {
         draft: &Self::Draft,
         wanted: RangeInclusive<u32>,
         random: &mut Random,
-        clock: &Clock,
-    ) -> Result<Survey<Self::Puzzle>, Stopped>;
+        deadline: &Deadline,
+    ) -> Result<Survey<Self::Board>, Stopped>;
 
     /// The reference solver, which shares no search with [`Generator::survey`].
     fn solve(
         &self,
-        puzzle: &Self::Puzzle,
+        board: &Self::Board,
         budget: &Budget<'_>,
     ) -> Result<Report<Self::Solution>, Defect>;
 
     /// What two puzzles must differ in.
-    fn likeness(puzzle: &Self::Puzzle) -> Grid<u8>;
+    fn likeness(board: &Self::Board) -> Grid<u8>;
 
     /// A likeness as text, without anything that depends on how it is turned.
     fn spell(likeness: &Grid<u8>) -> String;
@@ -68,19 +68,19 @@ pub struct Survey<P> {
     pub depth: u32,
     pub choice: Option<Made<P>>,
     /// How good a puzzle the choice is. Higher is better.
-    pub merit: i32,
+    pub quality: i32,
     /// How many positions were met, if the puzzle is one that is polished.
     pub work: usize,
 }
 
 impl<P> Survey<P> {
     pub fn fruitless(depth: u32) -> Self {
-        Self { depth, choice: None, merit: 0, work: 0 }
+        Self { depth, choice: None, quality: 0, work: 0 }
     }
 
     fn rank(&self) -> (bool, i64) {
         match self.choice {
-            Some(_) => (true, self.merit.into()),
+            Some(_) => (true, self.quality.into()),
             None => (false, self.depth.into()),
         }
     }
@@ -102,33 +102,33 @@ impl From<Stopped> for Ended {
 pub struct Attempts<'a, M> {
     pub generator: &'a M,
     pub order: &'a Order,
-    pub clock: &'a Clock,
+    pub deadline: &'a Deadline,
     /// The greatest depth of any draft.
     pub deepest: &'a AtomicU32,
 }
 
 impl<M: Generator> Attempts<'_, M> {
-    pub fn make(&self, number: u64) -> Result<Option<Made<M::Puzzle>>, Ended> {
+    pub fn make(&self, number: u64) -> Result<Option<Made<M::Board>>, Ended> {
         let made = self.climb(&mut Random::new(self.order.seed, number))?;
         made.iter().try_for_each(|made| self.confirm(made))?;
         Ok(made)
     }
 
-    fn climb(&self, random: &mut Random) -> Result<Option<Made<M::Puzzle>>, Stopped> {
-        // A ceiling of its own spreads the costs over the range, where merit would favour the top.
+    fn climb(&self, random: &mut Random) -> Result<Option<Made<M::Board>>, Stopped> {
+        // A ceiling of its own spreads the costs over the range, where quality would favour the top.
         let (low, high) = self.order.costs.clone().into_inner();
         let wanted = low..=random.within(low as usize..=high as usize) as u32;
         let (mut best_draft, mut best) = (None, Survey::fruitless(0));
         let (mut drafts, mut stale, mut work) = (0, 0, 0);
         while stale < STALE_DRAFTS && (best.choice.is_none() || work < M::POLISH) {
-            self.clock.left()?;
+            self.deadline.left()?;
             (drafts, stale) = (drafts + 1, stale + 1);
             let draft = match &best_draft {
                 Some(draft) if drafts > M::SKETCHES => self.generator.vary(draft, random),
                 _ => self.generator.sketch(random),
             };
             let Some(draft) = draft else { continue };
-            let survey = self.generator.survey(&draft, wanted.clone(), random, self.clock)?;
+            let survey = self.generator.survey(&draft, wanted.clone(), random, self.deadline)?;
             self.deepest.fetch_max(survey.depth, Ordering::Relaxed);
             work += survey.work;
             if survey.rank() > best.rank() {
@@ -143,15 +143,15 @@ impl<M: Generator> Attempts<'_, M> {
 
     /// A second opinion. The survey is the proof, so a solver that gives up changes nothing, and
     /// a better solver does not change what a seed gives.
-    fn confirm(&self, made: &Made<M::Puzzle>) -> Result<(), Ended> {
+    fn confirm(&self, made: &Made<M::Board>) -> Result<(), Ended> {
         let budget = Budget {
             positions: Some(CONFIRMATION_POSITIONS),
             memory: Some(CONFIRMATION_BYTES),
-            time: Some(self.clock.left()?),
+            time: Some(self.deadline.left()?),
             ..Budget::default()
         };
         let Report { outcome, lower_bound, .. } =
-            self.generator.solve(&made.puzzle, &budget).map_err(Ended::Defect)?;
+            self.generator.solve(&made.board, &budget).map_err(Ended::Defect)?;
         let agrees = match outcome {
             Outcome::GaveUp(Limit::Time) => return Err(Ended::Stopped),
             Outcome::Optimal(_) => lower_bound == u64::from(made.cost),
@@ -160,7 +160,7 @@ impl<M: Generator> Attempts<'_, M> {
         };
         let (status, cost) = (outcome.status(), made.cost);
         agrees.then_some(()).ok_or_else(|| {
-            let cause = format!("{status} at {lower_bound}, for a puzzle made to cost {cost}");
+            let cause = format!("{status} at {lower_bound}, for a board made to cost {cost}");
             Ended::Defect(Defect(cause))
         })
     }

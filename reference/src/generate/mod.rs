@@ -5,7 +5,7 @@
 
 pub(crate) mod arguments;
 pub(crate) mod attempt;
-pub(crate) mod clock;
+pub(crate) mod deadline;
 pub(crate) mod random;
 
 use std::collections::HashSet;
@@ -17,8 +17,8 @@ use gridjudge_puzzles::grid::Grid;
 
 pub use self::attempt::Generator;
 use self::attempt::{Attempts, Ended};
-use self::clock::Clock;
-pub use self::clock::TimeLimit;
+use self::deadline::Deadline;
+pub use self::deadline::TimeLimit;
 use crate::Defect;
 
 /// Each thread holds some tens of MiB.
@@ -44,7 +44,7 @@ pub struct Order {
 #[derive(Clone, Debug)]
 pub struct Made<P> {
     /// The board or level.
-    pub puzzle: P,
+    pub board: P,
     /// Proved.
     pub cost: u32,
 }
@@ -64,23 +64,21 @@ pub struct Summary {
 pub fn run<M: Generator>(
     generator: &M,
     order: &Order,
-    mut deliver: impl FnMut(Made<M::Puzzle>),
+    mut deliver: impl FnMut(Made<M::Board>),
 ) -> Result<Summary, Defect> {
-    let (clock, deepest) = (Clock::start(order.time_limit), AtomicU32::new(0));
-    let attempts = Attempts { generator, order, clock: &clock, deepest: &deepest };
+    let (deadline, deepest) = (Deadline::start(order.time_limit), AtomicU32::new(0));
+    let attempts = Attempts { generator, order, deadline: &deadline, deepest: &deepest };
     let (mut seen, mut repeats, mut next) = (HashSet::new(), 0, 0);
     // An attempt that was stopped is made again if a delivery has since renewed the time.
-    while seen.len() < order.count && clock.left().is_ok() {
+    while seen.len() < order.count && deadline.left().is_ok() {
         let numbers = Vec::from_iter(next..next + ATTEMPTS_AT_A_TIME);
         let threads = order.threads.min(MAX_THREADS);
         let work = |&number: &u64| attempts.make(number);
         let flow = in_order(&numbers, threads, work, |_, attempt| {
             match attempt {
-                Ok(Some(made))
-                    if seen.insert(least_image(&M::likeness(&made.puzzle), M::spell)) =>
-                {
+                Ok(Some(made)) if seen.insert(least_image(&M::likeness(&made.board), M::spell)) => {
                     deliver(made);
-                    clock.note_delivery();
+                    deadline.note_delivery();
                 }
                 Ok(repeat) => repeats += usize::from(repeat.is_some()),
                 Err(ended) => return ControlFlow::Break(Some(ended)),
@@ -89,7 +87,7 @@ pub fn run<M: Generator>(
             if seen.len() < order.count {
                 return ControlFlow::Continue(());
             }
-            clock.stop();
+            deadline.stop();
             ControlFlow::Break(None)
         });
         if let ControlFlow::Break(Some(Ended::Defect(defect))) = flow {

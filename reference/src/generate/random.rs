@@ -9,16 +9,23 @@ pub struct Random(u64);
 const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// A bijection under which every bit of the input affects every bit of the output.
+#[inline]
 pub fn scramble(value: u64) -> u64 {
     let value = (value ^ (value >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     let value = (value ^ (value >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
     value ^ (value >> 31)
 }
 
+/// One step of SplitMix64, as a hash that is the same on every machine.
+#[inline]
+pub fn mix(value: u64) -> u64 {
+    scramble(value.wrapping_add(GAMMA))
+}
+
 impl Random {
-    /// Each attempt has random of its own, so that it does not matter which thread makes it.
+    /// Each attempt has its own stream, so that it does not matter which thread makes it.
     pub fn new(seed: u64, attempt: u64) -> Self {
-        Self(scramble(scramble(seed.wrapping_add(GAMMA)).wrapping_add(attempt)))
+        Self(scramble(mix(seed).wrapping_add(attempt)))
     }
 
     /// A number under `bound`, or 0 if there is none.

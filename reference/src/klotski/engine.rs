@@ -12,7 +12,7 @@ use super::{explain, hint, shrink};
 use crate::engine::{Answer, Engine, GAVE_UP, Generating, NoAnswer, Shown, Template};
 use crate::explain::{Explanation, FailedCase, Feedback};
 use crate::hint::{Advice, Effort, Hint};
-use crate::parallel::Demands;
+use crate::scheduler::Demands;
 use crate::shrink::several;
 use crate::{Budget, Defect, Report};
 
@@ -27,6 +27,11 @@ pub struct Options {
 impl Engine for Klotski {
     const SOLVE: Usage = Usage {
         about: "Print the fewest moves for each board: -1 if it has no solution, ? if the solver gave up",
+        examples: &[
+            "gridjudge solve klotski boards.txt",
+            "gridjudge solve klotski boards.txt --level 2 --metric steps --moves",
+        ],
+        files: &[],
         flags: &[
             Flag {
                 name: "metric",
@@ -40,7 +45,15 @@ impl Engine for Klotski {
             },
         ],
     };
-    const GENERATE: &str = "Print new boards, in the format of the Klotski problem";
+    const GENERATE: Usage = Usage {
+        about: "Print new boards, in the format of the Klotski problem",
+        examples: &[
+            "gridjudge generate klotski --seed 7 --count 3 --cost 60..100 > boards.txt",
+            "gridjudge generate klotski --size 5x5 --shapes polyominoes --walls 1",
+        ],
+        files: &[],
+        flags: &[],
+    };
     const TEMPLATE: Template = Template {
         rules: include_str!("template/rules.md"),
         formats: &[include_str!("template/klotski.md"), include_str!("template/klotski-moves.md")],

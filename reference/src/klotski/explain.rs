@@ -7,7 +7,7 @@ use gridjudge_puzzles::klotski::{
 use gridjudge_puzzles::variant::{Entry, Variant};
 
 use super::hint::{best_move, search};
-use crate::explain::waste::{self, Advice, Analysis};
+use crate::explain::waste::{self, Analysis, BestMove};
 use crate::explain::{Explanation, FailedCase, Feedback};
 use crate::hint::{Effort, Hint};
 use crate::{Defect, Outcome};
@@ -74,11 +74,11 @@ impl<'a> Analysis<Cursor<'a>> for Metric {
         best_move(&position.game, *self, effort)
     }
 
-    fn advice(&self, position: &Cursor<'a>, next: &Move) -> Advice {
+    fn advice(&self, position: &Cursor<'a>, next: &Move) -> BestMove {
         let tile = position.game.board().tile_named(next.tile).expect("a hint names a tile");
         let mut route = vec![position.game.places()[tile]];
         next.path.iter().for_each(|&direction| route.push(route[route.len() - 1].step(direction)));
-        Advice { notation: next.to_string(), words: next.to_string(), route }
+        BestMove { notation: next.to_string(), words: next.to_string(), route }
     }
 }
 

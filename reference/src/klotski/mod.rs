@@ -1,6 +1,5 @@
 //! The exact Klotski solver. `docs/klotski-solver.md` says how it works and why it is right.
 
-mod account;
 mod engine;
 mod estimate;
 mod explain;
@@ -14,6 +13,7 @@ mod plan;
 mod shrink;
 mod solver;
 mod space;
+mod spending;
 mod travel;
 
 pub use self::explain::explain;

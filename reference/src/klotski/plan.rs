@@ -5,12 +5,12 @@
 
 use gridjudge_puzzles::klotski::{Board, Metric, Move};
 
-use super::account::Account;
 use super::guided;
 use super::layers::{self, End, Scope};
 use super::layout::Layout;
 use super::mirror::Mirror;
-use super::space::{Bitboards, Key, Listed, PlaceList, Planes, Puzzle, Space};
+use super::space::{Bitboards, Instance, Key, Listed, PlaceList, Planes, Space};
+use super::spending::Spending;
 use super::travel::{Field, Shift};
 use crate::{Budget, Limit, Outcome, Report};
 
@@ -72,12 +72,12 @@ impl Plan {
         metric: Metric,
         budget: &Budget<'_>,
     ) -> Report<Vec<Move>> {
-        let account = Account::open(budget);
-        let puzzle = Puzzle::new(board, metric);
-        let outcome = match self.with_shortest_keys(&puzzle, &account) {
+        let spending = Spending::new(budget);
+        let instance = Instance::new(board, metric);
+        let outcome = match self.with_shortest_keys(&instance, &spending) {
             Ok(Some(shifts)) => {
                 // An impossible shift cuts the list short, and the replay reports that.
-                let mut field = Field::new(&puzzle.layout);
+                let mut field = Field::new(&instance.layout);
                 Outcome::Optimal(shifts.into_iter().map_while(|shift| field.play(shift)).collect())
             }
             Ok(None) => Outcome::Unsolvable,
@@ -85,67 +85,73 @@ impl Plan {
         };
         Report {
             outcome,
-            lower_bound: account.lower_bound().into(),
-            positions: account.positions(),
+            lower_bound: spending.lower_bound().into(),
+            positions: spending.positions(),
         }
     }
 
-    fn with_shortest_keys(self, puzzle: &Puzzle, account: &Account<'_>) -> Found {
-        if let Some(planes) = &self.planes(&puzzle.layout) {
+    fn with_shortest_keys(self, instance: &Instance, spending: &Spending<'_>) -> Found {
+        if let Some(planes) = &self.planes(&instance.layout) {
             let portable = self.portable;
             return match planes.words {
-                1 => self.search(puzzle, Bitboards::<1>::new(puzzle, planes, portable), account),
-                2 => self.search(puzzle, Bitboards::<2>::new(puzzle, planes, portable), account),
-                _ => self.search(puzzle, Bitboards::<3>::new(puzzle, planes, portable), account),
+                1 => {
+                    self.search(instance, Bitboards::<1>::new(instance, planes, portable), spending)
+                }
+                2 => {
+                    self.search(instance, Bitboards::<2>::new(instance, planes, portable), spending)
+                }
+                _ => {
+                    self.search(instance, Bitboards::<3>::new(instance, planes, portable), spending)
+                }
             };
         }
-        let list = PlaceList::new(&puzzle.layout);
-        let space = Listed::new(puzzle, &list);
+        let list = PlaceList::new(&instance.layout);
+        let space = Listed::new(instance, &list);
         match list.words {
-            1 => self.search::<_, 1>(puzzle, space, account),
-            2 => self.search::<_, 2>(puzzle, space, account),
-            3 => self.search::<_, 3>(puzzle, space, account),
-            6 => self.search::<_, 6>(puzzle, space, account),
-            _ => self.search::<_, 11>(puzzle, space, account),
+            1 => self.search::<_, 1>(instance, space, spending),
+            2 => self.search::<_, 2>(instance, space, spending),
+            3 => self.search::<_, 3>(instance, space, spending),
+            6 => self.search::<_, 6>(instance, space, spending),
+            _ => self.search::<_, 11>(instance, space, spending),
         }
     }
 
     fn search<S: Space<N>, const N: usize>(
         self,
-        puzzle: &Puzzle,
+        instance: &Instance,
         mut space: S,
-        account: &Account<'_>,
+        spending: &Spending<'_>,
     ) -> Found {
-        let Puzzle { layout, estimate, .. } = puzzle;
+        let Instance { layout, estimate, .. } = instance;
         let needed = estimate.total(layout, &layout.start);
         if needed == 0 || estimate.is_hopeless(layout) {
-            account.count(1);
+            spending.count(1);
             return Ok((needed == 0).then(Vec::new));
         }
-        account.prove(needed);
+        spending.prove(needed);
         let start = space.key(&layout.start);
         let mut scope =
             Scope::UnlessExplosive { depth: 2 * needed + 4, children: self.explosive_children };
         let (mut stride, mut last_size) = (1, 0);
         loop {
-            let before = account.positions();
-            match layers::search(&mut space, start, scope, account)? {
-                End::Solved(line) => return Ok(Some(shifts_along(puzzle, &space, &line))),
+            let before = spending.positions();
+            match layers::search(&mut space, start, scope, spending)? {
+                End::Solved(line) => return Ok(Some(shifts_along(instance, &space, &line))),
                 End::Exhausted => return Ok(None),
                 End::OutOfScope => {}
             }
-            let size = account.positions() - before;
+            let size = spending.positions() - before;
             let mut work = self.first_dive >> ROOMY.saturating_sub(layout.empty_squares());
             if let Scope::Within(cost) = scope {
-                account.prove(cost + 1);
+                spending.prove(cost + 1);
                 // Repeating a search is cheap only while each is far larger than the last.
                 stride = if size < 2 * last_size { 2 * stride } else { stride };
                 (work, last_size) = (size, size);
             }
-            if let Some(shifts) = guided::search(puzzle, &space, work, account)? {
+            if let Some(shifts) = guided::search(instance, &space, work, spending)? {
                 return Ok(Some(shifts));
             }
-            scope = Scope::Within(account.lower_bound() + stride - 1);
+            scope = Scope::Within(spending.lower_bound() + stride - 1);
         }
     }
 }
@@ -155,12 +161,12 @@ type Found = Result<Option<Vec<Shift>>, Limit>;
 
 /// Plays through the keys from the real start, which tells twins and mirror images apart again.
 fn shifts_along<S: Space<N>, const N: usize>(
-    puzzle: &Puzzle,
+    instance: &Instance,
     space: &S,
     line: &[Key<N>],
 ) -> Vec<Shift> {
-    let mut field = Field::new(&puzzle.layout);
-    let mut trial = puzzle.layout.start.clone();
+    let mut field = Field::new(&instance.layout);
+    let mut trial = instance.layout.start.clone();
     let shift_to = |&key: &Key<N>| {
         (0..trial.len()).find_map(|tile| {
             let reached = field.destinations(tile).find(|&place| {

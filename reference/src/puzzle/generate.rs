@@ -38,14 +38,14 @@ pub(super) fn run<E: Engine>(
     let arguments = E::Arguments::from_arg_matches(matches).map_err(Error::input)?;
     let Generating { generator, order, metric, variant } = E::generate(&arguments)?;
     let (order, mut held, mut number) = (Order { threads, ..order }, Vec::new(), 0);
-    let summary = generate::run(&generator, &order, |Made { puzzle, cost }| {
+    let summary = generate::run(&generator, &order, |Made { board: made, cost }| {
         number += 1;
         let (board, text) = match E::SEPARATOR {
             Some(separator) => {
-                let board = E::write(&[puzzle], variant);
+                let board = E::write(&[made], variant);
                 (board.clone(), if number > 1 { format!("{separator}{board}") } else { board })
             }
-            None => (held.push_mut(puzzle).to_string(), String::new()),
+            None => (held.push_mut(made).to_string(), String::new()),
         };
         deliver(NewBoard { number, count: order.count, board, cost, metric, text });
     })?;

@@ -43,8 +43,10 @@ pub struct Puzzle {
     pub solve_usage: Usage,
     /// For `gridjudge replay`.
     pub replay_usage: Usage,
-    /// Adds the help and the flags of its generator to a command.
-    pub generate_usage: fn(clap::Command) -> clap::Command,
+    /// For `gridjudge generate`.
+    pub generate_usage: Usage,
+    /// Adds the flags of its generator to a command.
+    pub generator_flags: fn(clap::Command) -> clap::Command,
     /// Solves the boards of a file side by side, and hands over the results in order.
     pub solve: fn(&SolveRequest<'_>, &mut dyn FnMut(Solved<'_>)) -> Result<(), Error>,
     /// Replays the solutions to a file's boards.
@@ -82,9 +84,8 @@ impl Puzzle {
             template: E::TEMPLATE,
             solve_usage: E::SOLVE,
             replay_usage: E::REPLAY,
-            generate_usage: |command| {
-                <E::Arguments as clap::Args>::augment_args(command).about(E::GENERATE)
-            },
+            generate_usage: E::GENERATE,
+            generator_flags: <E::Arguments as clap::Args>::augment_args,
             solve: solve::run::<E>,
             replay: replay::run::<E>,
             generate: generate::run::<E>,

@@ -12,7 +12,7 @@ use gridjudge_puzzles::rules::Replay;
 
 use super::select;
 use crate::engine::{Engine, Shown};
-use crate::parallel::Machine;
+use crate::scheduler::Scheduler;
 use crate::{Budget, Progress, Report};
 
 /// What a search adds to the process besides its tables: code, stacks and small allocations.
@@ -81,7 +81,7 @@ pub(super) fn run<E: Engine>(
     let memory = for_searches(memory);
     let affordable = usize::try_from(memory / MIN_SHARE_BYTES).unwrap_or(usize::MAX);
     let side_by_side = cores.min(chosen.len()).min(affordable.max(1));
-    let machine = Machine::new(cores, memory, side_by_side);
+    let scheduler = Scheduler::new(cores, memory, side_by_side);
     listener(SolveEvent::Started(chosen.len()));
     let work = |&(index, board): &(usize, &E::Board)| {
         let best = AtomicU64::new(u64::MAX);
@@ -96,7 +96,7 @@ pub(super) fn run<E: Engine>(
             stop: Some(stop),
             ..Budget::default()
         };
-        let searched = machine.search(budget, demands, |budget, known| {
+        let searched = scheduler.search(budget, demands, |budget, known| {
             E::solve((index, board), &options, known, budget)
         });
         listener(SolveEvent::Ended);

@@ -18,7 +18,7 @@ use super::{explain, hint, shrink, solver};
 use crate::engine::{Answer, Engine, GAVE_UP, Generating, NoAnswer, Shown, Template};
 use crate::explain::{Explanation, FailedCase, Feedback};
 use crate::hint::{Advice, Effort, Hint};
-use crate::parallel::Demands;
+use crate::scheduler::Demands;
 use crate::shrink::several;
 use crate::{Budget, Defect, Outcome, Report};
 
@@ -32,6 +32,13 @@ pub struct Options {
 impl Engine for Sokoban {
     const SOLVE: Usage = Usage {
         about: "Print MOVES PUSHES and the steps for each level: -1 if it has no solution, ? if the solver gave up",
+        examples: &[
+            "gridjudge solve sokoban levels.sok --time-limit 10 --json",
+            "gridjudge solve sokoban level.xsb --improve mine.txt --time-limit 60",
+            "gridjudge solve sokoban levels.sok --level 3 --picture solution.gif",
+            "gridjudge solve sokoban map.txt --notation cody",
+        ],
+        files: &[],
         flags: &[
             Flag {
                 name: "metric",
@@ -50,7 +57,15 @@ impl Engine for Sokoban {
             },
         ],
     };
-    const GENERATE: &str = "Print new levels, in XSB or as digit maps";
+    const GENERATE: Usage = Usage {
+        about: "Print new levels, in XSB or as digit maps",
+        examples: &[
+            "gridjudge generate sokoban --seed 7 --count 20 --cost 80..150 > levels.xsb",
+            "gridjudge generate sokoban --size 8x7 --boxes 2 --notation cody",
+        ],
+        files: &[],
+        flags: &[],
+    };
     const TEMPLATE: Template = Template {
         rules: include_str!("template/rules.md"),
         formats: &[include_str!("template/sokoban.md"), include_str!("template/sokoban-cody.md")],

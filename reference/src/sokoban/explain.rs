@@ -10,7 +10,7 @@ use super::aim::Aim;
 use super::deadlock::{Deadlock, DeadlockKind};
 use super::hint::{best_step, search};
 use crate::explain::bisect::Boundary;
-use crate::explain::waste::{self, Advice, Analysis, Standing};
+use crate::explain::waste::{self, Analysis, BestMove, OptimalPart};
 use crate::explain::{Explanation, FailedCase, Feedback};
 use crate::hint::{Effort, Hint};
 use crate::{Defect, Outcome};
@@ -26,12 +26,13 @@ pub fn explain(
 ) -> Result<Explanation, Defect> {
     let mut found = Explanation::default();
     let start = recording.playback();
-    let standing = waste::explain(&metric, start.clone(), start.length(), &mut effort, &mut found)?;
-    match standing {
+    let optimal_part =
+        waste::explain(&metric, start.clone(), start.length(), &mut effort, &mut found)?;
+    match optimal_part {
         _ if recording.replay.game.is_solved() => {}
-        Standing::Hopeless => {}
-        Standing::Unknown => explain_loss(start, false, &mut effort, &mut found)?,
-        Standing::Optimal(position) => explain_loss(position, true, &mut effort, &mut found)?,
+        OptimalPart::Hopeless => {}
+        OptimalPart::Unknown => explain_loss(start, false, &mut effort, &mut found)?,
+        OptimalPart::Optimal(position) => explain_loss(position, true, &mut effort, &mut found)?,
     }
     if let Some(Strides { right, down }) = recording.swapped {
         let gist = "the vector would have worked with rows and columns swapped";
@@ -119,12 +120,12 @@ impl<'a> Analysis<Cursor<'a>> for Metric {
         best_step(&position.game, *self, effort)
     }
 
-    fn advice(&self, position: &Cursor<'a>, &next: &Direction) -> Advice {
+    fn advice(&self, position: &Cursor<'a>, &next: &Direction) -> BestMove {
         let route = vec![position.game.player(), position.game.player().step(next)];
         let pushes = position.game.squares()[route[1]].boxed;
         let letter = if pushes { next.letter() } else { next.letter().to_ascii_lowercase() };
         let words = format!("{} {next}", if pushes { "push" } else { "walk" });
-        Advice { notation: letter.into(), words, route }
+        BestMove { notation: letter.into(), words, route }
     }
 }
 

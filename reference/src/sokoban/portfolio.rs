@@ -11,7 +11,7 @@ use gridjudge_puzzles::sokoban::{Level, Solution};
 use super::prove::{Floor, Prover};
 use super::{Aim, find, improve};
 use crate::budget::Meter;
-use crate::memory::{Claim, Ledger};
+use crate::memory::{Quota, Reservation};
 use crate::{Budget, Defect, Limit, Outcome, Progress, Report};
 
 /// What the prover may spend before the others start. It settles most small levels.
@@ -33,14 +33,14 @@ pub(super) fn run(
     start: Option<&Solution>,
     budget: &Budget<'_>,
 ) -> Result<Report<Solution>, Defect> {
-    let (floor, ledger) = (Floor::new(level), Ledger::new(budget.memory));
+    let (floor, quota) = (Floor::new(level), Quota::new(budget.memory));
     let meter = Meter::start(budget);
-    let mut team = Team {
+    let mut portfolio = Portfolio {
         level,
         aim,
         budget,
-        ledger: &ledger,
-        prover: Prover::new(&floor, aim, &ledger, &meter),
+        quota: &quota,
+        prover: Prover::new(&floor, aim, &quota, &meter),
         weight: (1 + floor.work_per_position() / PLAIN_WORK) as u64,
         credit: 0,
         has_room: true,
@@ -48,27 +48,27 @@ pub(super) fn run(
         best: None,
         end: None,
     };
-    start.into_iter().for_each(|solution| team.offer(&Vec::from_iter(solution.steps())));
-    team.prove(HEAD_START / team.weight);
-    let was_cramped_alone = !team.has_room;
-    if team.end.is_none() && team.best.is_none() {
-        team.seek_solution();
+    start.into_iter().for_each(|solution| portfolio.offer(&Vec::from_iter(solution.steps())));
+    portfolio.prove(HEAD_START / portfolio.weight);
+    let was_cramped_alone = !portfolio.has_room;
+    if portfolio.end.is_none() && portfolio.best.is_none() {
+        portfolio.seek_solution();
     }
     let mut improved = None;
-    while team.end.is_none() && team.best_cost() != improved {
-        improved = team.shorten_solution();
+    while portfolio.end.is_none() && portfolio.best_cost() != improved {
+        improved = portfolio.shorten_solution();
     }
-    if team.end.is_none() && !was_cramped_alone {
-        team.prove(u64::MAX);
+    if portfolio.end.is_none() && !was_cramped_alone {
+        portfolio.prove(u64::MAX);
     }
-    team.report()
+    portfolio.report()
 }
 
-struct Team<'a> {
+struct Portfolio<'a> {
     level: &'a Level,
     aim: Aim,
     budget: &'a Budget<'a>,
-    ledger: &'a Ledger,
+    quota: &'a Quota,
     prover: Prover<'a>,
     /// How many of a partner's positions take as long as one of the prover's.
     weight: u64,
@@ -86,7 +86,7 @@ struct Partner<'a> {
     positions: u64,
     /// For the improver: its positions at its last gain.
     gained_at: Option<u64>,
-    memory: Claim<'a>,
+    memory: Reservation<'a>,
 }
 
 enum End {
@@ -96,7 +96,7 @@ enum End {
     Defect(Defect),
 }
 
-impl Team<'_> {
+impl Portfolio<'_> {
     fn best_cost(&self) -> Option<u64> {
         self.best.as_ref().map(|best| best.cost(self.aim.metric()))
     }
@@ -113,7 +113,7 @@ impl Team<'_> {
         }
         self.best = Some(solution);
         self.budget.better.inspect(|tell| tell(cost));
-        self.prover.hear_of(cost);
+        self.prover.set_ceiling(cost);
         if self.aim == Aim::Any || cost <= self.prover.progress().lower_bound {
             self.end.get_or_insert(End::Done);
         }
@@ -146,42 +146,43 @@ impl Team<'_> {
     fn shorten_solution(&mut self) -> Option<u64> {
         let (level, metric, mut reached) = (self.level, self.aim.metric(), self.best_cost());
         let steps = Vec::from_iter(self.best.as_ref()?.steps());
-        self.beside(Some(0), |budget, team| {
+        self.beside(Some(0), |budget, portfolio| {
             improve::run(level, &steps, metric, budget, |steps| {
-                let mut team = team.lock().expect("one thread has it");
-                let before = team.best_cost();
-                team.offer(steps);
-                if team.best_cost() < before {
-                    reached = team.best_cost();
+                let mut portfolio = portfolio.lock().expect("one thread has it");
+                let before = portfolio.best_cost();
+                portfolio.offer(steps);
+                if portfolio.best_cost() < before {
+                    reached = portfolio.best_cost();
                 }
-                team.partner.iter_mut().for_each(|own| own.gained_at = Some(own.positions));
+                portfolio.partner.iter_mut().for_each(|own| own.gained_at = Some(own.positions));
             })
         });
         reached
     }
 
-    /// Runs a partner on a budget that has no limits but those which its interludes check.
+    /// Runs a partner on a budget that has no limits but those which [`Self::on_check`] checks.
     fn beside<R>(
         &mut self,
         gained_at: Option<u64>,
         search: impl FnOnce(&Budget<'_>, &Mutex<&mut Self>) -> R,
     ) -> R {
-        self.partner = Some(Partner { positions: 0, gained_at, memory: self.ledger.claim() });
-        let (memory, team) = (self.budget.memory, Mutex::new(&mut *self));
-        let interlude =
-            |positions, bytes| team.lock().expect("one thread has it").interlude(positions, bytes);
+        self.partner = Some(Partner { positions: 0, gained_at, memory: self.quota.reserve() });
+        let (memory, portfolio) = (self.budget.memory, Mutex::new(&mut *self));
+        let on_check = |positions, bytes| {
+            portfolio.lock().expect("one thread has it").on_check(positions, bytes)
+        };
         let result =
-            search(&Budget { memory, interlude: Some(&interlude), ..Budget::default() }, &team);
+            search(&Budget { memory, on_check: Some(&on_check), ..Budget::default() }, &portfolio);
         self.partner = None;
         result
     }
 
-    fn interlude(&mut self, positions: u64, bytes: usize) -> Result<(), Limit> {
+    fn on_check(&mut self, positions: u64, bytes: usize) -> Result<(), Limit> {
         let partner = self.partner.as_mut().expect("a partner is calling");
         let is_finder = partner.gained_at.is_none();
         let spent = positions.saturating_sub(std::mem::replace(&mut partner.positions, positions));
         // A solution is worth more than a bound, so the prover makes way.
-        partner.memory = self.ledger.claim();
+        partner.memory = self.quota.reserve();
         if partner.memory.raise_to(bytes).is_err() {
             self.prover.forget();
             self.has_room = false;

@@ -41,7 +41,7 @@ pub(super) fn answer(
     budget: &Budget<'_>,
     notation: Notation,
 ) -> Result<Answer, NoAnswer> {
-    // The ledger counts the same bytes on every machine, so this too keeps the answers alike.
+    // The quota counts the same bytes on every machine, so this too keeps the answers alike.
     let for_positions =
         budget.positions.map(|count| count.saturating_mul(BYTES_PER_POSITION).max(MIN_BYTES));
     let budget = &Budget { memory: budget.memory.or(for_positions), ..*budget };

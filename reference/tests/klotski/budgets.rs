@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gridjudge_puzzles::klotski::{Board, Metric};
 use gridjudge_reference::klotski::{Plan, Solution, solve};
-use gridjudge_reference::parallel::{Demands, Machine};
+use gridjudge_reference::scheduler::{Demands, Scheduler};
 use gridjudge_reference::{Budget, Limit, Outcome, Report};
 
 use crate::random::{Random, Recipe, Symmetry};
@@ -118,11 +118,11 @@ fn no_time_is_not_enough() {
 
 #[test]
 fn a_hard_board_starts_again_with_the_whole_machine() {
-    let machine = Machine::new(4, 64 << 20, 4);
+    let scheduler = Scheduler::new(4, 64 << 20, 4);
     let budgets_for = |board: Board| {
         let budgets = Mutex::new(Vec::new());
         let demands = Demands { easy_positions: Some(1000), ..Demands::default() };
-        let (report, _) = machine.search(Budget::default(), demands, |budget, _| {
+        let (report, _) = scheduler.search(Budget::default(), demands, |budget, _| {
             budgets.lock().unwrap().push((budget.extra_threads + 1, budget.memory.unwrap() >> 20));
             solve(&board, Metric::Moves, budget)
         });

@@ -1,6 +1,7 @@
 //! `generate`: makes boards whose optimum lies in a range.
 
 use gridjudge_base::Error;
+use gridjudge_puzzles::flags::Usage;
 use gridjudge_reference::Puzzle;
 use gridjudge_reference::puzzle::{Generated, NewBoard};
 use serde_json::json;
@@ -10,13 +11,6 @@ use crate::arguments::Jobs;
 use crate::status::Status;
 use crate::terminal;
 
-const EXAMPLES: &str = "\
-Examples:
-  gridjudge generate klotski --seed 7 --count 3 --cost 60..100 > boards.txt
-  gridjudge generate klotski --size 5x5 --shapes polyominoes --walls 1
-  gridjudge generate sokoban --seed 7 --count 20 --cost 80..150 > levels.xsb
-  gridjudge generate sokoban --size 8x7 --boxes 2 --notation cody";
-
 #[derive(clap::Args)]
 #[group(skip)]
 pub struct Arguments {
@@ -25,10 +19,12 @@ pub struct Arguments {
 }
 
 impl PuzzleCommand for Arguments {
-    const EXAMPLES: &str = EXAMPLES;
+    fn usage(puzzle: &Puzzle) -> Usage {
+        puzzle.generate_usage
+    }
 
     fn for_puzzle(command: clap::Command, puzzle: &Puzzle) -> clap::Command {
-        (puzzle.generate_usage)(command)
+        (puzzle.generator_flags)(command)
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use gridjudge_base::Error;
 use gridjudge_base::text::Stream;
+use gridjudge_puzzles::flags::Usage;
 use gridjudge_puzzles::picture::{Mark, Span};
 use gridjudge_puzzles::rules::{Finding, Solutions};
 use gridjudge_reference::Puzzle;
@@ -14,24 +15,16 @@ use serde_json::{Value, json};
 
 use super::animate;
 use super::pictures::{MAX_ANIMATED_MOVES, PictureFlags, Pictures};
-use super::subcommand::{ForPuzzle, PuzzleCommand, with_usage};
+use super::subcommand::{ForPuzzle, PuzzleCommand};
 use crate::files::Input;
 use crate::status::Status;
 use crate::terminal::{self, BAD, GOOD, paint};
-
-const EXAMPLES: &str = "\
-Examples:
-  gridjudge replay klotski boards.txt moves.txt
-  gridjudge replay sokoban levels.xsb solution.txt --level 3 --claim 41/13
-  gridjudge replay sokoban collection.sok       the solutions stored in the file
-  gridjudge replay sokoban level.xsb solution.txt --explain --picture why.html
-  echo '[5]' | gridjudge replay sokoban map.txt -";
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The boards or levels, in any notation [default: standard input]
     file: Option<PathBuf>,
-    /// The moves for each board in turn; with --level, those for that board will do [default: those stored in FILE, or else standard input]
+    /// The moves for each board in turn [default: standard input]
     solution: Option<PathBuf>,
     /// Only this board or level, counted from 1
     #[arg(long, value_name = "N")]
@@ -50,13 +43,14 @@ pub struct Arguments {
 }
 
 impl PuzzleCommand for Arguments {
-    const EXAMPLES: &str = EXAMPLES;
+    fn usage(puzzle: &Puzzle) -> Usage {
+        puzzle.replay_usage
+    }
 
     fn for_puzzle(command: clap::Command, puzzle: &Puzzle) -> clap::Command {
-        let metrics = |flag: clap::Arg| {
+        command.mut_arg("metric", |flag| {
             flag.value_parser(puzzle.metrics.to_vec()).default_value(puzzle.metrics[0])
-        };
-        with_usage(command.mut_arg("metric", metrics), puzzle.replay_usage)
+        })
     }
 }
 
@@ -80,7 +74,7 @@ impl ForPuzzle<Arguments> {
                 open: &|| {
                     Input::distinct(&files).and_then(|()| Stream::open(moves.name(), moves.open()?))
                 },
-                flags: &self.flags(puzzle.replay_usage, &files)?,
+                flags: &self.flags(&files)?,
                 keeps_moves: arguments.explain || arguments.animate || pictures.is_wanted(),
                 note: &|note| terminal::note(&note),
             },

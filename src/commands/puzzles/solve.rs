@@ -7,25 +7,17 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use gridjudge_base::{Error, numbers};
+use gridjudge_puzzles::flags::Usage;
 use gridjudge_reference::puzzle::{SolveEvent, SolveRequest, Solved};
 use gridjudge_reference::{Budget, Limit, Outcome, Progress, Puzzle, Report};
 use serde_json::json;
 
 use super::pictures::{PictureFlags, Pictures};
-use super::subcommand::{ForPuzzle, PuzzleCommand, with_usage};
+use super::subcommand::{ForPuzzle, PuzzleCommand};
 use crate::arguments::Jobs;
 use crate::files::Input;
 use crate::status::Status;
 use crate::terminal;
-
-const EXAMPLES: &str = "\
-Examples:
-  gridjudge solve klotski boards.txt
-  gridjudge solve klotski boards.txt --level 2 --metric steps --moves
-  gridjudge solve sokoban levels.sok --time-limit 10 --json
-  gridjudge solve sokoban level.xsb --improve mine.txt --time-limit 60
-  gridjudge solve sokoban levels.sok --level 3 --picture solution.gif
-  gridjudge solve sokoban map.txt --notation cody";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -47,10 +39,8 @@ pub struct Arguments {
 }
 
 impl PuzzleCommand for Arguments {
-    const EXAMPLES: &str = EXAMPLES;
-
-    fn for_puzzle(command: clap::Command, puzzle: &Puzzle) -> clap::Command {
-        with_usage(command, puzzle.solve_usage)
+    fn usage(puzzle: &Puzzle) -> Usage {
+        puzzle.solve_usage
     }
 }
 
@@ -59,7 +49,7 @@ impl ForPuzzle<Arguments> {
         let Self { puzzle, arguments, .. } = &self;
         let (input, bar) = (Input::new(arguments.file.as_deref()), OnceLock::new());
         let request = SolveRequest {
-            flags: &self.flags(puzzle.solve_usage, &[input])?,
+            flags: &self.flags(&[input])?,
             file: &input.text_file()?,
             level: arguments.level.map(NonZeroUsize::get),
             time: arguments.time_limit,

@@ -11,10 +11,12 @@ use crate::files::Input;
 
 /// The flags that a command has for every puzzle.
 pub trait PuzzleCommand: clap::Args {
-    const EXAMPLES: &str;
+    fn usage(puzzle: &Puzzle) -> Usage;
 
-    /// Adds one puzzle's help and flags.
-    fn for_puzzle(command: Command, puzzle: &Puzzle) -> Command;
+    /// Adds what a [`Usage`] cannot say.
+    fn for_puzzle(command: Command, _puzzle: &Puzzle) -> Command {
+        command
+    }
 }
 
 /// A command as it was called.
@@ -25,11 +27,11 @@ pub struct ForPuzzle<A> {
     pub matches: ArgMatches,
 }
 
-impl<A> ForPuzzle<A> {
+impl<A: PuzzleCommand> ForPuzzle<A> {
     /// The puzzle's own flags, with their files read. `others` are the command's other files.
-    pub fn flags(&self, usage: Usage, others: &[Input<'_>]) -> Result<Flags, Error> {
+    pub fn flags(&self, others: &[Input<'_>]) -> Result<Flags, Error> {
         let mut flags = Flags::default();
-        for flag in usage.flags {
+        for flag in A::usage(self.puzzle).flags {
             match flag.takes {
                 Takes::Nothing => flags
                     .texts
@@ -50,28 +52,43 @@ impl<A> ForPuzzle<A> {
 }
 
 /// Adds a puzzle's help and flags.
-pub fn with_usage(command: Command, usage: Usage) -> Command {
+fn with_usage(mut command: Command, usage: Usage) -> Command {
     let flags = usage.flags.iter().map(|flag| {
         let argument = Arg::new(flag.name).long(flag.name).help(flag.help);
         match flag.takes {
             Takes::Nothing => argument.action(ArgAction::SetTrue),
             Takes::OneOf(words) => {
-                argument.value_parser(words.to_vec()).default_value(words[0]).value_name("NAME")
+                let argument = argument.value_parser(words.to_vec()).default_value(words[0]);
+                argument.value_name(&*flag.name.to_uppercase().leak())
             }
             Takes::Text(name) => argument.value_name(name),
             Takes::File => argument.value_name("FILE").value_parser(clap::value_parser!(PathBuf)),
         }
     });
-    command.about(usage.about).args(flags)
+    let mut files = usage.files.iter();
+    command = command.mut_args(|argument| {
+        match argument.is_positional().then(|| files.next()).flatten() {
+            Some(help) => argument.help(help),
+            None => argument,
+        }
+    });
+    command.about(usage.about).args(flags).after_help(examples([usage]))
+}
+
+fn examples(usages: impl IntoIterator<Item = Usage>) -> String {
+    let lines = usages.into_iter().flat_map(|usage| usage.examples);
+    lines.fold("Examples:".to_owned(), |text, line| format!("{text}\n  {line}"))
 }
 
 impl<A: PuzzleCommand> clap::Subcommand for ForPuzzle<A> {
     fn augment_subcommands(command: Command) -> Command {
         let own = |puzzle: &Puzzle| {
-            A::for_puzzle(A::augment_args(Command::new(puzzle.name)), puzzle)
-                .after_help(A::EXAMPLES)
+            let command = A::for_puzzle(A::augment_args(Command::new(puzzle.name)), puzzle);
+            with_usage(command, A::usage(puzzle))
         };
-        command.subcommands(PUZZLES.iter().map(own)).after_help(A::EXAMPLES)
+        command
+            .subcommands(PUZZLES.iter().map(own))
+            .after_help(examples(PUZZLES.iter().map(A::usage)))
     }
 
     fn augment_subcommands_for_update(command: Command) -> Command {

@@ -1,8 +1,8 @@
 //! Klotski: tiles slide in a box until one of them reaches its goal.
 //!
 //! ```
-//! use crate::variant::Author;
-//! use crate::klotski::{parse_boards, replay_list};
+//! use gridjudge_puzzles::variant::Author;
+//! use gridjudge_puzzles::klotski::{parse_boards, replay_list};
 //! use gridjudge_base::text::Scanner;
 //!
 //! let boards = parse_boards("field 2 by 2 ; move A to 1 : 1\nA.\nB.").unwrap();

@@ -4,9 +4,8 @@ use std::fmt;
 
 use gridjudge_base::text::{ParseError, Scanner, counted};
 
-use super::recording::{Leg, Way};
 use super::{Board, Game, Metric};
-use crate::grid::Direction;
+use crate::grid::{Direction, Point};
 use crate::variant::{Author, Counts, Entry, Flaw, Illegal};
 
 /// One tile's travel.
@@ -28,6 +27,29 @@ impl fmt::Display for Move {
 /// Writes one board's list. Neighbouring moves must be of different tiles, or the count is wrong.
 pub fn write_list(moves: &[Move]) -> String {
     moves.iter().fold(format!("{}\n", moves.len()), |text, next| text + &format!("{next}\n"))
+}
+
+/// A part of a move: one step of a path, or the way to a place.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Leg {
+    /// An index into the board's tiles.
+    pub tile: u8,
+    pub way: Way,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Way {
+    Step(Direction),
+    Place(i16, i16),
+}
+
+impl Way {
+    pub fn go(self, game: &mut Game<'_>, name: u8) -> Result<(), Illegal> {
+        match self {
+            Self::Step(direction) => game.step(name, direction),
+            Self::Place(x, y) => game.travel(name, Point { x: x.into(), y: y.into() }),
+        }
+    }
 }
 
 /// What a count says.
@@ -84,7 +106,7 @@ impl<'a> Replay<'a> {
     }
 
     /// What it establishes in one of the metrics.
-    pub(super) fn outcome(&self, metric: usize) -> Result<Entry, Flaw> {
+    pub(super) fn to_entry(&self, metric: usize) -> Result<Entry, Flaw> {
         match self.flaw() {
             _ if self.announced == Some(Announced::Unsolvable) => Ok(Entry::Unsolvable),
             Some(flaw) => Err(flaw),

@@ -53,6 +53,11 @@ pub fn write_boards(boards: &[Board]) -> String {
     boards.iter().fold(format!("{}\n", boards.len()), |text, board| text + &board.to_string())
 }
 
+/// Whether the text is meant as boards, even if they are faulty.
+pub(super) fn has_header(text: &str) -> bool {
+    text::lines(text).any(|line| Header::parse(line).is_ok())
+}
+
 fn is_blank_or_comment(text: &str) -> bool {
     let text = text.trim_start();
     text.is_empty() || [";", "%", "//"].iter().any(|mark| text.starts_with(mark))

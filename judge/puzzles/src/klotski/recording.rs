@@ -1,32 +1,9 @@
 //! Move lists that are kept, to be drawn or explained.
 
+use super::move_list::{Leg, Way};
 use super::{Board, Game, Metric, Move, Replay};
-use crate::grid::{Direction, Point};
+use crate::grid::Point;
 use crate::playback::Playback;
-use crate::variant::Illegal;
-
-/// A part of a move: one step of a path, or the way to a place.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Leg {
-    /// An index into the board's tiles.
-    pub tile: u8,
-    pub way: Way,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Way {
-    Step(Direction),
-    Place(i16, i16),
-}
-
-impl Way {
-    pub fn go(self, game: &mut Game<'_>, name: u8) -> Result<(), Illegal> {
-        match self {
-            Self::Step(direction) => game.step(name, direction),
-            Self::Place(x, y) => game.travel(name, Point { x: x.into(), y: y.into() }),
-        }
-    }
-}
 
 impl<'a> Replay<'a> {
     /// Plays and keeps these moves.

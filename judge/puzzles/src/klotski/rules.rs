@@ -18,8 +18,15 @@ impl Rules for Klotski {
     const NOUN: &str = "board";
     const METRICS: &[&str] = Metric::NAMES;
     const VARIANTS: &[&dyn Variant] = &[&COUNTS, &MOVE_LISTS];
-    const REPLAY: Usage =
-        Usage { about: "Replay move lists, and count moves, slides and steps", flags: &[] };
+    const REPLAY: Usage = Usage {
+        about: "Replay move lists, and count moves, slides and steps",
+        examples: &["gridjudge replay klotski boards.txt moves.txt"],
+        files: &[
+            "The boards [default: standard input]",
+            "A move list for each board; with --level, one for that board will do [default: standard input]",
+        ],
+        flags: &[],
+    };
 
     type Collection = Vec<Board>;
     type Board = Board;
@@ -87,7 +94,7 @@ impl rules::Replay for Replay<'_> {
     }
 
     fn entry(&self, metric: usize) -> Result<Entry, Flaw> {
-        self.outcome(metric)
+        self.to_entry(metric)
     }
 
     fn film(&self, title: &str, remarks: &[Remark], span: Span) -> Film {

@@ -2,6 +2,7 @@
 
 use gridjudge_base::text::{ParseError, Scanner, counted};
 
+use super::parse::has_header;
 use super::{Announced, Board, Reader, parse_boards};
 use crate::variant::{Author, Entry, Flaw, Posed, Variant};
 
@@ -30,8 +31,7 @@ impl Variant for KlotskiVariant {
     }
 
     fn suits(&self, boards: &str) -> bool {
-        let is_header = |line: String| line.starts_with("field ") && line.contains("move");
-        !self.with_moves && boards.lines().any(|line| is_header(line.trim_start().to_lowercase()))
+        !self.with_moves && has_header(boards)
     }
 
     fn is_scored(&self) -> bool {
@@ -87,7 +87,7 @@ impl Posed for MoveLists {
             replay.announced.take_if(|announced| {
                 author == Author::Setter && *announced != Announced::Unsolvable
             });
-            replay.outcome(self.metric).map_err(|flaw| Flaw {
+            replay.to_entry(self.metric).map_err(|flaw| Flaw {
                 message: format!("board {number}: {}", flaw.message),
                 ..flaw
             })

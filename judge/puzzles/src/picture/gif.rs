@@ -42,19 +42,19 @@ impl Film {
         };
         let distance: usize = self.frames.iter().map(Frame::distance).sum();
         let per_square = (MAX_SLIDING_IMAGES / distance.max(1)).min(MAX_IMAGES_PER_SQUARE);
-        let mut reel = Reel::new(&layout)?;
+        let mut animation = Animation::new(&layout)?;
         let mut before: Vec<Pose> = Vec::new();
         for (frame, poses) in self.posed() {
             let images = (frame.distance() * per_square).max(1) as u32;
             let each = frame.travel_ms() / images;
             for number in 1..images {
                 let pieces = on_the_way(frame, &before, number as f32 / images as f32);
-                reel.add(image(frame, &pieces, false), each)?;
+                animation.add(image(frame, &pieces, false), each)?;
             }
-            reel.add(image(frame, &standing(&poses), true), each + frame.rest_ms())?;
+            animation.add(image(frame, &standing(&poses), true), each + frame.rest_ms())?;
             before = poses;
         }
-        reel.encoder.into_inner()
+        animation.encoder.into_inner()
     }
 }
 
@@ -75,14 +75,14 @@ fn on_the_way(frame: &Frame, before: &[Pose], part: f32) -> Vec<([f32; 2], bool)
     pieces
 }
 
-struct Reel {
+struct Animation {
     encoder: Encoder<Vec<u8>>,
     palette: Vec<[u8; 3]>,
     nearest: HashMap<[u8; 3], u8>,
     shown: Option<Pixmap>,
 }
 
-impl Reel {
+impl Animation {
     fn new(layout: &Layout) -> Result<Self, EncodingError> {
         let ([width, height], palette) = (layout.pixels(), palette());
         let mut encoder = Encoder::new(Vec::new(), width, height, palette.as_flattened())?;

@@ -3,7 +3,7 @@
 use gridjudge_base::text::{self, Line, ParseError, counted};
 
 use super::level::{DIGIT_SYMBOLS, Level, Row};
-use super::{Puzzle, StoredSolution};
+use super::{StoredLevel, StoredSolution};
 
 /// No level is narrower, so shorter runs of digits are titles.
 const MIN_WIDTH: usize = 3;
@@ -18,7 +18,7 @@ struct Block<'a> {
     solutions: Vec<StoredSolution>,
 }
 
-pub(super) fn parse(text: &str) -> Vec<Puzzle> {
+pub(super) fn parse(text: &str) -> Vec<StoredLevel> {
     let mut maps: Vec<Block<'_>> = Vec::new();
     for block in blocks(text) {
         match maps.last_mut() {
@@ -34,7 +34,7 @@ pub(super) fn parse(text: &str) -> Vec<Puzzle> {
         maps.retain(|map| map.rows.len() > 1);
     }
     let lines: Vec<Line<'_>> = text::lines(text).collect();
-    maps.into_iter().map(|map| map.into_puzzle(&lines)).collect()
+    maps.into_iter().map(|map| map.into_level(&lines)).collect()
 }
 
 fn blocks(text: &str) -> Vec<Block<'_>> {
@@ -134,7 +134,7 @@ impl Block<'_> {
         same_width && (!is_whole || below.rows.iter().all(is_wall))
     }
 
-    fn into_puzzle(mut self, lines: &[Line<'_>]) -> Puzzle {
+    fn into_level(mut self, lines: &[Line<'_>]) -> StoredLevel {
         // A title that starts with a number, straight above its map.
         if let [first, second, ..] = &self.rows[..]
             && first.symbols.len() != second.symbols.len()
@@ -142,7 +142,7 @@ impl Block<'_> {
         {
             self.title = Some(self.rows.remove(0).line.text.trim());
         }
-        Puzzle {
+        StoredLevel {
             line: self.rows[0].line.number,
             title: self.title.map(str::to_owned),
             level: check_ends(&self.rows, lines).and_then(|()| level(self.rows)),

@@ -49,9 +49,8 @@ pub(super) fn replay_all<'a>(
             "holds no solution to replay; name a SOLUTION file that fits the level",
         )
     };
-    let stored = Vec::from_iter(
-        chosen.iter().map(|(index, _)| collection.puzzles[*index].solutions.clone()),
-    );
+    let stored =
+        Vec::from_iter(chosen.iter().map(|(index, _)| collection.levels[*index].solutions.clone()));
     let (file, solutions) =
         if !from.is_named && stored.iter().any(|solutions| !solutions.is_empty()) {
             (from.boards.to_owned(), stored)

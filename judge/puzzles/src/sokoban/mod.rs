@@ -1,7 +1,7 @@
 //! Sokoban: the player pushes boxes onto goals.
 //!
 //! ```
-//! use crate::sokoban::{Collection, Metric, replay};
+//! use gridjudge_puzzles::sokoban::{Collection, Metric, replay};
 //! use gridjudge_base::text::Scanner;
 //!
 //! let collection = Collection::parse("#####\n#@$.#\n#####").unwrap();
@@ -20,23 +20,27 @@ mod level;
 mod lurd;
 mod matching;
 mod recording;
+mod replay;
 mod rules;
 mod slc;
 mod sok;
 mod solution;
+mod stored;
 mod variants;
 mod vector;
 mod view;
 mod xsb;
 
-pub use collection::{Collection, Puzzle, StoredSolution};
+pub use collection::Collection;
 pub use game::Game;
 pub use level::{Level, MAX_SIDE, Square};
 pub use lurd::MAX_STEPS;
 pub use matching::solutions_for;
 pub use recording::{Cursor, Recording};
+pub use replay::{Claim, Replay};
 pub use rules::Sokoban;
-pub use solution::{Claim, Notation, Replay, Solution, replay, split_solutions};
+pub use solution::{Notation, Solution, replay};
+pub use stored::{StoredLevel, StoredSolution, split_solutions};
 pub use variants::{CODY, LURD, SokobanVariant, notation_of};
 pub use vector::Strides;
 

@@ -2,32 +2,12 @@
 
 use gridjudge_base::text::{ParseError, Scanner};
 
+use super::replay::Trail;
 use super::solution::{find_start, replay_as};
 use super::{Game, Level, Notation, Replay, Solution, Strides, vector};
 use crate::grid::{Direction, Point};
 use crate::playback::Playback;
 use crate::variant::{Author, Flaw};
-
-/// Steps at two bits each, since a few bytes of run-length counts can stand for 100 million.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Trail {
-    bytes: Vec<u8>,
-    length: usize,
-}
-
-impl Trail {
-    pub fn push(&mut self, direction: Direction) {
-        if self.length.is_multiple_of(4) {
-            self.bytes.push(0);
-        }
-        self.bytes[self.length / 4] |= (direction as u8) << (self.length % 4 * 2);
-        self.length += 1;
-    }
-
-    fn get(&self, index: usize) -> Direction {
-        Direction::ALL[usize::from(self.bytes[index / 4] >> (index % 4 * 2) & 3)]
-    }
-}
 
 /// A replay with its steps.
 #[derive(Clone, Debug)]

@@ -27,7 +27,17 @@ impl Rules for Sokoban {
     const VARIANTS: &[&dyn Variant] = &[&LURD, &CODY];
     const SEPARATOR: Option<&str> = Some("\n");
     const REPLAY: Usage = Usage {
-        about: "Replay LURD, a Cody vector or the solutions of a .sok, and count moves and pushes",
+        about: "Replay LURD or a Cody vector, and count moves and pushes",
+        examples: &[
+            "gridjudge replay sokoban levels.xsb solution.txt --level 3 --claim 41/13",
+            "gridjudge replay sokoban collection.sok       the solutions stored in the file",
+            "gridjudge replay sokoban level.xsb solution.txt --explain --picture why.html",
+            "echo '[5]' | gridjudge replay sokoban map.txt -",
+        ],
+        files: &[
+            "The levels: XSB, .sok, SLC or digit maps [default: standard input]",
+            "LURD or a vector, one for each level; or a .sok with boards and solutions [default: those stored in FILE, or else standard input]",
+        ],
         flags: &[Flag {
             name: "claim",
             takes: Takes::Text("MOVES/PUSHES"),
@@ -44,15 +54,11 @@ impl Rules for Sokoban {
     }
 
     fn boards(collection: &Collection) -> Vec<Result<&Level, ParseError>> {
-        collection
-            .puzzles
-            .iter()
-            .map(|puzzle| puzzle.level.as_ref().map_err(Clone::clone))
-            .collect()
+        collection.levels.iter().map(|stored| stored.level.as_ref().map_err(Clone::clone)).collect()
     }
 
     fn title(collection: &Collection, index: usize) -> Option<&str> {
-        collection.puzzles[index].title.as_deref()
+        collection.levels[index].title.as_deref()
     }
 
     fn write(levels: &[Level], variant: &dyn Variant) -> String {
@@ -69,7 +75,7 @@ impl Rules for Sokoban {
         index: usize,
         moves: &mut Scanner<'_>,
     ) -> Result<Recording<'a>, ParseError> {
-        let level = collection.puzzles[index].level.as_ref().map_err(Clone::clone)?;
+        let level = collection.levels[index].level.as_ref().map_err(Clone::clone)?;
         Ok(Recording::without_steps(level, replay(level, moves)?))
     }
 
@@ -94,9 +100,9 @@ impl Rules for Sokoban {
         index: usize,
         variant: &dyn Variant,
     ) -> Option<String> {
-        let puzzle = &collection.puzzles[index];
-        let level = puzzle.level.as_ref().ok()?;
-        let recordings = puzzle.solutions.iter().filter_map(|stored| stored.record(level).ok());
+        let stored = &collection.levels[index];
+        let level = stored.level.as_ref().ok()?;
+        let recordings = stored.solutions.iter().filter_map(|solution| solution.record(level).ok());
         let best = recordings
             .filter(|recording| recording.replay.game.moves() <= MAX_STORED_MOVES)
             .filter_map(|recording| recording.solution().ok())
@@ -145,7 +151,7 @@ impl Replay for Recording<'_> {
     }
 
     fn entry(&self, metric: usize) -> Result<Entry, Flaw> {
-        self.replay.outcome(Metric::ALL[metric])
+        self.replay.to_entry(Metric::ALL[metric])
     }
 
     fn film(&self, title: &str, remarks: &[Remark], span: Span) -> Film {

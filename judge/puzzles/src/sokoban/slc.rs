@@ -4,7 +4,7 @@ use gridjudge_base::text::{Line, ParseError};
 use quick_xml::events::Event;
 use quick_xml::{Reader, XmlVersion};
 
-use super::{Puzzle, xsb};
+use super::{StoredLevel, xsb};
 
 /// A `Level` element that is being read.
 struct OpenLevel {
@@ -13,9 +13,9 @@ struct OpenLevel {
     rows: Vec<(usize, String)>,
 }
 
-pub(super) fn parse(text: &str) -> Result<Vec<Puzzle>, ParseError> {
+pub(super) fn parse(text: &str) -> Result<Vec<StoredLevel>, ParseError> {
     let mut reader = Reader::from_str(text);
-    let mut puzzles = Vec::new();
+    let mut levels = Vec::new();
     let mut open: Option<OpenLevel> = None;
     let mut in_row = false;
     let (mut line, mut counted_to) = (1, 0);
@@ -52,26 +52,26 @@ pub(super) fn parse(text: &str) -> Result<Vec<Puzzle>, ParseError> {
                 _ => return Err(malformed(line, &"a row holds an entity that is not a square")),
             },
             (Event::End(tag), _) if tag.local_name().as_ref() == "Level" => {
-                puzzles.extend(open.take().map(OpenLevel::close));
+                levels.extend(open.take().map(OpenLevel::close));
             }
             (Event::End(_), _) => in_row = false,
             (Event::Eof, _) if in_level => {
                 return Err(malformed(line, &"the file ends inside a Level"));
             }
-            (Event::Eof, _) => return Ok(puzzles),
+            (Event::Eof, _) => return Ok(levels),
             _ => {}
         }
     }
 }
 
 impl OpenLevel {
-    fn close(self) -> Puzzle {
+    fn close(self) -> StoredLevel {
         let rows =
             self.rows.iter().map(|(number, row)| Line { number: *number, text: row.trim_end() });
         let level = match rows.collect::<Vec<_>>().as_slice() {
             [] => Err(ParseError::new(self.line, None, "", "this Level has no rows")),
             rows => xsb::parse_level(rows),
         };
-        Puzzle { line: self.line, title: self.title, level, solutions: Vec::new() }
+        StoredLevel { line: self.line, title: self.title, level, solutions: Vec::new() }
     }
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use gridjudge_base::text::{self, Line};
 
 use super::xsb::{self, Kind};
-use super::{Puzzle, StoredSolution};
+use super::{StoredLevel, StoredSolution};
 use crate::grid::Direction;
 
-pub(super) fn parse(text: &str) -> Vec<Puzzle> {
+pub(super) fn parse(text: &str) -> Vec<StoredLevel> {
     let lines = without_remarks(text);
     let boards = find_boards(&lines);
     // The text before each board and after the last, split into its owners' shares.
@@ -17,13 +17,13 @@ pub(super) fn parse(text: &str) -> Vec<Puzzle> {
     let gaps: Vec<_> = (starts.zip(ends).enumerate())
         .map(|(index, (start, end))| split_gap(&lines[start..end], index > 0, index < boards.len()))
         .collect();
-    let puzzle = |(board, around): (&Range<usize>, &[Gap<'_>])| Puzzle {
+    let stored = |(board, around): (&Range<usize>, &[Gap<'_>])| StoredLevel {
         line: lines[board.start].number,
         title: keyed_title(around[1].notes).or_else(|| heading_title(around[0].heading)),
         level: xsb::parse_level(&lines[board.clone()]),
         solutions: solutions(around[1].notes),
     };
-    boards.iter().zip(gaps.windows(2)).map(puzzle).collect()
+    boards.iter().zip(gaps.windows(2)).map(stored).collect()
 }
 
 /// Drops `::` lines and `Comment:` blocks, which may hold anything, even boards.

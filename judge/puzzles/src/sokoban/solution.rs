@@ -1,17 +1,11 @@
 //! Solutions: recognising their notation, replaying them, and writing them.
 
-use std::fmt;
+use gridjudge_base::text::{ParseError, Scanner};
 
-use gridjudge_base::text::{self, ParseError, Scanner, counted};
-
-use super::recording::Trail;
 use super::vector::{self, Strides};
-use super::{Game, Level, Metric, StoredSolution, lurd};
+use super::{Claim, Level, Metric, Replay, lurd};
 use crate::grid::Direction;
-use crate::variant::{Author, Counts, Entry, Flaw, Illegal};
-
-/// What `solve` prints for a level that it has no solution to.
-pub(super) const PLACEHOLDERS: [&str; 3] = ["-1", "?", "unsolvable"];
+use crate::variant::{Author, Flaw};
 
 /// How a solution is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,125 +14,6 @@ pub enum Notation {
     Lurd,
     /// Offsets into the digit map.
     Cody,
-}
-
-impl Notation {
-    /// Both, the default first.
-    pub const ALL: [Self; 2] = [Self::Lurd, Self::Cody];
-
-    /// The name in flags.
-    pub fn name(self) -> &'static str {
-        ["lurd", "cody"][self as usize]
-    }
-}
-
-/// The counts that a solution's author states.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Claim {
-    /// All steps.
-    pub moves: u64,
-    /// The steps that push.
-    pub pushes: u64,
-}
-
-impl std::str::FromStr for Claim {
-    type Err = &'static str;
-
-    /// Reads `96/25` or `96 25`.
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = || {
-            let (moves, pushes) =
-                text.split_once('/').or(text.trim().split_once(char::is_whitespace))?;
-            Some(Self { moves: moves.trim().parse().ok()?, pushes: pushes.trim().parse().ok()? })
-        };
-        parse().ok_or("expected MOVES/PUSHES, such as 96/25")
-    }
-}
-
-impl fmt::Display for Claim {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} and {}", counted(self.moves, "move"), counted(self.pushes, "push"))
-    }
-}
-
-/// A solution, played as far as it is legal.
-#[derive(Clone, Debug)]
-pub struct Replay {
-    /// The position at the end, or just before the illegal step.
-    pub game: Game,
-    /// The first illegal step.
-    pub illegal: Option<Illegal>,
-    /// What the author stated, if anything.
-    pub claim: Option<Claim>,
-    /// The first step whose letter has the wrong case. That is only worth a note.
-    pub miscased_step: Option<u64>,
-    /// The legal steps, if they are kept.
-    pub(super) trail: Option<Trail>,
-}
-
-impl Replay {
-    pub(super) fn new(level: &Level) -> Self {
-        Self {
-            game: Game::new(level),
-            illegal: None,
-            claim: None,
-            miscased_step: None,
-            trail: None,
-        }
-    }
-
-    /// The counts that the replay found.
-    pub fn counts(&self) -> Claim {
-        Claim { moves: self.game.moves(), pushes: self.game.pushes() }
-    }
-
-    /// What it establishes in a metric.
-    pub(super) fn outcome(&self, metric: Metric) -> Result<Entry, Flaw> {
-        let by_name = vec![("moves", self.game.moves()), ("pushes", self.game.pushes())];
-        self.flaw()
-            .map_or(Ok(Entry::Replayed(Counts { cost: self.game.cost(metric), by_name })), Err)
-    }
-
-    /// Why this is not a solution with a true claim, if it is not.
-    pub fn flaw(&self) -> Option<Flaw> {
-        let message = match (&self.illegal, self.game.boxes_off_goal(), self.claim) {
-            (Some(Illegal { step, reason, .. }), ..) => format!("step {step} is illegal: {reason}"),
-            (_, left @ 1.., _) => format!(
-                "not solved after {}: {} not on a goal",
-                counted(self.game.moves(), "move"),
-                counted(left, "box")
-            ),
-            (.., Some(claim)) if claim != self.counts() => {
-                let replayed = self.counts();
-                return Some(Flaw::new(format!(
-                    "the claim is {claim}, but the replay has {replayed}"
-                )));
-            }
-            _ => return None,
-        };
-        Some(Flaw { message, picture: self.game.draw() })
-    }
-
-    /// Tells whether the step pushed, or `None` from the first illegal step on.
-    #[inline]
-    pub(super) fn step(&mut self, direction: Direction) -> Option<bool> {
-        if self.illegal.is_some() {
-            return None;
-        }
-        let pushed =
-            self.game.step(direction).map_err(|illegal| self.illegal = Some(illegal)).ok()?;
-        if let Some(trail) = &mut self.trail {
-            trail.push(direction);
-        }
-        Some(pushed)
-    }
-
-    #[inline]
-    pub(super) fn lettered_step(&mut self, direction: Direction, capital: bool) {
-        if self.step(direction) == Some(!capital) {
-            self.miscased_step.get_or_insert(self.game.moves());
-        }
-    }
 }
 
 /// Replays a solution as a person saved it: in either notation, with or without title and claim.
@@ -230,7 +105,7 @@ fn skip_titles(text: &mut Scanner<'_>) {
 }
 
 /// A line in which a third of the letters, and at least two, are not steps.
-fn is_title(line: &[u8]) -> bool {
+pub(super) fn is_title(line: &[u8]) -> bool {
     let line = line.split(|&byte| byte == b'%').next().unwrap_or_default();
     let letters = || line.iter().filter(|byte| byte.is_ascii_alphabetic());
     let foreign = letters().filter(|&&byte| Direction::from_letter(byte).is_none()).count();
@@ -241,35 +116,6 @@ fn is_title(line: &[u8]) -> bool {
     };
     let is_vector = line.contains(&b'=') || line.split(u8::is_ascii_whitespace).all(is_number);
     !is_vector && foreign >= 2 && foreign * 3 >= letters().count()
-}
-
-/// Cuts a text without boards into `count` solutions: at claim lines, or else at blank lines, or
-/// else at every line. Gives `None` if none of these yields `count`.
-pub fn split_solutions(text: &str, count: usize) -> Option<Vec<StoredSolution>> {
-    let at_claim = |line: &str, _| line.parse::<Claim>().is_ok() || PLACEHOLDERS.contains(&line);
-    let rules: [fn(&str, bool) -> bool; 3] = [at_claim, |_, after_blank| after_blank, |_, _| true];
-    rules.iter().find_map(|starts_solution| {
-        let mut solutions: Vec<StoredSolution> = Vec::new();
-        let mut after_gap = true;
-        for line in text::lines(text) {
-            let content = line.text.trim_start();
-            if content.is_empty()
-                || content.starts_with([';', '%', '#'])
-                || (is_title(content.as_bytes()) && !PLACEHOLDERS.contains(&content))
-            {
-                after_gap = true;
-                continue;
-            }
-            match solutions.last_mut().filter(|_| !starts_solution(content, after_gap)) {
-                Some(solution) => solution.text.extend(["\n", content]),
-                None => {
-                    solutions.push(StoredSolution { line: line.number, text: content.to_owned() })
-                }
-            }
-            after_gap = false;
-        }
-        (solutions.len() == count).then_some(solutions)
-    })
 }
 
 /// Steps that have been replayed to the goal.

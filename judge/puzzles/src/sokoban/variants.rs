@@ -30,10 +30,12 @@ impl Variant for SokobanVariant {
     }
 
     fn suits(&self, levels: &str) -> bool {
-        let has_digit_map = |collection: Collection| {
-            collection.puzzles.iter().flat_map(|puzzle| &puzzle.level).any(Level::is_digit_map)
-        };
-        Collection::parse(levels).map(has_digit_map) == Ok(self.notation == Notation::Cody)
+        let Ok(collection) = Collection::parse(levels) else { return false };
+        let valid = Vec::from_iter(collection.levels.iter().flat_map(|stored| &stored.level));
+        // Any rows of digits or of walls are read as a faulty level, but only XSB has these symbols.
+        let is_sokoban = !valid.is_empty() || (levels.contains('#') && levels.contains(['@', '$']));
+        is_sokoban
+            && valid.into_iter().any(Level::is_digit_map) == (self.notation == Notation::Cody)
     }
 
     fn generator_flags(&self) -> &'static [&'static str] {
@@ -88,7 +90,7 @@ impl Posed for Case {
             Author::Person | Author::Setter => replay(&self.level, answer)?,
         };
         replay.claim.take_if(|_| author == Author::Setter);
-        Ok(vec![replay.outcome(self.metric)?])
+        Ok(vec![replay.to_entry(self.metric)?])
     }
 
     fn restate(&self, answer: &str) -> Option<String> {

@@ -65,7 +65,7 @@ fn slc_keeps_spaces_and_titles_and_loads_no_dtd() {
         <SokobanLevels><LevelCollection><Level Id=\"Tom &amp; Jo\">\
         <L> ####</L><L>##@ #</L><L>#.&#36; #</L><L>#####</L>\
         </Level></LevelCollection></SokobanLevels>";
-    let puzzle = Collection::parse(text).unwrap().puzzles.remove(0);
+    let puzzle = Collection::parse(text).unwrap().levels.remove(0);
     assert_eq!(puzzle.title.as_deref(), Some("Tom & Jo"));
     assert_eq!(puzzle.level, Ok(level(" ####/##@ #/#.$ #/#####")));
 }
@@ -77,7 +77,7 @@ fn a_sok_file_gives_each_board_its_own_title_and_solutions() {
          Ignored/######/#@$ .#/######/Title: Second/Comment:/#####/#@$.#/#####/Comment-End://\
          Saved game/R*//Best/R/R//; 3/#####/#.$@#/#####/Solution: L",
     );
-    let puzzles = Collection::parse(&text).unwrap().puzzles;
+    let puzzles = Collection::parse(&text).unwrap().levels;
     let titles: Vec<_> = puzzles.iter().map(|puzzle| puzzle.title.as_deref().unwrap()).collect();
     assert_eq!(titles, ["'Duh!'", "Second", "3"]);
     let mut moves = Vec::new();
@@ -97,7 +97,7 @@ fn decoration_and_empty_inner_rows_are_part_of_the_board() {
 
 #[test]
 fn a_faulty_level_leaves_its_neighbours_usable() {
-    let puzzles = Collection::parse(&rows("#####/#@$ #/#####//#####/#@$.#/#####")).unwrap().puzzles;
+    let puzzles = Collection::parse(&rows("#####/#@$ #/#####//#####/#@$.#/#####")).unwrap().levels;
     assert_eq!(puzzles.iter().map(|one| one.level.is_ok()).collect::<Vec<_>>(), [false, true]);
 }
 

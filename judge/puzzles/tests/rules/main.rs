@@ -1,4 +1,4 @@
-//! The rules and notations of both puzzles, through the crate's public interface.
+//! The rules and notations of the puzzles, through the crate's public interface.
 
 mod boards;
 mod levels;
@@ -28,12 +28,12 @@ fn scanner(text: &str) -> Scanner<'_> {
 
 /// Each board's cost in the default metric, or the flaw's message.
 fn judged(
-    contest: &dyn Variant,
+    variant: &dyn Variant,
     input: &str,
     answer: &str,
     author: Author,
 ) -> Result<Vec<Option<u64>>, String> {
-    let posed = contest.pose(&rows(input), 0).unwrap();
+    let posed = variant.pose(&rows(input), 0).unwrap();
     let entries = posed.replay(&mut scanner(&rows(answer)), author).map_err(|flaw| flaw.message)?;
     Ok(entries.iter().map(Entry::cost).collect())
 }

@@ -77,7 +77,7 @@ proptest! {
         let text = decode(&bytes);
         let mut errors = Vec::from_iter(parse_boards(&text).err());
         match Collection::parse(&text) {
-            Ok(found) => errors.extend(found.puzzles.into_iter().filter_map(|one| one.level.err())),
+            Ok(found) => errors.extend(found.levels.into_iter().filter_map(|one| one.level.err())),
             Err(error) => errors.push(error),
         }
         for solution in split_solutions(&text, 2).into_iter().flatten() {
@@ -86,14 +86,14 @@ proptest! {
         for error in errors {
             prop_assert!((1..=text.lines().count() + 1).contains(&error.line), "{error}");
         }
-        let contests: [(&dyn Variant, _); 4] = [
+        let variants: [(&dyn Variant, _); 4] = [
             (&klotski::COUNTS, BOARD),
             (&klotski::MOVE_LISTS, BOARD),
             (&sokoban::LURD, LEVEL),
             (&sokoban::CODY, LEVEL),
         ];
-        for (contest, input) in contests {
-            let posed = contest.pose(&rows(input), 0).unwrap();
+        for (variant, input) in variants {
+            let posed = variant.pose(&rows(input), 0).unwrap();
             for author in [Author::Program, Author::Person] {
                 let mut answer = Scanner::new(CaseReader::new(&bytes[..]));
                 if let Err(flaw) = posed.replay(&mut answer, author) {

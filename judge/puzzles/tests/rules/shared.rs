@@ -13,8 +13,10 @@ fn read(name: &str) -> String {
 }
 
 fn levels(name: &str) -> Vec<Level> {
-    let puzzles = Collection::parse(&read(name)).unwrap().puzzles.into_iter();
-    puzzles.map(|one| one.level.unwrap_or_else(|error| panic!("{}", error.in_file(name)))).collect()
+    let puzzles = Collection::parse(&read(name)).unwrap().levels.into_iter();
+    puzzles
+        .map(|one| one.level.unwrap_or_else(|error| panic!("{}", error.in_file(name.as_ref()))))
+        .collect()
 }
 
 #[test]

@@ -8,7 +8,7 @@ use hashbrown::hash_table::Entry;
 
 use super::field::{Field, Place};
 use super::tiling::Tiling;
-use crate::generate::clock::{Clock, Stopped};
+use crate::generate::deadline::{Deadline, Stopped};
 
 /// A tiling with more moves between its positions is dropped.
 const MAX_MOVES: usize = 400_000;
@@ -37,7 +37,7 @@ impl Component {
     pub fn explore(
         tiling: &Tiling,
         metric: Metric,
-        clock: &Clock,
+        deadline: &Deadline,
     ) -> Result<Option<Self>, Stopped> {
         let mut field = Field::new(tiling, metric);
         let (mut places, tiles) = (field.places().to_vec(), field.places().len());
@@ -53,7 +53,7 @@ impl Component {
             if neighbours.len() > MAX_MOVES || keys.len() > layers * MAX_BREADTH {
                 return Ok(None);
             }
-            clock.tick(first.len())?;
+            deadline.tick(first.len())?;
             field.arrange(&places[(first.len() - 1) * tiles..][..tiles]);
             field.list_moves(&mut moves);
             for &(tile, to) in &moves {

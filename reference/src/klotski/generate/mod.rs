@@ -14,7 +14,7 @@ use self::component::Component;
 use self::tiling::{GOAL_TILE, Tiling};
 use crate::generate::Made;
 use crate::generate::attempt::{Generator, Survey};
-use crate::generate::clock::{Clock, Stopped};
+use crate::generate::deadline::{Deadline, Stopped};
 use crate::generate::random::Random;
 use crate::klotski::Solution;
 use crate::{Budget, Defect, Report};
@@ -63,7 +63,7 @@ impl Recipe {
 
 impl Generator for Recipe {
     type Draft = Tiling;
-    type Puzzle = Board;
+    type Board = Board;
     type Solution = Solution;
 
     const SKETCHES: u32 = 40;
@@ -86,9 +86,9 @@ impl Generator for Recipe {
         tiling: &Tiling,
         wanted: RangeInclusive<u32>,
         random: &mut Random,
-        clock: &Clock,
+        deadline: &Deadline,
     ) -> Result<Survey<Board>, Stopped> {
-        let Some(component) = Component::explore(tiling, self.metric, clock)? else {
+        let Some(component) = Component::explore(tiling, self.metric, deadline)? else {
             return Ok(Survey::fruitless(0));
         };
         let mut depth = 0;
@@ -98,8 +98,7 @@ impl Generator for Recipe {
             if layers.depth() >= *wanted.start() {
                 let cost = layers.depth().min(*wanted.end());
                 let start = random.pick(layers.at(cost)).expect("no layer is empty");
-                let puzzle = board(&component.squares(start), goal);
-                let choice = Some(Made { puzzle, cost });
+                let choice = Some(Made { board: board(&component.squares(start), goal), cost });
                 return Ok(Survey { choice, ..Survey::fruitless(depth) });
             }
         }

@@ -6,9 +6,9 @@ mod visits;
 
 use self::route::Router;
 use self::visits::Visits;
-use super::account::Account;
 use super::layout::{GOAL_TILE, Place};
-use super::space::{Puzzle, Space};
+use super::space::{Instance, Space};
+use super::spending::Spending;
 use super::travel::{Field, Shift};
 use crate::Limit;
 
@@ -19,24 +19,24 @@ const WORK_FOR_A_POSITION: u64 = 16;
 
 /// Raises the lower bound one at a time, until a solution meets it or the work is used up.
 pub fn search<S: Space<N>, const N: usize>(
-    puzzle: &Puzzle,
+    instance: &Instance,
     space: &S,
     work: u64,
-    account: &Account<'_>,
+    spending: &Spending<'_>,
 ) -> Result<Option<Vec<Shift>>, Limit> {
     let mut dive = Dive {
-        puzzle,
+        instance,
         space,
-        account,
-        field: Field::new(&puzzle.layout),
-        router: Router::new(puzzle),
-        tried: Visits::new(&account.ledger),
+        spending,
+        field: Field::new(&instance.layout),
+        router: Router::new(instance),
+        tried: Visits::new(&spending.quota),
         shifts: Vec::new(),
         work_limit: work,
     };
-    for cost in account.lower_bound()..=MAX_COST {
+    for cost in spending.lower_bound()..=MAX_COST {
         match dive.explore(cost) {
-            Ok(()) => account.prove(cost + 1),
+            Ok(()) => spending.prove(cost + 1),
             Err(Stop::Solved) => return Ok(Some(dive.shifts)),
             Err(Stop::OutOfWork) => break,
             Err(Stop::Limit(limit)) => return Err(limit),
@@ -46,9 +46,9 @@ pub fn search<S: Space<N>, const N: usize>(
 }
 
 struct Dive<'a, S, const N: usize> {
-    puzzle: &'a Puzzle,
+    instance: &'a Instance,
     space: &'a S,
-    account: &'a Account<'a>,
+    spending: &'a Spending<'a>,
     field: Field<'a>,
     router: Router<'a>,
     /// The greatest allowance with which each position has been entered.
@@ -73,7 +73,7 @@ impl From<Limit> for Stop {
 impl<S: Space<N>, const N: usize> Dive<'_, S, N> {
     /// Tries every way on from the field's position that might cost no more than the allowance.
     fn explore(&mut self, allowance: u32) -> Result<(), Stop> {
-        let layout = &self.puzzle.layout;
+        let layout = &self.instance.layout;
         if self.field.position()[GOAL_TILE] == layout.goal {
             return Err(Stop::Solved);
         }
@@ -99,7 +99,7 @@ impl<S: Space<N>, const N: usize> Dive<'_, S, N> {
 
     /// Moves a tile to each of its destinations in turn, and goes on with the allowance.
     fn try_tile(&mut self, tile: usize, allowance: u32) -> Result<(), Stop> {
-        let Puzzle { layout, estimate, .. } = self.puzzle;
+        let Instance { layout, estimate, .. } = self.instance;
         let need = |place| estimate.need(layout, tile, place);
         let from = self.field.position()[tile];
         let others = estimate.total(layout, self.field.position()) - need(from);
@@ -127,9 +127,9 @@ impl<S: Space<N>, const N: usize> Dive<'_, S, N> {
         if allowance <= u32::from(*most) {
             return Ok(false);
         }
-        self.account.count((*most == 0).into());
+        self.spending.count((*most == 0).into());
         *most = allowance as u16;
-        self.account.check(0)?;
+        self.spending.check(0)?;
         Ok(true)
     }
 }

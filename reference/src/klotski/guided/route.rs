@@ -8,14 +8,14 @@ use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::klotski::Metric;
 
 use crate::klotski::layout::{GOAL_TILE, Place};
-use crate::klotski::space::Puzzle;
+use crate::klotski::space::Instance;
 use crate::klotski::travel::Field;
 
 /// Finding the cheapest route is NP-hard. After this much work for each square, one is presumed.
 const WORK_FOR_A_SQUARE: u64 = 512;
 
 pub struct Router<'a> {
-    puzzle: &'a Puzzle,
+    instance: &'a Instance,
     /// For each place, the routes there that no earlier one was as good as.
     arrivals: Vec<Vec<Route>>,
     visited: Vec<Place>,
@@ -35,9 +35,9 @@ struct Route {
 }
 
 impl<'a> Router<'a> {
-    pub fn new(puzzle: &'a Puzzle) -> Self {
-        let arrivals = vec![Vec::new(); puzzle.layout.area()];
-        Self { puzzle, arrivals, visited: Vec::new(), pending: Vec::new(), work: 0 }
+    pub fn new(instance: &'a Instance) -> Self {
+        let arrivals = vec![Vec::new(); instance.layout.area()];
+        Self { instance, arrivals, visited: Vec::new(), pending: Vec::new(), work: 0 }
     }
 
     /// The bits of the tiles in the way on a cheapest route, or `None` if it is proved that no
@@ -48,7 +48,7 @@ impl<'a> Router<'a> {
         lifted: Option<usize>,
         allowance: u32,
     ) -> Option<u64> {
-        let Puzzle { layout, estimate, .. } = self.puzzle;
+        let Instance { layout, estimate, .. } = self.instance;
         let (mut slack, mut paid) = (allowance, 1 << GOAL_TILE);
         for (tile, &place) in field.position().iter().enumerate() {
             let is_lifted = lifted == Some(tile);
@@ -75,7 +75,7 @@ impl<'a> Router<'a> {
     }
 
     fn extend(&mut self, field: &Field<'_>, from: Route, start: Route) {
-        let layout = &self.puzzle.layout;
+        let layout = &self.instance.layout;
         let kind = &layout.kinds[GOAL_TILE];
         let length = from.length + u32::from(layout.metric != Metric::Moves);
         for direction in Direction::ALL {
@@ -94,7 +94,7 @@ impl<'a> Router<'a> {
     /// The least that a route can cost once it is complete, up to a constant. It never falls as
     /// the route grows.
     fn prospect(&self, route: Route) -> u32 {
-        let Puzzle { layout, estimate, .. } = self.puzzle;
+        let Instance { layout, estimate, .. } = self.instance;
         let ahead = match layout.metric {
             Metric::Moves => 0,
             Metric::Slides | Metric::Steps => estimate.need(layout, GOAL_TILE, route.end),

@@ -1,19 +1,19 @@
-//! A number for each position, in memory that is on the ledger and goes back to the system.
+//! A number for each position, in memory that counts against the quota and goes back to the system.
 
 use crate::Limit;
 use crate::klotski::space::Key;
-use crate::memory::{Buffer, Ledger};
+use crate::memory::{Buffer, Quota};
 
 pub struct Visits<'a, const N: usize> {
-    ledger: &'a Ledger,
+    quota: &'a Quota,
     keys: Buffer<'a, Key<N>>,
     values: Buffer<'a, u16>,
     len: usize,
 }
 
 impl<'a, const N: usize> Visits<'a, N> {
-    pub fn new(ledger: &'a Ledger) -> Self {
-        Self { ledger, keys: Buffer::empty(ledger), values: Buffer::empty(ledger), len: 0 }
+    pub fn new(quota: &'a Quota) -> Self {
+        Self { quota, keys: Buffer::empty(quota), values: Buffer::empty(quota), len: 0 }
     }
 
     /// A position's number, which starts as 0.
@@ -32,9 +32,9 @@ impl<'a, const N: usize> Visits<'a, N> {
     }
 
     fn grow(&mut self) -> Result<(), Limit> {
-        let (ledger, size) = (self.ledger, (2 * self.keys.len()).max(256));
-        let (keys, values) = (Buffer::zeroed(ledger, size)?, Buffer::zeroed(ledger, size)?);
-        let old = std::mem::replace(self, Self { ledger, keys, values, len: 0 });
+        let (quota, size) = (self.quota, (2 * self.keys.len()).max(256));
+        let (keys, values) = (Buffer::zeroed(quota, size)?, Buffer::zeroed(quota, size)?);
+        let old = std::mem::replace(self, Self { quota, keys, values, len: 0 });
         for (&key, &value) in old.keys.iter().zip(&*old.values).filter(|(key, _)| !key.is_vacant())
         {
             *self.entry(key)? = value;

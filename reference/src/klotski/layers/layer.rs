@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use crate::Limit;
 use crate::klotski::space::Key;
-use crate::memory::{Buffer, Ledger};
+use crate::memory::{Buffer, Quota};
 
 /// One of `count` equal parts of the hash range.
 #[derive(Clone, Copy)]
@@ -31,12 +31,12 @@ pub struct Run<'a, const N: usize> {
 
 impl<'a, const N: usize> Run<'a, N> {
     pub fn new(
-        ledger: &'a Ledger,
+        quota: &'a Quota,
         keys: &[Key<N>],
         first: Shard,
         bounds: &[usize],
     ) -> Result<Self, Limit> {
-        let (keys, bounds) = (Buffer::copied(ledger, keys)?, Buffer::copied(ledger, bounds)?);
+        let (keys, bounds) = (Buffer::copied(quota, keys)?, Buffer::copied(quota, bounds)?);
         Ok(Self { keys, first, bounds })
     }
 
@@ -55,8 +55,8 @@ pub struct Layer<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Layer<'a, N> {
-    pub fn of_one(ledger: &'a Ledger, key: Key<N>) -> Result<Self, Limit> {
-        let run = Run::new(ledger, &[key], Shard { index: 0, count: 1 }, &[0, 1])?;
+    pub fn of_one(quota: &'a Quota, key: Key<N>) -> Result<Self, Limit> {
+        let run = Run::new(quota, &[key], Shard { index: 0, count: 1 }, &[0, 1])?;
         Ok(Self { runs: vec![run], len: 1 })
     }
 

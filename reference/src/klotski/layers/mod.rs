@@ -3,7 +3,7 @@
 //! The order within a layer depends on the threads. Nothing that leaves this module does: counts
 //! are taken of whole layers, and wherever a position is chosen, it is the one with the least key.
 
-mod boxes;
+mod buckets;
 mod layer;
 mod pool;
 mod table;
@@ -11,9 +11,9 @@ mod trace;
 mod worker;
 
 use self::layer::{Layer, Window};
-use self::pool::Crew;
-use super::account::Account;
+use self::pool::Pool;
 use super::space::{Key, Space};
+use super::spending::Spending;
 use crate::Limit;
 
 /// How far to search.
@@ -40,16 +40,16 @@ pub fn search<S: Space<N>, const N: usize>(
     space: &mut S,
     start: Key<N>,
     scope: Scope,
-    account: &Account<'_>,
+    spending: &Spending<'_>,
 ) -> Result<End<N>, Limit> {
-    let mut crew = Crew::new(space, account);
+    let mut pool = Pool::new(space, spending);
     let mut window =
-        Window { current: Layer::of_one(&account.ledger, start)?, ..Window::default() };
-    account.count(1);
+        Window { current: Layer::of_one(&spending.quota, start)?, ..Window::default() };
+    spending.count(1);
     let mut milestones: Vec<(u32, Layer<'_, N>)> = Vec::new();
     let (mut depth, mut branching, mut cut) = (0, 1, false);
     let goal = loop {
-        account.prove(depth + 1);
+        spending.prove(depth + 1);
         let size = window.current.len() as u64;
         let allowance = match scope {
             Scope::Within(cost) => Some(cost - (depth + 1)),
@@ -60,21 +60,21 @@ pub fn search<S: Space<N>, const N: usize>(
                 None
             }
         };
-        let tally = match crew.advance(&mut window, allowance, (size * branching) as usize) {
-            Ok(tally) if !tally.sightings.goal => tally,
+        let expansion = match pool.advance(&mut window, allowance, (size * branching) as usize) {
+            Ok(expansion) if !expansion.sightings.goal => expansion,
             // Which of the two comes first is chance, so in both cases the whole layer decides.
             Ok(_) | Err(Limit::Positions) => {
-                break trace::least_goal(space, &window.current, account)?
+                break trace::least_goal(space, &window.current, spending)?
                     .ok_or(Limit::Positions)?;
             }
             Err(limit) => return Err(limit),
         };
-        account.count(window.next.len() as u64);
-        cut |= tally.sightings.cut;
+        spending.count(window.next.len() as u64);
+        cut |= expansion.sightings.cut;
         if window.next.len() == 0 {
             return Ok(if cut { End::OutOfScope } else { End::Exhausted });
         }
-        branching = tally.children.div_ceil(size);
+        branching = expansion.children.div_ceil(size);
         // Tracing back ignores the allowance, so a search with one says nothing of that branching.
         let span = if allowance.is_some() { 1 } else { size.ilog(branching.max(2)) };
         let retired = window.slide();
@@ -83,8 +83,8 @@ pub fn search<S: Space<N>, const N: usize>(
         }
         depth += 1;
     };
-    drop((crew, window.next));
+    drop((pool, window.next));
     milestones.extend(depth.checked_sub(1).map(|depth| (depth, window.previous)));
     milestones.push((depth, window.current));
-    trace::line_to(space, (depth + 1, goal), milestones, account).map(End::Solved)
+    trace::line_to(space, (depth + 1, goal), milestones, spending).map(End::Solved)
 }

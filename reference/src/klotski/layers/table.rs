@@ -4,7 +4,7 @@ use std::mem::replace;
 
 use crate::Limit;
 use crate::klotski::space::Key;
-use crate::memory::{Buffer, Ledger};
+use crate::memory::{Buffer, Quota};
 
 /// How many keys try their first slot, with no branch to mispredict, before any tries a second.
 const BATCH: usize = 256;
@@ -23,11 +23,11 @@ pub struct Table<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Table<'a, N> {
-    pub fn new(ledger: &'a Ledger) -> Self {
+    pub fn new(quota: &'a Quota) -> Self {
         Self {
-            keys: Buffer::empty(ledger),
+            keys: Buffer::empty(quota),
             len: 0,
-            slots: Buffer::empty(ledger),
+            slots: Buffer::empty(quota),
             size: 0,
             unsettled: [(0, 0); BATCH],
         }

@@ -5,8 +5,8 @@
 
 use super::layer::Layer;
 use crate::Limit;
-use crate::klotski::account::Account;
 use crate::klotski::space::{Key, Space};
+use crate::klotski::spending::Spending;
 
 /// How many keys of a milestone are read between two looks at the clock.
 const STRETCH: usize = 1 << 16;
@@ -15,14 +15,14 @@ const STRETCH: usize = 1 << 16;
 pub fn least_goal<S: Space<N>, const N: usize>(
     space: &mut S,
     layer: &Layer<'_, N>,
-    account: &Account<'_>,
+    spending: &Spending<'_>,
 ) -> Result<Option<Key<N>>, Limit> {
     let mut goals = Vec::new();
     for parents in layer.chunks(space.batch_size()) {
         space.expand(parents, Some(0), &mut goals);
         goals.sort_unstable();
         goals.truncate(1);
-        account.check_time()?;
+        spending.check_time()?;
     }
     Ok(goals.pop())
 }
@@ -33,21 +33,21 @@ pub fn line_to<S: Space<N>, const N: usize>(
     space: &mut S,
     (mut depth, mut end): (u32, Key<N>),
     milestones: Vec<(u32, Layer<'_, N>)>,
-    account: &Account<'_>,
+    spending: &Spending<'_>,
 ) -> Result<Vec<Key<N>>, Limit> {
     let mut line = vec![end; depth as usize + 1];
     let mut neighbours = Vec::new();
     for (milestone_depth, milestone) in milestones.into_iter().rev() {
-        let mut claim = account.ledger.claim();
+        let mut reservation = spending.quota.reserve();
         let mut rings = vec![vec![end]];
         for _ in milestone_depth..depth {
             let held: usize = rings.iter().map(Vec::capacity).sum();
             // A vector that grows holds its old and its new memory at once.
-            let hold = |keys: usize| claim.raise_to((held + 3 * keys) * size_of::<Key<N>>());
-            rings.push(next_ring(space, &rings, hold, account)?);
+            let hold = |keys: usize| reservation.raise_to((held + 3 * keys) * size_of::<Key<N>>());
+            rings.push(next_ring(space, &rings, hold, spending)?);
         }
         let outermost = rings.pop().expect("there is always the innermost ring");
-        end = least_shared(&outermost, &milestone, account)?;
+        end = least_shared(&outermost, &milestone, spending)?;
         depth = milestone_depth;
         line[depth as usize] = end;
         for (index, ring) in (depth as usize + 1..).zip(rings[1..].iter().rev()) {
@@ -66,13 +66,13 @@ fn next_ring<S: Space<N>, const N: usize>(
     space: &mut S,
     rings: &[Vec<Key<N>>],
     mut hold: impl FnMut(usize) -> Result<(), Limit>,
-    account: &Account<'_>,
+    spending: &Spending<'_>,
 ) -> Result<Vec<Key<N>>, Limit> {
     let mut ring = Vec::new();
     for parents in rings[rings.len() - 1].chunks(space.batch_size()) {
         space.expand(parents, None, &mut ring);
         hold(ring.capacity())?;
-        account.check_time()?;
+        spending.check_time()?;
     }
     ring.sort_unstable();
     ring.dedup();
@@ -83,7 +83,7 @@ fn next_ring<S: Space<N>, const N: usize>(
 fn least_shared<const N: usize>(
     ring: &[Key<N>],
     milestone: &Layer<'_, N>,
-    account: &Account<'_>,
+    spending: &Spending<'_>,
 ) -> Result<Key<N>, Limit> {
     // Nearly all of the milestone is turned away by one bit of this filter.
     let mut filter = vec![0_u64; ring.len()];
@@ -96,7 +96,7 @@ fn least_shared<const N: usize>(
     let mut least = None;
     for keys in milestone.chunks(STRETCH) {
         least = keys.iter().filter(is_shared).chain(least).min();
-        account.check_time()?;
+        spending.check_time()?;
     }
     Ok(*least.expect("every position descends from one in each earlier layer"))
 }

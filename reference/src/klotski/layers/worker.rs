@@ -2,44 +2,44 @@
 
 use std::ops::Range;
 
-use super::boxes::Boxes;
+use super::buckets::Buckets;
 use super::layer::{Layer, Run, Shard};
 use super::table::Table;
 use crate::Limit;
-use crate::klotski::account::Account;
 use crate::klotski::space::{Key, Sightings, Space};
-use crate::memory::{Buffer, Claim};
+use crate::klotski::spending::Spending;
+use crate::memory::{Buffer, Reservation};
 
 /// New keys are gathered up to about this size before they are stored.
 const RUN_BYTES: usize = 2 << 20;
 
 /// What building a layer came across.
 #[derive(Default)]
-pub struct Tally {
+pub struct Expansion {
     pub sightings: Sightings,
     /// Duplicates included.
     pub children: u64,
 }
 
 pub struct Expander<'a, S, const N: usize> {
-    account: &'a Account<'a>,
+    spending: &'a Spending<'a>,
     space: S,
-    /// Those that did not fit into the boxes wait here for the next round.
+    /// Those that did not fit into the buckets wait here for the next round.
     children: Vec<Key<N>>,
-    claim: Claim<'a>,
-    pub boxes: Boxes<'a, N>,
-    pub tally: Tally,
+    reservation: Reservation<'a>,
+    pub buckets: Buckets<'a, N>,
+    pub expansion: Expansion,
 }
 
 impl<'a, S: Space<N>, const N: usize> Expander<'a, S, N> {
-    pub fn new(space: &S, account: &'a Account<'a>) -> Self {
+    pub fn new(space: &S, spending: &'a Spending<'a>) -> Self {
         Self {
-            account,
+            spending,
             space: space.clone(),
             children: Vec::new(),
-            claim: account.ledger.claim(),
-            boxes: Boxes::new(&account.ledger),
-            tally: Tally::default(),
+            reservation: spending.quota.reserve(),
+            buckets: Buckets::new(&spending.quota),
+            expansion: Expansion::default(),
         }
     }
 
@@ -47,28 +47,28 @@ impl<'a, S: Space<N>, const N: usize> Expander<'a, S, N> {
         self.children.is_empty()
     }
 
-    /// Takes batches of parents until there are none, a box is full, or a child is solved.
+    /// Takes batches of parents until there are none, a bucket is full, or a child is solved.
     pub fn expand<'k>(
         &mut self,
         take: impl Fn() -> Option<&'k [Key<N>]>,
         allowance: Option<u32>,
     ) -> Result<(), Limit> {
         loop {
-            self.children.drain(..self.boxes.fill(&self.children));
-            if !self.is_done() || self.tally.sightings.goal {
+            self.children.drain(..self.buckets.fill(&self.children));
+            if !self.is_done() || self.expansion.sightings.goal {
                 return Ok(());
             }
             let Some(parents) = take() else { return Ok(()) };
-            self.tally.sightings |= self.space.expand(parents, allowance, &mut self.children);
-            self.tally.children += self.children.len() as u64;
-            self.claim.raise_to(self.children.capacity() * size_of::<Key<N>>())?;
-            self.account.check(0)?;
+            self.expansion.sightings |= self.space.expand(parents, allowance, &mut self.children);
+            self.expansion.children += self.children.len() as u64;
+            self.reservation.raise_to(self.children.capacity() * size_of::<Key<N>>())?;
+            self.spending.check(0)?;
         }
     }
 }
 
 pub struct Sieve<'a, const N: usize> {
-    account: &'a Account<'a>,
+    spending: &'a Spending<'a>,
     table: Table<'a, N>,
     /// The keys of the run in the making, and room for more.
     fresh: Buffer<'a, Key<N>>,
@@ -77,9 +77,9 @@ pub struct Sieve<'a, const N: usize> {
 }
 
 impl<'a, const N: usize> Sieve<'a, N> {
-    pub fn new(account: &'a Account<'a>) -> Self {
-        let (table, fresh) = (Table::new(&account.ledger), Buffer::empty(&account.ledger));
-        Self { account, table, fresh, runs: Vec::new() }
+    pub fn new(spending: &'a Spending<'a>) -> Self {
+        let (table, fresh) = (Table::new(&spending.quota), Buffer::empty(&spending.quota));
+        Self { spending, table, fresh, runs: Vec::new() }
     }
 
     /// Keeps the children of some of the `count` shards that are in none of the layers.
@@ -87,7 +87,7 @@ impl<'a, const N: usize> Sieve<'a, N> {
         &mut self,
         mut shards: Range<usize>,
         count: usize,
-        boxes: &[&Boxes<'_, N>],
+        buckets: &[&Buckets<'_, N>],
         layers: [&Layer<'_, N>; 3],
     ) -> Result<(), Limit> {
         while !shards.is_empty() {
@@ -96,10 +96,10 @@ impl<'a, const N: usize> Sieve<'a, N> {
             while len * size_of::<Key<N>>() < RUN_BYTES
                 && let Some(index) = shards.next()
             {
-                len = self.sift_one(Shard { index, count }, boxes, layers, len)?;
+                len = self.sift_one(Shard { index, count }, buckets, layers, len)?;
                 bounds.push(len);
             }
-            self.runs.push(Run::new(&self.account.ledger, &self.fresh[..len], first, &bounds)?);
+            self.runs.push(Run::new(&self.spending.quota, &self.fresh[..len], first, &bounds)?);
         }
         Ok(())
     }
@@ -108,12 +108,12 @@ impl<'a, const N: usize> Sieve<'a, N> {
     fn sift_one(
         &mut self,
         shard: Shard,
-        boxes: &[&Boxes<'_, N>],
+        buckets: &[&Buckets<'_, N>],
         layers: [&Layer<'_, N>; 3],
         mut len: usize,
     ) -> Result<usize, Limit> {
         let known = || layers.into_iter().flat_map(|layer| layer.covering(shard));
-        let children = || boxes.iter().map(|boxes| boxes.of_shard(shard.index));
+        let children = || buckets.iter().map(|buckets| buckets.of_shard(shard.index));
         self.table.reset(known().chain(children()).map(<[_]>::len).sum())?;
         known().for_each(|keys| self.table.insert_distinct(keys));
         for keys in children() {
@@ -122,6 +122,6 @@ impl<'a, const N: usize> Sieve<'a, N> {
             self.fresh[len..][..new.len()].copy_from_slice(new);
             len += new.len();
         }
-        self.account.check(0).map(|()| len)
+        self.spending.check(0).map(|()| len)
     }
 }

@@ -11,7 +11,7 @@ use super::lanes::{LANES, Lanes};
 use super::masks::{Masks, bitboard};
 use super::planes::{Notation, Plane, Planes};
 use super::queue::Queue;
-use super::{Puzzle, Sightings, Space};
+use super::{Instance, Sightings, Space};
 use crate::klotski::layout::{GOAL_TILE, Place};
 
 const GROUPS: usize = 32;
@@ -32,7 +32,7 @@ static INDEXES: Boards = {
 
 #[derive(Clone)]
 pub struct Bitboards<'a, const N: usize> {
-    puzzle: &'a Puzzle,
+    instance: &'a Instance,
     planes: &'a Planes,
     kinds: Vec<Masks<'a, N>>,
     floor: u64,
@@ -57,17 +57,17 @@ fn lowest(bits: u64) -> usize {
 }
 
 impl<'a, const N: usize> Bitboards<'a, N> {
-    pub fn new(puzzle: &'a Puzzle, planes: &'a Planes, portable: bool) -> Self {
-        let layout = &puzzle.layout;
-        let batch_size = puzzle.batch_size::<N>().clamp(LANES, BATCH) / LANES * LANES;
+    pub fn new(instance: &'a Instance, planes: &'a Planes, portable: bool) -> Self {
+        let layout = &instance.layout;
+        let batch_size = instance.batch_size::<N>().clamp(LANES, BATCH) / LANES * LANES;
         // Each destination of a tile covers an empty square, in one of as many ways as it has squares.
         let travels = layout.kinds.iter().map(|kind| {
             kind.tiles.len() * layout.area().min(kind.squares.len() * layout.empty_squares())
         });
         Self {
-            puzzle,
+            instance,
             planes,
-            kinds: (0..layout.kinds.len()).map(|kind| Masks::new(puzzle, planes, kind)).collect(),
+            kinds: (0..layout.kinds.len()).map(|kind| Masks::new(instance, planes, kind)).collect(),
             floor: bitboard(layout.floor.iter().copied()),
             portable,
             batch_size,
@@ -129,7 +129,7 @@ impl<'a, const N: usize> Bitboards<'a, N> {
         for (first, second) in self.travels.groups() {
             let from = first.map(|movable| movable & movable.wrapping_neg());
             let room = *second | masks.covered(from);
-            (*first, *second) = (masks.destinations(self.puzzle.layout.metric, from, room), from);
+            (*first, *second) = (masks.destinations(self.instance.layout.metric, from, room), from);
         }
     }
 
@@ -157,7 +157,7 @@ impl<'a, const N: usize> Bitboards<'a, N> {
         let written = children.len();
         children.resize(written + self.travels.len(), Key::VACANT);
         let rows = children[written..].iter_mut().zip(self.travels.rows());
-        if self.puzzle.mirror.is_some() {
+        if self.instance.mirror.is_some() {
             for (child, row) in rows {
                 *child = moved(parents, codes, row).lesser(moved(images, image_codes, row));
             }
@@ -179,7 +179,7 @@ impl<'a, const N: usize> Bitboards<'a, N> {
         self.unpack(parents);
         let (images, estimates) =
             (&mut self.images[..parents.len()], &mut self.estimates[..parents.len()]);
-        if self.puzzle.mirror.is_some() {
+        if self.instance.mirror.is_some() {
             images.fill(Key::BLANK);
             for (masks, places) in self.kinds.iter().zip(&self.places) {
                 let add = |image, place: usize| image ^ masks.image_codes[place];
@@ -201,7 +201,7 @@ impl<'a, const N: usize> Bitboards<'a, N> {
             }
             if kind == GOAL_TILE {
                 let reached = self.travels.rows().fold(0, |all, [places, ..]| all | places);
-                sightings.goal = reached >> self.puzzle.layout.goal & 1 != 0;
+                sightings.goal = reached >> self.instance.layout.goal & 1 != 0;
             }
             self.travels.split(filter);
             self.write_children(kind, parents, children);
@@ -244,11 +244,11 @@ fn fold_tiles<T: Copy>(
 impl<const N: usize> Space<N> for Bitboards<'_, N> {
     fn key(&self, position: &[Place]) -> Key<N> {
         let (mut key, mut image) = (Key::BLANK, Key::BLANK);
-        for (&kind, &place) in self.puzzle.layout.kind_of.iter().zip(position) {
+        for (&kind, &place) in self.instance.layout.kind_of.iter().zip(position) {
             key = key ^ self.kinds[kind].codes[usize::from(place)];
             image = image ^ self.kinds[kind].image_codes[usize::from(place)];
         }
-        if self.puzzle.mirror.is_some() { key.lesser(image) } else { key }
+        if self.instance.mirror.is_some() { key.lesser(image) } else { key }
     }
 
     fn batch_size(&self) -> usize {

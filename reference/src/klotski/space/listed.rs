@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::key::{Bits, Key, Packer};
-use super::{Puzzle, Sightings, Space};
+use super::{Instance, Sightings, Space};
 use crate::klotski::layout::{GOAL_TILE, Layout, Place};
 use crate::klotski::mirror::Mirror;
 use crate::klotski::travel::Field;
@@ -60,18 +60,18 @@ impl PlaceList {
 
 #[derive(Clone)]
 pub struct Listed<'a> {
-    puzzle: &'a Puzzle,
+    instance: &'a Instance,
     list: &'a PlaceList,
     field: Field<'a>,
 }
 
 impl<'a> Listed<'a> {
-    pub fn new(puzzle: &'a Puzzle, list: &'a PlaceList) -> Self {
-        Self { puzzle, list, field: Field::new(&puzzle.layout) }
+    pub fn new(instance: &'a Instance, list: &'a PlaceList) -> Self {
+        Self { instance, list, field: Field::new(&instance.layout) }
     }
 
     fn image<const N: usize>(&self, mirror: &Mirror, position: &[Place]) -> Key<N> {
-        let layout = &self.puzzle.layout;
+        let layout = &self.instance.layout;
         let mut image = [0; u64::BITS as usize];
         for (number, kind) in layout.kinds.iter().enumerate() {
             let images = layout.kinds[mirror.kinds[number]].tiles.clone();
@@ -88,7 +88,7 @@ impl<'a> Listed<'a> {
         allowance: u32,
         children: &mut Vec<Key<N>>,
     ) -> Sightings {
-        let (Puzzle { layout, estimate, mirror }, list) = (self.puzzle, self.list);
+        let (Instance { layout, estimate, mirror }, list) = (self.instance, self.list);
         for (tile, bits) in list.tiles.iter().enumerate() {
             self.field.put(tile, bits.read(parent) as Place);
         }
@@ -123,12 +123,12 @@ impl<'a> Listed<'a> {
 
 impl<const N: usize> Space<N> for Listed<'_> {
     fn key(&self, position: &[Place]) -> Key<N> {
-        let key = self.list.pack(&self.puzzle.layout, &mut position.to_vec());
-        self.puzzle.mirror.as_ref().map_or(key, |mirror| key.lesser(self.image(mirror, position)))
+        let key = self.list.pack(&self.instance.layout, &mut position.to_vec());
+        self.instance.mirror.as_ref().map_or(key, |mirror| key.lesser(self.image(mirror, position)))
     }
 
     fn batch_size(&self) -> usize {
-        self.puzzle.batch_size::<N>()
+        self.instance.batch_size::<N>()
     }
 
     fn expand(

@@ -3,7 +3,7 @@
 use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::klotski::Metric;
 
-use super::Puzzle;
+use super::Instance;
 use super::key::Key;
 use super::lanes::Lanes;
 use super::planes::{Notation, Planes};
@@ -32,12 +32,12 @@ pub fn bitboard(marks: impl Iterator<Item = bool>) -> u64 {
 }
 
 impl<'a, const N: usize> Masks<'a, N> {
-    pub fn new(puzzle: &'a Puzzle, planes: &Planes, number: usize) -> Self {
-        let (kind, needs) = (&puzzle.layout.kinds[number], &puzzle.estimate.needs[number]);
+    pub fn new(instance: &'a Instance, planes: &Planes, number: usize) -> Self {
+        let (kind, needs) = (&instance.layout.kinds[number], &instance.estimate.needs[number]);
         let (mut codes, mut image_codes) = ([Key::VACANT; 64], [Key::VACANT; 64]);
         for place in (0..kind.fits.len()).filter(|&place| kind.fits[place]) {
             codes[place] = planes.code(number, place);
-            if let Some(mirror) = &puzzle.mirror {
+            if let Some(mirror) = &instance.mirror {
                 let image = mirror.places[number][place];
                 image_codes[place] = planes.code(mirror.kinds[number], image.into());
             }
@@ -47,7 +47,7 @@ impl<'a, const N: usize> Masks<'a, N> {
             notation: planes.kinds[number],
             exits: Direction::ALL
                 .map(|way| bitboard(kind.exits.iter().map(|exits| exits[way as usize]))),
-            width: puzzle.layout.width,
+            width: instance.layout.width,
             codes,
             image_codes,
             needs,

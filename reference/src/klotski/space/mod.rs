@@ -24,13 +24,13 @@ use super::layout::{Layout, Place};
 use super::mirror::Mirror;
 
 /// All that is worked out about a board before it is searched.
-pub struct Puzzle {
+pub struct Instance {
     pub layout: Layout,
     pub estimate: Estimate,
     pub mirror: Option<Mirror>,
 }
 
-impl Puzzle {
+impl Instance {
     pub fn new(board: &Board, metric: Metric) -> Self {
         let layout = Layout::new(board, metric);
         Self { estimate: Estimate::new(&layout), mirror: Mirror::find(&layout), layout }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use super::board::Board;
 use super::clock::Clock;
-use super::guide::{Child, Features, Guide};
+use super::features::{Child, Features};
+use super::guide::Guide;
 use super::table::Table;
-use super::tools::Tools;
+use super::workspace::Workspace;
 use crate::Limit;
 
 /// How many of its favourites an advisor tries before it keeps silent.
@@ -41,31 +42,31 @@ impl Advisors {
     pub fn consult(
         &mut self,
         case: &Case<'_>,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         clock: &mut Clock<'_>,
     ) -> Result<(), Limit> {
         self.advice.clear();
         self.rejected.clear();
-        clock.tick(tools.children.len())?;
+        clock.tick(workspace.children.len())?;
         let own = case.own.features;
         let features: [fn(Features) -> u16; 5] =
             [|f| f.unpacked, |f| f.regions, |f| f.loops.into(), |f| f.hot.into(), |f| f.late];
         for feature in features.into_iter().filter(|feature| feature(own) > 0) {
-            self.gather(case, tools, |child| {
+            self.gather(case, workspace, |child| {
                 (feature(child.features) < feature(own)).then_some(child.score)
             });
-            self.recommend(case, tools, false, clock)?;
+            self.recommend(case, workspace, false, clock)?;
         }
         if own.regions > 1 {
-            self.explore(case, tools, clock)?;
+            self.explore(case, workspace, clock)?;
         }
         let Some(plan) = &case.guide.plan else { return Ok(()) };
         let can_pack =
-            self.advice.iter().any(|&at| tools.children[at].features.unpacked < own.unpacked);
+            self.advice.iter().any(|&at| workspace.children[at].features.unpacked < own.unpacked);
         let next = plan.next_square(plan.len() - usize::from(own.unpacked)).filter(|_| !can_pack);
-        let urgent = plan.most_urgent(&tools.position.boxes).filter(|_| own.late > 0);
+        let urgent = plan.most_urgent(&workspace.position.boxes).filter(|_| own.late > 0);
         for focus in [next, urgent].into_iter().flatten() {
-            self.clear_around(case, tools, focus, clock)?;
+            self.clear_around(case, workspace, focus, clock)?;
         }
         Ok(())
     }
@@ -74,25 +75,25 @@ impl Advisors {
     fn explore(
         &mut self,
         case: &Case<'_>,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         clock: &mut Clock<'_>,
     ) -> Result<(), Limit> {
         let (mut last, mut borders) = (0, false);
-        self.gather(case, tools, |child| {
+        self.gather(case, workspace, |child| {
             if child.step.from != last {
                 last = child.step.from;
-                borders = case.board.sides_in(last.into(), &tools.position.closed) != 0;
+                borders = case.board.sides_in(last.into(), &workspace.position.closed) != 0;
             }
             borders.then_some(child.score)
         });
-        self.recommend(case, tools, true, clock)
+        self.recommend(case, workspace, true, clock)
     }
 
     /// The move that takes the box nearest to `focus` farthest from it, and closes nothing.
     fn clear_around(
         &mut self,
         case: &Case<'_>,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         focus: u16,
         clock: &mut Clock<'_>,
     ) -> Result<(), Limit> {
@@ -105,7 +106,7 @@ impl Advisors {
         }
         let mut maps = std::mem::take(&mut self.maps);
         let map = maps.entry(focus).or_insert_with(|| board.distances(&board.floor, &[focus]));
-        self.gather(case, tools, |&Child { features, step, .. }| {
+        self.gather(case, workspace, |&Child { features, step, .. }| {
             let (from, to) = (map[usize::from(step.from)], map[usize::from(step.to)]);
             let harmless = features.regions <= own.regions
                 && features.loops <= own.loops
@@ -113,18 +114,18 @@ impl Advisors {
             (harmless && to > from).then_some(u64::from(from) << 16 | u64::from(!to))
         });
         self.maps = maps;
-        self.recommend(case, tools, false, clock)
+        self.recommend(case, workspace, false, clock)
     }
 
     /// Lists the moves that undo no packing and that `rank` accepts.
     fn gather(
         &mut self,
         case: &Case<'_>,
-        tools: &Tools,
+        workspace: &Workspace,
         mut rank: impl FnMut(&Child) -> Option<u64>,
     ) {
         self.candidates.clear();
-        for (index, child) in tools.children.iter().enumerate() {
+        for (index, child) in workspace.children.iter().enumerate() {
             if let Some(rank) = rank(child)
                 && child.features.unpacked <= case.own.features.unpacked
             {
@@ -137,11 +138,11 @@ impl Advisors {
     fn recommend(
         &mut self,
         case: &Case<'_>,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         must_open: bool,
         clock: &mut Clock<'_>,
     ) -> Result<(), Limit> {
-        let Tools { position, trial, children, deadlocks, .. } = tools;
+        let Workspace { position, trial, children, deadlocks, .. } = workspace;
         for _ in 0..if must_open { 2 * TRIES } else { TRIES } {
             let best = (0..self.candidates.len()).min_by_key(|&place| self.candidates[place]);
             let Some((_, index)) = best.map(|place| self.candidates.swap_remove(place)) else {
@@ -163,7 +164,7 @@ impl Advisors {
                 break;
             } else if deadlocks.judge_run(
                 case.board,
-                case.guide.way,
+                case.guide.sense,
                 trial,
                 Some(step.to),
                 clock,

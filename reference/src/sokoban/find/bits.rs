@@ -149,13 +149,7 @@ pub fn ones(word: impl Into<u64>) -> impl Iterator<Item = usize> {
     })
 }
 
-/// Scrambles a number, in the same way on every machine (SplitMix64).
-pub fn mix(number: u64) -> u64 {
-    let number = number.wrapping_add(0x9e37_79b9_7f4a_7c15);
-    let number = (number ^ number >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    let number = (number ^ number >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-    number ^ number >> 31
-}
+pub use crate::generate::random::mix;
 
 /// A repeatable stream of random choices.
 pub struct Random(pub u64);

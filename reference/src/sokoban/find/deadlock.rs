@@ -5,9 +5,9 @@ use super::board::Board;
 use super::clock::Clock;
 use super::corral::Corrals;
 use super::freeze::keep_frozen;
-use super::moves::Way;
 use super::obstacles::Obstacles;
 use super::position::Position;
+use super::sense::Sense;
 use super::table::Table;
 use super::terrain::{Terrain, can_match};
 use crate::Limit;
@@ -32,9 +32,9 @@ impl Deadlocks {
     pub fn new(board: &Board, clock: &mut Clock<'_>) -> Result<Self, Limit> {
         let mut obstacles = Obstacles::new(board);
         let mut terrains = Vec::new();
-        for way in [Way::Push, Way::Pull] {
-            let targets = way.targets(board);
-            terrains.push(Terrain::new(board, &mut obstacles, way, (targets, &[]), clock)?);
+        for sense in [Sense::Push, Sense::Pull] {
+            let targets = sense.targets(board);
+            terrains.push(Terrain::new(board, &mut obstacles, sense, (targets, &[]), clock)?);
         }
         Ok(Self {
             frozen: board.empty_set(),
@@ -48,8 +48,8 @@ impl Deadlocks {
         })
     }
 
-    pub fn bare_terrain(&self, way: Way) -> &Terrain {
-        &self.terrains[way as usize]
+    pub fn bare_terrain(&self, sense: Sense) -> &Terrain {
+        &self.terrains[sense as usize]
     }
 
     /// The terrain of the position last examined, with its frozen boxes as walls.
@@ -61,14 +61,14 @@ impl Deadlocks {
     pub fn judge_run(
         &mut self,
         board: &Board,
-        way: Way,
+        sense: Sense,
         position: &Position,
         moved: Option<u16>,
         clock: &mut Clock<'_>,
     ) -> Result<bool, Limit> {
-        self.current = way as usize;
+        self.current = sense as usize;
         self.frozen.clear();
-        if way == Way::Push {
+        if sense == Sense::Push {
             self.frozen.unite(&position.box_set);
             let alive = &self.terrains[0].alive;
             clock.tick(keep_frozen(board, alive, &mut self.frozen, &mut self.stack))?;
@@ -87,7 +87,7 @@ impl Deadlocks {
             _ => choices.all(|targets| targets != 0),
         };
         match moved {
-            Some(moved) if matched && way == Way::Push => {
+            Some(moved) if matched && sense == Sense::Push => {
                 let known = (&self.terrains[0].alive, &self.frozen);
                 self.corrals.is_lost(board, position, known, moved.into(), clock)
             }
@@ -112,7 +112,7 @@ impl Deadlocks {
         clock.hold(&mut self.held, (index - 1) * Terrain::bytes(board))?;
         let fixed = Vec::from_iter(self.frozen.iter().map(|square| square as u16));
         let squares = (&board.goals[..], &fixed[..]);
-        self.terrains.push(Terrain::new(board, &mut self.obstacles, Way::Push, squares, clock)?);
+        self.terrains.push(Terrain::new(board, &mut self.obstacles, Sense::Push, squares, clock)?);
         self.terrain_of_frozen.insert(hash, index);
         Ok(index)
     }

@@ -11,19 +11,20 @@ use super::bits::ones;
 use super::board::{Board, Push, opposite};
 use super::clock::Clock;
 use super::freeze::keep_frozen;
-use super::moves::{Move, Way};
+use super::position::Move;
+use super::sense::Sense;
 use super::table::Table;
-use super::tools::Tools;
+use super::workspace::Workspace;
 use crate::Limit;
 
 /// The pushes of a solution, or `None` if there is none.
 pub fn run(
     board: &Board,
-    tools: &mut Tools,
+    workspace: &mut Workspace,
     clock: &mut Clock<'_>,
 ) -> Result<Option<Vec<Push>>, Limit> {
-    let Tools { position, trial, deadlocks, .. } = tools;
-    let alive = &deadlocks.bare_terrain(Way::Push).alive;
+    let Workspace { position, trial, deadlocks, .. } = workspace;
+    let alive = &deadlocks.bare_terrain(Sense::Push).alive;
     if board.starts.iter().any(|&square| !alive.has(square.into())) {
         return Ok(None);
     }

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::bits::mix;
-use super::moves::Move;
+use super::position::Move;
 use super::table::Table;
 
 /// The order of the fields is the order in which a cell gives its entries out.

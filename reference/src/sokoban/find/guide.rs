@@ -3,62 +3,19 @@
 use super::bits::{Bits, Random, mix};
 use super::board::Board;
 use super::clock::Clock;
-use super::moves::{Move, Stop, Way};
+use super::features::{Child, Features};
+use super::moves::Stop;
 use super::plan::Plan;
-use super::tools::Tools;
+use super::position::Move;
+use super::sense::Sense;
+use super::workspace::Workspace;
 use crate::Limit;
 
 /// On a huge board, only the better half of this many moves is kept.
 const MOST_CHILDREN: usize = 1 << 14;
 
-/// Less is better in each.
-#[derive(Clone, Copy, Default)]
-pub struct Features {
-    /// The steps of the plan, or without a plan the targets, that are still to do.
-    pub unpacked: u16,
-    /// Into how many parts the boxes cut the floor.
-    pub regions: u16,
-    /// The boxes that the plan is about to cut off.
-    pub late: u16,
-    /// The ways round a wall, and so between rooms, that the boxes close.
-    pub loops: u8,
-    /// The boxes that stand in another's way.
-    pub hot: u8,
-}
-
-impl Features {
-    /// The features in their order of importance, and then a tie-break.
-    #[inline]
-    fn score(self, leaning: usize) -> u64 {
-        let fields =
-            [self.regions.min(255), self.loops.into(), self.late.min(255), self.hot.into()];
-        let fields = fields.into_iter().map(u64::from);
-        fields.fold(u64::from(self.unpacked), |score, field| score << 8 | field) << 16
-            | leaning.min(0xffff) as u64
-    }
-
-    /// What names a cell of the feature space.
-    pub fn cell(self) -> u64 {
-        u64::from(self.unpacked) << 32 | u64::from(self.regions) << 16 | u64::from(self.late)
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Child {
-    /// The features in their order of importance. Less is better.
-    pub score: u64,
-    pub features: Features,
-    pub step: Move,
-}
-
-impl Child {
-    pub fn rank(&self) -> (u64, Move) {
-        (self.score, self.step)
-    }
-}
-
 pub struct Guide {
-    pub way: Way,
+    pub sense: Sense,
     pub plan: Option<Plan>,
     pub targets: Bits,
     /// What a box on each square adds to the last tie-break.
@@ -66,8 +23,8 @@ pub struct Guide {
 }
 
 impl Guide {
-    pub fn new(board: &Board, way: Way, plan: Option<Plan>, random: &mut Random) -> Self {
-        let targets = way.targets(board);
+    pub fn new(board: &Board, sense: Sense, plan: Option<Plan>, random: &mut Random) -> Self {
+        let targets = sense.targets(board);
         let outwards = plan.is_some() && random.below(2) == 0;
         let (seed, noise) = (random.0, random.pick(&[1, 2, 4]));
         let lean = |(square, &distance): (usize, &u16)| {
@@ -77,25 +34,25 @@ impl Guide {
         };
         let leanings =
             board.distances(&board.floor, targets).iter().enumerate().map(lean).collect();
-        Self { way, plan, targets: board.set_of(targets), leanings }
+        Self { sense, plan, targets: board.set_of(targets), leanings }
     }
 
-    /// Fills `tools.children` for `tools.position`, which was the last to be examined and has
+    /// Fills `workspace.children` for `workspace.position`, which was the last to be examined and has
     /// this many regions. Returns the position itself as a child, unless it has no move.
     pub fn list(
         &mut self,
         board: &Board,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         regions: u16,
         clock: &mut Clock<'_>,
     ) -> Result<Option<Child>, Limit> {
-        let Tools { position, trial, children, obstacles, mover, deadlocks, fences, hotspots } =
-            tools;
+        let Workspace { position, trial, children, obstacles, mover, deadlocks, fences, hotspots } =
+            workspace;
         let (boxes, terrain) = (&position.boxes, deadlocks.terrain());
-        let hotspots = &mut hotspots[self.way as usize];
+        let hotspots = &mut hotspots[self.sense as usize];
         let loose = &mut trial.box_set;
         loose.set_difference(&position.box_set, &deadlocks.frozen);
-        let movable = if self.way == Way::Push {
+        let movable = if self.sense == Sense::Push {
             clock.tick(fences.choose(board, position, loose, &terrain.alive))?;
             &fences.movable
         } else {
@@ -115,7 +72,7 @@ impl Guide {
         for (index, &from) in boxes.iter().enumerate() {
             let sides = board.sides_in(from.into(), &position.reach);
             let can_step = |side| {
-                let to = self.way.step(board, obstacles, from.into(), side);
+                let to = self.sense.step(board, obstacles, from.into(), side);
                 to.is_some_and(|to| terrain.targets_from(to, side) != 0)
             };
             if !movable.has(from.into()) || !super::bits::ones(sides).any(can_step) {
@@ -146,7 +103,7 @@ impl Guide {
                 Child { score, features, step: Move { from, to: stop.square, side: stop.side } }
             };
             let is_sound = |stop: &&Stop| {
-                self.way == Way::Pull
+                self.sense == Sense::Pull
                     || !obstacles.makes_dead_block(board, stop.square.into(), &self.targets)
             };
             own = own.or_else(|| Some(child_at(&mover.stops[0])));

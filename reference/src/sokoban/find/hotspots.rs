@@ -42,7 +42,7 @@ impl Hotspots {
         clock: &mut Clock<'_>,
     ) -> Result<Self, Limit> {
         let mut hotspots = Self::none(board);
-        let targets = bare.way.targets(board);
+        let targets = bare.sense.targets(board);
         let mut squares = bare.alive.clone();
         squares.subtract(&board.set_of(targets));
         if squares.len() > MOST_SQUARES || board.size > 8 * MOST_SQUARES {
@@ -53,7 +53,7 @@ impl Hotspots {
         hotspots.blockers.resize(board.size, Vec::new());
         for blocker in squares.iter() {
             let cut =
-                Terrain::new(board, obstacles, bare.way, (targets, &[blocker as u16]), clock)?;
+                Terrain::new(board, obstacles, bare.sense, (targets, &[blocker as u16]), clock)?;
             for victim in squares.iter().filter(|&victim| victim != blocker) {
                 if cut.all_targets_from(victim) != bare.all_targets_from(victim) {
                     hotspots.victims[blocker].push(victim as u16);

@@ -1,66 +1,9 @@
 //! Macro moves: everywhere that one box can be taken while the others stand still.
 
 use super::bits::ones;
-use super::board::{Board, opposite};
+use super::board::Board;
 use super::obstacles::{Obstacles, Split};
 use super::terrain::Terrain;
-
-/// Whether a search runs forwards from the start, or backwards from the goals.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
-    Push,
-    Pull,
-}
-
-impl Way {
-    pub fn reversed(self) -> Self {
-        match self {
-            Self::Push => Self::Pull,
-            Self::Pull => Self::Push,
-        }
-    }
-
-    /// Where the boxes stand at first.
-    pub fn sources(self, board: &Board) -> &[u16] {
-        match self {
-            Self::Push => &board.starts,
-            Self::Pull => &board.goals,
-        }
-    }
-
-    /// Where the boxes must end.
-    pub fn targets(self, board: &Board) -> &[u16] {
-        self.reversed().sources(board)
-    }
-
-    /// Where the player, from a free `side`, moves a box. The player stays on that side.
-    #[inline]
-    pub fn step(
-        self,
-        board: &Board,
-        obstacles: &Obstacles,
-        square: usize,
-        side: usize,
-    ) -> Option<usize> {
-        let to = board.next(square, if self == Self::Push { opposite(side) } else { side });
-        let needed = if self == Self::Push { to } else { board.next(to, side) };
-        obstacles.is_free(needed).then_some(to)
-    }
-}
-
-/// The box on `from` goes to `to`, and the player ends on that `side` of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Move {
-    pub from: u16,
-    pub to: u16,
-    pub side: u8,
-}
-
-impl Move {
-    pub fn player(self, board: &Board) -> usize {
-        board.next(self.to.into(), self.side.into())
-    }
-}
 
 /// A square to which the box can be taken, with one region for the player.
 #[derive(Clone, Copy)]
@@ -122,7 +65,7 @@ impl Mover {
                 return Some(stop);
             }
             for side in ones(stop.sides) {
-                if let Some(to) = terrain.way.step(board, obstacles, stop.square.into(), side)
+                if let Some(to) = terrain.sense.step(board, obstacles, stop.square.into(), side)
                     && self.seen_sides[to] >> side & 1 == 0
                     && terrain.targets_from(to, side) != 0
                 {

@@ -7,12 +7,13 @@ use super::bits::{Bits, Random, mix, ones};
 use super::board::Board;
 use super::clock::Clock;
 use super::frontier::{Entry, Frontier};
-use super::moves::{Move, Stop, Way};
+use super::moves::Stop;
 use super::plan::Step;
-use super::position::regions;
+use super::position::{Move, regions};
+use super::sense::Sense;
 use super::table::Table;
 use super::terrain::can_match;
-use super::tools::Tools;
+use super::workspace::Workspace;
 use crate::Limit;
 
 /// Added to a move's side when the box vanishes.
@@ -47,7 +48,7 @@ struct Planner<'a> {
 /// The steps that fill the goals, from a search that ends after this much work in vain.
 pub fn plan(
     board: &Board,
-    tools: &mut Tools,
+    workspace: &mut Workspace,
     time_limit: u64,
     random: &mut Random,
     clock: &mut Clock<'_>,
@@ -71,16 +72,16 @@ pub fn plan(
     let mut end = clock.work() + time_limit;
     while clock.work() < end {
         let node = if let Some(player) = roots.pop() {
-            clock.tick(tools.position.set(board, boxes.iter().copied(), player))?;
+            clock.tick(workspace.position.set(board, boxes.iter().copied(), player))?;
             let (sinks, regions) = (board.set_of(&board.starts), all_regions.len());
             Node { boxes: boxes.into(), sinks, parent: None, weight: 0, regions, best: (!0, 0) }
         } else if let Some(entry) = planner.frontier.pop() {
-            planner.follow(tools, entry, clock)?
+            planner.follow(workspace, entry, clock)?
         } else {
             break;
         };
         let finished = node.boxes.is_empty();
-        if let Some(score) = planner.add(tools, node, clock)? {
+        if let Some(score) = planner.add(workspace, node, clock)? {
             if score < best.0 {
                 (best, end) = ((score, planner.nodes.len() - 1), clock.work() + time_limit);
             }
@@ -108,7 +109,7 @@ fn score(boxes: usize, regions: usize, packed: usize, loops: usize, rest: u64) -
 impl Planner<'_> {
     fn follow(
         &self,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         entry: Entry,
         clock: &mut Clock<'_>,
     ) -> Result<Node, Limit> {
@@ -122,7 +123,7 @@ impl Planner<'_> {
             sinks.remove(step.to.into());
             player = step.to.into();
         }
-        clock.tick(tools.position.set(self.board, boxes.iter().copied(), player))?;
+        clock.tick(workspace.position.set(self.board, boxes.iter().copied(), player))?;
         clock.tick(self.frontier.work())?;
         let (regions, best) = (entry.regions.into(), parent.best);
         let parent = Some((entry.parent as usize, step));
@@ -130,41 +131,41 @@ impl Planner<'_> {
     }
 
     /// Whether the boxes but the one on `absent` can reach the sinks but `used`, one each.
-    fn can_finish(&self, tools: &Tools, node: &Node, absent: u16, used: u16) -> bool {
+    fn can_finish(&self, workspace: &Workspace, node: &Node, absent: u16, used: u16) -> bool {
         let all_sinks = &self.board.starts;
         if all_sinks.len() > 64 {
             return true;
         }
         let is_left = |&(_, &at): &(usize, &u16)| at != used && node.sinks.has(at.into());
         let left = all_sinks.iter().enumerate().filter(is_left).fold(0, |all, (i, _)| all | 1 << i);
-        let terrain = tools.deadlocks.bare_terrain(Way::Pull);
+        let terrain = workspace.deadlocks.bare_terrain(Sense::Pull);
         let boxes = node.boxes.iter().filter(|&&at| at != absent);
         can_match(boxes.map(|&at| terrain.all_targets_from(at.into()) & left))
     }
 
-    /// Files the moves of a node that is in `tools.position`, and returns its score if it is new.
+    /// Files the moves of a node that is in `workspace.position`, and returns its score if it is new.
     fn add(
         &mut self,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         mut node: Node,
         clock: &mut Clock<'_>,
     ) -> Result<Option<u64>, Limit> {
-        let hash = node.sinks.hash(tools.position.hash());
+        let hash = node.sinks.hash(workspace.position.hash());
         if self.seen.get(hash).is_some() {
             return Ok(None);
         }
         self.seen.insert(hash, ());
-        if node.parent.is_some() && !self.can_finish(tools, &node, 0, 0) {
+        if node.parent.is_some() && !self.can_finish(workspace, &node, 0, 0) {
             return Ok(None);
         }
-        tools.obstacles.place(self.board, &node.boxes);
-        clock.tick(tools.obstacles.link() + 4 * node.boxes.len())?;
+        workspace.obstacles.place(self.board, &node.boxes);
+        clock.tick(workspace.obstacles.link() + 4 * node.boxes.len())?;
         let packed = node.boxes.iter().filter(|&&at| self.targets.has(at.into())).count();
-        let own = score(node.boxes.len(), node.regions, packed, tools.obstacles.loops, 0);
+        let own = score(node.boxes.len(), node.regions, packed, workspace.obstacles.loops, 0);
         if own < node.best.0 {
             node.best = (own, self.frontier.cell(own >> 24, own));
         }
-        let (mut vanishing, mut others) = self.moves(tools, &node, packed, clock)?;
+        let (mut vanishing, mut others) = self.moves(workspace, &node, packed, clock)?;
         let moves = if vanishing.is_empty() { &mut others } else { &mut vanishing };
         keep_best(moves);
         // The advice: the best move, and the best that takes a box off a target.
@@ -187,7 +188,7 @@ impl Planner<'_> {
     /// The moves that make a box vanish, one for each box, and the others, with their scores.
     fn moves(
         &self,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         node: &Node,
         packed: usize,
         clock: &mut Clock<'_>,
@@ -201,24 +202,24 @@ impl Planner<'_> {
         let spread: u64 = node.boxes.iter().map(|&at| u64::from(remoteness(at))).sum();
         let (mut vanishing, mut others) = (Vec::new(), Vec::new());
         for (index, &from) in node.boxes.iter().enumerate() {
-            let sides = board.sides_in(from.into(), &tools.position.reach);
+            let sides = board.sides_in(from.into(), &workspace.position.reach);
             if sides == 0 {
                 continue;
             }
-            clock.tick(tools.obstacles.lift(board, index))?;
-            let terrain = tools.deadlocks.bare_terrain(Way::Pull);
-            tools.mover.explore(board, &tools.obstacles, terrain, from, sides);
-            tools.obstacles.put_back(board, index);
-            let stops = &tools.mover.stops;
+            clock.tick(workspace.obstacles.lift(board, index))?;
+            let terrain = workspace.deadlocks.bare_terrain(Sense::Pull);
+            workspace.mover.explore(board, &workspace.obstacles, terrain, from, sides);
+            workspace.obstacles.put_back(board, index);
+            let stops = &workspace.mover.stops;
             clock.tick(3 * stops.len())?;
             let regions = (node.regions + 1).saturating_sub(stops[0].pieces.into());
             let packed = packed - usize::from(self.targets.has(from.into()));
-            let loops = tools.obstacles.loops;
+            let loops = workspace.obstacles.loops;
             let mut sinks = Vec::from_iter(stops.iter().filter(|stop| is_sink(stop.square)));
             let depth = sinks.first().map_or(0, |&nearest| depth(stops, nearest));
             sinks.sort_by_key(|stop| !(u64::from(remoteness(stop.square)) + noise(stop.square)));
             if let Some(sink) =
-                sinks.iter().find(|at| self.can_finish(tools, node, from, at.square))
+                sinks.iter().find(|at| self.can_finish(workspace, node, from, at.square))
             {
                 let step = Move { from, to: sink.square, side: VANISHES };
                 vanishing

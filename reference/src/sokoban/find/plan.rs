@@ -3,9 +3,9 @@
 use super::bits::Bits;
 use super::board::Board;
 use super::clock::Clock;
-use super::moves::Way;
+use super::sense::Sense;
 use super::terrain::Terrain;
-use super::tools::Tools;
+use super::workspace::Workspace;
 use crate::Limit;
 
 /// A box goes to `to`: the one parked on `from`, or else a new one.
@@ -43,7 +43,7 @@ pub struct Plan {
 impl Plan {
     pub fn new(
         board: &Board,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         steps: &[Step],
         foresight: usize,
         clock: &mut Clock<'_>,
@@ -59,15 +59,20 @@ impl Plan {
             stays.push(Stay { square: step.to, first: index + 1, end });
         }
         let mut deadlines = vec![u32::MAX; board.size];
-        let mut open = tools.deadlocks.bare_terrain(Way::Push).alive.clone();
+        let mut open = workspace.deadlocks.bare_terrain(Sense::Push).alive.clone();
         open.subtract(&board.set_of(&Vec::from_iter(steps.iter().map(|step| step.to))));
         for stage in (1..steps.len()).step_by(steps.len() / 128 + 1) {
             let (done, ahead) = stays.split_at(stage);
             let fixed = done.iter().filter(|stay| stay.end == end);
             let fixed = Vec::from_iter(fixed.map(|stay| stay.square));
             let ahead = Vec::from_iter(ahead.iter().map(|stay| stay.square));
-            let terrain =
-                Terrain::new(board, &mut tools.obstacles, Way::Push, (&ahead, &fixed), clock)?;
+            let terrain = Terrain::new(
+                board,
+                &mut workspace.obstacles,
+                Sense::Push,
+                (&ahead, &fixed),
+                clock,
+            )?;
             for square in open.iter().filter(|&square| !terrain.alive.has(square)) {
                 deadlines[square] = stage as u32;
             }

@@ -2,7 +2,20 @@
 
 use super::bits::{Bits, mix};
 use super::board::Board;
-use super::moves::Move;
+
+/// The box on `from` goes to `to`, and the player ends on that `side` of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Move {
+    pub from: u16,
+    pub to: u16,
+    pub side: u8,
+}
+
+impl Move {
+    pub fn player(self, board: &Board) -> usize {
+        board.next(self.to.into(), self.side.into())
+    }
+}
 
 pub struct Position {
     pub boxes: Vec<u16>,

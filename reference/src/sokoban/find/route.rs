@@ -2,8 +2,8 @@
 
 use super::board::{Board, Push, opposite};
 use super::clock::Clock;
-use super::moves::Way;
-use super::tools::Tools;
+use super::sense::Sense;
+use super::workspace::Workspace;
 use crate::Limit;
 
 /// The box on `from` is pushed to `to`, after which the player can walk to `player`.
@@ -17,11 +17,11 @@ pub struct Leg {
 /// `None` if the legs are no solution, which takes two positions with the same hash.
 pub fn pushes(
     board: &Board,
-    tools: &mut Tools,
+    workspace: &mut Workspace,
     legs: &[Leg],
     clock: &mut Clock<'_>,
 ) -> Result<Option<Vec<Push>>, Limit> {
-    let Tools { position, obstacles, mover, deadlocks, .. } = tools;
+    let Workspace { position, obstacles, mover, deadlocks, .. } = workspace;
     let mut boxes = board.starts.clone();
     position.set(board, boxes.iter().copied(), board.player);
     let mut pushes = Vec::new();
@@ -30,7 +30,7 @@ pub fn pushes(
         obstacles.place(board, &boxes);
         let work = obstacles.lift(board, index);
         let sides = board.sides_in(leg.from.into(), &position.reach);
-        mover.explore(board, obstacles, deadlocks.bare_terrain(Way::Push), leg.from, sides);
+        mover.explore(board, obstacles, deadlocks.bare_terrain(Sense::Push), leg.from, sides);
         obstacles.put_back(board, index);
         boxes[index] = leg.to;
         clock.tick(work + mover.stops.len())?;

@@ -3,14 +3,15 @@
 use super::advisors::{Advisors, Case};
 use super::board::Board;
 use super::clock::Clock;
+use super::features::Child;
 use super::frontier::{Entry, Frontier};
-use super::guide::{Child, Guide};
-use super::haste;
-use super::moves::{Move, Way};
-use super::position::{box_hash, regions};
+use super::greedy;
+use super::guide::Guide;
+use super::position::{Move, box_hash, regions};
 use super::route::Leg;
+use super::sense::Sense;
 use super::table::Table;
-use super::tools::Tools;
+use super::workspace::Workspace;
 use crate::Limit;
 
 /// A node files this many of its other moves at first, and three times as many each time after.
@@ -53,16 +54,16 @@ pub struct Search {
     root_regions: u16,
     /// The least that any node has had left to pack.
     least_unpacked: u16,
-    is_hasty: bool,
+    is_greedy: bool,
     held: usize,
 }
 
 impl Search {
     pub fn new(board: &Board, guide: Guide) -> Self {
-        let regions = regions(board, guide.way.sources(board));
+        let regions = regions(board, guide.sense.sources(board));
         Self {
             root_regions: regions.len() as u16,
-            roots: if guide.way == Way::Push { vec![board.player] } else { regions },
+            roots: if guide.sense == Sense::Push { vec![board.player] } else { regions },
             guide,
             advisors: Advisors::default(),
             nodes: Vec::new(),
@@ -71,36 +72,36 @@ impl Search {
             filter: vec![0; FILTER_BITS / 64],
             frontier: Frontier::default(),
             least_unpacked: u16::MAX,
-            is_hasty: false,
+            is_greedy: false,
             held: 0,
         }
     }
 
     /// Makes a forward search without a plan list no moves where a box can go straight to a goal.
-    pub fn hasty(self) -> Self {
-        Self { is_hasty: true, ..self }
+    pub fn greedy(self) -> Self {
+        Self { is_greedy: true, ..self }
     }
 
     pub fn discard(self, clock: &mut Clock<'_>) {
         clock.release(self.held);
     }
 
-    /// Goes on for this much work, which a hasty or a planned search counts from its last packing.
+    /// Goes on for this much work, which a greedy or a planned search counts from its last packing.
     /// It also ends on meeting `other`, which runs the other way.
     pub fn run(
         &mut self,
         board: &Board,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         (other, work): (&Self, u64),
         clock: &mut Clock<'_>,
     ) -> Result<Status, Limit> {
-        let way = self.guide.way;
+        let sense = self.guide.sense;
         let mut pause = clock.work().saturating_add(work);
         while clock.work() < pause {
             let entry = if let Some(player) = self.roots.pop() {
-                clock.tick(tools.position.set(
+                clock.tick(workspace.position.set(
                     board,
-                    way.sources(board).iter().copied(),
+                    sense.sources(board).iter().copied(),
                     player,
                 ))?;
                 Entry {
@@ -113,10 +114,10 @@ impl Search {
             } else if let Some(entry) = self.frontier.pop() {
                 clock.tick(self.frontier.work())?;
                 if entry.step.side == REST {
-                    self.file_more(board, tools, entry, clock)?;
+                    self.file_more(board, workspace, entry, clock)?;
                     continue;
                 }
-                clock.tick(tools.position.set_after(
+                clock.tick(workspace.position.set_after(
                     board,
                     self.boxes_of(entry.parent),
                     entry.step,
@@ -125,25 +126,25 @@ impl Search {
             } else {
                 return Ok(Status::Exhausted);
             };
-            let position = &tools.position;
+            let position = &workspace.position;
             let hash = position.hash();
             if self.seen.get(hash).is_some() {
                 continue;
             }
             let has_arrived = position.box_set == self.guide.targets
-                && (way == Way::Push || position.reach.has(board.player));
+                && (sense == Sense::Push || position.reach.has(board.player));
             let met = other.node_with(position.boxes_hash, hash);
             if has_arrived || met.is_some() {
-                let number = self.add(tools, entry);
+                let number = self.add(workspace, entry);
                 let mut halves = [self.legs(number), met.map_or(vec![], |met| other.legs(met))];
-                halves.rotate_left(way as usize);
+                halves.rotate_left(sense as usize);
                 return Ok(Status::Solved(halves.concat()));
             }
             let moved = (entry.parent != ROOT).then_some(entry.step.to);
-            if !tools.deadlocks.judge_run(board, way, position, moved, clock)? {
+            if !workspace.deadlocks.judge_run(board, sense, position, moved, clock)? {
                 let least = self.least_unpacked;
-                self.expand(board, tools, entry, other, clock)?;
-                if self.least_unpacked < least && (self.is_hasty || self.guide.plan.is_some()) {
+                self.expand(board, workspace, entry, other, clock)?;
+                if self.least_unpacked < least && (self.is_greedy || self.guide.plan.is_some()) {
                     pause = clock.work().saturating_add(work);
                 }
                 let bytes = self.bytes(board);
@@ -175,9 +176,9 @@ impl Search {
         self.may_have(boxes_hash).then(|| self.seen.get(hash))?
     }
 
-    /// Makes a node of `tools.position`.
-    fn add(&mut self, tools: &Tools, entry: Entry) -> u32 {
-        let (position, number) = (&tools.position, self.nodes.len() as u32);
+    /// Makes a node of `workspace.position`.
+    fn add(&mut self, workspace: &Workspace, entry: Entry) -> u32 {
+        let (position, number) = (&workspace.position, self.nodes.len() as u32);
         let Entry { parent, step, weight, regions, .. } = entry;
         let (best, cell) = self.nodes.get(parent as usize).map_or((!0, 0), |up| (up.best, up.cell));
         let player = position.player as u16;
@@ -192,17 +193,17 @@ impl Search {
     fn expand(
         &mut self,
         board: &Board,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         entry: Entry,
         other: &Self,
         clock: &mut Clock<'_>,
     ) -> Result<(), Limit> {
         let regions = entry.regions;
-        let parent = self.add(tools, entry);
-        if self.is_hasty && self.hurry(board, tools, parent, clock)? {
+        let parent = self.add(workspace, entry);
+        if self.is_greedy && self.try_delivery(board, workspace, parent, clock)? {
             return Ok(());
         }
-        let Some(own) = self.guide.list(board, tools, regions, clock)? else { return Ok(()) };
+        let Some(own) = self.guide.list(board, workspace, regions, clock)? else { return Ok(()) };
         self.least_unpacked = self.least_unpacked.min(own.features.unpacked);
         let node = &mut self.nodes[parent as usize];
         if own.score < node.best {
@@ -211,14 +212,18 @@ impl Search {
         }
         let cell = node.cell;
         let case = Case { board, guide: &self.guide, own, seen: &self.seen };
-        self.advisors.consult(&case, tools, clock)?;
-        let is_forced = tools.children.len() <= 2;
-        for (index, child) in tools.children.iter().enumerate() {
+        self.advisors.consult(&case, workspace, clock)?;
+        let is_forced = workspace.children.len() <= 2;
+        for (index, child) in workspace.children.iter().enumerate() {
             let Move { from, to, .. } = child.step;
-            let boxes_hash = tools.position.boxes_hash ^ box_hash(from) ^ box_hash(to);
+            let boxes_hash = workspace.position.boxes_hash ^ box_hash(from) ^ box_hash(to);
             let meets = other.may_have(boxes_hash) && {
-                clock.tick(tools.trial.set_after(board, &tools.position.boxes, child.step))?;
-                other.seen.get(tools.trial.hash()).is_some()
+                clock.tick(workspace.trial.set_after(
+                    board,
+                    &workspace.position.boxes,
+                    child.step,
+                ))?;
+                other.seen.get(workspace.trial.hash()).is_some()
             };
             if meets {
                 self.frontier.push(cell, Entry { score: 0, ..child.entry(parent, 0) });
@@ -227,30 +232,30 @@ impl Search {
             }
         }
         if !is_forced {
-            self.file_batch(&mut tools.children, parent, 0);
+            self.file_batch(&mut workspace.children, parent, 0);
         }
-        clock.tick(tools.children.len())
+        clock.tick(workspace.children.len())
     }
 
     /// Files one delivery as the node's only move, if it has one.
-    fn hurry(
+    fn try_delivery(
         &mut self,
         board: &Board,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         parent: u32,
         clock: &mut Clock<'_>,
     ) -> Result<bool, Limit> {
-        let Some(step) = haste::delivery(board, tools, clock)? else {
-            tools.deadlocks.judge_run(board, Way::Push, &tools.position, None, clock)?;
+        let Some(step) = greedy::delivery(board, workspace, clock)? else {
+            workspace.deadlocks.judge_run(board, Sense::Push, &workspace.position, None, clock)?;
             return Ok(false);
         };
         let strays =
-            tools.position.boxes.iter().filter(|&&at| !board.goal_set.has(at.into())).count()
+            workspace.position.boxes.iter().filter(|&&at| !board.goal_set.has(at.into())).count()
                 as u16;
         self.least_unpacked = self.least_unpacked.min(strays);
         let Node { weight, cell, best, .. } = self.nodes[parent as usize];
         let cell = if best == !0 { self.frontier.cell(0, best) } else { cell };
-        let regions = regions(board, &tools.trial.boxes).len() as u16;
+        let regions = regions(board, &workspace.trial.boxes).len() as u16;
         self.frontier.push(cell, Entry { weight, score: 0, parent, step, regions });
         Ok(true)
     }
@@ -277,16 +282,16 @@ impl Search {
     fn file_more(
         &mut self,
         board: &Board,
-        tools: &mut Tools,
+        workspace: &mut Workspace,
         entry: Entry,
         clock: &mut Clock<'_>,
     ) -> Result<(), Limit> {
         let Node { player, regions, .. } = self.nodes[entry.parent as usize];
         let boxes = self.boxes_of(entry.parent).iter().copied();
-        clock.tick(tools.position.set(board, boxes, player.into()))?;
-        tools.deadlocks.judge_run(board, self.guide.way, &tools.position, None, clock)?;
-        self.guide.list(board, tools, regions, clock)?;
-        self.file_batch(&mut tools.children, entry.parent, entry.step.to.into());
+        clock.tick(workspace.position.set(board, boxes, player.into()))?;
+        workspace.deadlocks.judge_run(board, self.guide.sense, &workspace.position, None, clock)?;
+        self.guide.list(board, workspace, regions, clock)?;
+        self.file_batch(&mut workspace.children, entry.parent, entry.step.to.into());
         let bytes = self.bytes(board);
         clock.hold(&mut self.held, bytes)
     }
@@ -297,13 +302,13 @@ impl Search {
         let mut node = &self.nodes[number as usize];
         while let Some(parent) = self.nodes.get(node.parent as usize) {
             let Move { from, to, .. } = node.step;
-            legs.push(match self.guide.way {
-                Way::Push => Leg { from, to, player: node.player },
-                Way::Pull => Leg { from: to, to: from, player: parent.player },
+            legs.push(match self.guide.sense {
+                Sense::Push => Leg { from, to, player: node.player },
+                Sense::Pull => Leg { from: to, to: from, player: parent.player },
             });
             node = parent;
         }
-        if self.guide.way == Way::Push {
+        if self.guide.sense == Sense::Push {
             legs.reverse();
         }
         legs

@@ -5,13 +5,13 @@ use std::collections::VecDeque;
 use super::bits::{Bits, ones};
 use super::board::Board;
 use super::clock::Clock;
-use super::moves::Way;
 use super::obstacles::Obstacles;
 use super::position::Position;
+use super::sense::Sense;
 use crate::Limit;
 
 pub struct Terrain {
-    pub way: Way,
+    pub sense: Sense,
     /// For each square and side of the player, bit `i % 64` for each target `i` in reach.
     targets: Vec<[u64; 4]>,
     /// The squares from which some target is in reach.
@@ -23,13 +23,14 @@ impl Terrain {
     pub fn new(
         board: &Board,
         obstacles: &mut Obstacles,
-        way: Way,
+        sense: Sense,
         (targets, fixed): (&[u16], &[u16]),
         clock: &mut Clock<'_>,
     ) -> Result<Self, Limit> {
         obstacles.place(board, fixed);
         clock.tick(obstacles.link() + fixed.len() + board.size / 4)?;
-        let mut terrain = Self { way, targets: vec![[0; 4]; board.size], alive: board.empty_set() };
+        let mut terrain =
+            Self { sense, targets: vec![[0; 4]; board.size], alive: board.empty_set() };
         let mut queue = VecDeque::new();
         let mut queued = board.empty_set();
         for (index, square) in targets.iter().map(|&square| usize::from(square)).enumerate() {
@@ -45,7 +46,7 @@ impl Terrain {
             terrain.alive.add(square);
             for side in (0..4).filter(|&side| obstacles.is_free(board.next(square, side))) {
                 let reached = terrain.targets[square][side];
-                if let Some(to) = way.reversed().step(board, obstacles, square, side)
+                if let Some(to) = sense.reversed().step(board, obstacles, square, side)
                     && reached & !terrain.targets[to][side] != 0
                 {
                     for side in ones(obstacles.split(board, to).groups[side]) {

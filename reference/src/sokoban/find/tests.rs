@@ -7,9 +7,9 @@ use gridjudge_puzzles::sokoban::Collection;
 use super::bits::{Random, ones};
 use super::board::{Board, FAR, opposite};
 use super::clock::Clock;
-use super::moves::Way;
 use super::position::{Position, regions};
-use super::tools::Tools;
+use super::sense::Sense;
+use super::workspace::Workspace;
 use crate::Budget;
 
 /// The boxes in order, and the first square to which the player can walk.
@@ -37,15 +37,16 @@ fn position_of(board: &Board, (boxes, player): &State) -> Position {
 }
 
 /// Each single push or pull: from where, to where, and what it leads to.
-fn neighbours(board: &Board, way: Way, state: &State) -> Vec<(u16, u16, State)> {
+fn neighbours(board: &Board, sense: Sense, state: &State) -> Vec<(u16, u16, State)> {
     let position = position_of(board, state);
     let is_free = |square| board.floor.has(square) && !position.box_set.has(square);
     let mut neighbours = Vec::new();
     for &from in &state.0 {
         for side in ones(board.sides_in(from.into(), &position.reach)) {
-            let to = board.next(from.into(), if way == Way::Push { opposite(side) } else { side });
+            let to =
+                board.next(from.into(), if sense == Sense::Push { opposite(side) } else { side });
             let player = board.next(to, side);
-            if is_free(if way == Way::Push { to } else { player }) {
+            if is_free(if sense == Sense::Push { to } else { player }) {
                 let mut boxes = Vec::from_iter(state.0.iter().copied().filter(|&at| at != from));
                 boxes.push(to as u16);
                 boxes.sort_unstable();
@@ -58,12 +59,12 @@ fn neighbours(board: &Board, way: Way, state: &State) -> Vec<(u16, u16, State)> 
 }
 
 /// All that can be reached from the boxes on their goals, with the fewest pushes or pulls.
-fn reachable(board: &Board, way: Way) -> BTreeMap<State, usize> {
+fn reachable(board: &Board, sense: Sense) -> BTreeMap<State, usize> {
     let roots = regions(board, &board.goals).into_iter();
     let mut queue = VecDeque::from_iter(roots.map(|player| ((board.goals.clone(), player), 0)));
     let mut depths = BTreeMap::from_iter(queue.iter().cloned());
     while let Some((state, depth)) = queue.pop_front() {
-        for (_, _, next) in neighbours(board, way, &state) {
+        for (_, _, next) in neighbours(board, sense, &state) {
             depths.entry(next.clone()).or_insert_with(|| {
                 queue.push_back((next, depth + 1));
                 depth + 1
@@ -73,25 +74,26 @@ fn reachable(board: &Board, way: Way) -> BTreeMap<State, usize> {
     depths
 }
 
-fn for_small_boards(count: usize, mut check: impl FnMut(&Board, &mut Tools, &mut Clock<'_>)) {
+fn for_small_boards(count: usize, mut check: impl FnMut(&Board, &mut Workspace, &mut Clock<'_>)) {
     let (mut random, budget) = (Random(1978), Budget::default());
     for _ in 0..count {
         let board = random_board(5 + random.below(2), 5, 3 + random.below(3), &mut random);
         let mut clock = Clock::start(&budget);
-        check(&board, &mut Tools::new(&board, &mut clock).unwrap(), &mut clock);
+        check(&board, &mut Workspace::new(&board, &mut clock).unwrap(), &mut clock);
     }
 }
 
 #[test]
 fn no_deadlock_test_rejects_a_solvable_position() {
     let (mut by_corral, mut by_others) = (0, 0);
-    for_small_boards(400, |board, tools, clock| {
-        let solvable = reachable(board, Way::Pull);
-        for (_, to, state) in solvable.keys().flat_map(|state| neighbours(board, Way::Push, state))
+    for_small_boards(400, |board, workspace, clock| {
+        let solvable = reachable(board, Sense::Pull);
+        for (_, to, state) in
+            solvable.keys().flat_map(|state| neighbours(board, Sense::Push, state))
         {
             let position = position_of(board, &state);
             let [plainly_lost, lost] = [None, Some(to)].map(|moved| {
-                tools.deadlocks.judge_run(board, Way::Push, &position, moved, clock).unwrap()
+                workspace.deadlocks.judge_run(board, Sense::Push, &position, moved, clock).unwrap()
             });
             assert!(!(plainly_lost || lost) || !solvable.contains_key(&state), "{state:?}");
             by_corral += usize::from(lost && !plainly_lost);
@@ -103,10 +105,10 @@ fn no_deadlock_test_rejects_a_solvable_position() {
 
 #[test]
 fn the_backward_search_rejects_no_position_that_the_start_leads_to() {
-    for_small_boards(60, |board, tools, clock| {
-        for state in reachable(board, Way::Push).keys() {
+    for_small_boards(60, |board, workspace, clock| {
+        for state in reachable(board, Sense::Push).keys() {
             let position = position_of(board, state);
-            let lost = tools.deadlocks.judge_run(board, Way::Pull, &position, None, clock);
+            let lost = workspace.deadlocks.judge_run(board, Sense::Pull, &position, None, clock);
             assert_eq!(lost, Ok(false), "{state:?}");
         }
     });
@@ -115,19 +117,20 @@ fn the_backward_search_rejects_no_position_that_the_start_leads_to() {
 #[test]
 fn a_fence_leaves_a_push_that_brings_the_end_nearer() {
     let mut narrowed = 0;
-    for_small_boards(400, |board, tools, clock| {
-        let depths = reachable(board, Way::Pull);
+    for_small_boards(400, |board, workspace, clock| {
+        let depths = reachable(board, Sense::Pull);
         for (state, &depth) in depths.iter().filter(|(_, depth)| **depth > 0) {
             let position = position_of(board, state);
-            tools.deadlocks.judge_run(board, Way::Push, &position, None, clock).unwrap();
+            workspace.deadlocks.judge_run(board, Sense::Push, &position, None, clock).unwrap();
             let mut loose = position.box_set.clone();
-            loose.subtract(&tools.deadlocks.frozen);
-            tools.fences.choose(board, &position, &loose, &tools.deadlocks.terrain().alive);
+            loose.subtract(&workspace.deadlocks.frozen);
+            workspace.fences.choose(board, &position, &loose, &workspace.deadlocks.terrain().alive);
             let helps = |(from, _, next): &(u16, u16, State)| {
-                tools.fences.movable.has((*from).into()) && depths.get(next) == Some(&(depth - 1))
+                workspace.fences.movable.has((*from).into())
+                    && depths.get(next) == Some(&(depth - 1))
             };
-            assert!(neighbours(board, Way::Push, state).iter().any(helps), "{state:?}");
-            narrowed += usize::from(tools.fences.movable != loose);
+            assert!(neighbours(board, Sense::Push, state).iter().any(helps), "{state:?}");
+            narrowed += usize::from(workspace.fences.movable != loose);
         }
     });
     assert!(narrowed > 1000, "{narrowed}");
@@ -135,15 +138,16 @@ fn a_fence_leaves_a_push_that_brings_the_end_nearer() {
 
 #[test]
 fn islands_tell_how_a_box_cuts_the_floor() {
-    for_small_boards(200, |board, tools, _| {
-        tools.obstacles.place(board, &board.goals);
-        tools.obstacles.link();
+    for_small_boards(200, |board, workspace, _| {
+        workspace.obstacles.place(board, &board.goals);
+        workspace.obstacles.link();
         for square in board.floor.iter().filter(|&square| !board.goal_set.has(square)) {
-            let split = tools.obstacles.split(board, square);
+            let split = workspace.obstacles.split(board, square);
             let boxes = [&board.goals[..], &[square as u16]].concat();
             let after = regions(board, &boxes).len();
             assert_eq!(after + 1, regions(board, &board.goals).len() + usize::from(split.pieces));
-            for side in (0..4).filter(|&side| tools.obstacles.is_free(board.next(square, side))) {
+            for side in (0..4).filter(|&side| workspace.obstacles.is_free(board.next(square, side)))
+            {
                 let position = position_of(board, &(boxes.clone(), board.next(square, side)));
                 assert_eq!(split.groups[side], board.sides_in(square, &position.reach));
             }

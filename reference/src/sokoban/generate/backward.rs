@@ -9,7 +9,7 @@ use gridjudge_puzzles::sokoban::{Level, Metric};
 use super::room::Room;
 use crate::generate::Made;
 use crate::generate::attempt::Survey;
-use crate::generate::clock::{Clock, Stopped};
+use crate::generate::deadline::{Deadline, Stopped};
 use crate::sokoban::maze::{Maze, WALL};
 use crate::store::Store;
 
@@ -41,7 +41,7 @@ struct Search<'a> {
     arrangements: Store,
     /// For each arrangement and square: whether a box is there, or the player has been.
     slots: Vec<Slot>,
-    /// For each arrangement, its part of the merit.
+    /// For each arrangement, its part of the quality.
     handicaps: Vec<i32>,
     /// The visits that cost 0, 1 and 2 more than the one at hand.
     waiting: [Vec<Visit>; 3],
@@ -60,7 +60,7 @@ pub fn survey(
     room: &Room,
     metric: Metric,
     wanted: RangeInclusive<u32>,
-    clock: &Clock,
+    deadline: &Deadline,
 ) -> Result<Survey<Level>, Stopped> {
     let maze = Maze::new(&room.solved());
     let mut search = Search::new(&maze, metric);
@@ -82,20 +82,20 @@ pub fn survey(
         }
         search.slots[slot] = Slot::Visited;
         (depth, positions) = (cost, positions + 1);
-        clock.tick(positions)?;
-        let merit = search.merit(&visit);
-        if cost >= *wanted.start() && best.is_none_or(|(best, ..)| merit > best) {
-            best = Some((merit, cost, visit));
+        deadline.tick(positions)?;
+        let quality = search.quality(&visit);
+        if cost >= *wanted.start() && best.is_none_or(|(best, ..)| quality > best) {
+            best = Some((quality, cost, visit));
         }
         search.expand(visit, &mut boxes);
     }
     let choice = best.map(|(_, cost, visit)| {
         let boxes = search.arrangements.get(visit.arrangement).iter();
         let boxes = Vec::from_iter(boxes.map(|&square| maze.point(square)));
-        Made { puzzle: room.level(&boxes, maze.point(visit.player)), cost }
+        Made { board: room.level(&boxes, maze.point(visit.player)), cost }
     });
-    let merit = best.map_or(0, |(merit, ..)| merit);
-    Ok(Survey { depth, choice, merit, work: positions + SETUP_WORK })
+    let quality = best.map_or(0, |(quality, ..)| quality);
+    Ok(Survey { depth, choice, quality, work: positions + SETUP_WORK })
 }
 
 impl<'a> Search<'a> {
@@ -125,7 +125,7 @@ impl<'a> Search<'a> {
 
     /// Rewards changes of box and of direction, and pushes beyond those that each box would need
     /// alone, which are the boxes getting in each other's way. Walks and idle boxes count against.
-    fn merit(&self, visit: &Visit) -> i32 {
+    fn quality(&self, visit: &Visit) -> i32 {
         let [walks, pushes, switches, turns] =
             [visit.walks, visit.pushes, visit.switches, visit.turns].map(i32::from);
         8 * switches + 5 * turns + 3 * pushes - walks - self.handicaps[visit.arrangement as usize]

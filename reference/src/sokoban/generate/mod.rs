@@ -11,7 +11,7 @@ use gridjudge_puzzles::sokoban::{Level, Metric, Solution};
 
 use self::room::Room;
 use crate::generate::attempt::{Generator, Survey};
-use crate::generate::clock::{Clock, Stopped};
+use crate::generate::deadline::{Deadline, Stopped};
 use crate::generate::random::Random;
 use crate::sokoban::Aim;
 use crate::{Budget, Defect, Report};
@@ -69,7 +69,7 @@ impl Recipe {
 
 impl Generator for Recipe {
     type Draft = Room;
-    type Puzzle = Level;
+    type Board = Level;
     type Solution = Solution;
 
     const SKETCHES: u32 = 8;
@@ -92,9 +92,9 @@ impl Generator for Recipe {
         room: &Room,
         wanted: RangeInclusive<u32>,
         _: &mut Random,
-        clock: &Clock,
+        deadline: &Deadline,
     ) -> Result<Survey<Level>, Stopped> {
-        backward::survey(room, self.metric, wanted, clock)
+        backward::survey(room, self.metric, wanted, deadline)
     }
 
     fn solve(&self, level: &Level, budget: &Budget<'_>) -> Result<Report<Solution>, Defect> {

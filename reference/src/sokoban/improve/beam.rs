@@ -20,7 +20,7 @@ const ROOT: u32 = u32::MAX;
 const SLACK: i64 = 4;
 
 #[derive(Clone, Copy)]
-pub struct Aim {
+pub struct Parameters {
     pub prices: Prices,
     /// The most that the new pushes may cost.
     pub bound: u64,
@@ -74,7 +74,7 @@ struct Stage<'a> {
     board: &'a Board,
     number: usize,
     gap: &'a Gap,
-    aim: Aim,
+    parameters: Parameters,
     /// How many free boxes there are.
     count: usize,
     /// No state may cost more at the gap's exit.
@@ -87,12 +87,12 @@ impl Beam {
         &mut self,
         board: &Board,
         window: &Window,
-        aim: Aim,
+        parameters: Parameters,
         walker: &mut Walker,
         clock: &mut Clock<'_>,
     ) -> Result<Option<Vec<Push>>, Limit> {
         let mut estimates = std::mem::take(&mut self.estimates);
-        estimates.fill(board, window, aim.prices, walker, clock)?;
+        estimates.fill(board, window, parameters.prices, walker, clock)?;
         let open = window.gaps.iter().filter(|gap| gap.is_open).count();
         let mut outlooks = estimates.outlooks[..open].iter().rev();
         let count = window.free.len();
@@ -101,8 +101,8 @@ impl Beam {
         let mut map = map_of(board, &window.fixed);
         self.trail.clear();
         for (number, gap) in window.gaps.iter().enumerate() {
-            let limit = aim.bound.saturating_sub(estimates.rest[number]);
-            let stage = Stage { board, number, gap, aim, count, limit };
+            let limit = parameters.bound.saturating_sub(estimates.rest[number]);
+            let stage = Stage { board, number, gap, parameters, count, limit };
             if let Some(outlook) = gap.is_open.then(|| outlooks.next()).flatten() {
                 self.cross(&stage, outlook, &mut front, &mut map, walker, clock)?;
             } else {
@@ -140,7 +140,7 @@ impl Beam {
             self.offer(stage, (state, None), state.boxes_hash(), extra + i32::from(outlook.walk));
             clock.tick(2 + (1 << stage.count) / 2)?;
         }
-        let mut left = stage.aim.width;
+        let mut left = stage.parameters.width;
         while let Some(Reverse((_, _, index))) = self.queue.pop().filter(|_| left > 0) {
             let (mut state, push) = self.states[index as usize];
             let key = stage.key(state.boxes_hash(), state.player);
@@ -194,7 +194,7 @@ impl Beam {
                     rows.swap(0, index);
                     assign_others(&rows[1..stage.count])
                 });
-                let price = state.price + u32::from(walk) + stage.aim.prices.push;
+                let price = state.price + u32::from(walk) + stage.parameters.prices.push;
                 let mut child = State { player: from, price, ..*state };
                 child.boxes[index] = to as u16;
                 let hash =
@@ -249,7 +249,7 @@ impl Beam {
 impl Stage<'_> {
     #[inline]
     fn key(&self, boxes_hash: u64, player: u16) -> u64 {
-        mix(boxes_hash ^ self.aim.seed ^ u64::from(player))
+        mix(boxes_hash ^ self.parameters.seed ^ u64::from(player))
     }
 
     /// Walks straight to the exit and leaves, if that can be done.
@@ -266,7 +266,7 @@ impl Stage<'_> {
         state.price += u32::from(walk);
         let is_cheap = u64::from(state.price) <= self.limit;
         let Some(push) = self.gap.push else { return is_cheap };
-        state.price += self.aim.prices.push;
+        state.price += self.parameters.prices.push;
         state.player = push.square;
         is_cheap && !state.boxes.contains(&(push.target(self.board) as u16))
     }

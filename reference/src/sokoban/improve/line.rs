@@ -5,7 +5,6 @@ use std::ops::Range;
 use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::sokoban::Metric;
 
-use super::window::Window;
 use crate::Limit;
 use crate::sokoban::find::bits::mix;
 use crate::sokoban::find::board::{Board, Push};
@@ -34,7 +33,7 @@ impl Prices {
 pub struct Line {
     pub pushes: Vec<Push>,
     /// The steps walked before each push.
-    walks: Vec<u16>,
+    pub walks: Vec<u16>,
 }
 
 impl Line {
@@ -85,23 +84,5 @@ impl Line {
     pub fn price(&self, prices: Prices, range: Range<usize>) -> u64 {
         let walks = self.walks[range.start..].iter().take(range.len() + 1);
         walks.copied().map(u64::from).sum::<u64>() + u64::from(prices.push) * range.len() as u64
-    }
-
-    /// Puts other pushes, which have the same effect, in the place of a window's.
-    pub fn replace(
-        &mut self,
-        board: &Board,
-        window: &Window,
-        pushes: &[Push],
-        walker: &mut Walker,
-        clock: &mut Clock<'_>,
-    ) -> Result<(), Limit> {
-        let range = window.range.start..self.pushes.len().min(window.range.end + 1);
-        let pushes = [pushes, &self.pushes[window.range.end..range.end]].concat();
-        let map = map_of(board, &[&window.fixed[..], &window.free].concat());
-        let walks = walker.lengths(board, map, window.player, &pushes, clock)?;
-        self.walks.splice(range.clone(), walks);
-        self.pushes.splice(range, pushes);
-        Ok(())
     }
 }

@@ -9,6 +9,7 @@ use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::sokoban::{Level, Metric, Solution};
 
 use self::beam::Beam;
+use self::estimate::Outlook;
 use self::line::{Line, Prices};
 use self::window::Window;
 use super::find::bits::Random;
@@ -79,12 +80,12 @@ fn shorten(
     let mut failures = 0;
     while failures < PATIENCE * line.pushes.len() {
         let before = line.price(prices, 0..line.pushes.len());
-        let window = Window::choose(board, &line, &mut random, clock)?;
+        let window = Window::choose(board, &line, Outlook::bytes(board), &mut random, clock)?;
         let width = LEAST_WIDTH << random.below(3 + 6 * failures / (PATIENCE * line.pushes.len()));
         let bound = line.price(prices, window.range.clone());
-        let aim = beam::Aim { prices, bound, width, seed: random.0 };
-        if let Some(pushes) = beam.search(board, &window, aim, &mut walker, clock)? {
-            line.replace(board, &window, &pushes, &mut walker, clock)?;
+        let parameters = beam::Parameters { prices, bound, width, seed: random.0 };
+        if let Some(pushes) = beam.search(board, &window, parameters, &mut walker, clock)? {
+            window.replace(board, &mut line, &pushes, &mut walker, clock)?;
             record.offer(board, &line, &mut walker, clock)?;
         }
         let has_gained = line.price(prices, 0..line.pushes.len()) < before;

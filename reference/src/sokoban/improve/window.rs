@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::estimate::Outlook;
 use super::line::Line;
 use crate::Limit;
 use crate::sokoban::find::bits::Random;
 use crate::sokoban::find::board::{Board, Push};
 use crate::sokoban::find::clock::Clock;
+use crate::sokoban::find::walk::{Walker, map_of};
 
 pub const MOST_FREE: usize = 5;
 /// A window reaches up to this many pushes each way, or up to 32 times as many.
@@ -40,16 +40,17 @@ pub struct Window {
 }
 
 impl Window {
-    /// The line has a push.
+    /// The line must have a push. The estimates take `gap_bytes` for each gap.
     pub fn choose(
         board: &Board,
         line: &Line,
+        gap_bytes: usize,
         random: &mut Random,
         clock: &mut Clock<'_>,
     ) -> Result<Self, Limit> {
         let all = &line.pushes;
         let centre = random.below(all.len());
-        let most_gaps = (clock.memory() / 2).min(MOST_BYTES) as usize / Outlook::bytes(board);
+        let most_gaps = (clock.memory() / 2).min(MOST_BYTES) as usize / gap_bytes;
         let reach = (LEAST_REACH << random.below(6)).min(most_gaps.div_ceil(2).max(1));
         let range = centre.saturating_sub(random.below(reach))
             ..all.len().min(centre + 1 + random.below(reach));
@@ -92,6 +93,24 @@ impl Window {
             targets: chosen.iter().map(|&index| boxes[index]).collect(),
             gaps,
         })
+    }
+
+    /// Puts other pushes, which have the same effect, in the place of its own in the line.
+    pub fn replace(
+        &self,
+        board: &Board,
+        line: &mut Line,
+        pushes: &[Push],
+        walker: &mut Walker,
+        clock: &mut Clock<'_>,
+    ) -> Result<(), Limit> {
+        let range = self.range.start..line.pushes.len().min(self.range.end + 1);
+        let pushes = [pushes, &line.pushes[self.range.end..range.end]].concat();
+        let map = map_of(board, &[&self.fixed[..], &self.free].concat());
+        let walks = walker.lengths(board, map, self.player, &pushes, clock)?;
+        line.walks.splice(range.clone(), walks);
+        line.pushes.splice(range, pushes);
+        Ok(())
     }
 }
 

@@ -10,10 +10,10 @@ use gridjudge_puzzles::grid::Direction;
 
 use super::floor::{Floor, Sense, Shift};
 use super::key::move_box;
-use super::tally::Tally;
+use super::spending::Spending;
 use super::walk::Walk;
 use crate::Limit;
-use crate::memory::{Buffer, Ledger};
+use crate::memory::{Buffer, Quota};
 use crate::sokoban::maze::WALL;
 
 const MAX_SIZE: usize = 6;
@@ -50,15 +50,15 @@ impl<'a> Groups<'a> {
     /// The table for groups of one more box than `known` has.
     pub fn learn(
         floor: &'a Floor,
-        ledger: &'a Ledger,
+        quota: &'a Quota,
         known: Option<&Self>,
-        tally: &mut Tally<'_>,
+        spending: &mut Spending<'_>,
     ) -> Result<Self, Limit> {
         let size = known.map_or(2, |known| known.size + 1);
-        let mut pulled = Self::empty(floor, ledger, size)?;
-        pulled.fill(Sense::Pull, known, ledger, tally)?;
-        let mut pushed = Self::empty(floor, ledger, size)?;
-        pushed.fill(Sense::Push, Some(&pulled), ledger, tally)?;
+        let mut pulled = Self::empty(floor, quota, size)?;
+        pulled.fill(Sense::Pull, known, quota, spending)?;
+        let mut pushed = Self::empty(floor, quota, size)?;
+        pushed.fill(Sense::Push, Some(&pulled), quota, spending)?;
         pushed.effort += pulled.effort;
         Ok(pushed)
     }
@@ -87,7 +87,7 @@ impl<'a> Groups<'a> {
         }
     }
 
-    fn empty(floor: &'a Floor, ledger: &'a Ledger, size: usize) -> Result<Self, Limit> {
+    fn empty(floor: &'a Floor, quota: &'a Quota, size: usize) -> Result<Self, Limit> {
         let ranks = |count| {
             let mut ranks = vec![0; floor.maze.size()];
             for (place, &square) in floor.live.iter().enumerate() {
@@ -96,7 +96,7 @@ impl<'a> Groups<'a> {
             ranks
         };
         let choices = choose(floor.live.len(), size - 1) as usize;
-        let bits = Buffer::zeroed(ledger, (4 * floor.live.len() * choices).div_ceil(64))?;
+        let bits = Buffer::zeroed(quota, (4 * floor.live.len() * choices).div_ceil(64))?;
         Ok(Self { floor, size, ranks: (1..size).map(ranks).collect(), choices, bits, effort: 0 })
     }
 
@@ -117,12 +117,12 @@ impl<'a> Groups<'a> {
         &mut self,
         sense: Sense,
         within: Option<&Self>,
-        ledger: &Ledger,
-        tally: &mut Tally<'_>,
+        quota: &Quota,
+        spending: &mut Spending<'_>,
     ) -> Result<(), Limit> {
         let floor = self.floor;
         let mut flood =
-            Flood { sense, walk: Walk::new(&floor.maze), pending: Buffer::empty(ledger), count: 0 };
+            Flood { sense, walk: Walk::new(&floor.maze), pending: Buffer::empty(quota), count: 0 };
         each_choice(floor.origin(sense), self.size, &mut Vec::new(), &mut |group| {
             let players: Vec<u16> = match sense {
                 Sense::Push => {
@@ -132,7 +132,7 @@ impl<'a> Groups<'a> {
             };
             for player in players {
                 if player != WALL && !group.contains(&player) {
-                    self.spread(&mut flood, player, group, within, tally)?;
+                    self.spread(&mut flood, player, group, within, spending)?;
                 }
             }
             Ok(())
@@ -145,7 +145,7 @@ impl<'a> Groups<'a> {
         player: u16,
         group: &[u16],
         within: Option<&Self>,
-        tally: &mut Tally<'_>,
+        spending: &mut Spending<'_>,
     ) -> Result<(), Limit> {
         let (floor, size) = (self.floor, self.size);
         let mut position: Pending = [player; _];
@@ -155,7 +155,7 @@ impl<'a> Groups<'a> {
             flood.walk.explore(position[PLAYER], group);
             flood.pending.make_room(flood.count + 4 * size)?;
             self.effort += 1;
-            tally.count(1)?;
+            spending.count(1)?;
             let mut others = [0; MAX_SIZE];
             others[..size - 1].copy_from_slice(&group[1..]);
             for (slot, &from) in group.iter().enumerate() {

@@ -8,9 +8,9 @@ mod key;
 mod matching;
 mod queue;
 mod search;
+mod spending;
 mod symmetry;
 mod table;
-mod tally;
 #[cfg(test)]
 mod tests;
 mod trace;
@@ -24,10 +24,10 @@ pub(super) use self::floor::Floor;
 use self::floor::{Prices, Sense};
 use self::groups::Groups;
 use self::search::Search;
-use self::tally::Tally;
+use self::spending::Spending;
 use super::Aim;
 use crate::budget::Meter;
-use crate::memory::Ledger;
+use crate::memory::Quota;
 use crate::{Budget, Limit, Outcome, Progress, Report};
 
 /// How many positions one end takes before the ends are compared again.
@@ -35,9 +35,9 @@ const TURN: u64 = 8;
 
 /// The proving search alone.
 pub(super) fn run(level: &Level, aim: Aim, budget: &Budget<'_>) -> Report<Vec<Direction>> {
-    let (floor, ledger) = (Floor::new(level), Ledger::new(budget.memory));
+    let (floor, quota) = (Floor::new(level), Quota::new(budget.memory));
     let meter = Meter::start(budget);
-    let mut prover = Prover::new(&floor, aim, &ledger, &meter);
+    let mut prover = Prover::new(&floor, aim, &quota, &meter);
     let ended = prover.advance(u64::MAX);
     let outcome = match (prover.take_solution(), ended) {
         (Some(steps), Ok(_)) if aim != Aim::Any => Outcome::Optimal(steps),
@@ -53,8 +53,8 @@ pub(super) fn run(level: &Level, aim: Aim, budget: &Budget<'_>) -> Report<Vec<Di
 pub(super) struct Prover<'a> {
     floor: &'a Floor,
     aim: Aim,
-    ledger: &'a Ledger,
-    tally: Tally<'a>,
+    quota: &'a Quota,
+    spending: Spending<'a>,
     /// `None` until it sets out, and once it has ended.
     search: Option<Search<'a>>,
     /// The cost of the best solution that it has heard of.
@@ -64,24 +64,24 @@ pub(super) struct Prover<'a> {
 }
 
 impl<'a> Prover<'a> {
-    pub fn new(floor: &'a Floor, aim: Aim, ledger: &'a Ledger, meter: &'a Meter<'a>) -> Self {
-        let tally = Tally::new(meter, floor.work_per_position());
+    pub fn new(floor: &'a Floor, aim: Aim, quota: &'a Quota, meter: &'a Meter<'a>) -> Self {
+        let spending = Spending::new(meter, floor.work_per_position());
         let (search, solution) = (None, None);
-        Self { floor, aim, ledger, tally, search, ceiling: u64::MAX, solution, steps_taken: 0 }
+        Self { floor, aim, quota, spending, search, ceiling: u64::MAX, solution, steps_taken: 0 }
     }
 
     pub fn progress(&self) -> Progress {
-        self.tally.progress
+        self.spending.progress
     }
 
     /// Counts positions that another search has spent from the same budget, and checks that.
     pub fn charge(&mut self, positions: u64) -> Result<(), Limit> {
-        self.tally.progress.positions += positions;
-        self.tally.check()
+        self.spending.progress.positions += positions;
+        self.spending.check()
     }
 
     /// From now on only cheaper solutions are sought. Not for [`Aim::Any`], which is then done.
-    pub fn hear_of(&mut self, cost: u64) {
+    pub fn set_ceiling(&mut self, cost: u64) {
         self.ceiling = self.ceiling.min(cost);
     }
 
@@ -99,7 +99,7 @@ impl<'a> Prover<'a> {
     /// is optimal, or there is none, or for [`Aim::Any`] one is found. After a limit it has
     /// forgotten its positions, since the last of them may be half expanded.
     pub fn advance(&mut self, positions: u64) -> Result<bool, Limit> {
-        let ended = self.search_until(self.tally.progress.positions.saturating_add(positions));
+        let ended = self.search_until(self.spending.progress.positions.saturating_add(positions));
         if let Some(search) = &mut self.search
             && let Some(meeting) = search.meeting.take()
         {
@@ -115,7 +115,7 @@ impl<'a> Prover<'a> {
         if self.search.is_none() && self.set_out()? {
             return Ok(true);
         }
-        let Self { floor, aim, tally, search, .. } = self;
+        let Self { floor, aim, spending, search, .. } = self;
         let search = search.as_mut().expect("it has set out");
         search.ceiling = search.ceiling.min(self.ceiling);
         let parity = (search.prices.walk == 0).then(|| u64::from(floor.has_odd_pushes()));
@@ -128,28 +128,28 @@ impl<'a> Prover<'a> {
             if *aim == Aim::Any {
                 bound = aim.metric().cost(bound, bound);
             }
-            tally.progress.lower_bound = tally.progress.lower_bound.max(bound);
-            if found.is_some_and(|cost| *aim == Aim::Any || cost <= tally.progress.lower_bound) {
+            spending.progress.lower_bound = spending.progress.lower_bound.max(bound);
+            if found.is_some_and(|cost| *aim == Aim::Any || cost <= spending.progress.lower_bound) {
                 return Ok(true);
             }
-            if tally.progress.positions > pause {
+            if spending.progress.positions > pause {
                 return Ok(false);
             }
             // A table is made once the search has taken as long as the table will.
             if lesson.is_some_and(|effort| effort <= self.steps_taken) {
                 search.groups =
-                    Some(Groups::learn(floor, self.ledger, search.groups.as_ref(), tally)?);
+                    Some(Groups::learn(floor, self.quota, search.groups.as_ref(), spending)?);
                 lesson = Groups::next_effort(floor, search.groups.as_ref());
             }
             let sense = search.narrower_end();
-            (0..TURN).try_for_each(|_| search.step(sense, tally))?;
+            (0..TURN).try_for_each(|_| search.step(sense, spending))?;
             self.steps_taken += TURN;
         }
     }
 
     /// Takes the first bound and the first steps. Tells whether the start settles the matter.
     fn set_out(&mut self) -> Result<bool, Limit> {
-        let (floor, progress) = (self.floor, &mut self.tally.progress);
+        let (floor, progress) = (self.floor, &mut self.spending.progress);
         if floor.starts_lost() {
             return Ok(true);
         }
@@ -169,8 +169,8 @@ impl<'a> Prover<'a> {
             ahead = Bound::new(floor, Sense::Push, prices);
         }
         let bounds = [ahead, Bound::new(floor, Sense::Pull, prices)];
-        let search = self.search.insert(Search::new(floor, prices, bounds, self.ledger)?);
+        let search = self.search.insert(Search::new(floor, prices, bounds, self.quota)?);
         search.ceiling = self.ceiling;
-        search.set_out(&mut self.tally).map(|()| false)
+        search.set_out(&mut self.spending).map(|()| false)
     }
 }

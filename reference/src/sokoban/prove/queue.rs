@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 
 use super::table::{Visit, copy};
 use crate::Limit;
-use crate::memory::{Buffer, Ledger};
+use crate::memory::{Buffer, Quota};
 
 pub struct Queue<'a> {
-    ledger: &'a Ledger,
+    quota: &'a Quota,
     /// Each stack holds keys, each followed by its visit, and the number of words in use.
     stacks: BTreeMap<i64, (Buffer<'a, u64>, usize)>,
     pub len: usize,
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(ledger: &'a Ledger) -> Self {
-        Self { ledger, stacks: BTreeMap::new(), len: 0 }
+    pub fn new(quota: &'a Quota) -> Self {
+        Self { quota, stacks: BTreeMap::new(), len: 0 }
     }
 
     pub fn lowest(&self) -> Option<i64> {
@@ -25,7 +25,7 @@ impl<'a> Queue<'a> {
 
     pub fn push(&mut self, priority: i64, key: &[u64], visit: Visit) -> Result<(), Limit> {
         let (words, used) =
-            self.stacks.entry(priority).or_insert_with(|| (Buffer::empty(self.ledger), 0));
+            self.stacks.entry(priority).or_insert_with(|| (Buffer::empty(self.quota), 0));
         let end = *used + key.len();
         words.make_room((end + 1).max(16))?;
         copy(&mut words[*used..end], key);

@@ -24,12 +24,11 @@ use super::freeze::freezes;
 use super::groups::Groups;
 use super::key::Keys;
 use super::queue::Queue;
+use super::spending::Spending;
 use super::table::{Table, Visit};
-use super::tally::Tally;
-use super::trace::Meeting;
 use super::walk::{ANYWHERE, Walk};
 use crate::Limit;
-use crate::memory::Ledger;
+use crate::memory::Quota;
 
 /// How many new positions are fetched from memory together.
 const BATCH: usize = 16;
@@ -63,16 +62,16 @@ impl<'a> Search<'a> {
         floor: &'a Floor,
         prices: Prices,
         bounds: [Bound; 2],
-        ledger: &'a Ledger,
+        quota: &'a Quota,
     ) -> Result<Self, Limit> {
         let keys = Keys::new(floor);
         Ok(Self {
             floor,
             prices,
-            table: Table::new(ledger, keys.words())?,
+            table: Table::new(quota, keys.words())?,
             walk: Walk::new(&floor.maze),
             groups: None,
-            queues: [Queue::new(ledger), Queue::new(ledger)],
+            queues: [Queue::new(quota), Queue::new(quota)],
             ceiling: u64::MAX,
             meeting: None,
             bounds,
@@ -86,7 +85,7 @@ impl<'a> Search<'a> {
     }
 
     /// Expands both ends, as the argument above assumes. The pulls set out from every square.
-    pub fn set_out(&mut self, tally: &mut Tally<'_>) -> Result<(), Limit> {
+    pub fn set_out(&mut self, spending: &mut Spending<'_>) -> Result<(), Limit> {
         for (sense, player) in Sense::BOTH.into_iter().zip([self.floor.player(), ANYWHERE]) {
             self.keys.hold(self.floor.origin(sense));
             self.keys.least(None, &mut self.key);
@@ -104,7 +103,7 @@ impl<'a> Search<'a> {
                 self.table.insert(vacancy, &self.key, Visit { player, ..visit }, bounds)?;
             }
             for player in players {
-                self.expand(Visit { player, ..visit }, tally)?;
+                self.expand(Visit { player, ..visit }, spending)?;
             }
         }
         Ok(())
@@ -123,18 +122,18 @@ impl<'a> Search<'a> {
     }
 
     /// Takes the next position of one search.
-    pub fn step(&mut self, sense: Sense, tally: &mut Tally<'_>) -> Result<(), Limit> {
+    pub fn step(&mut self, sense: Sense, spending: &mut Spending<'_>) -> Result<(), Limit> {
         let queue = &mut self.queues[sense as usize];
         let Some(visit) = queue.pop(&mut self.key, |next| self.table.prefetch(next)) else {
             return Ok(());
         };
         let mut is_current = false;
         self.table.scan(&self.key, |slot| is_current |= slot.visit().pack() == visit.pack());
-        if is_current { self.expand(visit, tally) } else { Ok(()) }
+        if is_current { self.expand(visit, spending) } else { Ok(()) }
     }
 
-    fn expand(&mut self, visit: Visit, tally: &mut Tally<'_>) -> Result<(), Limit> {
-        tally.count(0)?;
+    fn expand(&mut self, visit: Visit, spending: &mut Spending<'_>) -> Result<(), Limit> {
+        spending.count(0)?;
         self.keys.unpack(&self.key, &mut self.boxes);
         self.walk.explore(visit.player, &self.boxes);
         if !self.close(visit) {
@@ -167,7 +166,7 @@ impl<'a> Search<'a> {
                     self.boxes[slot] = shift.to;
                     let is_new = self.offer(&batch[number * words..][..words], next)?;
                     self.boxes[slot] = shift.from;
-                    tally.count(is_new.into())?;
+                    spending.count(is_new.into())?;
                     symmetries &= symmetries - 1;
                 }
             }
@@ -278,4 +277,11 @@ impl<'a> Search<'a> {
         self.queues[visit.sense as usize].push(2 * cost + ahead - behind, key, visit)?;
         Ok(known_cost.is_none())
     }
+}
+
+/// An arrangement in which the player can walk from one search's visit to the other's.
+pub struct Meeting {
+    pub boxes: Vec<u16>,
+    /// For each sense.
+    pub visits: [Visit; 2],
 }

@@ -6,7 +6,7 @@
 
 use super::floor::Sense;
 use crate::Limit;
-use crate::memory::{Buffer, Ledger};
+use crate::memory::{Buffer, Quota};
 
 const SHARDS: usize = 16;
 const FIRST_SLOTS: usize = 8;
@@ -78,17 +78,16 @@ struct Shard<'a> {
 }
 
 pub struct Table<'a> {
-    ledger: &'a Ledger,
+    quota: &'a Quota,
     /// The words of one slot.
     width: usize,
     shards: [Shard<'a>; SHARDS],
 }
 
 impl<'a> Table<'a> {
-    pub fn new(ledger: &'a Ledger, key_words: usize) -> Result<Self, Limit> {
-        let shard = |_| Shard { words: Buffer::empty(ledger), slots: FIRST_SLOTS, used: 0 };
-        let mut table =
-            Self { ledger, width: HEAD + key_words, shards: std::array::from_fn(shard) };
+    pub fn new(quota: &'a Quota, key_words: usize) -> Result<Self, Limit> {
+        let shard = |_| Shard { words: Buffer::empty(quota), slots: FIRST_SLOTS, used: 0 };
+        let mut table = Self { quota, width: HEAD + key_words, shards: std::array::from_fn(shard) };
         for shard in &mut table.shards {
             shard.words.renew(FIRST_SLOTS * table.width)?;
         }
@@ -147,7 +146,7 @@ impl<'a> Table<'a> {
         shard.used += 1;
         if 2 * shard.used > shard.slots {
             let slots = 2 * shard.slots;
-            let mut larger = Buffer::zeroed(self.ledger, slots * width)?;
+            let mut larger = Buffer::zeroed(self.quota, slots * width)?;
             let words = &mut larger[..];
             // From a free slot on, so that a key's slots keep their order where they wrap around.
             let old = || shard.words.chunks_exact(width);

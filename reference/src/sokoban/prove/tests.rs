@@ -147,7 +147,7 @@ fn samples(count: usize) -> impl Iterator<Item = (Plain, Metric, [Costs; 2])> {
 fn no_bound_exceeds_the_true_cost_and_no_deadlock_test_rejects_a_position_on_a_solution() {
     let (mut positions, mut largest_group) = (0, 0);
     for (plain, metric, costs) in samples(300).filter(|(.., [ahead, _])| !ahead.is_empty()) {
-        let (level, budget, ledger) = (plain.level(), Budget::default(), Ledger::new(None));
+        let (level, budget, quota) = (plain.level(), Budget::default(), Quota::new(None));
         let (floor, meter) = (Floor::new(&level), Meter::start(&budget));
         assert!(!floor.starts_lost(), "\n{level}");
         if floor.goals.is_empty() {
@@ -155,8 +155,8 @@ fn no_bound_exceeds_the_true_cost_and_no_deadlock_test_rejects_a_position_on_a_s
         }
         let mut tables = Vec::new();
         while Groups::next_effort(&floor, tables.last()).is_some() {
-            let table =
-                Groups::learn(&floor, &ledger, tables.last(), &mut Tally::new(&meter, 1)).unwrap();
+            let table = Groups::learn(&floor, &quota, tables.last(), &mut Spending::new(&meter, 1))
+                .unwrap();
             largest_group = table.size.max(largest_group);
             tables.push(table);
         }
@@ -213,12 +213,12 @@ fn the_result_is_the_plain_searchs_and_the_bound_is_true_at_every_pause() {
     let (mut solvable, mut symmetric) = (0, 0);
     for (plain, metric, [ahead, _]) in samples(450) {
         let (level, best) = (plain.level(), ahead.get(&plain.start).copied());
-        let (budget, ledger) = (Budget::default(), Ledger::new(None));
+        let (budget, quota) = (Budget::default(), Quota::new(None));
         let (floor, meter) = (Floor::new(&level), Meter::start(&budget));
         // With no solution known, and with ones that are just too dear or just right.
         for known in [None, best.map(|best| best + 1), best] {
-            let mut prover = Prover::new(&floor, Aim::Best(metric), &ledger, &meter);
-            known.into_iter().for_each(|cost| prover.hear_of(cost));
+            let mut prover = Prover::new(&floor, Aim::Best(metric), &quota, &meter);
+            known.into_iter().for_each(|cost| prover.set_ceiling(cost));
             while !prover.advance(1).unwrap() {
                 assert!(best.is_none_or(|best| prover.progress().lower_bound <= best), "\n{level}");
             }

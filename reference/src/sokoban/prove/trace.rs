@@ -5,16 +5,9 @@ use gridjudge_puzzles::grid::Direction;
 
 use super::floor::{Sense, Shift};
 use super::key::move_box;
-use super::search::Search;
+use super::search::{Meeting, Search};
 use super::table::Visit;
 use super::walk::ANYWHERE;
-
-/// An arrangement in which the player can walk from one search's visit to the other's.
-pub struct Meeting {
-    pub boxes: Vec<u16>,
-    /// For each sense.
-    pub visits: [Visit; 2],
-}
 
 impl Search<'_> {
     /// The steps of a solution that costs no more than the meeting did.

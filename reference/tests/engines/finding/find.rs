@@ -3,8 +3,9 @@ use gridjudge_reference::sokoban::find;
 use gridjudge_reference::{Budget, Outcome};
 use proptest::prelude::*;
 
-use crate::levels::{arbitrary, parse, room, scrambled};
-use crate::{naive, seeded};
+use super::levels::{arbitrary, parse, room, scrambled};
+use super::seeded;
+use crate::naive;
 
 /// Replays the solution if there is one.
 fn is_solvable(level: &Level) -> bool {

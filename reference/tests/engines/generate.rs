@@ -32,10 +32,10 @@ proptest! {
         walls in 0..2_usize,
         metric in select(klotski::Metric::ALL),
     ) {
-        let recipe = generate::klotski::Recipe { width, height, polyominoes, walls, metric };
+        let recipe = gridjudge_reference::klotski::generate::Recipe { width, height, polyominoes, walls, metric };
         let mut all = Vec::new();
-        prop_assert_eq!(recipe.generate(&order(seed, 4..=9), |made| all.push(made))?.made, 2);
-        for generate::Made { puzzle: board, cost } in all {
+        prop_assert_eq!(generate::run(&recipe, &order(seed, 4..=9), |made| all.push(made))?.made, 2);
+        for generate::Made { board, cost } in all {
             prop_assert!((4..=9).contains(&cost));
             prop_assert_eq!(naive::klotski_cost(&board, metric), Some(cost.into()));
             let squares = board.squares();
@@ -57,10 +57,10 @@ proptest! {
         boxes in 1..3_usize,
         metric in select(sokoban::Metric::ALL),
     ) {
-        let recipe = generate::sokoban::Recipe { width, height, boxes, metric };
+        let recipe = gridjudge_reference::sokoban::generate::Recipe { width, height, boxes, metric };
         let mut all = Vec::new();
-        prop_assert_eq!(recipe.generate(&order(seed, 4..=30), |made| all.push(made))?.made, 2);
-        for generate::Made { puzzle: level, cost } in all {
+        prop_assert_eq!(generate::run(&recipe, &order(seed, 4..=30), |made| all.push(made))?.made, 2);
+        for generate::Made { board: level, cost } in all {
             prop_assert!((4..=30).contains(&cost));
             let naive = naive::sokoban_cost(&sokoban::Game::new(&level), metric);
             prop_assert_eq!(naive, Some(cost.into()));

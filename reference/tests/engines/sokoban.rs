@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use gridjudge_base::text::Scanner;
 use gridjudge_puzzles::sokoban::{Collection, Game, Level, Metric, Notation, Solution, replay};
-use gridjudge_reference::parallel::{Demands, Machine};
+use gridjudge_reference::scheduler::{Demands, Scheduler};
 use gridjudge_reference::sokoban::{Aim, prove, solve, solve_from};
 use gridjudge_reference::{Budget, Limit, Outcome, Report};
 use proptest::prelude::*;
@@ -114,7 +114,7 @@ fn a_level_that_outgrows_its_share_of_memory_starts_again_from_its_solution() {
     let (hall, starts) = (level(HALL), Mutex::new(Vec::new()));
     let demands = Demands { needs_proof: true, ..Demands::default() };
     let (report, _) =
-        Machine::new(2, 2 << 20, 2).search(Budget::default(), demands, |budget, known| {
+        Scheduler::new(2, 2 << 20, 2).search(Budget::default(), demands, |budget, known| {
             starts.lock().unwrap().push((budget.memory.unwrap() >> 20, known.is_some()));
             solve_from(&hall, SCORE, known, &Budget { positions: Some(150_000), ..*budget })
         });
@@ -172,7 +172,7 @@ fn rows(table: &str) -> Vec<Vec<&str>> {
 #[test]
 #[ignore = "needs ../shared"]
 fn no_bound_or_optimum_of_microban_contradicts_a_known_optimum_or_solution() {
-    let puzzles = Collection::parse(&read("microban1.xsb")).unwrap().puzzles;
+    let puzzles = Collection::parse(&read("microban1.xsb")).unwrap().levels;
     let (optima, solutions) = (read("microban1-optimal.tsv"), read("solutions.tsv"));
     let (solutions, mut proved) = (rows(&solutions), 0);
     for row in rows(&optima) {
@@ -201,7 +201,7 @@ fn no_bound_or_optimum_of_microban_contradicts_a_known_optimum_or_solution() {
 #[test]
 #[ignore = "needs ../shared"]
 fn all_three_optima_of_the_random_levels_match() {
-    let puzzles = Collection::parse(&read("random.xsb")).unwrap().puzzles;
+    let puzzles = Collection::parse(&read("random.xsb")).unwrap().levels;
     let mut table = "level\tmoves+pushes\tmoves\tpushes".to_owned();
     for (puzzle, number) in puzzles.iter().zip(1..) {
         table += &format!("\n{number}");

@@ -6,7 +6,7 @@ use crate::{Limit, Progress};
 /// The clock is read after about this many squares have been walked.
 const SQUARES_BETWEEN_CHECKS: usize = 1 << 13;
 
-pub struct Tally<'a> {
+pub struct Spending<'a> {
     meter: &'a Meter<'a>,
     /// The positions include those that other searches have spent from the same budget.
     pub progress: Progress,
@@ -15,7 +15,7 @@ pub struct Tally<'a> {
     countdown: usize,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> Spending<'a> {
     pub fn new(meter: &'a Meter<'a>, squares: usize) -> Self {
         let stride = SQUARES_BETWEEN_CHECKS / squares;
         Self { meter, progress: Progress::default(), stride, countdown: 0 }
@@ -34,7 +34,7 @@ impl<'a> Tally<'a> {
     }
 
     pub fn check(&self) -> Result<(), Limit> {
-        // The ledger refuses memory before it is taken, so there is none for the meter to check.
+        // The quota refuses memory before it is taken, so there is none for the meter to check.
         self.meter.check(self.progress, 0)
     }
 }

@@ -4,21 +4,21 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicU32, AtomicU64};
 
 use crate::budget::Meter;
-use crate::memory::Ledger;
+use crate::memory::Quota;
 use crate::{Budget, Limit, Progress};
 
-pub struct Account<'a> {
-    pub ledger: Ledger,
+pub struct Spending<'a> {
+    pub quota: Quota,
     pub threads: usize,
     meter: Meter<'a>,
     positions: AtomicU64,
     lower_bound: AtomicU32,
 }
 
-impl<'a> Account<'a> {
-    pub fn open(budget: &'a Budget<'a>) -> Self {
+impl<'a> Spending<'a> {
+    pub fn new(budget: &'a Budget<'a>) -> Self {
         Self {
-            ledger: Ledger::new(budget.memory),
+            quota: Quota::new(budget.memory),
             threads: budget.extra_threads.saturating_add(1),
             meter: Meter::start(budget),
             positions: AtomicU64::new(0),
@@ -47,7 +47,7 @@ impl<'a> Account<'a> {
     /// Checks the positions, with some that are not counted yet, and the time. Reports progress.
     pub fn check(&self, uncounted: u64) -> Result<(), Limit> {
         let positions = self.positions() + uncounted;
-        // The ledger refuses memory before it is taken, so there is none for the meter to check.
+        // The quota refuses memory before it is taken, so there is none for the meter to check.
         self.meter.check(Progress { positions, lower_bound: self.lower_bound().into() }, 0)
     }
 

@@ -5,8 +5,9 @@ use gridjudge_reference::sokoban::improve;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-use crate::levels::{parse, scrambled, steps};
-use crate::{naive, seeded};
+use super::levels::{parse, scrambled, steps};
+use super::seeded;
+use crate::naive;
 
 /// The replayed costs of the given solution and of each that the improver announces.
 fn costs(level: &Level, steps: &[Direction], metric: Metric, positions: Option<u64>) -> Vec<u64> {

@@ -7,7 +7,7 @@ use crate::{Budget, Defect, Limit, Outcome, Report};
 
 /// Cores and memory for several searches. Easy ones run side by side. One that outgrows its share
 /// starts again, alone and with everything.
-pub struct Machine {
+pub struct Scheduler {
     cores: usize,
     memory: u64,
     side_by_side: usize,
@@ -24,7 +24,7 @@ pub struct Demands {
     pub needs_proof: bool,
 }
 
-impl Machine {
+impl Scheduler {
     /// For callers that search on `side_by_side` threads. `memory` is in bytes.
     pub fn new(cores: usize, memory: u64, side_by_side: usize) -> Self {
         Self { cores, memory, side_by_side, turn: RwLock::new(()) }

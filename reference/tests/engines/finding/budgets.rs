@@ -6,7 +6,7 @@ use gridjudge_puzzles::sokoban::{Level, Metric};
 use gridjudge_reference::sokoban::{find, improve};
 use gridjudge_reference::{Budget, Limit, Outcome};
 
-use crate::levels::{room, steps};
+use super::levels::{room, steps};
 
 /// A row of boxes that must each go two squares down.
 fn wide_level() -> Level {

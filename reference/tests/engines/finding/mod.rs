@@ -4,9 +4,6 @@ mod budgets;
 mod find;
 mod improve;
 mod levels;
-#[path = "../puzzles/naive.rs"]
-#[allow(dead_code, reason = "its Klotski half serves the other tests")]
-mod naive;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -2,22 +2,22 @@
 
 use crate::Limit;
 use crate::klotski::space::Key;
-use crate::memory::{Buffer, Ledger};
+use crate::memory::{Buffer, Quota};
 
-/// The fewest keys that a box holds.
+/// The fewest keys that a bucket holds.
 const MIN_CAPACITY: usize = 64;
 
-pub struct Boxes<'a, const N: usize> {
+pub struct Buckets<'a, const N: usize> {
     keys: Buffer<'a, Key<N>>,
-    /// The room in each box.
+    /// The room in each bucket.
     capacity: usize,
-    /// How much of each box is filled.
+    /// How much of each bucket is filled.
     lens: Vec<usize>,
 }
 
-impl<'a, const N: usize> Boxes<'a, N> {
-    pub fn new(ledger: &'a Ledger) -> Self {
-        Self { keys: Buffer::empty(ledger), capacity: 0, lens: Vec::new() }
+impl<'a, const N: usize> Buckets<'a, N> {
+    pub fn new(quota: &'a Quota) -> Self {
+        Self { keys: Buffer::empty(quota), capacity: 0, lens: Vec::new() }
     }
 
     /// How many keys it has the memory for.
@@ -25,10 +25,10 @@ impl<'a, const N: usize> Boxes<'a, N> {
         self.keys.len()
     }
 
-    /// Makes an empty box for each shard, with room for `wanted` keys in all. It keeps the memory
+    /// Makes an empty bucket for each shard, with room for `wanted` keys in all. It keeps the memory
     /// that it has, up to `most` keys, because fresh pages are slow.
     pub fn reset(&mut self, shards: usize, wanted: usize, most: usize) -> Result<(), Limit> {
-        // An odd size keeps the boxes' ends from competing for the same lines of the cache.
+        // An odd size keeps the buckets' ends from competing for the same lines of the cache.
         self.capacity = (wanted / shards).max(MIN_CAPACITY) | 1;
         let needed = shards * self.capacity;
         if !(needed..=needed.max(most)).contains(&self.keys.len()) {
@@ -39,12 +39,12 @@ impl<'a, const N: usize> Boxes<'a, N> {
         Ok(())
     }
 
-    /// Puts keys into their boxes until one is full, and tells how many went in.
+    /// Puts keys into their buckets until one is full, and tells how many went in.
     pub fn fill(&mut self, keys: &[Key<N>]) -> usize {
-        let (boxes, lens, capacity) = (&mut self.keys[..], &mut self.lens[..], self.capacity);
+        let (buckets, lens, capacity) = (&mut self.keys[..], &mut self.lens[..], self.capacity);
         if let [len] = lens {
             let count = keys.len().min(capacity - *len);
-            boxes[*len..][..count].copy_from_slice(&keys[..count]);
+            buckets[*len..][..count].copy_from_slice(&keys[..count]);
             *len += count;
             return count;
         }
@@ -55,10 +55,10 @@ impl<'a, const N: usize> Boxes<'a, N> {
                 return count;
             }
             let place = shard * capacity + len;
-            boxes[place] = key;
+            buckets[place] = key;
             lens[shard] = len + 1;
-            // There are more boxes than the processor follows by itself.
-            prefetch(boxes, place + 128 / size_of::<Key<N>>());
+            // There are more buckets than the processor follows by itself.
+            prefetch(buckets, place + 128 / size_of::<Key<N>>());
         }
         keys.len()
     }

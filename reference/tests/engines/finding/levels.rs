@@ -1,13 +1,11 @@
 //! Levels for the tests.
 
 use gridjudge_puzzles::grid::Direction;
-use gridjudge_puzzles::sokoban::{Collection, Level};
+use gridjudge_puzzles::sokoban::Level;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-pub fn parse(text: &str) -> Level {
-    Collection::parse(&text.replace('/', "\n")).unwrap().only_level().unwrap().clone()
-}
+pub use crate::small::level as parse;
 
 pub fn steps(letters: &str) -> Vec<Direction> {
     letters.bytes().map(|letter| Direction::from_letter(letter).unwrap()).collect()

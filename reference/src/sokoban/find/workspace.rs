@@ -3,15 +3,16 @@
 use super::board::Board;
 use super::clock::Clock;
 use super::deadlock::Deadlocks;
+use super::features::Child;
 use super::fence::Fences;
-use super::guide::Child;
 use super::hotspots::Hotspots;
-use super::moves::{Mover, Way};
+use super::moves::Mover;
 use super::obstacles::Obstacles;
 use super::position::Position;
+use super::sense::Sense;
 use crate::Limit;
 
-pub struct Tools {
+pub struct Workspace {
     pub position: Position,
     /// For a look at a child of `position`.
     pub trial: Position,
@@ -20,18 +21,18 @@ pub struct Tools {
     pub mover: Mover,
     pub deadlocks: Deadlocks,
     pub fences: Fences,
-    /// For each way.
+    /// For each sense.
     pub hotspots: [Hotspots; 2],
 }
 
-impl Tools {
+impl Workspace {
     pub fn new(board: &Board, clock: &mut Clock<'_>) -> Result<Self, Limit> {
         // All the tables with an entry for each square, a guide's and a plan's included.
         clock.reserve(400 * board.size)?;
         let deadlocks = Deadlocks::new(board, clock)?;
         let mut obstacles = Obstacles::new(board);
         let forward =
-            Hotspots::new(board, &mut obstacles, deadlocks.bare_terrain(Way::Push), clock)?;
+            Hotspots::new(board, &mut obstacles, deadlocks.bare_terrain(Sense::Push), clock)?;
         Ok(Self {
             position: Position::new(board),
             trial: Position::new(board),

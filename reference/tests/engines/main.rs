@@ -1,8 +1,10 @@
 //! The Sokoban solver and all that builds on the solvers, against naive searches.
 
 mod explain;
+mod finding;
 mod generate;
 mod naive;
+mod registry;
 mod small;
 mod sokoban;
 mod symmetry;

@@ -3,23 +3,24 @@
 use super::bits::ones;
 use super::board::Board;
 use super::clock::Clock;
-use super::moves::{Move, Way};
-use super::tools::Tools;
+use super::position::Move;
+use super::sense::Sense;
+use super::workspace::Workspace;
 use crate::Limit;
 
 /// A move of a stray box to the nearest empty goal that closes nothing and loses nothing, for
-/// `tools.position`. The boxes with the fewest ways to go are tried first.
+/// `workspace.position`. The boxes with the fewest ways to go are tried first.
 pub fn delivery(
     board: &Board,
-    tools: &mut Tools,
+    workspace: &mut Workspace,
     clock: &mut Clock<'_>,
 ) -> Result<Option<Move>, Limit> {
-    let Tools { position, trial, obstacles, mover, deadlocks, .. } = tools;
+    let Workspace { position, trial, obstacles, mover, deadlocks, .. } = workspace;
     let boxes = &position.boxes;
     obstacles.place(board, boxes);
     clock.tick(4 * boxes.len())?;
     let choices =
-        |index: usize| deadlocks.bare_terrain(Way::Push).all_targets_from(boxes[index].into());
+        |index: usize| deadlocks.bare_terrain(Sense::Push).all_targets_from(boxes[index].into());
     let mut strays =
         Vec::from_iter((0..boxes.len()).filter(|&index| !board.goal_set.has(boxes[index].into())));
     strays.sort_by_key(|&index| ones(choices(index)).count());
@@ -27,7 +28,7 @@ pub fn delivery(
         let from = boxes[index];
         let sides = board.sides_in(from.into(), &position.reach);
         let work = obstacles.lift(board, index);
-        let terrain = deadlocks.bare_terrain(Way::Push);
+        let terrain = deadlocks.bare_terrain(Sense::Push);
         let stop = mover.seek(board, obstacles, terrain, (from, sides), |stop| {
             stop.pieces == 1 && board.goal_set.has(stop.square.into())
         });
@@ -37,7 +38,7 @@ pub fn delivery(
             continue;
         };
         clock.tick(trial.set_after(board, boxes, step))?;
-        if !deadlocks.judge_run(board, Way::Push, trial, Some(step.to), clock)? {
+        if !deadlocks.judge_run(board, Sense::Push, trial, Some(step.to), clock)? {
             return Ok(Some(step));
         }
     }

@@ -16,19 +16,19 @@ pub enum TimeLimit {
 pub struct Stopped;
 
 /// The deadline that a run's threads share.
-pub struct Clock {
+pub struct Deadline {
     time_limit: TimeLimit,
-    deadline: Mutex<Instant>,
+    end: Mutex<Instant>,
 }
 
-impl Clock {
+impl Deadline {
     pub fn start(time_limit: TimeLimit) -> Self {
         let (TimeLimit::Total(time) | TimeLimit::Each(time)) = time_limit;
-        Self { time_limit, deadline: Mutex::new(Instant::now() + time) }
+        Self { time_limit, end: Mutex::new(Instant::now() + time) }
     }
 
     pub fn left(&self) -> Result<Duration, Stopped> {
-        let left = self.deadline().saturating_duration_since(Instant::now());
+        let left = self.end().saturating_duration_since(Instant::now());
         if left.is_zero() { Err(Stopped) } else { Ok(left) }
     }
 
@@ -39,15 +39,15 @@ impl Clock {
 
     pub fn note_delivery(&self) {
         if let TimeLimit::Each(time) = self.time_limit {
-            *self.deadline() = Instant::now() + time;
+            *self.end() = Instant::now() + time;
         }
     }
 
     pub fn stop(&self) {
-        *self.deadline() = Instant::now();
+        *self.end() = Instant::now();
     }
 
-    fn deadline(&self) -> MutexGuard<'_, Instant> {
-        self.deadline.lock().unwrap_or_else(PoisonError::into_inner)
+    fn end(&self) -> MutexGuard<'_, Instant> {
+        self.end.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

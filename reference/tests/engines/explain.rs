@@ -5,10 +5,12 @@ use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::variant::Author;
 use gridjudge_puzzles::{klotski, sokoban};
 use gridjudge_reference::Budget;
-use gridjudge_reference::explain::{self, Explanation};
-use gridjudge_reference::hint::{self, Effort, Hint};
-use gridjudge_reference::klotski::solve as solve_board;
-use gridjudge_reference::sokoban::{Aim, solve as solve_level};
+use gridjudge_reference::explain::Explanation;
+use gridjudge_reference::hint::{Effort, Hint};
+use gridjudge_reference::klotski::{explain as explain_moves, solve as solve_board};
+use gridjudge_reference::sokoban::{
+    Aim, best_step, explain as explain_steps, solve as solve_level,
+};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
@@ -82,7 +84,7 @@ proptest! {
         let recording = sokoban::Recording::of_steps(&level, steps);
         let fatal = prospects.first(|prospect| prospect.is_none());
         let found =
-            prospects.check(fatal, |effort| explain::sokoban(&recording, metric, effort).unwrap());
+            prospects.check(fatal, |effort| explain_steps(&recording, metric, effort).unwrap());
 
         let mut game = games[prospects.last_good()].clone();
         prop_assert_eq!(found.best_move.is_some(), found.optimum.is_some() && !game.is_solved());
@@ -102,7 +104,7 @@ proptest! {
     ) {
         let mut game = sokoban::Game::new(&level);
         let optimum = naive::sokoban_cost(&game, metric).unwrap();
-        while let Hint::Best { next, remaining } = hint::sokoban(&game, metric, &mut { AMPLE })? {
+        while let Hint::Best { next, remaining } = best_step(&game, metric, &mut { AMPLE })? {
             prop_assert!(game.cost(metric) + remaining == optimum && game.moves() < 200);
             game.step(next).unwrap();
         }
@@ -140,7 +142,7 @@ proptest! {
         };
         let prospects = Prospects((0..=lines.len()).map(|end| prospect(&lines[..end])).collect());
         let found =
-            prospects.check(None, |effort| explain::klotski(&replay(&lines), metric, effort).unwrap());
+            prospects.check(None, |effort| explain_moves(&replay(&lines), metric, effort).unwrap());
 
         lines.truncate(prospects.last_good());
         let is_solved = replay(&lines).game.is_solved();
