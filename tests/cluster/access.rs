@@ -4,11 +4,11 @@ use std::fs;
 
 use rustix::process::Signal;
 
-use crate::certificates::Certificates;
-use crate::cluster::{Site, adder, logged, problems};
-use crate::operator::Operator;
-use crate::services::{DATABASE_PASSWORD, Nats, Postgres, Worker};
-use crate::site::{Process, eventually};
+use crate::cluster::certificates::Certificates;
+use crate::cluster::machines::{Site, adder, logged, problems};
+use crate::cluster::operator::Operator;
+use crate::support::services::{DATABASE_PASSWORD, Nats, Postgres, Worker};
+use crate::support::site::{Process, eventually};
 use crate::support::{BINARY, Desk};
 
 /// Every secret here starts with this, however it is escaped.

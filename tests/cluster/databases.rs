@@ -5,10 +5,10 @@ use std::process::Stdio;
 
 use rustix::process::Signal;
 
-use crate::cluster::{Site, adder, c_worker, logged, naps, take_napping};
-use crate::services::{DATABASE_PASSWORD, Nats, Postgres, installed};
-use crate::site::{Process, eventually};
-use crate::traffic::Traffic;
+use crate::cluster::machines::{Site, adder, c_worker, logged, naps, take_napping};
+use crate::cluster::traffic::Traffic;
+use crate::support::services::{DATABASE_PASSWORD, Nats, Postgres, installed};
+use crate::support::site::{Process, eventually};
 
 #[test]
 #[ignore = "needs PostgreSQL, nats-server and gcc"]

@@ -6,11 +6,11 @@ use std::process::Command;
 
 use rustix::process::Signal;
 
-use crate::cluster::{Site, c_worker, logged, naps, problems};
-use crate::services::{Nats, Worker};
-use crate::site::{Process, eventually};
+use crate::cluster::machines::{Site, c_worker, logged, naps, problems};
+use crate::cluster::traffic::Traffic;
+use crate::support::services::{Nats, Worker};
+use crate::support::site::{Process, eventually};
 use crate::support::{BINARY, Desk};
-use crate::traffic::Traffic;
 
 const DISK_MIB: u64 = 32;
 

@@ -7,10 +7,10 @@ use async_nats::jetstream::{self, Context};
 use rustix::process::Signal;
 use serde_json::json;
 
-use crate::cluster::{Site, adder, c_worker, logged, nap, naps, problems};
-use crate::services::{Nats, Worker};
-use crate::site::eventually;
+use crate::cluster::machines::{Site, adder, c_worker, logged, nap, naps, problems};
 use crate::support::BINARY;
+use crate::support::services::{Nats, Worker};
+use crate::support::site::eventually;
 
 fn cached(worker: &Worker, name: &str) -> PathBuf {
     let mut files =

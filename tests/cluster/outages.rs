@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use rustix::process::Signal;
 
-use crate::cluster::{Site, adder, c_worker, logged, nap, naps, take_napping};
-use crate::services::{Nats, Worker};
-use crate::site::eventually;
-use crate::traffic::Traffic;
+use crate::cluster::machines::{Site, adder, c_worker, logged, nap, naps, take_napping};
+use crate::cluster::traffic::Traffic;
+use crate::support::services::{Nats, Worker};
+use crate::support::site::eventually;
 
 #[test]
 #[ignore = "needs nats-server and gcc"]

@@ -3,10 +3,10 @@
 use rustix::process::Signal;
 use serde_json::json;
 
-use crate::certificates::Certificates;
-use crate::cluster::{Site, adder, logged};
-use crate::services::{free_port, installed};
-use crate::site::{PASSWORD, Process, eventually};
+use crate::cluster::certificates::Certificates;
+use crate::cluster::machines::{Site, adder, logged};
+use crate::support::services::{free_port, installed};
+use crate::support::site::{PASSWORD, Process, eventually};
 use crate::support::{Desk, Run};
 
 /// The client's own address, which is not the proxy's.

@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::cluster::{Site, adder, logged};
-use crate::site::{Client, eventually};
+use crate::cluster::machines::{Site, adder, logged};
+use crate::support::site::{Client, eventually};
 
 const PAUSE: Duration = Duration::from_millis(350);
 const KINDS: [(&str, &str); 7] = [

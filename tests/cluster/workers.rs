@@ -3,11 +3,11 @@
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::cluster::{Site, adder, c_worker, logged, nap, naps, take_napping};
-use crate::processes::{descendants, live_name};
-use crate::services::{Nats, Worker};
-use crate::site::{Process, eventually};
+use crate::cluster::machines::{Site, adder, c_worker, logged, nap, naps, take_napping};
 use crate::support::Desk;
+use crate::support::processes::{descendants, live_name};
+use crate::support::services::{Nats, Worker};
+use crate::support::site::{Process, eventually};
 
 const PYTHON: &str = "print(sum(map(int, input().split())))";
 

@@ -4,8 +4,8 @@ use std::io::{BufRead, BufReader};
 
 use serde_json::json;
 
+use crate::judge::{RIGHT, WRONG, desk};
 use crate::support::BINARY;
-use crate::{RIGHT, WRONG, desk};
 
 #[test]
 fn cases_may_be_named_in_different_ways_side_by_side() {

@@ -4,8 +4,8 @@ mod names;
 
 use serde_json::json;
 
+use crate::judge::{RIGHT, WRONG, desk};
 use crate::support::{BINARY, Run, zipped};
-use crate::{RIGHT, WRONG, desk};
 
 const MAIN: &str = "mod part;\nfn main() { part::main() }";
 

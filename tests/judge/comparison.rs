@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::judge::{desk, utf16};
 use crate::support::{Desk, Run, in_repository};
-use crate::{desk, utf16};
 
 fn check(checker: &str, answer: impl AsRef<[u8]>, output: impl AsRef<[u8]>) -> Run {
     let desk = Desk::empty();

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use serde_json::json;
 
+use crate::judge::{RIGHT, desk, utf16};
 use crate::support::{Desk, zipped};
-use crate::{RIGHT, desk, utf16};
 
 #[test]
 fn every_plain_layout_is_read_and_regenerated_under_its_own_names() {

@@ -9,8 +9,8 @@ use std::fs::File;
 
 use serde_json::json;
 
+use crate::judge::{RIGHT, WRONG, desk};
 use crate::support::{Desk, in_repository};
-use crate::{RIGHT, WRONG, desk};
 
 const MANIFEST: &str = "[package]\nname = \"mine\"\nversion = \"0.1.0\"\nedition = \"2024\"\n";
 

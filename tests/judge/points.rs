@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::desk;
+use crate::judge::desk;
 
 #[test]
 fn samples_count_where_only_they_fail() {

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
+use crate::judge::{RIGHT, desk};
 use crate::support::{Desk, HALL};
-use crate::{RIGHT, desk};
 
 const LEVEL: &str = "######\n#    #\n#+$  #\n######\n";
 

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use crate::judge::{RIGHT, WRONG, desk};
 use crate::support::Desk;
-use crate::{RIGHT, WRONG, desk};
 
 const MARKUP: &str = "<script>alert(1)</script>";
 
@@ -126,7 +126,7 @@ fn a_record_is_never_lost_to_a_later_run() {
 fn a_large_output_is_recorded_whole() {
     let desk = desk();
     let word = "x".repeat(100_000);
-    desk.cases("p", &[(&format!("say {word}"), &word)]).write("class/a.rs", crate::OBEDIENT);
+    desk.cases("p", &[(&format!("say {word}"), &word)]).write("class/a.rs", crate::judge::OBEDIENT);
     desk.run("grade p --each class");
     for (folder, reused) in [("one", "false"), ("two", "true")] {
         assert_eq!(

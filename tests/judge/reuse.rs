@@ -2,8 +2,8 @@
 
 use std::fs;
 
+use crate::judge::{RIGHT, WRONG, desk};
 use crate::support::{BINARY, Desk, Run};
-use crate::{RIGHT, WRONG, desk};
 
 fn class() -> Desk {
     let desk = desk();

@@ -4,8 +4,8 @@ mod groups;
 
 use serde_json::json;
 
+use crate::judge::{desk, utf16};
 use crate::support::Run;
-use crate::{desk, utf16};
 
 fn grade(entries: &[&str], roster: impl AsRef<[u8]>) -> Run {
     let desk = desk();

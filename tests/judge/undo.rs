@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::desk;
+use crate::judge::desk;
 use crate::support::Desk;
 
 #[track_caller]

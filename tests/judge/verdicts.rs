@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
+use crate::judge::{RIGHT, desk};
 use crate::support::{BINARY, Run};
-use crate::{RIGHT, desk};
 
 fn obey(order: &str, answer: &str, flags: &str) -> Run {
     desk().cases("p", &[(order, answer)]).run(&format!("grade p obedient.rs --json{flags}"))

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::desk;
+use crate::puzzles::desk;
 use crate::support::Desk;
 
 /// The message's reason, with the first fatal step and the stuck boxes as (row, column).

@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::desk;
+use crate::puzzles::desk;
 
 /// The film of each player on a page.
 fn films(page: &str) -> Vec<Value> {

@@ -1,6 +1,6 @@
 use serde_json::json;
 
-use crate::desk;
+use crate::puzzles::desk;
 
 #[test]
 fn the_cody_example_scores_2() {

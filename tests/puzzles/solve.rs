@@ -1,7 +1,7 @@
 use serde_json::json;
 
+use crate::puzzles::{MAP, desk};
 use crate::support::HALL;
-use crate::{MAP, desk};
 
 #[test]
 fn the_two_examples_give_their_published_answers() {

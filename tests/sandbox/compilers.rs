@@ -1,6 +1,6 @@
 //! The compiler is contained too.
 
-use crate::trial::{SLOW_TO_COMPILE, in_every_mode};
+use crate::sandbox::trial::{SLOW_TO_COMPILE, in_every_mode};
 
 #[test]
 #[ignore = "needs root, user namespaces, Landlock and gcc"]

@@ -5,8 +5,8 @@ use std::net::TcpListener;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
+use crate::sandbox::trial::{Trial, in_every_mode};
 use crate::support::Run;
-use crate::trial::{Trial, in_every_mode};
 
 /// `is_unharmed` must hold after the sandboxed run, and not after the other.
 #[track_caller]

@@ -1,6 +1,6 @@
 //! A program against an interactor, each in its own sandbox.
 
-use crate::trial::{Trial, in_every_mode};
+use crate::sandbox::trial::{Trial, in_every_mode};
 
 /// Rejects anything but `done`, and then says nothing more.
 const INTERACTOR: &str = r#"#include <stdio.h>

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use crate::processes::{descendants, live_name};
-use crate::trial::{SLOW_TO_COMPILE, Trial, in_every_mode, wait_until};
+use crate::sandbox::trial::{SLOW_TO_COMPILE, Trial, in_every_mode, wait_until};
+use crate::support::processes::{descendants, live_name};
 
 const GRADE: &str =
     "grade p --each class --time-limit 500 --csv out/a.csv --html out/a.html --record out/records";

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::trial::in_every_mode;
+use crate::sandbox::trial::in_every_mode;
 
 const BRIEF: &str = " --time-limit 0.2";
 const SMALL: &str = " --memory-limit 128 --time-limit 20";

@@ -1,6 +1,6 @@
 //! Languages whose runtimes manage memory and output themselves.
 
-use crate::trial::in_every_mode;
+use crate::sandbox::trial::in_every_mode;
 
 const LIMITS: &str = " --memory-limit 256 --time-limit 30";
 

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::processes;
+use crate::support::processes;
 use crate::support::{BINARY, Desk, Run};
 
 /// Keeps the assembler busy for many seconds, in little memory.

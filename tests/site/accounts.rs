@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use crate::site::{PASSWORD, Server};
-use crate::{desk, table};
+use crate::site::{desk, table};
+use crate::support::site::{PASSWORD, Server};
 
 #[test]
 fn a_bad_registration_is_told_why() {
@@ -37,7 +37,7 @@ fn neither_passwords_nor_tokens_are_stored_or_logged() {
     let server = Server::start(&desk, "--workers 0 --verbose");
     let ann = server.register("ann");
     ann.get("/me").is(200);
-    let log = crate::site::eventually("the log", || {
+    let log = crate::support::site::eventually("the log", || {
         Some(desk.read("log")).filter(|log| log.contains("/api/v1/me"))
     });
     let stored = String::from_iter(desk.snapshot("gridjudge-data").into_values());
@@ -168,7 +168,7 @@ fn only_an_administrator_reads_what_a_checker_tells_the_jury_about_a_sample() {
         .write("problems/set.yaml", "reveal: message");
     let server = Server::start(&desk, "");
     let (host, ann) = (server.admin(&desk, ""), server.register("ann"));
-    let id = ann.submit("add", "rust", crate::RIGHT);
+    let id = ann.submit("add", "rust", crate::site::RIGHT);
     assert_eq!(ann.result(id)["message"], "sample/1: try higher");
     for path in [format!("/api/v1/submissions/{id}"), format!("/submissions/{id}")] {
         let tells = [&ann, &host].map(|viewer| viewer.page(&path).text.contains("for the jury"));

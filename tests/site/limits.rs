@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use crate::site::{PASSWORD, Server, eventually};
-use crate::{OBEDIENT, RIGHT, desk};
+use crate::site::{OBEDIENT, RIGHT, desk};
+use crate::support::site::{PASSWORD, Server, eventually};
 
 #[test]
 fn too_much_is_413_and_nothing_is_stored() {

@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use crate::site::{Server, eventually};
-use crate::{OBEDIENT, RIGHT, SECRET_ANSWER, SECRET_INPUT, WRONG, desk, leaders, table};
+use crate::site::{OBEDIENT, RIGHT, SECRET_ANSWER, SECRET_INPUT, WRONG, desk, leaders, table};
+use crate::support::site::{Server, eventually};
 
 #[test]
 fn every_verdict_is_the_one_that_grade_gives() {
@@ -62,7 +62,7 @@ fn a_set_decides_what_a_failed_secret_case_shows() {
         ["secret/2: wrong answer", "sample/1: exited with status 101"]
     );
     assert!(ann.result(ids[1])["cases"][0]["detail"].as_str().unwrap().contains("1 2"));
-    let shown = |client: &crate::site::Client| {
+    let shown = |client: &crate::support::site::Client| {
         let paths = ["/api/v1/submissions/ID", "/submissions/ID", "/submissions/ID/result"];
         let pages = ids.iter().flat_map(|id| {
             paths.map(|path| client.page(&path.replace("ID", &id.to_string())).text)
@@ -130,7 +130,7 @@ fn a_run_on_ones_own_input_is_no_submission() {
 #[test]
 fn the_best_score_ranks_and_a_tie_goes_to_the_earlier() {
     let desk = desk();
-    crate::add_problem(&desk, "problems/more");
+    crate::site::add_problem(&desk, "problems/more");
     let server = Server::start(&desk, "");
     let [ann, bo, cy] = ["ann", "bo", "cy"].map(|name| server.register(name));
     let sent = [
@@ -189,7 +189,7 @@ fn what_was_acknowledged_gets_one_result_through_kill_9() {
 
 #[test]
 fn deleting_the_cache_under_a_running_site_costs_nothing() {
-    let desk = crate::Desk::empty();
+    let desk = crate::site::Desk::empty();
     let server = Server::start(&desk, "");
     let ann = server.register("ann");
     assert_eq!(
@@ -204,7 +204,7 @@ fn deleting_the_cache_under_a_running_site_costs_nothing() {
 #[test]
 #[ignore = "needs every language's toolchain"]
 fn every_language_and_a_cody_function_pass() {
-    let desk = crate::Desk::empty();
+    let desk = crate::site::Desk::empty();
     let server = Server::start(&desk, "");
     let ann = server.register("ann");
     let files = [

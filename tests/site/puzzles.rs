@@ -1,8 +1,8 @@
 use serde_json::{Value, json};
 
-use crate::site::{Client, Server};
+use crate::site::{leaders, table};
 use crate::support::Desk;
-use crate::{leaders, table};
+use crate::support::site::{Client, Server};
 
 fn solve(desk: &Desk, problem: &str, input: &Value) -> String {
     let solver = match problem {

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use crate::site::{Client, PASSWORD, Reply, Server};
 use crate::support::Desk;
+use crate::support::site::{Client, PASSWORD, Reply, Server};
 
 const PAGES: &str = include_str!("../../judge/server/src/web/pages/mod.rs");
 
@@ -165,7 +165,7 @@ fn ask(
 
 #[test]
 fn the_list_above_holds_every_route() {
-    let desk = crate::desk();
+    let desk = crate::site::desk();
     let server = Server::start(&desk, "--workers 0");
     let (document, mut routes) = (server.stranger().get("/openapi.json").is(200), BTreeSet::new());
     for (path, item) in document["paths"].as_object().unwrap() {
@@ -289,7 +289,7 @@ fn no_other_site_can_make_a_browser_change_anything() {
 
 #[test]
 fn what_is_no_route_is_refused_in_the_same_form() {
-    let desk = crate::desk();
+    let desk = crate::site::desk();
     let server = Server::start(&desk, "--workers 0");
     let ann = server.register("ann");
     ann.get("/nothing").is_refused(404, "openapi.json");

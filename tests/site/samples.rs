@@ -1,7 +1,7 @@
 //! A sample whose real files are hidden behind others.
 
-use crate::site::Server;
-use crate::{SECRET_ANSWER, SECRET_INPUT, WRONG, desk};
+use crate::site::{SECRET_ANSWER, SECRET_INPUT, WRONG, desk};
+use crate::support::site::Server;
 
 #[test]
 fn a_sample_shows_and_offers_only_the_files_that_stand_in_for_its_own() {

@@ -1,8 +1,8 @@
 use serde_json::json;
 
-use crate::site::{Client, Server, eventually};
+use crate::site::{RIGHT, WRONG, add_problem, desk, leaders, table};
+use crate::support::site::{Client, Server, eventually};
 use crate::support::zipped;
-use crate::{RIGHT, WRONG, add_problem, desk, leaders, table};
 
 fn await_problems(client: &Client, names: &str) {
     eventually(names, || {
@@ -106,11 +106,11 @@ fn a_rejudge_shows_what_changed_and_the_leaderboard_follows() {
 
 #[test]
 fn a_problem_that_holds_the_sites_data_keeps_its_version() {
-    let desk = crate::Desk::empty();
+    let desk = crate::site::Desk::empty();
     desk.cases(".", &[("1 2", "3")]);
     let mut command =
         desk.command(crate::support::BINARY, "serve . --workers 0 --listen 127.0.0.1:0");
-    let elsewhere = crate::Desk::empty();
+    let elsewhere = crate::site::Desk::empty();
     command.env("GRIDJUDGE_CACHE", elsewhere.path("cache"));
     let server = Server::run(&elsewhere, command);
     let host = server.admin(&desk, "");

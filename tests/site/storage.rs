@@ -2,10 +2,10 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::site::Server;
-use crate::submit::OWN_NAME;
+use crate::site::submit::OWN_NAME;
+use crate::site::{RIGHT, desk, leaders};
+use crate::support::site::Server;
 use crate::support::{Desk, in_repository};
-use crate::{RIGHT, desk, leaders};
 
 /// A site as the first schema stored it, with what its API then answered. Never change these files.
 const FIRST_SCHEMA: &str = "tests/fixtures/site-v1";

@@ -1,7 +1,7 @@
 use serde_json::json;
 
-use crate::site::{PASSWORD, Server};
-use crate::{RIGHT, WRONG, desk};
+use crate::site::{RIGHT, WRONG, desk};
+use crate::support::site::{PASSWORD, Server};
 
 #[test]
 fn submit_signs_in_once_and_exits_with_the_verdict() {
@@ -54,7 +54,7 @@ fn submit_signs_in_once_and_exits_with_the_verdict() {
 #[test]
 #[ignore = "needs gcc and python3"]
 fn a_source_that_is_not_utf8_keeps_its_bytes() {
-    let desk = crate::Desk::empty();
+    let desk = crate::site::Desk::empty();
     desk.cases("problems/four", &[("", "4")]);
     desk.write(
         "a.c",
@@ -75,7 +75,7 @@ pub const OWN_NAME: &str = "fn main() { println!(\"{}\", file!()) }";
 
 #[test]
 fn an_uploads_name_is_kept_however_it_is_sent() {
-    let desk = crate::Desk::empty();
+    let desk = crate::site::Desk::empty();
     desk.cases("problems/name", &[("", "./Mine.rs")]).write("work/Mine.rs", OWN_NAME);
     desk.run("grade problems/name work/Mine.rs --json").is("AC", "");
     let server = Server::start(&desk, "");

@@ -1,7 +1,4 @@
-//! Real NATS and PostgreSQL servers on loopback, and workers. Include it beside `support` and `site`.
-
-// Each test binary uses a part of it.
-#![allow(dead_code)]
+//! Real NATS and PostgreSQL servers on loopback, and workers.
 
 use std::fs::{self, File};
 use std::net::{TcpListener, TcpStream};
@@ -12,7 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 
 use rustix::process::{Pid, Signal, geteuid, kill_process};
 
-use crate::site::{Client, Process, eventually};
+use crate::support::site::{Client, Process, eventually};
 use crate::support::{BINARY, Desk};
 
 pub const DATABASE_PASSWORD: &str = "tusks-and-trunk";

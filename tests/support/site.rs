@@ -1,7 +1,4 @@
-//! A real server on loopback, and clients of it. Include it beside `support`.
-
-// Each test binary uses a part of it.
-#![allow(dead_code)]
+//! A real server on loopback, and clients of it.
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};

@@ -6,8 +6,8 @@ use gridjudge_grading::{Isolation, Judge, Tier};
 use gridjudge_problem::{Problem, Verdict};
 use gridjudge_workshop::challenge::{self, Attempt, Challenge};
 
-use crate::package;
 use crate::support::{Desk, in_repository};
+use crate::workshop::package;
 
 /// Prints its first argument, in which `SEED` stands for the second and `LONG` for 2 MiB.
 const GENERATOR: &str = r#"fn main() {

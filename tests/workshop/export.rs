@@ -5,9 +5,9 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::scoring::grouped;
 use crate::support::{Desk, Run, in_repository};
-use crate::{REFEREE, package};
+use crate::workshop::scoring::grouped;
+use crate::workshop::{REFEREE, package};
 
 const FORMATS: [&str; 2] = ["legacy", "2025-09"];
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{REFEREE, package};
+use crate::workshop::{REFEREE, package};
 
 #[test]
 fn constants_are_filled_into_a_groups_file() {

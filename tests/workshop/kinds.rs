@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::{Desk, zipped};
-use crate::{REFEREE, package};
+use crate::workshop::{REFEREE, package};
 
 const MODERN: &str = "problem_format_version: 2025-09\n";
 /// Ends as the output says: its first word is the status, and the rest goes to standard error.

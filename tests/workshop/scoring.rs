@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::support::Desk;
-use crate::{REFEREE, package};
+use crate::workshop::{REFEREE, package};
 
 const MODERN: &str = "problem_format_version: 2025-09\ntype: scoring";
 

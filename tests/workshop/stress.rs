@@ -4,8 +4,8 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::generated::{ADDER, NO_MINUS, desk, list};
 use crate::support::{Desk, Run, in_repository};
+use crate::workshop::generated::{ADDER, NO_MINUS, desk, list};
 
 const KLOTSKI: &str = include_str!("../../problems/klotski/submissions/accepted/bfs.rs");
 const SOKOBAN: &str = include_str!("../../problems/sokoban/submissions/accepted/dijkstra.rs");

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::package;
 use crate::support::{Desk, Run};
+use crate::workshop::package;
 
 const RIGHT: &str = include_str!("../../problems/sum/submissions/accepted/sum.rs");
 const WRONG: &str = include_str!("../../problems/sum/submissions/wrong_answer/no_sign.rs");

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{MAIN, part};
+use crate::judge::{RIGHT, WRONG, desk};
 use crate::support::zipped;
-use crate::{RIGHT, WRONG, desk};
 
 const UUID: &str = "3f2b8c1e-9a47-4d65-b0c3-5e7d1a2f4c68";
 

@@ -1,8 +1,8 @@
 //! Files that are no sources arrive as they are.
 
 use super::left_out;
+use crate::judge::{RIGHT, desk};
 use crate::support::Desk;
-use crate::{RIGHT, desk};
 
 const BINARY: [u8; 6] = [0x01, 0x0d, 0x0a, 0xc8, 0xff, 0x02];
 

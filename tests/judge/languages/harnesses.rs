@@ -1,8 +1,8 @@
 //! A problem's own main program, which calls the parts that people hand in.
 
 use super::{Folder, accepted, left_out, write_all};
+use crate::judge::{RIGHT, desk};
 use crate::support::{BINARY, Desk};
-use crate::{RIGHT, desk};
 
 const RUST_HARNESS: &str = "mod adder;
 fn main() {

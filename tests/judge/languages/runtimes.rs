@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use super::accepted;
-use crate::desk;
+use crate::judge::desk;
 use crate::support::{BINARY, Desk, Run};
 
 const PYTHON: &str = "print(sum(map(int, input().split())))\n";

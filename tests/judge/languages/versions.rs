@@ -1,8 +1,8 @@
 //! One person's several versions and programs.
 
 use super::{left_out, write_all};
+use crate::judge::{RIGHT, WRONG, desk};
 use crate::support::zipped;
-use crate::{RIGHT, WRONG, desk};
 
 #[test]
 fn the_later_upload_is_graded_and_the_earlier_one_is_named() {

@@ -1,7 +1,7 @@
 //! A reader that leaves early, as `head` does, costs no file.
 
+use crate::judge::{RIGHT, desk};
 use crate::support::{BINARY, Desk, Run};
-use crate::{RIGHT, desk};
 
 fn unread(desk: &Desk, arguments: &str) -> Run {
     let (reader, writer) = std::io::pipe().unwrap();

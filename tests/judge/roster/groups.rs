@@ -1,6 +1,6 @@
 //! Group work, in each form that Moodle and Canvas export.
 
-use crate::desk;
+use crate::judge::desk;
 use crate::support::{Desk, Run};
 
 /// Each group's number is that of a participant in the other.

@@ -7,10 +7,8 @@ mod pictures;
 mod recorded;
 mod replay;
 mod solve;
-#[path = "../support/mod.rs"]
-mod support;
 
-use support::Desk;
+use crate::support::Desk;
 
 /// The example of the Klotski statement.
 const BOARDS: &str = "2\nfield 4 by 5 ; move B to 1 : 3\nABBC\nDBBE\nFGHI\nFJKI\nL..M\n\

@@ -5,17 +5,6 @@
 //! commands that build and run it, and the modes that it takes as its argument. All modes get the
 //! same input: a count, and then that many numbers, each on a line. `ORDINARY=java` tries one folder.
 
-#![cfg(target_os = "linux")]
-
-#[allow(dead_code)]
-#[path = "../sandbox/processes.rs"]
-mod processes;
-#[path = "../support/mod.rs"]
-mod support;
-#[allow(dead_code)]
-#[path = "../sandbox/trial.rs"]
-mod trial;
-
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -25,8 +14,8 @@ use gridjudge_base::files::set_mode;
 use gridjudge_grading::language::Languages;
 use serde::Deserialize;
 
+use crate::sandbox::trial::{Trial, in_every_mode};
 use crate::support::{Desk, Run, in_repository};
-use crate::trial::{Trial, in_every_mode};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -1,8 +1,5 @@
 //! End-to-end tests of the commands that work on problems.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod bundled;
 mod case_files;
 mod class;
@@ -18,7 +15,7 @@ mod roster;
 mod undo;
 mod verdicts;
 
-use support::Desk;
+use crate::support::Desk;
 
 const OBEDIENT: &str = include_str!("../fixtures/obedient.rs");
 const RIGHT: &str = include_str!("../../problems/sum/submissions/accepted/sum.rs");

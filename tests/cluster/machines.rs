@@ -4,9 +4,9 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use crate::processes::{descendants, live_name};
-use crate::services::{Nats, Worker, free_port, metric};
-use crate::site::{Client, Process, Server, eventually};
+use crate::support::processes::{descendants, live_name};
+use crate::support::services::{Nats, Worker, free_port, metric};
+use crate::support::site::{Client, Process, Server, eventually};
 use crate::support::{BINARY, Desk};
 
 pub struct Site {

@@ -1,8 +1,5 @@
 //! End-to-end tests of the commands that make and audit problems.
 
-#[path = "../support/mod.rs"]
-mod support;
-
 mod challenge;
 mod export;
 mod flags;
@@ -16,7 +13,7 @@ mod stress;
 mod verify;
 mod watch;
 
-use support::Desk;
+use crate::support::Desk;
 
 /// A checker, an interactor, a validator and a grader in one, as its arguments say.
 const REFEREE: &str = include_str!("../fixtures/referee.rs");

@@ -1,10 +1,5 @@
 //! End-to-end tests of one server on SQLite, and of the commands that go with it.
 
-#[path = "../support/site.rs"]
-mod site;
-#[path = "../support/mod.rs"]
-mod support;
-
 mod accounts;
 mod limits;
 mod programs;
@@ -15,8 +10,8 @@ mod sets;
 mod storage;
 mod submit;
 
+use crate::support::Desk;
 use serde_json::Value;
-use support::Desk;
 
 const RIGHT: &str = include_str!("../../problems/sum/submissions/accepted/sum.rs");
 /// Wrong where a number is negative.
@@ -48,6 +43,6 @@ fn table(rows: &Value, fields: &[&str]) -> String {
     Vec::from_iter(rows.as_array().unwrap().iter().map(row)).join("|")
 }
 
-fn leaders(client: &site::Client, path: &str) -> String {
+fn leaders(client: &crate::support::site::Client, path: &str) -> String {
     table(&client.get(path).is(200), &["user", "score"])
 }
