@@ -3,7 +3,7 @@
 use std::fmt::Display;
 
 use axum::http::StatusCode;
-use gridjudge_base::Error;
+use gridjudge_base::{Error, Fault};
 
 /// The result of anything that a site does.
 pub type Result<T, E = Failure> = std::result::Result<T, E>;
@@ -101,9 +101,15 @@ impl From<tokio::task::JoinError> for Failure {
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        match error {
-            Error::input(message) => Self::invalid(message),
-            Error::judge(message) => Self::internal(message),
+        match error.fault {
+            Fault::Judge => Self::internal(error),
+            _ => Self::invalid(error),
         }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        if failure.is_own_fault() { Self::judge(failure) } else { Self::input(failure) }
     }
 }

@@ -90,7 +90,7 @@ impl Arguments {
 fn origin(folder: Option<PathBuf>) -> Result<Origin, Error> {
     match folder {
         Some(folder) if find_problems(&folder)?.is_empty() => {
-            Err(Error::in_file(&folder, "there is no problem under this folder").into())
+            Err(Error::in_file(&folder, "there is no problem under this folder"))
         }
         Some(folder) => Ok(Origin::Folder(folder)),
         None if find_problems(Path::new(LOCAL_FOLDER)).unwrap_or_default().is_empty() => {

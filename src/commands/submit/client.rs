@@ -28,8 +28,8 @@ pub enum Refusal {
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         match refusal {
-            Refusal::SignedOut(cause) | Refusal::Wrong(cause) => Self::bad_input(cause),
-            Refusal::Away(cause) => Self::judge_error(cause),
+            Refusal::SignedOut(cause) | Refusal::Wrong(cause) => Self::input(cause),
+            Refusal::Away(cause) => Self::judge(cause),
         }
     }
 }

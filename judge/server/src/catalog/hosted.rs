@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gridjudge_base::text::decode;
-use gridjudge_base::{Content, Error, archive, files};
+use gridjudge_base::{Content, Error, Fault, archive, files};
 use gridjudge_grading::Judge;
-use gridjudge_problem::{Limits, Problem, is_problem, samples, statement};
+use gridjudge_problem::{Limits, Problem, is_problem, statement};
 use gridjudge_workshop::challenge;
 use gridjudge_workshop::practice::{self, Board};
 use serde::Serialize;
@@ -33,9 +33,9 @@ pub struct Hosted {
     pub files: BTreeMap<String, PathBuf>,
     pub boards: Vec<Board>,
     /// What a worker needs for the problem's own programs.
-    pub helper_languages: Vec<String>,
+    pub jury_languages: Vec<String>,
     /// For the host.
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Error>,
 }
 
 #[derive(Clone, Serialize, ToSchema)]
@@ -84,22 +84,13 @@ pub fn snapshot(judge: &Judge, path: &Path, site_data: &Path) -> Result<Snapshot
     let taken = archive::unwrap(folder.clone(), is_problem).and_then(|root| take(&root));
     // Failing that, it goes with the scratch folder.
     let _ = std::fs::remove_dir_all(&folder);
-    taken.map_err(|error| renamed(error, &folder, path))
-}
-
-/// The error, with the host's name for a folder in place of a copy's.
-pub fn renamed(error: Error, copy: &Path, original: &Path) -> Error {
-    let rename = |text: String| text.replace(&*copy.to_string_lossy(), &original.to_string_lossy());
-    match error {
-        Error::input(text) => Error::input(rename(text)),
-        Error::judge(text) => Error::judge(rename(text)),
-    }
+    taken.map_err(|error| error.relocated(&folder, path))
 }
 
 fn require_ready(judge: &Judge, problem: &Problem) -> Result<(), Error> {
     problem.require_ready(&Vec::from_iter(&problem.cases))?;
     problem.cases.iter().try_for_each(|case| problem.is_proved(case).map(drop))?;
-    problem.require_known_factors(judge.languages())
+    judge.languages().require_known_in(problem)
 }
 
 impl Hosted {
@@ -108,23 +99,22 @@ impl Hosted {
         let problem = &snapshot.problem;
         require_ready(judge, problem)?;
         let mut warnings = problem.checks.warnings.clone();
-        if problem.generation.challenge.is_some() && !problem.has_challenge() {
-            warnings
-                .extend(challenge::pose(judge, problem, 0).err().map(|error| error.to_string()));
+        if problem.generation.challenge.is_some() && !challenge::is_offered(problem) {
+            warnings.extend(challenge::pose(judge, problem, 0).err());
         }
         let url = |name: &str| links::file(&problem.name, name);
         let rendered = statement::render(problem, &url);
-        let rendered = rendered.map_err(|error| warnings.push(error.to_string())).ok();
+        let rendered = rendered.map_err(|error| warnings.push(error)).ok();
         warnings.extend(statement::flaws(problem).unwrap_or_default());
         let (statement, pdf, served) =
             rendered.map(|found| (found.html, found.pdf, found.files)).unwrap_or_default();
         let mut files = BTreeMap::from_iter(served);
         let pdf_url = pdf.map(|pdf| files.insert(PDF_NAME.to_owned(), pdf)).map(|_| url(PDF_NAME));
-        let samples = problem.samples()?.into_iter().take(SHOWN_SAMPLES);
+        let samples = problem.material.samples.iter().cloned().take(SHOWN_SAMPLES);
         let samples = samples.map(|sample| Sample::read(problem, sample, &mut files));
         let mut samples = samples.collect::<Result<Vec<_>, _>>()?;
         samples.retain(|sample| !sample.parts.is_empty());
-        let boards = practice::boards(problem).map_err(|error| warnings.push(error.to_string()));
+        let boards = practice::boards(problem).map_err(|error| warnings.push(error));
         Ok(Self {
             limits: Limits { time_seconds, ..problem.limits },
             statement,
@@ -132,7 +122,7 @@ impl Hosted {
             samples,
             files,
             boards: boards.unwrap_or_default(),
-            helper_languages: problem.helper_languages(judge)?,
+            jury_languages: judge.jury_languages(problem)?,
             warnings,
             snapshot: Arc::new(snapshot),
         })
@@ -143,19 +133,24 @@ impl Hosted {
     pub fn try_programs(&mut self, judge: &Judge) -> Result<(), Error> {
         let problem = &self.snapshot.problem;
         for path in problem.judging_programs() {
-            if let Err(error @ Error::input(_)) = judge.build_jury_program(problem, path) {
+            if let Err(error @ Error { fault: Fault::Input, .. }) =
+                judge.build_jury_program(problem, path)
+            {
                 return Err(error);
             }
         }
-        if problem.has_challenge() {
-            self.warnings
-                .extend(challenge::pose(judge, problem, 0).err().map(|error| error.to_string()));
+        if challenge::is_offered(problem) {
+            self.warnings.extend(challenge::pose(judge, problem, 0).err());
         }
         Ok(())
     }
 
     pub fn problem(&self) -> &Problem {
         &self.snapshot.problem
+    }
+
+    pub fn has_challenge(&self) -> bool {
+        challenge::is_offered(self.problem())
     }
 
     pub fn name(&self) -> &str {
@@ -185,10 +180,10 @@ impl Hosted {
 impl Sample {
     fn read(
         problem: &Problem,
-        sample: samples::Sample,
+        sample: gridjudge_problem::Sample,
         files: &mut BTreeMap<String, PathBuf>,
     ) -> Result<Self, Error> {
-        let samples::Sample { name, shown, downloads } = sample;
+        let gridjudge_problem::Sample { name, shown, downloads, .. } = sample;
         let url = |extension: &str| links::file(&problem.name, &format!("{name}.{extension}"));
         let read = |(extension, path): &(&str, PathBuf)| {
             let (text, cut) = start_of(&problem.file(path), SHOWN_BYTES)?;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gridjudge_base::Error;
+use gridjudge_base::{Error, Fault};
 use gridjudge_grading::Judge;
 use tokio::task::spawn_blocking;
 
@@ -45,7 +45,7 @@ pub struct Scanner {
 impl Known {
     fn needs_loading(&self) -> bool {
         match &self.error {
-            Some((Error::judge(_), tried)) => tried.elapsed() > RETRY,
+            Some((Error { fault: Fault::Judge, .. }, tried)) => tried.elapsed() > RETRY,
             Some(_) => false,
             None => !self.good.as_ref().is_some_and(|good| good.snapshot.is_whole()),
         }
@@ -139,15 +139,15 @@ impl Scanner {
         let prepared =
             spawn_blocking(move || prepare(&judge, snapshot, stored, tries_programs)).await;
         let (mut hosted, limit) = (prepared.map_err(|error| own_fault(error.into()))?)
-            .map_err(|error| hosted::renamed(error, &copy, path))?;
+            .map_err(|error| error.relocated(&copy, path))?;
         if let (_, Some(warning)) = &limit {
             let text = serde_json::json!(limit).to_string();
             self.database.set_setting(&setting, &text).await.map_err(own_fault)?;
-            hosted.warnings.push(warning.clone());
+            hosted.warnings.push(Error::input(warning));
         }
         let (problem, version) = (hosted.name().to_owned(), hosted.version().to_owned());
         for warning in &mut hosted.warnings {
-            *warning = warning.replace(&*copy.to_string_lossy(), &path.to_string_lossy());
+            *warning = warning.clone().relocated(&copy, path);
             tracing::warn!(problem, "{warning}");
         }
         if self.last.is_some() {

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use gridjudge_grading::Judge;
+use gridjudge_grading::{Isolation, Judge};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{Presence, Progress, Task, installed_languages};
@@ -29,14 +29,14 @@ impl Local {
     /// Refuses to judge without isolation, unless that is waived. It blocks.
     pub fn new(judge: &Judge, slots: usize) -> Result<Self> {
         let (isolation, languages) = match slots {
-            0 => ("none", Vec::new()),
-            _ => (judge.tier()?.isolation(), installed_languages(judge)),
+            0 => (Isolation::None, Vec::new()),
+            _ => (judge.tier()?.into(), installed_languages(judge)),
         };
         let presence = Presence {
             name: process::unique_name(None),
             slots,
             languages,
-            isolation: isolation.to_owned(),
+            isolation,
             version: env!("CARGO_PKG_VERSION").to_owned(),
         };
         let [brisk_until, rests_until] = [Instant::now(); 2].map(Mutex::new);

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Duration;
 
-use gridjudge_grading::Judge;
+use gridjudge_grading::{Isolation, Judge};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -20,7 +20,8 @@ pub struct Presence {
     pub slots: usize,
     pub languages: Vec<String>,
     /// `full`, `partial` or `none`.
-    pub isolation: String,
+    #[schema(value_type = String)]
+    pub isolation: Isolation,
     /// Of gridjudge.
     pub version: String,
 }
@@ -96,7 +97,7 @@ mod tests {
             name: name.to_owned(),
             slots,
             languages: languages.split(' ').map(str::to_owned).collect(),
-            isolation: String::new(),
+            isolation: Isolation::None,
             version: String::new(),
         };
         Pool {

@@ -1,7 +1,7 @@
 //! A result as the database keeps it, with all that any viewer may see. Its JSON is a stored
 //! format: add fields only with a default.
 
-use gridjudge_grading::{CaseResult, GroupResult, Judgement};
+use gridjudge_grading::{CaseResult, GroupResult, Isolation, Judgement};
 use gridjudge_problem::{Limits, Verdict};
 use gridjudge_puzzles::picture::Player;
 use serde::{Deserialize, Serialize};
@@ -22,7 +22,7 @@ pub struct Record {
 pub enum Details {
     None,
     Program {
-        isolation: String,
+        isolation: Isolation,
         limits: Limits,
         minimises: bool,
         groups: Vec<GroupResult>,
@@ -56,7 +56,7 @@ pub struct CaseRecord {
 
 /// What a result counts for.
 #[derive(Clone, Copy)]
-pub struct CaseScoring {
+pub struct Worth {
     /// A higher one ranks first.
     pub merit: f64,
     pub points: f64,
@@ -69,15 +69,13 @@ impl Record {
     }
 
     /// `None` if it earns no place on a leaderboard.
-    pub fn worth(&self) -> Option<CaseScoring> {
+    pub fn worth(&self) -> Option<Worth> {
         let (score, is_accepted) = (self.judgement.score?, self.judgement.verdict == Verdict::AC);
         match self.details {
             Details::Program { minimises: true, .. } => {
-                is_accepted.then_some(CaseScoring { merit: -score, points: SOLVED_POINTS })
+                is_accepted.then_some(Worth { merit: -score, points: SOLVED_POINTS })
             }
-            _ => {
-                (is_accepted || score > 0.0).then_some(CaseScoring { merit: score, points: score })
-            }
+            _ => (is_accepted || score > 0.0).then_some(Worth { merit: score, points: score }),
         }
     }
 }

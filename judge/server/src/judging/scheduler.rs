@@ -120,7 +120,7 @@ impl Round<'_> {
         if is_suspect(job) && self.leased.iter().any(is_suspect) {
             return Ok(());
         }
-        let mut lane = Lane::new(&job.language, &listed.hosted.helper_languages);
+        let mut lane = Lane::new(&job.language, &listed.hosted.jury_languages);
         let vacancies = self
             .pools
             .iter()

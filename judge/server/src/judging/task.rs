@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
 use gridjudge_base::text::{carried_bytes, printable};
-use gridjudge_base::{Content, Error};
+use gridjudge_base::{Content, Error, Fault};
 use gridjudge_grading::{
     CaseResult, Event, Judge, Judgement, Plan, Report, Runner, Source, Submission, Unbuilt, Work,
 };
@@ -78,8 +78,8 @@ impl Task {
         let judged = judge.languages().named(&self.language).and_then(|language| {
             let (name, bytes) = (self.file_name.as_deref(), carried_bytes(&self.source));
             let source = match Source::of_upload(judge, name, bytes, language, &snapshot.problem) {
-                Err(Error::input(cause)) => {
-                    return Ok((Judgement::new(Verdict::CE, cause), Details::None));
+                Err(cause) if cause.fault == Fault::Input => {
+                    return Ok((Judgement::new(Verdict::CE, cause.to_string()), Details::None));
                 }
                 other => other?,
             };
@@ -143,8 +143,8 @@ impl Task {
             Runner::new(judge, program, problem.timing.for_language(&self.language, self.limits));
         let execution = match runner.run(&Content::Bytes(input.into())) {
             // A Cody function is called with a level, which this input must then be.
-            Err(Error::input(cause)) => {
-                return Ok((Judgement::new(Verdict::RTE, cause), Details::None));
+            Err(cause) if cause.fault == Fault::Input => {
+                return Ok((Judgement::new(Verdict::RTE, cause.to_string()), Details::None));
             }
             other => other?,
         };

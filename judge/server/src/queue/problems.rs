@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use async_nats::jetstream::Context;
 use futures_util::{StreamExt, TryStreamExt, stream};
-use gridjudge_base::Error;
+use gridjudge_base::{Error, Fault};
 use gridjudge_grading::Judge;
 use tokio::task::block_in_place;
 
@@ -60,7 +60,7 @@ impl Stock {
                 let draft = download(jetstream, judge, version, slot.as_deref()).await?;
                 tracing::info!(problem = name, "fetched");
                 match block_in_place(|| draft.finish(judge.cache(), name)) {
-                    Err(error @ Error::judge(_)) => {
+                    Err(error) if error.fault == Fault::Judge => {
                         return Err(Undelivered::Unstored(error.into()));
                     }
                     loaded => loaded,

@@ -20,8 +20,8 @@ pub struct Lane {
 }
 
 impl Lane {
-    pub fn new(language: &str, helper_languages: &[String]) -> Self {
-        let mut languages = [helper_languages, &[language.to_owned()]].concat();
+    pub fn new(language: &str, jury_languages: &[String]) -> Self {
+        let mut languages = [jury_languages, &[language.to_owned()]].concat();
         languages.sort();
         languages.dedup();
         Self { languages, is_spare: false }

@@ -1,6 +1,5 @@
 //! Each user's own input, and their one attempt at it.
 
-use gridjudge_grading::{Costs, Judgement};
 use gridjudge_workshop::challenge::{self, Challenge};
 
 use super::{Site, plain_text};
@@ -57,15 +56,9 @@ impl Site {
         };
         let (judge, hosted, pasted) = (self.judge.clone(), listed.hosted.clone(), answer.clone());
         let check = move || challenge::judge(&judge, hosted.problem(), &challenge, &pasted);
-        let mut attempt = self.limits.search(user.id, check).await?.map_err(Failure::internal)?;
+        let mut judgement = self.limits.search(user.id, check).await?.map_err(Failure::internal)?;
         let details =
-            Details::Challenge { expected: posed.answer, player: attempt.lesson.player.take() };
-        let judgement = Judgement {
-            score: attempt.score,
-            costs: Costs { cost: attempt.cost, moves: attempt.moves, pushes: attempt.pushes },
-            lesson: attempt.lesson,
-            ..Judgement::new(attempt.verdict, attempt.message).with_detail(attempt.detail)
-        };
+            Details::Challenge { expected: posed.answer, player: judgement.lesson.player.take() };
         let record = Record { version: Some(posed.version), judgement, details };
         let new = NewSubmission {
             input: Some(&posed.input),
@@ -76,7 +69,7 @@ impl Site {
 
     fn problem_with_challenge(&self, user: &User, problem: &str) -> Result<Listed> {
         let listed = self.open_problem(problem, user)?;
-        match listed.hosted.problem().has_challenge() {
+        match listed.hosted.has_challenge() {
             true => Ok(listed),
             false => Err(Failure::not_found(format!("the problem `{problem}` has no challenge"))),
         }

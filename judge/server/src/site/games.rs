@@ -1,10 +1,12 @@
 //! Boards that are played by hand. The server's replay decides.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use gridjudge_grading::{Costs, Judgement};
+use gridjudge_grading::Judgement;
 use gridjudge_problem::Verdict;
-use gridjudge_workshop::practice::{Board, Hinted, Played};
+use gridjudge_reference::PUZZLES;
+use gridjudge_workshop::practice::{Board, Hinted};
 use serde::Serialize;
 
 use super::{Site, plain_text};
@@ -16,12 +18,17 @@ use crate::{Failure, Result, User};
 /// In the line for searches, all who are not signed in share this place.
 const STRANGERS: i64 = 0;
 
+/// A replayed game. Counts that it lacks are null.
 #[derive(Serialize)]
 pub struct Game {
     pub id: i64,
+    verdict: Verdict,
+    score: Option<f64>,
+    cost: Option<u64>,
     #[serde(flatten)]
-    pub played: Played,
-    pub hinted: bool,
+    counts: BTreeMap<&'static str, Option<u64>>,
+    message: String,
+    hinted: bool,
 }
 
 impl Site {
@@ -63,7 +70,10 @@ impl Site {
             ..new
         };
         let id = self.database.add_judged(&new, &record(&listed.hosted, &played)).await?;
-        Ok(Game { id, played, hinted })
+        let Judgement { verdict, score, costs, message, .. } = played;
+        let names = PUZZLES.iter().flat_map(|puzzle| puzzle.counts);
+        let counts = names.map(|name| (*name, costs.counts.get(*name).copied())).collect();
+        Ok(Game { id, verdict, score, cost: costs.cost, counts, message, hinted })
     }
 
     /// From now on, this user's games on the board earn no place: a hint cannot be unseen.
@@ -106,12 +116,8 @@ impl Site {
     }
 }
 
-fn record(hosted: &Hosted, played: &Played) -> Record {
-    let Played { verdict, score, cost, moves, pushes, message } = played.clone();
-    let judgement = Judgement {
-        score,
-        costs: Costs { cost, moves, pushes },
-        ..Judgement::new(verdict, message)
-    };
+fn record(hosted: &Hosted, played: &Judgement) -> Record {
+    let Judgement { verdict, score, costs, message, .. } = played.clone();
+    let judgement = Judgement { score, costs, ..Judgement::new(verdict, message) };
     Record { version: Some(hosted.version().to_owned()), judgement, details: Details::None }
 }

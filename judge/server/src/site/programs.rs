@@ -28,7 +28,7 @@ impl Site {
 
     /// Those of [`Site::languages`] that a problem takes.
     pub fn languages_for(&self, listed: &Listed) -> Result<Vec<&Language>> {
-        let allowed = listed.hosted.snapshot.problem.allowed_languages(self.judge.languages());
+        let allowed = self.judge.languages().allowed_in(listed.hosted.problem());
         let allowed = allowed.map_err(Failure::internal)?;
         Ok(self.languages().into_iter().filter(|language| allowed.contains(language)).collect())
     }

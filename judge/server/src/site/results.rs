@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gridjudge_base::text::{carried_bytes, decode};
 use gridjudge_grading::reveal::{self, Secrecy};
-use gridjudge_grading::{CaseResult, GroupResult, Judgement, Lesson};
+use gridjudge_grading::{CaseResult, GroupResult, Isolation, Judgement, Lesson};
 use gridjudge_problem::{Case, Limits, Reveal, Verdict};
 use gridjudge_puzzles::picture::Player;
 use serde::Serialize;
@@ -51,7 +51,8 @@ pub struct Outcome {
     #[schema(ignore)]
     pub lesson: Box<Lesson>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub isolation: Option<String>,
+    #[schema(value_type = Option<String>)]
+    pub isolation: Option<Isolation>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Object>)]
     pub limits: Option<Limits>,
@@ -218,8 +219,8 @@ fn shown_cases(records: Vec<CaseRecord>, sight: Sight<'_>) -> Vec<ShownCase> {
         let mut secrecy =
             by_name.get(&*result.name).map_or(Secrecy::STRICTEST, |case| Secrecy::of(case));
         secrecy.is_public &= is_sample;
-        result.judgement = reveal.case(Judgement { public_message, ..result.judgement }, secrecy);
-        match reveal.opens(secrecy) {
+        result.judgement = secrecy.shown(Judgement { public_message, ..result.judgement }, reveal);
+        match secrecy.is_open(reveal) {
             true => ShownCase { result, input, player, is_withheld: false },
             false => ShownCase { result, input: None, player: None, is_withheld: true },
         }

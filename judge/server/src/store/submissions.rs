@@ -253,7 +253,7 @@ pub(super) async fn store_result(
         kind: Kind,
         is_ranked: bool,
     }
-    let (judgement, worth) = (&record.judgement, record.scoring());
+    let (judgement, worth) = (&record.judgement, record.worth());
     let rejudged = sql!(
         "UPDATE rejudged SET new_verdict = $2, new_score = $3 WHERE submission_id = $1 AND new_verdict IS NULL",
         id,
@@ -273,8 +273,8 @@ pub(super) async fn store_result(
         worth.map(|worth| worth.merit),
         worth.map(|worth| worth.points),
         judgement.costs.cost,
-        judgement.costs.moves,
-        judgement.costs.pushes,
+        judgement.costs.counts.get("moves").copied(),
+        judgement.costs.counts.get("pushes").copied(),
         record.version.as_deref(),
         Moment::now(),
     );

@@ -89,7 +89,7 @@ pub async fn work(judge: Judge, options: WorkerOptions) -> Result<()> {
     let client = options.queue.connect(&presence.name).await?;
     let (name, languages) = (&presence.name, presence.languages.join(" "));
     let (slots, isolation) = (presence.slots, &presence.isolation);
-    tracing::info!(name, slots, languages, isolation, queue = %options.queue, "ready");
+    tracing::info!(name, slots, languages, %isolation, queue = %options.queue, "ready");
     let (jetstream, judge) = (jetstream::new(client.clone()), Arc::new(judge));
     let (stock, state, woken) = Default::default();
     let worker = Arc::new(Worker { client, jetstream, judge, presence, stock, state, woken });
@@ -115,7 +115,7 @@ pub async fn work(judge: Judge, options: WorkerOptions) -> Result<()> {
 }
 
 fn presence(judge: &Judge, options: &WorkerOptions) -> Result<Presence> {
-    let isolation = judge.tier()?.isolation().to_owned();
+    let isolation = judge.tier()?.into();
     let named = options.languages.iter().map(|name| {
         let language = judge.languages().named(name)?;
         language.toolchain().map(|_| language.id().to_owned())

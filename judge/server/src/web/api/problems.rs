@@ -98,7 +98,7 @@ fn row(set: &Set, hosted: &Hosted) -> ProblemRow {
         problem: hosted.name().to_owned(),
         title: hosted.title().to_owned(),
         set: set.name.clone(),
-        challenge: hosted.problem().has_challenge(),
+        challenge: hosted.has_challenge(),
         boards: hosted.boards.len(),
     }
 }

@@ -38,7 +38,7 @@ pub async fn form(
     Path(problem): Path<String>,
 ) -> Result<Response> {
     let listed = site.problem(&problem, Some(&user))?;
-    if frame.is_shut_out(&listed) && listed.hosted.problem().has_challenge() {
+    if frame.is_shut_out(&listed) && listed.hosted.has_challenge() {
         return render(&ClosedPage { frame, listed });
     }
     let posed = site.challenge(&user, &problem).await?;

@@ -35,13 +35,18 @@ struct Ranking {
     solved: Option<&'static str>,
     /// What a puzzle's cost counts.
     metric: Option<&'static str>,
-    is_sokoban: bool,
+    /// A puzzle's own counts, which are shown with their sum in place of the cost.
+    counts: &'static [&'static str],
     minimises: bool,
 }
 
 impl Place {
-    fn moves_and_pushes(&self) -> Option<u64> {
-        Some(self.costs.moves? + self.costs.pushes?)
+    fn count(&self, name: &str) -> Option<u64> {
+        self.costs.counts.get(name).copied()
+    }
+
+    fn sum_of(&self, names: &[&str]) -> Option<u64> {
+        names.iter().map(|name| self.count(name)).sum()
     }
 }
 
@@ -73,7 +78,7 @@ pub async fn of_problem(
             .checker
             .metric()
             .filter(|_| places.iter().any(|place| place.costs.cost.is_some())),
-        is_sokoban: problem.checker.puzzle() == Some("sokoban"),
+        counts: problem.checker.puzzle().map_or(&[], |puzzle| puzzle.counts),
         minimises: problem.scoring.minimises() && kind == Kind::Programs,
         places,
     };
@@ -109,7 +114,7 @@ pub async fn of_set(
         places,
         solved: Some("Solved"),
         metric: None,
-        is_sokoban: false,
+        counts: &[],
         minimises: false,
     };
     render(&SetPage { frame, set, sets, ranking })

@@ -64,7 +64,7 @@ impl ListPage {
 impl Hosted {
     /// The ways in which it can be solved.
     pub(super) fn kinds(&self) -> Vec<Kind> {
-        let offers = [true, self.problem().has_challenge(), !self.boards.is_empty()];
+        let offers = [true, self.has_challenge(), !self.boards.is_empty()];
         let kinds = [Kind::Programs, Kind::Challenges, Kind::Games].into_iter().zip(offers);
         kinds.filter_map(|(kind, is_offered)| is_offered.then_some(kind)).collect()
     }

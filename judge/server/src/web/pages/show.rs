@@ -46,12 +46,12 @@ impl Figure for Option<u64> {
 impl Figure for Costs {
     /// Empty where there is none.
     fn figure(&self) -> String {
-        match *self {
-            Self { moves: Some(moves), pushes: Some(pushes), .. } => {
-                format!("moves + pushes: {moves} + {pushes} = {}", moves + pushes)
-            }
-            Self { cost, .. } => cost.map(|cost| format!("cost {cost}")).unwrap_or_default(),
+        if self.counts.len() < 2 {
+            return self.cost.map(|cost| format!("cost {cost}")).unwrap_or_default();
         }
+        let names = Vec::from_iter(self.counts.keys().cloned()).join(" + ");
+        let figures = Vec::from_iter(self.counts.values().map(u64::to_string)).join(" + ");
+        format!("{names}: {figures} = {}", self.counts.values().sum::<u64>())
     }
 }
 
