@@ -5,7 +5,7 @@ import assert from "node:assert/strict";
 import { SQUARE } from "../../judge/server/assets/games/drawing.js";
 import { trace } from "../../judge/server/assets/games/game.js";
 import { ARROW_KEYS, DIRECTIONS, placesAlong } from "../../judge/server/assets/games/grid.js";
-import { Klotski } from "../../judge/server/assets/games/klotski-rules.js";
+import { Klotski } from "../../judge/server/assets/puzzles/klotski/rules.js";
 import { rulesOf, solve } from "./solve.mjs";
 
 /** @import { Page } from "playwright-core" */

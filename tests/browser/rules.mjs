@@ -7,8 +7,8 @@ import { test } from "node:test";
 
 import { Game, trace } from "../../judge/server/assets/games/game.js";
 import { same } from "../../judge/server/assets/games/grid.js";
-import { Klotski } from "../../judge/server/assets/games/klotski-rules.js";
-import { PLAYER, Sokoban } from "../../judge/server/assets/games/sokoban-rules.js";
+import { Klotski } from "../../judge/server/assets/puzzles/klotski/rules.js";
+import { PLAYER, Sokoban } from "../../judge/server/assets/puzzles/sokoban/rules.js";
 import { rulesOf, solve } from "./solve.mjs";
 
 /** @import { Point, State, View } from "../../judge/server/assets/games/types.js" */

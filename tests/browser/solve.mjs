@@ -2,8 +2,8 @@
 
 import { trace } from "../../judge/server/assets/games/game.js";
 import { DIRECTIONS, keyOf } from "../../judge/server/assets/games/grid.js";
-import { Klotski } from "../../judge/server/assets/games/klotski-rules.js";
-import { PLAYER, Sokoban } from "../../judge/server/assets/games/sokoban-rules.js";
+import { Klotski } from "../../judge/server/assets/puzzles/klotski/rules.js";
+import { PLAYER, Sokoban } from "../../judge/server/assets/puzzles/sokoban/rules.js";
 
 /** @import { Move, State, View } from "../../judge/server/assets/games/types.js" */
 

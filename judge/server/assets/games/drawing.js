@@ -1,4 +1,4 @@
-// Elements, and the shapes that both boards are made of.
+// Elements, and the shapes that boards are made of.
 
 import { DIRECTIONS, keyOf, minus, placesAlong, plus } from "./grid.js";
 

@@ -19,7 +19,7 @@ const gap = (from, to) => Math.max(...from.map((place, piece) => distance(place,
 export class Motion {
   /** @type {Point[][]} */
   #frames = [];
-  #haste = GLIDING;
+  #rate = GLIDING;
   #isRunning = false;
 
   /**
@@ -57,12 +57,12 @@ export class Motion {
 
   /**
    * @param {Point[][]} frames
-   * @param {number} haste
+   * @param {number} rate
    */
-  #run(frames, haste) {
+  #run(frames, rate) {
     if (prefersStillness()) return this.jump(frames.at(-1) ?? this.places);
     this.#frames = frames;
-    this.#haste = haste;
+    this.#rate = rate;
     if (this.#isRunning) return;
     this.#isRunning = true;
     let before = performance.now();
@@ -81,7 +81,7 @@ export class Motion {
     let places = this.places;
     const gaps = this.#frames.map((frame, index) => gap(this.#frames[index - 1] ?? places, frame));
     const remaining = gaps.reduce((sum, length) => sum + length, 0);
-    let stride = seconds * Math.max(SLOWEST, remaining * this.#haste);
+    let stride = seconds * Math.max(SLOWEST, remaining * this.#rate);
     for (const length of gaps) {
       const next = this.#frames[0];
       if (stride < length) {

@@ -19,8 +19,8 @@ export class Site {
     this.leaderboardUrl = page.leaderboardUrl;
     this.isHinted = "hinted" in page && page.hinted !== "false";
     // With the board in the key, a changed board starts afresh.
-    const { rows, goal, goal_tile } = this.view;
-    this.#key = JSON.stringify(["game", page.solutionsUrl, page.case, rows, goal, goal_tile]);
+    const board = { ...this.view, optimum: null };
+    this.#key = JSON.stringify(["game", page.solutionsUrl, page.case, board]);
   }
 
   /**

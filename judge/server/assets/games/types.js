@@ -3,12 +3,10 @@
 /** @typedef {{x: number, y: number}} Point */
 
 /**
- * A board, as the server describes it.
+ * A board, as the server describes it. A puzzle may add fields of its own.
  * @typedef {object} View
- * @property {"klotski" | "sokoban"} puzzle
+ * @property {string} puzzle The name of its folder in puzzles/.
  * @property {string[]} rows
- * @property {string} [goal_tile]
- * @property {Point} [goal]
  * @property {string} metric
  * @property {boolean} requires_optimal
  * @property {{cost: number | null, proved: boolean} | null} optimum
@@ -46,7 +44,7 @@
  */
 
 /**
- * A puzzle on the page.
+ * A puzzle on the page: what `createTable(view)` in puzzles/NAME/game.js returns.
  * @typedef {object} Table
  * @property {Rules} rules
  * @property {SVGSVGElement} picture

@@ -110,7 +110,7 @@ impl Hosted {
             rendered.map(|found| (found.html, found.pdf, found.files)).unwrap_or_default();
         let mut files = BTreeMap::from_iter(served);
         let pdf_url = pdf.map(|pdf| files.insert(PDF_NAME.to_owned(), pdf)).map(|_| url(PDF_NAME));
-        let samples = problem.material.samples.iter().cloned().take(SHOWN_SAMPLES);
+        let samples = problem.material.samples.iter().take(SHOWN_SAMPLES);
         let samples = samples.map(|sample| Sample::read(problem, sample, &mut files));
         let mut samples = samples.collect::<Result<Vec<_>, _>>()?;
         samples.retain(|sample| !sample.parts.is_empty());
@@ -180,7 +180,7 @@ impl Hosted {
 impl Sample {
     fn read(
         problem: &Problem,
-        sample: gridjudge_problem::Sample,
+        sample: &gridjudge_problem::Sample,
         files: &mut BTreeMap<String, PathBuf>,
     ) -> Result<Self, Error> {
         let gridjudge_problem::Sample { name, shown, downloads, .. } = sample;
@@ -203,9 +203,9 @@ impl Sample {
             })
             .collect();
         files.extend(
-            downloads.into_iter().map(|(extension, path)| (format!("{name}.{extension}"), path)),
+            downloads.iter().map(|(extension, path)| (format!("{name}.{extension}"), path.clone())),
         );
-        Ok(Self { name, parts, downloads: others })
+        Ok(Self { name: name.clone(), parts, downloads: others })
     }
 }
 

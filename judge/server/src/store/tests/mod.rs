@@ -6,7 +6,6 @@ mod transfer;
 
 use gridjudge_grading::Judgement;
 use gridjudge_problem::Verdict;
-use on_both;
 
 use super::submissions::{Kind, NewSubmission};
 use super::users::NewUser;
@@ -40,6 +39,8 @@ macro_rules! on_both {
         }
     )*};
 }
+
+use on_both;
 
 /// An empty database, and a folder beside it.
 struct Place {

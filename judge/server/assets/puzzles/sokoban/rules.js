@@ -1,8 +1,8 @@
 // The rules of Sokoban. The server's replay has the last word.
 
-import { DIRECTIONS, explore, keyOf, minus, plus, same, squaresWith } from "./grid.js";
+import { DIRECTIONS, explore, keyOf, minus, plus, same, squaresWith } from "../../games/grid.js";
 
-/** @import { Point, State, View } from "./types.js" */
+/** @import { Point, State, View } from "../../games/types.js" */
 
 /** The piece that moves. All the others are boxes. */
 export const PLAYER = 0;

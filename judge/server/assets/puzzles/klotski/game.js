@@ -1,11 +1,11 @@
 // How Klotski looks, and how it is put into words.
 
-import { SQUARE, arrow, outline, picture, shape, svg } from "./drawing.js";
-import { distance, inWords, least, placesAlong, plus, squaresWith } from "./grid.js";
-import { KlotskiInput } from "./klotski-input.js";
-import { Klotski } from "./klotski-rules.js";
+import { SQUARE, arrow, outline, picture, shape, svg } from "../../games/drawing.js";
+import { distance, inWords, least, placesAlong, plus, squaresWith } from "../../games/grid.js";
+import { KlotskiInput } from "./input.js";
+import { Klotski } from "./rules.js";
 
-/** @import { Point, Table, View } from "./types.js" */
+/** @import { Point, Table, View } from "../../games/types.js" */
 
 const COLOURS = 5;
 
@@ -57,7 +57,7 @@ function drawTiles(rules) {
  * @param {View} view
  * @returns {Table}
  */
-export function klotskiTable(view) {
+export function createTable(view) {
   const rules = new Klotski(view);
   const { names, hero } = rules;
   const floor = squaresWith(view.rows, `.${names.join("")}`);

@@ -1,11 +1,11 @@
 // Swiping, dragging, tapping and typing in Sokoban.
 
-import { pointed, rounded } from "./drawing.js";
-import { ARROW_KEYS, distance, heading, minus, same } from "./grid.js";
-import { PLAYER } from "./sokoban-rules.js";
+import { pointed, rounded } from "../../games/drawing.js";
+import { ARROW_KEYS, distance, heading, minus, same } from "../../games/grid.js";
+import { PLAYER } from "./rules.js";
 
-/** @import { Sokoban } from "./sokoban-rules.js" */
-/** @import { Controls, Point } from "./types.js" */
+/** @import { Sokoban } from "./rules.js" */
+/** @import { Controls, Point } from "../../games/types.js" */
 
 /**
  * @typedef {object} Press

@@ -1,13 +1,13 @@
 // The rules of Klotski. The server's replay has the last word.
 
-import { DIRECTIONS, explore, keyOf, minus, plus, same, squaresWith } from "./grid.js";
+import { DIRECTIONS, explore, keyOf, minus, plus, same, squaresWith } from "../../games/grid.js";
 
-/** @import { Point, State, View } from "./types.js" */
+/** @import { Point, State, View } from "../../games/types.js" */
 
 export class Klotski {
   joinsMoves = true;
 
-  /** @param {View} view */
+  /** @param {View & {goal_tile?: string, goal?: Point}} view */
   constructor({ rows, goal_tile, goal = { x: 0, y: 0 }, metric }) {
     this.rows = rows;
     this.metric = metric;

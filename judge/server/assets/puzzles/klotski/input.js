@@ -1,11 +1,11 @@
 // Dragging, tapping and typing in Klotski.
 
-import { circle, pointed, rounded } from "./drawing.js";
-import { ARROW_KEYS, DIRECTIONS, distance, explore, heading, inWords } from "./grid.js";
-import { keyOf, least, minus, placesAlong, plus, same } from "./grid.js";
+import { circle, pointed, rounded } from "../../games/drawing.js";
+import { ARROW_KEYS, DIRECTIONS, distance, explore, heading, inWords } from "../../games/grid.js";
+import { keyOf, least, minus, placesAlong, plus, same } from "../../games/grid.js";
 
-/** @import { Klotski } from "./klotski-rules.js" */
-/** @import { Controls, Point, State } from "./types.js" */
+/** @import { Klotski } from "./rules.js" */
+/** @import { Controls, Point, State } from "../../games/types.js" */
 
 /** A tile in the hand. It only ever lies on a line between two places that it can reach. */
 class Drag {

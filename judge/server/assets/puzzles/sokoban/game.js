@@ -1,11 +1,11 @@
 // How Sokoban looks, and how it is put into words.
 
-import { arrow, circle, outline, picture, shape, svg } from "./drawing.js";
-import { DIRECTIONS, inWords, same, squaresWith } from "./grid.js";
-import { SokobanInput } from "./sokoban-input.js";
-import { PLAYER, Sokoban } from "./sokoban-rules.js";
+import { arrow, circle, outline, picture, shape, svg } from "../../games/drawing.js";
+import { DIRECTIONS, inWords, same, squaresWith } from "../../games/grid.js";
+import { SokobanInput } from "./input.js";
+import { PLAYER, Sokoban } from "./rules.js";
 
-/** @import { Point, State, Table, View } from "./types.js" */
+/** @import { Point, State, Table, View } from "../../games/types.js" */
 
 const HERE = { x: 0, y: 0 };
 
@@ -68,7 +68,7 @@ function contents(rules, state, square) {
  * @param {View} view
  * @returns {Table}
  */
-export function sokobanTable(view) {
+export function createTable(view) {
   const rules = new Sokoban(view);
   const floor = squaresWith(view.rows, " .$*@+");
   const darker = floor.filter(({ x, y }) => (x + y) % 2);
