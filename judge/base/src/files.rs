@@ -112,18 +112,6 @@ pub fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     Ok(paths)
 }
 
-/// The entries of a package's folder that may be programs; none if there is no such folder.
-pub fn programs_in(folder: &Path) -> Vec<PathBuf> {
-    let is_note = |path: &PathBuf| {
-        let name = name_of(path).to_lowercase();
-        name.starts_with('-')
-            || (path.is_file()
-                && (name.starts_with("readme")
-                    || ["md", "yaml", "h", "hpp"].contains(&&*extension(path))))
-    };
-    children(folder).unwrap_or_default().into_iter().filter(|path| !is_note(path)).collect()
-}
-
 /// Makes a symbolic link, or where there are none a copy.
 pub fn link(target: &Path, path: &Path) -> io::Result<()> {
     #[cfg(unix)]

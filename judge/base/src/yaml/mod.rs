@@ -50,9 +50,9 @@ impl Document {
             words.filter(|word| word.len() > 1 && word.starts_with('*')).map(move |_| line)
         });
         if let Some(line) = aliases.nth(MAX_ALIASES).filter(|_| self.text.contains('&')) {
-            return Err(
-                self.refusal(&line.error(format!("more than the limit of {MAX_ALIASES} aliases")))
-            );
+            return Err(line
+                .error(format!("more than the limit of {MAX_ALIASES} aliases"))
+                .in_file(&self.path));
         }
         let parsed: Result<Option<T>, _> = serde_yaml::from_str(&self.text);
         parsed.map(Option::unwrap_or_default).map_err(|error| self.explain(&error))
@@ -119,13 +119,9 @@ impl Document {
             || text::lines(&self.text).filter(|line| !line.text.trim_start().starts_with('#'));
         let line = lines().find(|line| line.text.trim_start().starts_with(key));
         match line.or_else(|| lines().find(|line| line.text.contains(key))) {
-            Some(line) => self.refusal(&line.error(cause)),
+            Some(line) => line.error(cause).in_file(&self.path),
             None => Error::in_file(&self.path, cause.into()),
         }
-    }
-
-    fn refusal(&self, error: &ParseError) -> Error {
-        error.in_file(&self.path)
     }
 
     fn explain(&self, error: &serde_yaml::Error) -> Error {
@@ -142,6 +138,6 @@ impl Document {
             cause = "a merge conflict is not resolved".to_owned();
         }
         let shown = self.text.lines().nth(line - 1).unwrap_or_default();
-        self.refusal(&ParseError::new(line, Some(column), shown, cause))
+        ParseError::new(line, Some(column), shown, cause).in_file(&self.path)
     }
 }

@@ -3,8 +3,8 @@
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
 
-use super::latex::tokens::{self, Input, Token};
 use super::latex::vocabulary;
+use super::tex_tokens::{self, Input, Token};
 use super::{escaped, require_shallow};
 
 const MAX_BYTES: usize = 4 << 10;
@@ -28,7 +28,7 @@ fn convert(formula: &str, is_block: bool) -> Result<String, String> {
     if formula.len() > MAX_BYTES {
         return Err(format!("longer than the limit of {} KiB", MAX_BYTES >> 10));
     }
-    let formula = adapted(tokens::lex(formula), 0)?;
+    let formula = adapted(tex_tokens::lex(formula), 0)?;
     let display_mode = if is_block { DisplayMode::Block } else { DisplayMode::Inline };
     // The converter asserts things that odd formulas break.
     let converted = std::panic::catch_unwind(|| mathml(&formula, display_mode));
@@ -91,7 +91,7 @@ fn adapted(tokens: Vec<Token>, depth: usize) -> Result<String, String> {
                     text(name, input.argument(), depth)?
                 }
                 // It finds an environment's end by this very spelling.
-                "begin" | "end" => format!("\\{name}{{{}}}", tokens::word(&input.argument())),
+                "begin" | "end" => format!("\\{name}{{{}}}", tex_tokens::word(&input.argument())),
                 "over" | "choose" => {
                     let command = if name == "over" { "frac" } else { "binom" };
                     let below = adapted(input.collect(), depth + 1)?;

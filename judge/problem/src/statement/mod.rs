@@ -9,6 +9,7 @@ mod math;
 mod outline;
 mod public_files;
 mod sanitise;
+mod tex_tokens;
 
 use std::path::{Path, PathBuf};
 use std::thread;

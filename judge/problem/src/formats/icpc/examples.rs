@@ -8,6 +8,7 @@ use gridjudge_base::{Error, files};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::programs::programs_in;
 use crate::Verdict::{self, AC, RTE, TLE, WA};
 use crate::model::example::matches;
 use crate::{Bound, Example, Expectation};
@@ -30,7 +31,7 @@ pub(super) fn read(root: &Path, is_legacy: bool) -> Result<Vec<Example>, Error> 
     let folders =
         files::children(&root).unwrap_or_default().into_iter().filter(|folder| folder.is_dir());
     let mut examples = Vec::new();
-    for path in folders.flat_map(|folder| files::programs_in(&folder)) {
+    for path in folders.flat_map(|folder| programs_in(&folder)) {
         let folder = files::name_of(files::folder_of(&path));
         let name = format!("{folder}/{}", files::name_of(&path));
         let mut default = of_folder(&folder, is_legacy);

@@ -8,6 +8,7 @@ mod groups;
 mod layout;
 mod metadata;
 mod package;
+mod programs;
 mod samples;
 mod scores;
 mod words;
@@ -19,6 +20,7 @@ use gridjudge_base::Error;
 use gridjudge_base::files::{self, Links};
 
 use self::package::Package;
+use self::programs::programs_in;
 pub use self::samples::STAND_INS;
 use super::format::Format;
 use super::pairing::{self, Layout};
@@ -102,7 +104,7 @@ pub(super) fn read_parts<L: Layout>(
     problem.material.statements = statements(root);
     problem.material.public_folders = &["statement", "problem_statement", "attachments"];
     let validators = ["input_validators", "input_format_validators"]
-        .map(|folder| files::programs_in(&root.join(folder)));
+        .map(|folder| programs_in(&root.join(folder)));
     problem.checks.input_validators = validators.concat();
     problem.checks.examples = examples::read(root, package.is_legacy);
     problem.checks.accepted =

@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use gridjudge_base::Error;
 use gridjudge_base::yaml::{self, Document};
-use gridjudge_base::{Error, files};
 
 use super::groups::{Chain, Groups, undefined_keys};
 use super::metadata::{self, Metadata, Texts, domjudge_time_limit, domjudge_value};
+use super::programs::programs_in;
 use super::scores;
 use super::words::words;
 use crate::formats::settings::{Settings, mebibytes, seconds};
@@ -151,8 +152,8 @@ impl Package {
         }
         let (one, several) =
             (self.root.join("output_validator"), self.root.join("output_validators"));
-        let mut programs = files::programs_in(&several);
-        if !files::programs_in(&one).is_empty() {
+        let mut programs = programs_in(&several);
+        if !programs_in(&one).is_empty() {
             programs = vec![one.clone()];
         }
         // DOMjudge may name a program that only its own server has.

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use gridjudge_base::Error;
 use gridjudge_base::text::unknown;
 use gridjudge_base::yaml::Document;
-use gridjudge_base::{Error, files};
 
 use super::groups::{Groups, Stated};
+use super::programs::programs_in;
 use super::words::{Scalar, words};
 use crate::Case;
 use crate::scoring::{Aggregation, CaseScoring, Group, Member, Rule, Scoring};
@@ -38,7 +39,7 @@ pub(super) fn read(
     };
     let grader = match uses_grader(&root_group) {
         false => None,
-        true => Some(files::programs_in(&root.join("graders")).pop().ok_or_else(|| {
+        true => Some(programs_in(&root.join("graders")).pop().ok_or_else(|| {
             Error::in_file(
                 root,
                 "a group has `grading: custom`, and there is no program in graders/",

@@ -1,8 +1,8 @@
 //! What stands between `\begin` and `\end`.
 
 use super::pieces::{self, Piece, element, paragraphs, settled};
-use super::tokens::{Input, Token, lex, word};
 use super::{Converted, Converter, block, inline, vocabulary};
+use crate::statement::tex_tokens::{Input, Token, lex, word};
 
 const MAX_COLUMNS: usize = 100;
 

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::tokens::{Input, Token, lex, word};
 use crate::Problem;
 use crate::statement::public_files::PublicFiles;
 use crate::statement::read;
+use crate::statement::tex_tokens::{Input, Token, lex, word};
 
 /// What all expansions may add up to, in characters.
 const MAX_EXPANSION: usize = 500_000;

@@ -5,16 +5,15 @@ mod environments;
 mod macros;
 mod pictures;
 mod pieces;
-pub(super) mod tokens;
 pub(super) mod vocabulary;
 
 use std::collections::HashMap;
 
 use self::pieces::{Piece, compact, element, paragraphs, settled};
-use self::tokens::{Input, Token, lex, word};
 use super::public_files::PublicFiles;
 use super::{escaped, math, outline, require_shallow, require_small};
 use crate::Problem;
+use crate::statement::tex_tokens::{Input, Token, lex, word};
 
 /// An error is the cause of a refusal.
 type Converted = Result<Vec<Piece>, String>;

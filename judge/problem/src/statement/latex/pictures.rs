@@ -3,10 +3,10 @@
 use gridjudge_base::files;
 
 use super::pieces::{Piece, element};
-use super::tokens::{Input, Token, word};
 use super::{Converted, Converter, block, inline};
 use crate::statement::escaped;
 use crate::statement::public_files::PICTURES;
+use crate::statement::tex_tokens::{Input, Token, word};
 
 impl Converter<'_> {
     /// `\includegraphics[OPTIONS]{FILE}`
