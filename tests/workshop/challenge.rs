@@ -1,10 +1,10 @@
 //! Challenges: posing them, judging pasted answers, and what `verify` says of broken ones.
 
-use gridjudge_base::{Cache, Error};
+use gridjudge_base::{Cache, Error, Fault};
 use gridjudge_grading::language::Languages;
-use gridjudge_grading::{Isolation, Judge, Tier};
+use gridjudge_grading::{IsolationPolicy, Judge, Judgement, Tier};
 use gridjudge_problem::{Problem, Verdict};
-use gridjudge_workshop::challenge::{self, Attempt, Challenge};
+use gridjudge_workshop::challenge::{self, Challenge};
 
 use crate::support::{Desk, in_repository};
 use crate::workshop::package;
@@ -41,7 +41,7 @@ struct Host {
 impl Host {
     fn of(desk: &Desk, root: &std::path::Path) -> Self {
         let cache = Cache::open(&desk.path("cache"), 1024).unwrap();
-        let isolation = Isolation::AtMost(Tier::UserNamespaces);
+        let isolation = IsolationPolicy::AtMost(Tier::UserNamespaces);
         let judge = Judge::new(cache, Languages::from_environment().unwrap(), isolation);
         Self { judge, problem: gridjudge_problem::load(root, "p").unwrap() }
     }
@@ -50,7 +50,7 @@ impl Host {
         challenge::pose(&self.judge, &self.problem, seed).unwrap()
     }
 
-    fn judge(&self, challenge: &Challenge, answer: &str) -> Result<Attempt, Error> {
+    fn judge(&self, challenge: &Challenge, answer: &str) -> Result<Judgement, Error> {
         challenge::judge(&self.judge, &self.problem, challenge, answer)
     }
 }
@@ -67,7 +67,7 @@ fn each_bundled_puzzle_poses_by_the_seed_and_accepts_its_answer_as_pasted() {
     let desk = Desk::empty();
     for name in ["klotski", "klotski-moves", "sokoban", "sokoban-cody"] {
         let host = Host::of(&desk, &in_repository("problems").join(name));
-        assert!(host.problem.has_challenge());
+        assert!(challenge::is_offered(&host.problem));
         let (posed, other) = (host.pose(u64::MAX), host.pose(7));
         assert!(posed.proved && posed.input != other.input && host.pose(7) == other, "{name}");
         assert_eq!(posed.input.starts_with("1111"), name == "sokoban-cody");
@@ -75,14 +75,14 @@ fn each_bundled_puzzle_poses_by_the_seed_and_accepts_its_answer_as_pasted() {
         let pasted = format!("\u{feff}{}", posed.answer.trim_end().replace('\n', "\r\n"));
         let right = host.judge(&posed, &pasted).unwrap();
         assert_eq!((right.verdict, right.score), (Verdict::AC, Some(100.0)), "{name}");
-        assert!(right.cost >= Some(60));
-        assert_eq!(right.pushes.is_some(), name.starts_with("sokoban"));
+        assert!(right.costs.cost >= Some(60));
+        assert_eq!(right.costs.counts.contains_key("pushes"), name.starts_with("sokoban"));
         for wrong in ["", "\0<b>", &other.answer] {
             let wrong = host.judge(&posed, wrong).unwrap();
             assert_eq!((wrong.verdict, wrong.score), (Verdict::WA, Some(0.0)), "{name}");
         }
         let damaged = Challenge { answer: "?".to_owned(), ..posed };
-        assert!(matches!(host.judge(&damaged, &pasted), Err(Error::judge(_))), "{name}");
+        assert_eq!(host.judge(&damaged, &pasted).unwrap_err().fault, Fault::Judge, "{name}");
     }
 }
 
@@ -110,7 +110,7 @@ fn a_custom_checker_tells_the_solver_only_what_is_meant_for_them() {
         let attempt = host.judge(&posed, answer).unwrap();
         assert_eq!([attempt.message, attempt.detail], [message, ""]);
     }
-    assert!(matches!(host.judge(&posed, "crash"), Err(Error::judge(_))));
+    assert_eq!(host.judge(&posed, "crash").unwrap_err().fault, Fault::Judge);
 }
 
 #[test]
@@ -145,7 +145,7 @@ fn an_interactive_problem_has_no_challenge() {
     let desk = sum("challenge: g.rs 'SEED 1' {seed}");
     desk.write("p/problem.yaml", "problem_format_version: 2025-09\ntype: interactive\n");
     let host = Host::of(desk.write("p/output_validator/check.rs", CHECKER), &desk.path("p"));
-    assert!(host.problem.states_challenge() && !host.problem.has_challenge());
+    assert!(host.problem.generation.challenge.is_some() && !challenge::is_offered(&host.problem));
     let refusal = challenge::pose(&host.judge, &host.problem, 1).unwrap_err();
     assert!(refusal.to_string().contains("interactive"), "{refusal}");
 }

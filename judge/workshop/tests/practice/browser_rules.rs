@@ -20,8 +20,8 @@ const ROOMY: &str = "field 7 by 6 ; move a to 6 : 5\n\
 /// Boxes in rows, and a player who starts on a goal.
 const CROWDED: &str = "########\n#+$$ . #\n# $* . #\n#      #\n########\n";
 
-fn any_direction(dice: &mut TestRng) -> Direction {
-    Direction::ALL[dice.random_range(0..4)]
+fn any_direction(random: &mut TestRng) -> Direction {
+    Direction::ALL[random.random_range(0..4)]
 }
 
 fn rows(view: &Value) -> String {
@@ -29,7 +29,7 @@ fn rows(view: &Value) -> String {
     rows.collect::<Vec<_>>().join("\n")
 }
 
-fn klotski_vectors(view: &Value, dice: &mut TestRng) -> Vec<Value> {
+fn klotski_vectors(view: &Value, random: &mut TestRng) -> Vec<Value> {
     use klotski::{Game, Metric};
     let rows = rows(view);
     let (height, width) = (rows.lines().count(), rows.lines().next().unwrap().len());
@@ -42,12 +42,12 @@ fn klotski_vectors(view: &Value, dice: &mut TestRng) -> Vec<Value> {
     };
     let (mut game, mut name) = (Game::new(board), board.tiles()[0].name);
     let vector = |_| {
-        if dice.random_bool(0.5) {
-            name = board.tiles()[dice.random_range(0..board.tiles().len())].name;
+        if random.random_bool(0.5) {
+            name = board.tiles()[random.random_range(0..board.tiles().len())].name;
         }
-        let direction = any_direction(dice);
+        let direction = any_direction(random);
         let is_legal = game.step(name, direction).is_ok();
-        let [x, y] = [width, height].map(|side| dice.random_range(-1..=side as i32));
+        let [x, y] = [width, height].map(|side| random.random_range(-1..=side as i32));
         let position = game.position();
         let mut trip = Game::new(&position);
         let travel = trip.travel(name, Point { x, y }).ok().map(|()| counts(&trip));
@@ -60,12 +60,12 @@ fn klotski_vectors(view: &Value, dice: &mut TestRng) -> Vec<Value> {
     (0..STEPS).map(vector).collect()
 }
 
-fn sokoban_vectors(view: &Value, dice: &mut TestRng) -> Vec<Value> {
+fn sokoban_vectors(view: &Value, random: &mut TestRng) -> Vec<Value> {
     use sokoban::{Collection, Game, Metric};
     let collection = Collection::parse(&rows(view).replace('_', "#")).unwrap();
     let mut game = Game::new(collection.only_level().unwrap());
     let vector = |_| {
-        let direction = any_direction(dice);
+        let direction = any_direction(random);
         let is_legal = game.step(direction).is_ok();
         let counts: Value =
             Metric::ALL.iter().map(|&metric| (metric.name(), game.cost(metric))).collect();
@@ -85,12 +85,12 @@ fn the_browser_plays_by_the_same_rules() {
     });
     let bundled = PUZZLES.map(bundled);
     let problems = bundled.iter().chain(own.iter().map(|(problem, _)| problem));
-    let mut dice = TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]);
+    let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[7; 32]);
     let games = problems.flat_map(|problem| boards(problem).unwrap()).map(|board| {
         let view = board.view();
         let vectors = match view["puzzle"].as_str() {
-            Some("klotski") => klotski_vectors(&view, &mut dice),
-            _ => sokoban_vectors(&view, &mut dice),
+            Some("klotski") => klotski_vectors(&view, &mut random),
+            _ => sokoban_vectors(&view, &mut random),
         };
         json!({"case": board.case, "view": view, "vectors": vectors})
     });

@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use gridjudge_base::{Content, Error};
-use gridjudge_grading::check::Evidence;
+use gridjudge_base::{Content, Fault};
+use gridjudge_grading::check::{Evidence, check};
 use gridjudge_problem::Verdict;
 use gridjudge_puzzles::variant::Author;
 use gridjudge_workshop::practice::{Board, Hinted, Prospect, boards};
@@ -35,7 +35,7 @@ fn hints_lead_to_full_points() {
                 assert_eq!(board.hint("").unwrap().remaining, best);
                 let played = board.judge(&follow_hints(board));
                 assert_eq!((played.verdict, played.score), (Verdict::AC, Some(100.0)));
-                assert_eq!(played.cost, best);
+                assert_eq!(played.costs.cost, best);
             }
         }
     }
@@ -55,8 +55,11 @@ fn a_hint_says_what_it_found() {
         (&klotski, "B R", "it would leave the field"),
         (&klotski, "B X", "malformed"),
     ] {
-        let refused = board.hint(moves);
-        assert!(matches!(&refused, Err(Error::input(why)) if why.contains(cause)), "{refused:?}");
+        let refused = board.hint(moves).unwrap_err();
+        assert!(
+            refused.fault == Fault::Input && refused.to_string().contains(cause),
+            "{refused:?}"
+        );
     }
 }
 
@@ -83,21 +86,24 @@ fn a_game_gets_the_checkers_verdict() {
         let problem = bundled(name);
         let (case, board) = (&problem.cases[0], board(&problem, "sample/1"));
         for moves in games {
-            let checked = case.checker.check(&Evidence {
-                input: &problem.file(&case.input),
-                answer: &problem.answer(case),
-                proved: true,
-                output: &problem.as_file(&mut moves.as_bytes(), &problem.root).unwrap(),
-                author: Author::Person,
-            });
+            let checked = check(
+                &case.checker,
+                &Evidence {
+                    input: &problem.file(&case.input),
+                    answer: &problem.answer(case),
+                    proved: true,
+                    output: &problem.as_file(&mut moves.as_bytes(), &problem.root).unwrap(),
+                    author: Author::Person,
+                },
+            );
             let played = board.judge(moves);
             assert_eq!((played.verdict, played.score), (checked.verdict, checked.score), "{moves}");
-            assert_eq!((played.cost, played.pushes), (checked.costs.cost, checked.costs.pushes));
+            assert_eq!(played.costs, checked.costs);
             assert!(!played.message.is_empty());
         }
         let detour = board.judge("lrR");
         assert_eq!(
-            (detour.verdict, detour.score, detour.moves),
+            (detour.verdict, detour.score, detour.costs.counts.get("moves").copied()),
             (Verdict::AC, Some(50.0), Some(3))
         );
     }
@@ -111,15 +117,21 @@ fn klotski_needs_the_optimum_and_takes_any_form_of_list() {
         assert_eq!(first.judge(moves).message, "Solved in 2 moves: the best possible.");
     }
     for moves in ["3\nB L\nC U", "B L", "C U", "-1", "2", ""] {
-        assert_eq!((first.judge(moves).verdict, first.judge(moves).cost), (Verdict::WA, None));
+        assert_eq!(
+            (first.judge(moves).verdict, first.judge(moves).costs.cost),
+            (Verdict::WA, None)
+        );
     }
     let detour = first.judge("B L\nE U\nC U");
-    assert_eq!((detour.verdict, detour.score, detour.cost), (Verdict::WA, Some(0.0), Some(3)));
+    assert_eq!(
+        (detour.verdict, detour.score, detour.costs.cost),
+        (Verdict::WA, Some(0.0), Some(3))
+    );
     assert!(detour.message.starts_with("Solved in 3 moves, but the best possible is 2"));
     let whole_file = Content::Saved(problem.cases[0].answer.clone()).text().unwrap();
     for (case, cost) in [("sample/1", 17), ("sample/1:2", 81)] {
         let played = board(&bundled("klotski"), case).judge(&whole_file);
-        assert_eq!((played.verdict, played.cost), (Verdict::AC, Some(cost)));
+        assert_eq!((played.verdict, played.costs.cost), (Verdict::AC, Some(cost)));
     }
 }
 
@@ -140,7 +152,7 @@ fn beating_a_stored_answer_is_a_record_unless_it_was_proved() {
     let record = format!("input: '{input}', answer: '{answer}', reference: x, metric: steps");
     let lock = format!("version: 1\ncases:\n  sample/1: {{{record}, proved: true}}\n");
     fs::write(folder.path().join("gridjudge.lock"), lock).unwrap();
-    problem = gridjudge_problem::gridjudge_problem::load(folder.path(), "made").unwrap();
+    problem = gridjudge_problem::load(folder.path(), "made").unwrap();
     let played = board(&problem, "sample/1").judge("A RD");
     assert_eq!((played.verdict, played.score), (Verdict::JE, None));
 }
