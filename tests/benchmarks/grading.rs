@@ -1,6 +1,6 @@
 //! What grading costs, as ratios to plain tools in the same run.
 //!
-//! `cargo bench --bench grading [-- case class compare scale load]`. `docs/speed.md` gives the method.
+//! `cargo bench --bench grading [-- case paths class compare scale load]`. `docs/speed.md` gives the method.
 //! Every verdict is checked, so that no figure comes from work left undone.
 
 mod measure;
@@ -18,8 +18,9 @@ const ADDER: &str = r#"#include <stdio.h>
 int main(void) { long a, b; if (scanf("%ld %ld", &a, &b) == 2) printf("%ld\n", a + b); }"#;
 
 fn main() -> ExitCode {
-    let parts: [(&str, fn()); 5] = [
+    let parts: [(&str, fn()); 6] = [
         ("case", further_case),
+        ("paths", many_paths),
         ("class", class),
         ("compare", comparison),
         ("scale", scale),
@@ -31,7 +32,7 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     if let Some(word) = wanted.iter().find(|word| parts.iter().all(|(name, _)| name != word)) {
-        eprintln!("error: {word} is not one of case, class, compare, scale and load");
+        eprintln!("error: {word} is not one of case, paths, class, compare, scale and load");
         return ExitCode::FAILURE;
     }
     for (name, part) in parts {
@@ -104,6 +105,36 @@ fn further_case() {
         ("bubblewrap, no comparison", wrapped),
     ] {
         println!("case: {way:27} {:6.3} ms, {:5.2} bare spawns", time * 1e3, time / bare);
+    }
+}
+
+/// Under Landlock the launcher does every call that names a file, and runtimes make hundreds.
+fn many_paths() {
+    const CASES: usize = 20;
+    let desk = sums(&[1, CASES]);
+    let java = "class A { public static void main(String[] a) { \
+                var in = new java.util.Scanner(System.in); System.out.println(in.nextInt() + in.nextInt()); } }";
+    let node =
+        "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' '); console.log(+a + +b);";
+    desk.write("a.py", "print(sum(map(int, input().split())))")
+        .write("A.java", java)
+        .write("a.js", node);
+    let builds = std::cell::Cell::new(0);
+    for (file, cases) in [("a.py", CASES), ("a.js", CASES), ("A.java", CASES), ("a.cpp", 1)] {
+        let judged = |flags| {
+            // A source that is new is compiled anew.
+            builds.set(builds.get() + 1);
+            desk.write("a.cpp", format!("#include <iostream>\n{ADDER} // {}", builds.get()));
+            let (time, run) =
+                seconds(|| desk.run(&format!("grade {cases} {file} --jobs 1 --json{flags}")));
+            run.is("AC", "");
+            time
+        };
+        let [best, landlock] = medians(5, [&|| judged(""), &|| judged(" --sandbox landlock")]);
+        println!(
+            "paths: {file:6} on {cases:2} cases {best:5.2} s, under Landlock {:4.2} times that",
+            landlock / best
+        );
     }
 }
 

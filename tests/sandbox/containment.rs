@@ -2,6 +2,7 @@
 //! it is the sandbox that stops it.
 
 use std::net::TcpListener;
+use std::os::unix::net::UnixDatagram;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
@@ -47,6 +48,9 @@ fn nothing_outside_scratch_can_be_changed() {
         is_stopped(trial, &format!("chmod {}", old.display()), || {
             old.metadata().unwrap().permissions() == mode
         });
+        is_stopped(trial, &format!("touch {}", old.display()), || {
+            old.metadata().unwrap().modified().unwrap() > std::time::UNIX_EPOCH
+        });
         is_stopped(trial, &format!("delete {}", old.display()), || old.exists());
     });
 }
@@ -61,6 +65,9 @@ fn scratch_is_writable_up_to_its_cap() {
                 .each_case("verdict"),
             "AC|RTE|AC"
         );
+        let run =
+            trial.obey(&["spread 15", "spread 30", "stash 40", "stash 90"], " --time-limit 20");
+        assert_eq!(run.each_case("verdict"), "AC|RTE|AC|RTE");
     });
 }
 
@@ -68,7 +75,11 @@ fn scratch_is_writable_up_to_its_cap() {
 #[ignore = "needs root, user namespaces, Landlock and gcc"]
 fn an_earlier_cases_file_is_gone() {
     in_every_mode(|trial| {
-        assert_eq!(trial.obey(&["write note", "read note"], "").each_case("verdict"), "AC|RTE");
+        for folder in [".", "/tmp", "/dev/shm"] {
+            let [write, read] = ["write", "read"].map(|order| format!("{order} {folder}/note"));
+            let run = trial.obey(&[&write, &read, &format!("smuggle {folder}"), &read], "");
+            assert_eq!(run.each_case("verdict"), "AC|RTE|AC|RTE");
+        }
     });
 }
 
@@ -79,7 +90,41 @@ fn loopback_is_out_of_reach() {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         listener.set_nonblocking(true).unwrap();
         let order = format!("connect {}", listener.local_addr().unwrap().port());
+        trial.obey(&[&order], "").is("RTE", "refused it a network socket");
         is_stopped(trial, &order, || listener.accept().is_err());
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn a_socket_pair_reaches_no_other_socket() {
+    in_every_mode(|trial| {
+        let path = trial.desk.path("socket");
+        let listener = UnixDatagram::bind(&path).unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let order = format!("datagram {}", path.display());
+        is_stopped(trial, &order, || listener.recv(&mut [0]).is_err());
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn a_descriptor_for_reading_changes_nothing() {
+    in_every_mode(|trial| {
+        trial.obey(&["reopen 0"], "").is("RTE", "");
+        trial.obey(&["reopen 0"], " --no-isolation").is("AC", "");
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and gcc"]
+fn a_refusal_is_named_only_where_it_may_be_the_cause() {
+    in_every_mode(|trial| {
+        let run = trial.obey(&["shell 0", "shell 1", "shell 2", "user 0"], "");
+        assert_eq!(run.each_case("verdict"), "AC|RTE|WA|RTE");
+        let messages = run.each_case("message");
+        let names_it = messages.split('|').map(|message| message.contains("refused"));
+        assert_eq!(Vec::from_iter(names_it), [false, true, true, false], "{messages}");
     });
 }
 
@@ -99,7 +144,7 @@ fn another_process_cannot_be_signalled() {
 #[ignore = "needs root, user namespaces, Landlock and gcc"]
 fn a_background_child_is_rte() {
     in_every_mode(|trial| {
-        trial.obey(&["fork 0"], "").is("RTE", "");
+        trial.obey(&["fork 0"], "").is("RTE", "refused it a child process");
         trial.obey(&["fork 0"], " --no-isolation").is("AC", "");
     });
 }

@@ -35,3 +35,32 @@ fn never_flushing_is_tle_by_the_clock() {
         converse(trial, r#"puts("done"); getchar();"#).is("TLE", "wall time");
     });
 }
+
+fn talk(trial: &Trial, interactor: &str, (name, source): (&str, &str)) -> crate::support::Run {
+    trial.pose(&["nothing 0"]);
+    trial.desk.write("p/problem.yaml", "validation: custom interactive");
+    trial.desk.write("p/output_validators/interactor.py", interactor).write(name, source);
+    trial.grade(&format!("{name} --time-limit 0.3"))
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and Python"]
+fn a_closed_output_ends_the_input_and_thinking_is_not_the_programs_time() {
+    let interactor = "import os, sys, time\nos.write(1, b'3 4')\ntime.sleep(2.2)\nos.close(1)\n\
+                      sys.exit(42 if input() == '7' else 43)";
+    in_every_mode(|trial| {
+        let adder = "import sys\nprint(sum(map(int, sys.stdin.read().split())))";
+        talk(trial, interactor, ("a.py", adder)).is("AC", "");
+    });
+}
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock, Python and Node"]
+fn node_says_all_to_a_slow_interactor_before_it_exits() {
+    let interactor = "import sys, time\ntime.sleep(0.5)\n\
+                      sys.exit(42 if len(sys.stdin.read()) == 3000001 else 43)";
+    in_every_mode(|trial| {
+        talk(trial, interactor, ("a.js", "console.log('x'.repeat(3e6)); process.exit(0);"))
+            .is("AC", "");
+    });
+}

@@ -84,6 +84,8 @@ fn aborting_or_failing_after_a_right_answer_is_rte() {
 fn a_flood_is_ole_only_on_standard_output() {
     in_every_mode(|trial| {
         trial.obey(&["flood 100"], "").is("OLE", "8 MiB");
+        trial.obey(&["sparse 20"], "").is("OLE", "8 MiB");
+        trial.obey(&["flood 100"], " --output-limit 70").is("OLE", "70 MiB");
         trial.obey(&["chatter 50"], "").is("AC", "");
     });
 }

@@ -8,9 +8,11 @@ mod support;
 
 mod compilers;
 mod containment;
+mod disturbances;
 mod interaction;
 mod interruptions;
 mod limits;
+mod masking;
 mod processes;
 mod runtimes;
 mod trial;

@@ -13,8 +13,12 @@ pub fn live_name(process: u32) -> Option<String> {
         .filter(|_| status(process, "State:").is_some_and(|s| !s.starts_with('Z')))
 }
 
+pub fn parent(process: u32) -> Option<u32> {
+    status(process, "PPid:")?.parse().ok()
+}
+
 pub fn descendants(ancestor: u32) -> Vec<u32> {
-    let children = all().filter(|process| status(*process, "PPid:") == Some(ancestor.to_string()));
+    let children = all().filter(|process| parent(*process) == Some(ancestor));
     children.flat_map(|child| descendants(child).into_iter().chain([child])).collect()
 }
 

@@ -94,3 +94,25 @@ fn the_usual_ways_to_the_streams_work() {
         }
     });
 }
+
+#[test]
+#[ignore = "needs root, user namespaces, Landlock and the system's toolchains"]
+fn a_runtimes_own_probe_is_not_reported_as_a_refusal() {
+    in_every_mode(|trial| {
+        let java =
+            |body| java(&format!("try {{ {body} }} catch (Exception e) {{ throw new Error(e); }}"));
+        for (name, source, refused) in [
+            ("a.java", &*java("java.nio.file.Files.readString(java.nio.file.Path.of(\"x\"));"), ""),
+            ("a.java", &java("java.nio.channels.SocketChannel.open();"), "a network socket"),
+            ("a.java", &java("new ProcessBuilder(\"true\").start();"), "a child process"),
+            ("a.py", "import asyncio, getpass, uuid\nasyncio.run(asyncio.sleep(0))\n1 / 0", ""),
+            ("a.py", "import multiprocessing\nmultiprocessing.Pool(2)", "a child process"),
+            ("a.js", "require('os').homedir(); throw 1;", ""),
+            ("a.js", "require('child_process').execSync('true');", "a child process"),
+            ("a.m", "error('no');", ""),
+        ] {
+            let message = trial.submit(name, source, LIMITS).is("RTE", refused).each("message");
+            assert_eq!(message.contains("refused"), !refused.is_empty(), "{source}: {message}");
+        }
+    });
+}

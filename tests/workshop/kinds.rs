@@ -108,6 +108,11 @@ fn who_failed_first_decides_an_interactive_verdict() {
         ("tell=right_sleep expect=right", "TLE"),
         ("tell=right_flood expect=right", "OLE"),
         ("tell=listen exit=7", "JE"),
+        ("tell=drain_right tell=3_4 close expect=right", "AC"),
+        ("tell=drain_crash close expect=right", "RTE"),
+        ("tell=right_close_listen expect=right drain tell=bye", "AC"),
+        ("tell=close_sleep expect=right", "WA"),
+        ("tell=listen_right doze doze doze tell=go expect=right", "AC"),
     ];
     for metadata in
         ["validation: custom interactive", "problem_format_version: 2025-09\ntype: [interactive]"]

@@ -1,14 +1,22 @@
-//! Compiles a policy to a seccomp filter that finds a call by binary search. The kernel evaluates
-//! a new filter for every call number, so installing a linear one costs as much as a whole spawn.
+//! Compiles a policy to a short seccomp filter. The kernel translates it to machine code for every
+//! run, at a cost that grows with its length. So calls are tested 32 at a time, as bits of a word,
+//! and each action is written once.
 
 use std::collections::BTreeMap;
 use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{
-    BPF_ABS, BPF_ALU, BPF_AND, BPF_JA, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_LD, BPF_RET, BPF_W,
-    sock_filter,
+    BPF_ABS, BPF_ALU, BPF_AND, BPF_IMM, BPF_JEQ, BPF_JMP, BPF_JSET, BPF_LD, BPF_LSH, BPF_MISC,
+    BPF_RET, BPF_RSH, BPF_TAX, BPF_TXA, BPF_W, BPF_X, sock_filter,
 };
+
+/// Offsets in `seccomp_data`.
+const NUMBER: u32 = 0;
+const CONVENTION: u32 = 4;
+const ARGUMENTS: u32 = 16;
+/// Loads the word at one of those offsets.
+const LOAD: u32 = BPF_LD | BPF_W | BPF_ABS;
 
 /// The audit number of this architecture's native calls; other conventions have other call numbers.
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
@@ -50,14 +58,40 @@ impl Filter {
     /// Calls that the policy does not name fail with ENOSYS, so that libraries try older ones.
     pub fn compile(policy: BTreeMap<u32, Action>, flags: libc::c_ulong) -> Self {
         let unknown = Action::Fail(libc::ENOSYS);
-        let past_last = policy.keys().next_back().map_or(0, |last| last + 1);
-        let mut ranges: Vec<_> =
-            (0..=past_last).map(|call| (call, policy.get(&call).unwrap_or(&unknown))).collect();
-        ranges.dedup_by_key(|(_, action)| *action);
-        let mut program = vec![load(4), jump(BPF_JEQ, ARCHITECTURE.unwrap_or(0), 1, 0)];
-        program.extend(act(&unknown));
-        program.push(load(0));
-        program.extend(search(&ranges));
+        let mut code = Assembler::default();
+        let otherwise = code.action(&unknown);
+        // For each word, the bits that lead to each action.
+        let mut words: BTreeMap<u32, BTreeMap<Label, u32>> = BTreeMap::new();
+        for (call, action) in &policy {
+            *words.entry(call / 32).or_default().entry(code.action(action)).or_default() |=
+                1 << (call % 32);
+        }
+        let mut next_word = otherwise;
+        for (word, actions) in words.into_iter().rev() {
+            let test = |rest, (action, bits)| code.jump(BPF_JSET, bits, action, rest);
+            actions.into_iter().rev().fold(otherwise, test);
+            let tests = code.statement(BPF_MISC | BPF_TXA, 0);
+            next_word = code.jump(BPF_JEQ, word, tests, next_word);
+        }
+        // The call's bit goes into X, and its word into A.
+        let search = code.statements(&[
+            (BPF_ALU | BPF_AND, 31),
+            (BPF_MISC | BPF_TAX, 0),
+            (BPF_LD | BPF_IMM, 1),
+            (BPF_ALU | BPF_LSH | BPF_X, 0),
+            (BPF_MISC | BPF_TAX, 0),
+            (LOAD, NUMBER),
+            (BPF_ALU | BPF_RSH, 5),
+        ]);
+        // The kernel skips the filter for a call that plain comparisons show to be allowed.
+        [libc::SYS_read, libc::SYS_write].into_iter().fold(search, |rest, call| {
+            let action = code.action(policy.get(&(call as u32)).unwrap_or(&unknown));
+            code.jump(BPF_JEQ, call as u32, action, rest)
+        });
+        let native = code.statement(LOAD, NUMBER);
+        code.jump(BPF_JEQ, ARCHITECTURE.unwrap_or(0), native, otherwise);
+        code.statement(LOAD, CONVENTION);
+        let program: Vec<_> = code.reversed.into_iter().rev().collect();
         let own_pid_at = (0..program.len()).filter(|&index| program[index].k == OWN_PID).collect();
         // Without SPEC_ALLOW, older kernels slow the program down with speculation barriers.
         Self { program, own_pid_at, flags: libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW | flags }
@@ -89,51 +123,59 @@ impl Filter {
     }
 }
 
-/// Each range is its first call number and its action.
-fn search(ranges: &[(u32, &Action)]) -> Vec<sock_filter> {
-    if let [(_, action)] = ranges {
-        return act(action);
-    }
-    let (low, high) = ranges.split_at(ranges.len() / 2);
-    let below = search(low);
-    let mut code = match u8::try_from(below.len()) {
-        Ok(distance) => vec![jump(BPF_JGE, high[0].0, distance, 0)],
-        Err(_) => vec![jump(BPF_JGE, high[0].0, 0, 1), jump(BPF_JA, below.len() as u32, 0, 0)],
-    };
-    code.extend(below);
-    code.extend(search(high));
-    code
+/// An instruction's place, counted from the end.
+type Label = usize;
+
+/// Writes a filter from its end to its start, since jumps go only forward. Each method gives the
+/// label of the first instruction that it stands for.
+#[derive(Default)]
+struct Assembler {
+    reversed: Vec<sock_filter>,
+    written: Vec<(Action, Label)>,
 }
 
-fn act(action: &Action) -> Vec<sock_filter> {
-    match action {
-        Action::Allow => vec![statement(BPF_RET, libc::SECCOMP_RET_ALLOW)],
-        Action::Fail(errno) => vec![statement(BPF_RET, libc::SECCOMP_RET_ERRNO | *errno as u32)],
-        Action::Ask => vec![statement(BPF_RET, libc::SECCOMP_RET_USER_NOTIF)],
-        Action::Test { argument, mask, values, matched, otherwise } => {
-            let otherwise = act(otherwise);
-            let mut code = vec![load(16 + 8 * argument)];
-            code.extend((*mask != !0).then(|| statement(BPF_ALU | BPF_AND, *mask)));
-            for (index, &value) in values.iter().enumerate() {
-                let distance = values.len() - index - 1 + otherwise.len();
-                code.push(jump(BPF_JEQ, value, distance.try_into().expect("tests are short"), 0));
-            }
-            code.extend(otherwise);
-            code.extend(act(matched));
-            code
+impl Assembler {
+    fn action(&mut self, action: &Action) -> Label {
+        if let Some((_, label)) = self.written.iter().find(|(written, _)| written == action) {
+            return *label;
         }
+        let label = match action {
+            Action::Allow => self.statement(BPF_RET, libc::SECCOMP_RET_ALLOW),
+            Action::Fail(errno) => self.statement(BPF_RET, libc::SECCOMP_RET_ERRNO | *errno as u32),
+            Action::Ask => self.statement(BPF_RET, libc::SECCOMP_RET_USER_NOTIF),
+            Action::Test { argument, mask, values, matched, otherwise } => {
+                let (matched, otherwise) = (self.action(matched), self.action(otherwise));
+                values
+                    .iter()
+                    .fold(otherwise, |rest, &value| self.jump(BPF_JEQ, value, matched, rest));
+                if *mask != !0 {
+                    self.statement(BPF_ALU | BPF_AND, *mask);
+                }
+                self.statement(LOAD, ARGUMENTS + 8 * argument)
+            }
+        };
+        self.written.push((action.clone(), label));
+        label
     }
-}
 
-/// Loads a word of `seccomp_data`: the call at 0, the architecture at 4, arguments from 16.
-fn load(offset: u32) -> sock_filter {
-    statement(BPF_LD | BPF_W | BPF_ABS, offset)
-}
+    /// They stand in the order in which they run.
+    fn statements(&mut self, all: &[(u32, u32)]) -> Label {
+        all.iter().rev().fold(0, |_, &(code, k)| self.statement(code, k))
+    }
 
-fn statement(code: u32, k: u32) -> sock_filter {
-    sock_filter { code: code as u16, jt: 0, jf: 0, k }
-}
+    fn statement(&mut self, code: u32, k: u32) -> Label {
+        self.push(sock_filter { code: code as u16, jt: 0, jf: 0, k })
+    }
 
-fn jump(condition: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
-    sock_filter { jt, jf, ..statement(BPF_JMP | condition, k) }
+    fn jump(&mut self, condition: u32, k: u32, matched: Label, otherwise: Label) -> Label {
+        let [jt, jf] = [matched, otherwise].map(|label| {
+            u8::try_from(self.reversed.len() - 1 - label).expect("the filter is short")
+        });
+        self.push(sock_filter { code: (BPF_JMP | condition) as u16, jt, jf, k })
+    }
+
+    fn push(&mut self, instruction: sock_filter) -> Label {
+        self.reversed.push(instruction);
+        self.reversed.len() - 1
+    }
 }

@@ -162,7 +162,8 @@ impl Launcher {
         // A tmpfs caps itself. Folders on the host's disk must be watched.
         let build_folder = is_build.then_some(&*self.program);
         let folders: Vec<_> = self.scratch.on_host().into_iter().chain(build_folder).collect();
-        let supervisor = Supervisor::new(pid, listener, self.broker.as_mut());
+        let supervisor =
+            Supervisor::new(pid, listener, self.broker.as_mut(), self.scratch.shared_memory());
         let watchdog = Watchdog::new(pid, self.role, command.limits, started, output, &folders);
         let mut run = watchdog.watch(channel, supervisor)?;
 

@@ -3,6 +3,7 @@
 //! Nothing needs renewing between runs but the scratch folders: a run cannot fork, mount, or make a
 //! named socket or an IPC object, and all its processes are reaped before the next starts.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -16,7 +17,7 @@ use rustix::thread::UnshareFlags;
 
 use super::{PROGRAM_DIR, scratch};
 use crate::linux::protocol::Setup;
-use crate::linux::view::{DEVICES, SHARED_FOLDERS};
+use crate::linux::view::{DEVICES, SHARED_FOLDERS, View};
 use crate::request::Step;
 use crate::{Error, Role, Tier};
 
@@ -79,11 +80,20 @@ fn build_root(setup: &Setup) -> Result<(), Error> {
     // Keeps a copy of the new root out of any exposed folder that holds it.
     mount::mount_change(&setup.own_dir, MountPropagationFlags::UNBINDABLE)
         .step("marking the root")?;
+    // Sorted so that each mount comes before those that lie on it.
+    let mut steps = BTreeSet::new();
     for (path, readable) in &setup.view.rules {
-        let mounted = match (readable, path.is_dir()) {
-            (true, _) => bind(path, &inside(path)),
-            (false, true) => mount_empty(&inside(path)),
-            (false, false) => bind(Path::new("/dev/null"), &inside(path)),
+        steps.insert(if *readable {
+            (&**path, false)
+        } else {
+            (path.parent().unwrap_or(path), true)
+        });
+    }
+    for (path, holds_masked) in steps {
+        let mounted = if holds_masked {
+            bind_unmasked(&setup.view, path, &inside(path))
+        } else {
+            bind(path, &inside(path))
         };
         mounted.step(format_args!("mounting {}", path.display()))?;
     }
@@ -116,6 +126,23 @@ fn build_root(setup: &Setup) -> Result<(), Error> {
 fn mount_empty(target: &Path) -> io::Result<()> {
     let flags = MountFlags::NOSUID | MountFlags::NODEV;
     Ok(mount::mount("tmpfs", target, "tmpfs", flags, c"mode=755,size=1m")?)
+}
+
+/// Shows a folder's entries one by one, since a mount over a masked one would leave its name.
+fn bind_unmasked(view: &View, folder: &Path, target: &Path) -> io::Result<()> {
+    mount_empty(target)?;
+    // What cannot be listed is not shown.
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let (source, name) = (entry.path(), target.join(entry.file_name()));
+        match fs::read_link(&source) {
+            _ if !view.is_readable(&source) => {}
+            Ok(original) => symlink(original, name)?,
+            Err(error) if error.kind() == io::ErrorKind::InvalidInput => bind(&source, &name)?,
+            // It has gone since, or is out of this user's reach.
+            Err(_) => {}
+        }
+    }
+    Ok(())
 }
 
 fn bind(source: &Path, target: &Path) -> io::Result<()> {

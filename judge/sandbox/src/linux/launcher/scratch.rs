@@ -76,6 +76,11 @@ impl Scratch {
         &self.folders[0]
     }
 
+    /// The folder that serves as `/dev/shm`.
+    pub fn shared_memory(&self) -> &Path {
+        &self.folders[2]
+    }
+
     /// Each of [`SHARED_FOLDERS`], with the folder that serves as it.
     pub fn shared(&self) -> impl Iterator<Item = (&'static str, &PathBuf)> {
         SHARED_FOLDERS.into_iter().zip(&self.folders[1..])

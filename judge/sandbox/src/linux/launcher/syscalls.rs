@@ -19,7 +19,7 @@ const HARMLESS: &[c_long] = &[
     SYS_rseq, SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend,
     SYS_rt_sigpending, SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_restart_syscall, SYS_signalfd4,
     SYS_clock_gettime, SYS_clock_getres, SYS_clock_nanosleep, SYS_nanosleep, SYS_gettimeofday,
-    SYS_times, SYS_getrusage, SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime,
+    SYS_times, SYS_getrusage, SYS_getitimer, SYS_timer_create,
     SYS_timer_gettime, SYS_timer_getoverrun, SYS_timer_delete, SYS_timerfd_create,
     SYS_timerfd_settime, SYS_timerfd_gettime,
     SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait, SYS_epoll_pwait2,
@@ -41,12 +41,20 @@ const FILES: &[c_long] = &[
     SYS_truncate, SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_execve,
 ];
 
+/// These have a signal sent later, which the broker must know.
+pub(super) const TIMERS: &[c_long] = &[
+    SYS_setitimer,
+    SYS_timer_settime,
+    #[cfg(target_arch = "x86_64")]
+    SYS_alarm,
+];
+
 /// Known, and refused with EPERM, which makes for clearer messages than ENOSYS. `sendmsg` could
 /// name an address, or park files in a socket where nothing measures them.
 #[rustfmt::skip]
 const FORBIDDEN: &[c_long] = &[
     SYS_connect, SYS_bind, SYS_sendmsg, SYS_ptrace, SYS_mount, SYS_unshare, SYS_setns, SYS_setsid,
-    SYS_setpgid, SYS_setpriority, SYS_mknodat,
+    SYS_setpgid, SYS_mknodat,
 ];
 
 /// Refused as by a file system that lacks them, which libraries expect. `fallocate` can take disk
@@ -65,7 +73,7 @@ pub(super) mod legacy {
     use libc::*;
     pub const HARMLESS: &[c_long] = &[
         SYS_getdents, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait,
-        SYS_eventfd, SYS_pause, SYS_alarm, SYS_time, SYS_getpgrp, SYS_arch_prctl, SYS_getrlimit,
+        SYS_eventfd, SYS_pause, SYS_time, SYS_getpgrp, SYS_arch_prctl, SYS_getrlimit,
         SYS_setrlimit, SYS_sendfile, SYS_fadvise64,
     ];
     pub const FILES: &[c_long] = &[
@@ -102,9 +110,9 @@ const DENY: Action = Action::Fail(EPERM);
 #[derive(Clone, Copy)]
 pub(super) enum Supervision {
     None,
-    /// Those that explain a run's end: what is refused, and signals to itself.
+    /// Those that explain a run's end: what is refused, and signals to itself. Also `memfd_create`.
     Refusals,
-    /// Those, and all of [`FILES`].
+    /// Those, and all of [`FILES`] and [`TIMERS`].
     Files(Pass),
 }
 
@@ -124,6 +132,11 @@ impl Pass {
     }
 }
 
+#[cfg(target_arch = "x86_64")]
+pub(super) fn is_brokered(call: c_long) -> bool {
+    [FILES, legacy::FILES, TIMERS].iter().any(|list| list.contains(&call))
+}
+
 pub(super) fn policy(role: Role, supervision: Supervision) -> BTreeMap<u32, Action> {
     let (refuse, note) = match supervision {
         Supervision::None => (DENY, Action::Allow),
@@ -133,11 +146,14 @@ pub(super) fn policy(role: Role, supervision: Supervision) -> BTreeMap<u32, Acti
     let mut set = |lists: &[&[c_long]], action: Action| {
         policy.extend(lists.concat().into_iter().map(|call| (call as u32, action.clone())));
     };
-    set(&[HARMLESS, legacy::HARMLESS, FILES, legacy::FILES], Action::Allow);
+    set(&[HARMLESS, legacy::HARMLESS, FILES, legacy::FILES, TIMERS], Action::Allow);
     set(&[FORBIDDEN, legacy::FORBIDDEN], DENY);
     set(&[UNSUPPORTED], Action::Fail(EOPNOTSUPP));
+    if !matches!(supervision, Supervision::None) {
+        set(&[&[SYS_memfd_create]], Action::Ask);
+    }
     if let Supervision::Files(Pass(words)) = supervision {
-        set(&[FILES, legacy::FILES], Action::Ask);
+        set(&[FILES, legacy::FILES, TIMERS], Action::Ask);
         let with_pass = (3..).zip(words).fold(Action::Allow, |rest, (argument, word)| {
             test(argument, !0, &[word as c_int], rest, Action::Ask)
         });
@@ -179,6 +195,12 @@ pub(super) fn policy(role: Role, supervision: Supervision) -> BTreeMap<u32, Acti
     set(&[&[SYS_kill]], signal(&[own, 0], 1));
     set(&[&[SYS_tkill]], signal(&[own], 1));
     set(&[&[SYS_tgkill]], signal(&[own], 2));
+    set(
+        &[&[SYS_rt_sigqueueinfo]],
+        test(0, !0, &[own], test(1, !0, &noted, DENY, Action::Allow), DENY),
+    );
+    // A program that lowered its priority would hold a worker for long.
+    set(&[&[SYS_setpriority]], Action::Fail(0));
     set(&[&[SYS_prlimit64, SYS_sched_setaffinity]], only(0, &[0, own], EPERM));
     // Owning a file is a way to have signals sent, and a lease stalls others' reads.
     const F_SETOWN_EX: c_int = 15;

@@ -136,13 +136,14 @@ impl<'a> Watchdog<'a> {
         loop {
             // A missing source's place is taken by the socket, which wakes us no more often.
             let socket = channel.as_fd();
-            let sources = [Some(socket), pidfd.as_ref().map(AsFd::as_fd), supervisor.source()];
+            let [calls, signals] = supervisor.sources();
+            let sources = [Some(socket), pidfd.as_ref().map(AsFd::as_fd), calls, signals];
             let mut polled =
                 sources.map(|fd| PollFd::from_borrowed_fd(fd.unwrap_or(socket), PollFlags::IN));
             let timeout = Timespec::try_from(TICK.saturating_sub(self.last_tick.elapsed())).ok();
             retry_on_intr(|| poll(&mut polled, timeout.as_ref()))
                 .step("waiting for the program")?;
-            let [order, end, call] = polled.map(|entry| entry.revents());
+            let [order, end, call, signal] = polled.map(|entry| entry.revents());
             if !order.is_empty() {
                 match channel.receive()? {
                     Some((Order::Excuse(time), _)) => self.excused += time,
@@ -151,6 +152,8 @@ impl<'a> Watchdog<'a> {
                 }
             } else if !end.is_empty() {
                 return Ok(None);
+            } else if !signal.is_empty() {
+                supervisor.pass_on_signal();
             } else if call.contains(PollFlags::IN) {
                 supervisor.serve()?;
             } else if call.contains(PollFlags::HUP) {
@@ -163,7 +166,7 @@ impl<'a> Watchdog<'a> {
             let peek = WaitIdOptions::EXITED | WaitIdOptions::NOHANG | WaitIdOptions::NOWAIT;
             if process::waitid(WaitId::Pid(self.pid), peek)
                 .step("waiting for the program")?
-                .is_some()
+                .is_some_and(|status| !status.trapped())
             {
                 return Ok(None);
             }

@@ -30,8 +30,11 @@ impl Request<'_> {
             flags &= OFlags::DIRECTORY | OFlags::NOFOLLOW | OFlags::CLOEXEC;
         }
         let is_new = flags.contains(OFlags::CREATE | OFlags::EXCL);
-        let last =
-            if is_new || flags.contains(OFlags::NOFOLLOW) { Last::Keep } else { Last::Follow };
+        let last = match !is_new && !flags.contains(OFlags::NOFOLLOW) {
+            follows if flags.contains(OFlags::CREATE) => Last::Create { follows },
+            true => Last::Follow,
+            false => Last::Keep,
+        };
         let found = self.find(at, last)?;
         let creates = flags.contains(OFlags::CREATE) || flags.contains(OFlags::TMPFILE);
         if found.access == Access::Read {
@@ -125,9 +128,11 @@ impl Request<'_> {
 
     pub fn link(&self, from: At, to: At, flags: i32) -> Result<(), Errno> {
         let keep = if flags & AT_SYMLINK_FOLLOW == 0 { AT_SYMLINK_NOFOLLOW } else { 0 };
-        let (old, new) = (self.find_with(from, flags & AT_EMPTY_PATH | keep)?, self.new_entry(to)?);
+        let old = self.find_with(from, flags & AT_EMPTY_PATH | keep)?;
+        fs::lstat(&old.real)?;
+        let new = self.new_entry(to)?;
         if matches!(old.access, Access::Read | Access::Device) {
-            return fs::lstat(&old.real).and(Err(Errno::XDEV));
+            return Err(Errno::XDEV);
         }
         let follow = if old.held.is_some() { AtFlags::SYMLINK_FOLLOW } else { AtFlags::empty() };
         fs::linkat(CWD, &old.real, CWD, &new.real, follow)
@@ -202,7 +207,7 @@ impl Request<'_> {
             Some(path) => self.tree.find(self.caller, start, &path, last(flags)),
             None if start == AT_FDCWD => self.tree.find(self.caller, start, b".", Last::Follow),
             None => {
-                let link = format!("/proc/self/fd/{start}");
+                let link = format!("/proc/thread-self/fd/{start}");
                 self.tree.find(self.caller, AT_FDCWD, link.as_bytes(), Last::Follow)
             }
         }

@@ -13,6 +13,7 @@ mod caller;
 mod exec;
 mod files;
 mod legacy;
+mod restarter;
 mod tracee;
 mod tree;
 
@@ -23,6 +24,7 @@ use rustix::process::Pid;
 
 use self::caller::Caller;
 use self::files::Request;
+pub(super) use self::restarter::Restarter;
 use self::tracee::Tracee;
 use self::tree::{Last, Tree};
 use super::listener::{Answer, Call, Listener};

@@ -33,14 +33,39 @@ enum State {
 }
 
 impl Tracee {
-    /// Makes a caller stop as soon as its call is over. The call must then be answered.
-    pub fn hold(caller: &Caller, leader: Pid) -> Result<Self, Errno> {
-        let tracee = Self { thread: caller.thread, leader };
+    pub fn new(thread: libc::pid_t, leader: Pid) -> Self {
+        Self { thread, leader }
+    }
+
+    pub fn seize(&self) -> Result<(), Errno> {
         let options =
             libc::PTRACE_O_EXITKILL | libc::PTRACE_O_TRACEEXEC | libc::PTRACE_O_TRACESYSGOOD;
-        tracee.request(libc::PTRACE_SEIZE as _, 0, options as usize)?;
-        // This fails only for a thread that has ended, which the next wait finds.
-        let _ = tracee.request(libc::PTRACE_INTERRUPT as _, 0, 0);
+        self.request(libc::PTRACE_SEIZE as _, 0, options as usize)
+    }
+
+    /// If the thread has stopped for a signal, delivers it, and has a call that the signal took from
+    /// the broker made again. After any other stop the thread is no longer traced.
+    pub fn pass_on_signal(&self) {
+        let Some(State::Stopped(stop)) = self.peek() else { return };
+        // These fail only for a thread that has been killed.
+        if stop >= AT_CALL {
+            let _ = self.request(libc::PTRACE_DETACH as _, 0, 0);
+            return;
+        }
+        if let Ok(mut registers) = self.registers()
+            && machine::insist_on_restart(&mut registers)
+        {
+            let _ = self.exchange_registers(libc::PTRACE_SETREGSET as _, &mut registers);
+        }
+        let _ = self.request(libc::PTRACE_CONT as _, 0, stop as usize);
+    }
+
+    /// Makes a caller stop as soon as its call is over. The call must then be answered.
+    pub fn hold(caller: &Caller, leader: Pid) -> Result<Self, Errno> {
+        let tracee = Self::new(caller.thread, leader);
+        // The first fails if we trace it already, and the second if it has ended since, which the
+        // next wait finds.
+        tracee.seize().or(tracee.request(libc::PTRACE_INTERRUPT as _, 0, 0))?;
         // That woke the thread. Some kernels lose an answer that comes before it sleeps again.
         wait_for(|| {
             let stat = std::fs::read(caller.entry("stat")).unwrap_or_default();
@@ -189,9 +214,9 @@ pub(super) fn try_tracing() -> Result<(), Errno> {
         }
         id => Pid::from_raw(id as libc::pid_t).ok_or(Errno::SRCH)?,
     };
-    let tracee = Tracee { thread: child.as_raw_pid(), leader: child };
+    let tracee = Tracee::new(child.as_raw_pid(), child);
     let read = Caller::new(tracee.thread).read(&raw const KNOWN as u64, &mut [0]);
-    let seized = tracee.request(libc::PTRACE_SEIZE as _, 0, 0);
+    let seized = tracee.seize();
     process::kill_process(child, Signal::KILL)?;
     process::waitpid(Some(child), WaitOptions::empty())?;
     read.and(seized)
@@ -207,6 +232,19 @@ mod machine {
     pub fn result(registers: &mut libc::user_regs_struct) -> &mut u64 {
         &mut registers.rax
     }
+
+    /// Tells whether a brokered call was interrupted, and makes that one restart in any case.
+    pub fn insist_on_restart(registers: &mut libc::user_regs_struct) -> bool {
+        // The kernel's own ERESTARTSYS and ERESTARTNOINTR.
+        const IF_ASKED: u64 = -512_i64 as u64;
+        const ALWAYS: u64 = -513_i64 as u64;
+        let is_brokered = crate::linux::launcher::syscalls::is_brokered(registers.orig_rax as i64);
+        let applies = is_brokered && registers.rax == IF_ASKED;
+        if applies {
+            registers.rax = ALWAYS;
+        }
+        applies
+    }
 }
 
 #[cfg(target_arch = "aarch64")]
@@ -218,5 +256,10 @@ mod machine {
 
     pub fn result(registers: &mut libc::user_regs_struct) -> &mut u64 {
         &mut registers.regs[0]
+    }
+
+    /// Here the kernel has decided before the thread stops.
+    pub fn insist_on_restart(_: &mut libc::user_regs_struct) -> bool {
+        false
     }
 }

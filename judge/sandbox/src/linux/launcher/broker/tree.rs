@@ -48,6 +48,10 @@ pub(super) enum Last {
     Follow,
     /// A link stands for itself, unless a slash follows it.
     Keep,
+    /// It is opened and made if need be, so no slash may follow it.
+    Create {
+        follows: bool,
+    },
     /// It is to be made, moved or removed, so a link always stands for itself.
     Entry,
 }
@@ -148,7 +152,9 @@ impl Tree {
         let trimmed =
             &path[..path.iter().rposition(|&byte| byte != b'/').map_or(path.len(), |end| end + 1)];
         push_names(&mut pending, if last == Last::Entry { trimmed } else { path });
-        let ends_in_dots = pending.first().is_some_and(|name| matches!(&name[..], b"." | b".."));
+        let dots = [".", ".."]
+            .into_iter()
+            .find(|dots| pending.first().is_some_and(|name| name == dots.as_bytes()));
         if path.first().ok_or(Errno::NOENT)? != &b'/' {
             let real = read_link(&caller.descriptor(start)).map_err(|_| Errno::BADF)?;
             if real.is_relative() {
@@ -161,7 +167,7 @@ impl Tree {
         let (mut here, mut links) = (PathBuf::from("/"), 0);
         while let Some(name) = pending.pop() {
             match &name[..] {
-                b"." => continue,
+                b"" | b"." => continue,
                 b".." => {
                     here.pop();
                     continue;
@@ -169,7 +175,11 @@ impl Tree {
                 name => here.push(OsStr::from_bytes(name)),
             }
             let is_last = pending.is_empty();
-            if (is_last && last != Last::Follow)
+            if matches!(last, Last::Create { .. }) && !is_last && pending.iter().all(Vec::is_empty)
+            {
+                return Err(Errno::ISDIR);
+            }
+            if (is_last && !matches!(last, Last::Follow | Last::Create { follows: true }))
                 || self.stand_ins.get(here.as_os_str()) == Some(&FileType::Directory)
             {
                 continue;
@@ -200,11 +210,12 @@ impl Tree {
                 here = PathBuf::from("/");
             }
         }
-        let (mut real, access) = self.locate(caller, &here)?;
+        let (mut real, mut access) = self.locate(caller, &here)?;
         is_literal &= real == here;
         // The kernel has its own errors for these endings, and follows no link because of them.
-        if last == Last::Entry && ends_in_dots {
-            real.push(".");
+        if let (Last::Entry, Some(dots)) = (last, dots) {
+            real.push(dots);
+            access = if access == Access::Top { Access::Write } else { access };
         } else if last == Last::Entry && trimmed.len() < path.len() {
             real.push("");
         }
@@ -265,10 +276,10 @@ fn below(folder: &Path, rest: &Path) -> PathBuf {
     if rest.as_os_str().is_empty() { folder.to_owned() } else { folder.join(rest) }
 }
 
-/// The first name ends up on top. A slash at the end demands a folder, as `/.` does.
+/// The first name ends up on top. A slash at the end demands a folder, and is an empty name.
 fn push_names(pending: &mut Vec<Vec<u8>>, path: &[u8]) {
     if path.ends_with(b"/") {
-        pending.push(b".".to_vec());
+        pending.push(Vec::new());
     }
     pending.extend(
         path.rsplit(|&byte| byte == b'/').filter(|name| !name.is_empty()).map(<[u8]>::to_vec),
