@@ -116,9 +116,7 @@ impl<'a> Watchdog<'a> {
                 (was_held || self.has_lost_too_much()).then_some(Disturbance::Stalled)
             }
             // A virtual machine may charge a pause to the process that was running.
-            End::Stopped(Exceeded::Cpu)
-                if run.cpu.saturating_sub(self.paused) < self.limits.cpu / 2 =>
-            {
+            End::Stopped(Exceeded::Cpu) if self.paused > self.limits.cpu / 2 => {
                 Some(Disturbance::Stalled)
             }
             _ => None,
