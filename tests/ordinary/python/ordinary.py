@@ -51,7 +51,8 @@ def mapped() -> None:
 def file_input() -> None:
     import fileinput
 
-    total(fileinput.input("-"))
+    with fileinput.input("-") as lines:
+        total(lines)
 
 
 def unicode() -> None:
@@ -63,7 +64,7 @@ def exits() -> None:
 
     atexit.register(print, "farewell")
     many_lines(sys.stdout)
-    exit()
+    exit()  # noqa: PLR1722
 
 
 def quick_exit() -> None:
@@ -178,7 +179,7 @@ def library() -> None:
     import uuid
     import zlib
 
-    print(decimal.Decimal(2).sqrt(), statistics.mean([fractions.Fraction(1, 3), 1]))
+    print(decimal.Decimal(2).sqrt(), statistics.mean([fractions.Fraction(1, 3)] * 2))
     print(hashlib.sha256(b"a").hexdigest(), zlib.crc32(b"a"), ctypes.c_int8(200).value)
     print(random.Random(1).random(), uuid.uuid4().version, datetime.datetime.now().year > 2000)
     print(bool(os.cpu_count()), os.path.exists("input.txt"))

@@ -17,4 +17,4 @@ def start(entry: str, package: str, first: "list[str]", last: "list[str]") -> No
     with open(main.__file__, "rb") as file:
         code = compile(file.read(), main.__file__, "exec")
     sys.modules.update(gridjudge_main=sys.modules["__main__"], __main__=main)
-    exec(code, main.__dict__)
+    exec(code, main.__dict__)  # noqa: S102

@@ -41,6 +41,7 @@ impl<'a> Included<'a> {
         let mut drivers =
             Vec::from_iter(included.sources.iter().filter(|file| included.drives(file)));
         let all = drivers.clone();
+        narrow(&mut drivers, |file| file.has_main || !language.is_compiled());
         narrow(&mut drivers, |file| names::folded(file.stem()) == "main");
         narrow(&mut drivers, |file| !all.iter().any(|other| other.uses(file)));
         narrow(&mut drivers, |file| file.stem() == "__main__");
@@ -72,10 +73,10 @@ impl<'a> Included<'a> {
                 && !has_marker(line, "main")
         };
         let is_library = !self.language.has_one_main() && file.code.lines().any(is_offer);
-        file.has_main
-            && (!is_library
-                || self.needs.iter().any(asks)
-                || DRIVER_WORDS.iter().any(|word| stem.contains(word)))
+        // In a file of such a name, even a `main` under an `#if` counts.
+        let is_named = DRIVER_WORDS.iter().any(|word| stem.contains(word))
+            && has_marker(&file.code, &self.language.definition.main_marker);
+        is_named || (file.has_main && (!is_library || self.needs.iter().any(asks)))
     }
 
     /// The source that starts these files, if they are parts and not a program.

@@ -68,7 +68,11 @@ impl<'s, 'a> Search<'s, 'a> {
         found: Vec<Found>,
         serial_of: impl Fn(&Path) -> Option<u64>,
     ) -> Result<Source<'a>, String> {
-        if found.iter().filter(|file| self.languages.is_source(file)).count() > MAX_FILES {
+        let language_of = |file: &Found| {
+            let of_header = || self.languages.all().iter().find(|own| own.has_header(&file.name));
+            self.languages.of_file(&file.name).or_else(of_header)
+        };
+        if found.iter().filter_map(language_of).count() > MAX_FILES {
             return Err(format!("more than the limit of {MAX_FILES} source files"));
         }
         if let Some(project) = self.cargo_project(&found)? {
@@ -76,8 +80,7 @@ impl<'s, 'a> Search<'s, 'a> {
         }
         let (mut sources, mut others, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         for file in found {
-            let of_header = || self.languages.all().iter().find(|own| own.has_header(&file.name));
-            match self.languages.of_file(&file.name).or_else(of_header) {
+            match language_of(&file) {
                 Some(language) => sources.push(Survey {
                     serial: serial_of(&file.path),
                     ..Survey::new(&file.name, Content::Raw(file.path), language)

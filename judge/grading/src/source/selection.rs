@@ -1,5 +1,7 @@
 //! The files that make a submission, once they are chosen, and the data that comes with them.
 
+use std::collections::HashMap;
+
 use super::code::literals;
 use super::read::Room;
 use super::survey::Survey;
@@ -10,6 +12,8 @@ use crate::language::Language;
 
 /// A file with one of these in its name served its author's own tests.
 const TEST_WORDS: [&str; 8] = ["in", "inp", "input", "out", "output", "ans", "sample", "test"];
+
+type Mentions<'c> = HashMap<&'c str, Vec<&'c str>>;
 
 pub(super) struct Chosen<'s, 'a> {
     pub file: &'s Survey<'a>,
@@ -43,9 +47,14 @@ impl<'a> Selection<'_, 'a> {
         for Chosen { file, name } in chosen {
             files.contents.insert(name, room.source(&file.label, &file.content, file.language)?);
         }
-        let lines = used.iter().flat_map(|file| file.code.lines());
-        let quoted =
-            Vec::from_iter(lines.flat_map(|line| literals(line).map(move |text| (text, line))));
+        // The lines that quote each file's name, and each top folder's.
+        let (mut of_file, mut of_folder) = (Mentions::new(), Mentions::new());
+        for line in used.iter().flat_map(|file| file.code.lines()) {
+            for text in literals(line).map(|text| text.trim_start_matches(['.', '/'])) {
+                of_file.entry(names::file_name(text)).or_default().push(line);
+                of_folder.entry(text.split('/').next().unwrap_or(text)).or_default().push(line);
+            }
+        }
         for Found { name: label, path } in others {
             let shared = names::shared_folder(&[&root, label], |_| false);
             let (name, content) = (&label[shared.len()..], Content::Raw(path.clone()));
@@ -54,16 +63,11 @@ impl<'a> Selection<'_, 'a> {
                 files.contents.insert(format!("{package}{name}"), room.data(label, &content)?);
             }
             let top = name.split('/').next().unwrap_or(name);
-            let names_it = |(text, _): &&(&str, &str)| {
-                let text = text.trim_start_matches(['.', '/']);
-                names::file_name(text) == names::file_name(name)
-                    || (top != name && text.split('/').next() == Some(top))
-            };
-            let mentions = Vec::from_iter(quoted.iter().filter(names_it).map(|(_, line)| *line));
-            if mentions.is_empty() {
+            let by_folder = || of_folder.get(top).filter(|_| top != name);
+            let Some(mentions) = of_file.get(names::file_name(name)).or_else(by_folder) else {
                 continue;
-            }
-            if is_for_own_tests(name, &mentions) {
+            };
+            if is_for_own_tests(name, mentions) {
                 left_out.push(format!("{label}: the judge gives the input and takes the output"));
                 continue;
             }
