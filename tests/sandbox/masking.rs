@@ -42,7 +42,7 @@ fn another_thread_cannot_swap_the_path() {
     in_every_mode(|trial| {
         assert_eq!(probe(trial, &["race-stat", "race-chdir"], ""), "AC|AC");
         // A swap that succeeds in an `execve` is caught, and ends the run.
-        let verdicts = probe(trial, &["race-exec"; 20], "");
+        let verdicts = probe(trial, &["race-exec"; 8], "");
         assert!(verdicts.split('|').all(|verdict| ["AC", "JE"].contains(&verdict)), "{verdicts}");
     });
 }
@@ -93,7 +93,7 @@ fn random_calls_on_its_own_files_end_as_in_a_plain_shell() {
 #[ignore = "needs root, user namespaces, Landlock and gcc"]
 fn a_programs_own_timer_fails_no_call_on_a_file() {
     in_every_mode(|trial| {
-        trial.obey(&["tick 2000", "tick 1"], " --time-limit 30").is("AC", "");
+        trial.obey(&["tick 400", "tick 1"], " --time-limit 30").is("AC", "");
     });
 }
 

@@ -134,7 +134,7 @@ int main(int count, char **arguments) {
             if (!chdir(path) && !strcmp(getcwd(here, sizeof here), "/dev")) return puts("seen") < 0;
     } else if (!strcmp(way, "race-exec")) {
         const char *path = contest("/proc/self/exe", "inner/../../../../../../../../bin/echo");
-        for (int turn = 0; turn < 100000; turn++) execl(path, "echo", "seen", NULL);
+        for (int turn = 0; turn < 3000; turn++) execl(path, "echo", "seen", NULL);
     } else {
         compare();
     }

@@ -94,13 +94,7 @@ impl<'a> Supervisor<'a> {
                 self.restarter.iter().for_each(Restarter::attach);
                 Answer::Proceed
             }
-            (number, Some(broker)) => {
-                broker.serve(listener, &call, self.leader)?;
-                if matches!(number, libc::SYS_chdir | libc::SYS_execve) {
-                    self.restarter.iter().for_each(Restarter::attach);
-                }
-                return Ok(());
-            }
+            (_, Some(broker)) => return broker.serve(listener, &call, self.leader),
             (_, None) => Answer::Failure(Errno::NOSYS),
         };
         listener.answer(&call, answer);

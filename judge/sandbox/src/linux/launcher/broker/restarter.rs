@@ -31,7 +31,7 @@ impl Restarter {
         Ok(Self { leader: Tracee::new(leader.as_raw_pid(), leader), stops })
     }
 
-    /// Also needed after the broker has held the thread and let it go.
+    /// Starts tracing the thread, unless that is done.
     pub fn attach(&self) {
         // It fails only if the thread is traced already, or has ended.
         let _ = self.leader.seize();

@@ -24,6 +24,8 @@ const AT_CALL: c_int = libc::SIGTRAP | 0x80;
 pub(super) struct Tracee {
     thread: libc::pid_t,
     leader: Pid,
+    /// The restarter traces it, and must not miss a signal after we let it go.
+    stays_traced: bool,
 }
 
 #[derive(PartialEq, Eq)]
@@ -34,7 +36,7 @@ enum State {
 
 impl Tracee {
     pub fn new(thread: libc::pid_t, leader: Pid) -> Self {
-        Self { thread, leader }
+        Self { thread, leader, stays_traced: false }
     }
 
     pub fn seize(&self) -> Result<(), Errno> {
@@ -62,10 +64,12 @@ impl Tracee {
 
     /// Makes a caller stop as soon as its call is over. The call must then be answered.
     pub fn hold(caller: &Caller, leader: Pid) -> Result<Self, Errno> {
-        let tracee = Self::new(caller.thread, leader);
+        let mut tracee = Self::new(caller.thread, leader);
         // The first fails if we trace it already, and the second if it has ended since, which the
         // next wait finds.
-        tracee.seize().or(tracee.request(libc::PTRACE_INTERRUPT as _, 0, 0))?;
+        let seized = tracee.seize();
+        tracee.stays_traced = seized.is_err();
+        seized.or(tracee.request(libc::PTRACE_INTERRUPT as _, 0, 0))?;
         // That woke the thread. Some kernels lose an answer that comes before it sleeps again.
         wait_for(|| {
             let stat = std::fs::read(caller.entry("stat")).unwrap_or_default();
@@ -117,7 +121,8 @@ impl Tracee {
     }
 
     fn finish(self, is_sound: bool) -> Result<(), Failure> {
-        if is_sound && self.request(libc::PTRACE_DETACH as _, 0, 0).is_ok() {
+        let release = if self.stays_traced { libc::PTRACE_CONT } else { libc::PTRACE_DETACH };
+        if is_sound && self.request(release as _, 0, 0).is_ok() {
             return Ok(());
         }
         // A thread that is merely dying, as when another has called `exit`, has done no wrong.
