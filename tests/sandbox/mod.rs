@@ -3,8 +3,10 @@
 
 mod compilers;
 mod containment;
+mod disturbances;
 mod interaction;
 mod interruptions;
 mod limits;
+mod masking;
 mod runtimes;
 pub mod trial;
