@@ -54,7 +54,8 @@ impl Folder {
     }
 
     fn flaws(&self) -> String {
-        statement::flaws(&self.problem()).unwrap().join("\n")
+        let flaws = statement::flaws(&self.problem()).unwrap();
+        Vec::from_iter(flaws.iter().map(Error::to_string)).join("\n")
     }
 }
 
