@@ -191,7 +191,7 @@ async fn import(
     json: bool,
 ) -> Result<(), Error> {
     let people = accounts
-        .plan_import(&list.bytes(MAX_LIST_BYTES)?, list.to_string().as_ref(), renews)
+        .plan_import(&list.bytes(MAX_LIST_BYTES)?, &list.name(), renews)
         .await?;
     // If the passwords cannot be written, the command ends here with nothing changed.
     match json {

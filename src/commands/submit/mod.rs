@@ -73,7 +73,7 @@ impl Arguments {
         };
         let id = receipt?["id"].clone();
         terminal::note(&format!("submitted as {}/submissions/{id}", client.server));
-        show(await_result(&client, &id)?, &input.to_string(), json)
+        show(await_result(&client, &id)?, &input.name().to_string_lossy(), json)
     }
 
     fn language(&self, input: Input<'_>) -> Result<String, Error> {
@@ -83,7 +83,7 @@ impl Arguments {
         let languages = Languages::from_environment()?;
         let known = input.path().and_then(|path| languages.of_file(&files::name_of(path)));
         let unknown =
-            || Error::input(format!("{input}: its language is not known; give --language"));
+            || Error::in_file(&input.name(), "its language is not known; give --language");
         known.map(|language| language.id().to_owned()).ok_or_else(unknown)
     }
 
