@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use gridjudge_base::{Content, Error, Fault, files};
 use gridjudge_base::text::legible;
+use gridjudge_base::{Content, Error, Fault, files};
 use gridjudge_grading::{CaseData, CaseJudge, Judge, Judgement};
 use gridjudge_problem::{Case, Problem, answer_beside};
 use gridjudge_puzzles::variant::Author;
@@ -12,11 +12,8 @@ use gridjudge_workshop::reference::{self, Attempt, ReferenceRunner};
 use crate::arguments::Sandboxing;
 use crate::files::Input;
 use crate::problems::Located;
-use crate::{results, terminal};
 use crate::status::Status;
-
-
-
+use crate::{results, terminal};
 
 pub const EXAMPLES: &str = "\
 Examples:

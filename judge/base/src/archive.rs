@@ -39,7 +39,6 @@ enum Entry<R> {
     HardLink(String),
 }
 
-/// A folder that is being filled.
 struct Unpacking<'a> {
     folder: &'a Path,
     links: Links,

@@ -64,7 +64,6 @@ impl Drop for Temporary {
 }
 
 impl CacheEntry {
-    /// The folder.
     pub fn path(&self) -> &Path {
         &self.files
     }
@@ -126,7 +125,6 @@ impl Cache {
         })
     }
 
-    /// The folder that holds all of it.
     pub fn root(&self) -> &Path {
         self.root.parent().unwrap_or(&self.root)
     }
@@ -177,7 +175,6 @@ impl Cache {
         Some(CacheEntry { files, in_use: size, _stray: None })
     }
 
-    /// Moves a folder from [`Cache::new_folder`] into the cache.
     pub fn insert(&self, key: &str, files: &Path) -> Result<CacheEntry, Error> {
         let staged = self.temporary()?;
         let stage = || -> io::Result<File> {
@@ -207,7 +204,6 @@ impl Cache {
         fs::read_to_string(self.get(key)?.path().join("note")).ok()
     }
 
-    /// Keeps a text for later runs.
     pub fn keep_note(&self, key: &str, text: &str) -> Result<(), Error> {
         let folder = self.new_folder()?;
         crate::files::create(&folder.join("note"), text.as_bytes())?;

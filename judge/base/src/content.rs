@@ -13,7 +13,6 @@ use crate::text::{self, CaseReader, MAX_TEXT_BYTES};
 /// Bytes that can be read from the start any number of times.
 #[derive(Debug)]
 pub enum Content {
-    /// In memory.
     Bytes(Vec<u8>),
     /// A file that a person saved, read through [`CaseReader`].
     Saved(PathBuf),
@@ -26,7 +25,6 @@ pub enum Content {
 }
 
 impl Content {
-    /// Starts reading.
     pub fn open(&self) -> io::Result<Box<dyn Read + '_>> {
         Ok(match self {
             Self::Bytes(bytes) => Box::new(&bytes[..]),
@@ -37,7 +35,6 @@ impl Content {
         })
     }
 
-    /// How many bytes it gives.
     pub fn size(&self) -> Result<u64, Error> {
         let counted = self.open().and_then(|mut reader| io::copy(&mut reader, &mut io::sink()));
         counted.map_err(|cause| self.error(cause))
@@ -64,12 +61,10 @@ impl Content {
         }
     }
 
-    /// An error that names the file.
     pub fn error(&self, cause: impl std::fmt::Display) -> Error {
         Error::in_file(self.path(), cause)
     }
 
-    /// Parses all of it.
     pub fn parse<T>(
         &self,
         parser: impl FnOnce(&str) -> Result<T, text::ParseError>,
@@ -90,17 +85,14 @@ pub struct Spool<'a> {
 impl<'a> Spool<'a> {
     const IN_MEMORY: usize = 1 << 20;
 
-    /// Any file is made in `folder`.
     pub fn new(folder: &'a Path) -> Self {
         Self::with_room(folder, usize::MAX)
     }
 
-    /// As [`Spool::new`], with at most `room` bytes in memory.
     pub fn with_room(folder: &'a Path, room: usize) -> Self {
         Self { folder, room: room.min(Self::IN_MEMORY), bytes: Vec::new(), file: None }
     }
 
-    /// What was written.
     pub fn finish(self) -> Content {
         self.file.map_or(Content::Bytes(self.bytes), |file| Content::Spilled(file.into_temp_path()))
     }

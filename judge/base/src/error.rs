@@ -10,26 +10,22 @@ pub struct Error {
     pub fault: Fault,
     /// What the work was on, such as `case 3`. The outermost comes first.
     pub subjects: Vec<String>,
-    /// The file that is wrong, if one is.
     pub place: Option<Box<Place>>,
-    /// One line.
+    /// It fits on one line.
     pub cause: String,
     /// Further lines, such as an excerpt or a compiler's words. It may be empty.
     pub detail: String,
 }
 
-/// Who must act on an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
     /// The call or one of the user's files is wrong.
     Input,
     /// A reference or a generator crashed or gave up.
     NoAnswer,
-    /// The judge itself failed.
     Judge,
 }
 
-/// A file, or a place in one.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     /// As the user would name it.
@@ -54,22 +50,18 @@ impl Error {
         }
     }
 
-    /// The call is wrong.
     pub fn input(cause: impl Display) -> Self {
         Self::new(Fault::Input, cause)
     }
 
-    /// A reference or a generator failed.
     pub fn no_answer(cause: impl Display) -> Self {
         Self::new(Fault::NoAnswer, cause)
     }
 
-    /// The judge failed.
     pub fn judge(cause: impl Display) -> Self {
         Self::new(Fault::Judge, cause)
     }
 
-    /// Something is wrong with one of the user's files.
     pub fn in_file(path: &Path, cause: impl Display) -> Self {
         Self::input(cause).at(Place { path: path.to_owned(), line: None, column: None })
     }
@@ -84,17 +76,14 @@ impl Error {
         Self::in_file(path, cause).blamed_on(Fault::Judge)
     }
 
-    /// The same, in this place.
     pub fn at(self, place: Place) -> Self {
         Self { place: Some(place.into()), ..self }
     }
 
-    /// The same, as someone else's fault.
     pub fn blamed_on(self, fault: Fault) -> Self {
         Self { fault, ..self }
     }
 
-    /// The same, as said of `subject`.
     pub fn about(mut self, subject: impl Display) -> Self {
         self.subjects.insert(0, subject.to_string());
         self

@@ -37,7 +37,6 @@ pub fn extension(path: impl AsRef<Path>) -> String {
     path.as_ref().extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-/// What a walk does with symbolic links.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Links {
     /// Leaves them out: a submission must not reach anything through one.
@@ -46,12 +45,10 @@ pub enum Links {
     Inside,
 }
 
-/// A file that a walk found.
 #[derive(Clone, Debug)]
 pub struct Found {
     /// Relative to the root, with `/` between its parts.
     pub name: String,
-    /// The root, joined with that.
     pub path: PathBuf,
 }
 
@@ -130,7 +127,6 @@ pub fn natural_order(a: &str, b: &str) -> Ordering {
     alphanumeric_sort::compare_str(a, b)
 }
 
-/// The folder in which a file lies.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -140,7 +136,6 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     replace_with(path, |file| file.write_all(bytes))
 }
 
-/// As [`replace`], with what `write` writes.
 pub fn replace_with(
     path: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,

@@ -10,17 +10,14 @@ pub const SECONDS: RangeInclusive<f64> = 0.001..=1e6;
 /// The sizes that may be stated.
 pub const MEBIBYTES: RangeInclusive<u64> = 1..=1 << 24;
 
-/// A time limit.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     within(text, &SECONDS, "seconds").map(Duration::from_secs_f64)
 }
 
-/// A limit on memory or output.
 pub fn mebibytes(text: &str) -> Result<u64, String> {
     within(text, &MEBIBYTES, "a whole number of MiB")
 }
 
-/// A number in a range. `what` names its kind.
 pub fn within<T: FromStr + PartialOrd + Display>(
     text: &str,
     range: &RangeInclusive<T>,

@@ -3,7 +3,6 @@
 /// Without it, Excel reads the file in the system's old code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// The file for these equally long rows.
 pub fn spreadsheet(rows: impl IntoIterator<Item = Vec<String>>) -> String {
     let mut builder = csv::WriterBuilder::new();
     // LibreOffice also splits at semicolons, unless they are in quotes.

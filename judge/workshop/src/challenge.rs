@@ -18,7 +18,6 @@ pub const MAX_BYTES: u64 = 1 << 20;
 /// On the clock, so it leaves room for a busy machine.
 const BUILTIN_SECONDS: u32 = 30;
 
-/// An input with its expected answer.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Challenge {
     /// In the problem's own format.
@@ -29,7 +28,6 @@ pub struct Challenge {
     pub proved: bool,
 }
 
-/// Whether challenges can be offered.
 pub fn is_offered(problem: &Problem) -> bool {
     command_of(problem).is_ok()
 }

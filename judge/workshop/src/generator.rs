@@ -24,7 +24,6 @@ struct Program<'a> {
 }
 
 impl<'a> Generators<'a> {
-    /// Finds the programs of these commands, relative to `base`.
     pub fn find<'c>(
         judge: &'a Judge,
         problem: &'a Problem,

@@ -9,7 +9,6 @@ use gridjudge_problem::{Case, Checker, Problem, Reference, Verdict};
 use gridjudge_reference::engine::NoAnswer;
 use gridjudge_reference::{Budget, Builtin};
 
-/// A built-in solver or a built program.
 pub struct ReferenceRunner<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
@@ -24,7 +23,6 @@ enum Kind<'a> {
     Program(Box<Runner<'a>>),
 }
 
-/// What the reference made of one input.
 pub enum Attempt {
     /// An answer, which for a puzzle is not yet replayed.
     Answer {
@@ -40,7 +38,6 @@ pub enum Attempt {
 }
 
 impl<'a> ReferenceRunner<'a> {
-    /// Builds the reference, if it is a program.
     pub fn new(
         judge: &'a Judge,
         problem: &'a Problem,
@@ -77,7 +74,6 @@ impl<'a> ReferenceRunner<'a> {
         }
     }
 
-    /// As [`ReferenceRunner::attempt`], with the arguments and files of `case`.
     pub fn attempt_case(&self, case: &Case, input: &Content) -> Result<Attempt, Error> {
         match &self.kind {
             Kind::Program(runner) if case.checker.compares_logs() => {
@@ -95,7 +91,6 @@ impl<'a> ReferenceRunner<'a> {
         }
     }
 
-    /// The reference, if it is a program.
     pub fn program(&self) -> Option<&Runner<'a>> {
         if let Kind::Program(runner) = &self.kind { Some(runner) } else { None }
     }

@@ -16,11 +16,8 @@ const STAGED_SUFFIX: &str = ".gridjudge-new";
 const REMOVAL_SUFFIX: &str = ".gridjudge-gone";
 const JOURNAL_HEADER: &str = "gridjudge journal 1";
 
-/// What a file is to become.
 pub enum Replacement<'a> {
-    /// A file with these contents.
     File(&'a Content),
-    /// A symbolic link to this target.
     Link(&'a Path),
     /// It is removed.
     Nothing,
@@ -48,7 +45,6 @@ impl Workspace {
         Ok(workspace)
     }
 
-    /// The folder.
     pub fn root(&self) -> &Path {
         &self.root
     }

@@ -10,7 +10,6 @@ pub struct InputValidators<'a> {
     problem: &'a Problem,
     /// Each with the name by which a package gives it arguments.
     built: Vec<(String, JuryProgram<'a>)>,
-    /// Why each of the others cannot run.
     pub unusable: Vec<String>,
 }
 

@@ -190,9 +190,7 @@ async fn import(
     renews: bool,
     json: bool,
 ) -> Result<(), Error> {
-    let people = accounts
-        .plan_import(&list.bytes(MAX_LIST_BYTES)?, &list.name(), renews)
-        .await?;
+    let people = accounts.plan_import(&list.bytes(MAX_LIST_BYTES)?, &list.name(), renews).await?;
     // If the passwords cannot be written, the command ends here with nothing changed.
     match json {
         true => people.iter().for_each(terminal::print_json),

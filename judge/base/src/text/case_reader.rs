@@ -22,7 +22,6 @@ impl CaseReader<()> {
 }
 
 impl<R: Read> CaseReader<R> {
-    /// Wraps the bytes of a file.
     pub fn new(source: R) -> Self {
         let source =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);

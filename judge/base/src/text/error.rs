@@ -7,7 +7,6 @@ use crate::{Error, Place};
 /// How many characters of a faulty line are shown.
 const SHOWN: usize = 72;
 
-/// Why a text was refused, and where.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ParseError {
     /// Counted from 1.

@@ -12,16 +12,12 @@ use crate::Error;
 /// A stream up to this size is decoded like any other text.
 const SHORT: usize = 256 << 10;
 
-/// A file that has been read whole.
 pub struct TextFile {
-    /// For messages.
     pub name: PathBuf,
-    /// Decoded.
     pub text: String,
 }
 
 impl TextFile {
-    /// Parses it.
     pub fn parse<T>(&self, parser: impl FnOnce(&str) -> Result<T, ParseError>) -> Result<T, Error> {
         parser(&self.text).map_err(|error| error.in_file(&self.name))
     }
@@ -29,7 +25,6 @@ impl TextFile {
 
 /// A text of any length, which is read once.
 pub struct Stream {
-    /// For messages.
     pub name: PathBuf,
     start: Vec<u8>,
     /// `None` if `start` is all of it.
@@ -37,7 +32,6 @@ pub struct Stream {
 }
 
 impl Stream {
-    /// Reads its start.
     pub fn open(name: PathBuf, mut reader: Box<dyn Read>) -> Result<Self, Error> {
         let mut start = Vec::new();
         let read = reader.by_ref().take(SHORT as u64).read_to_end(&mut start);

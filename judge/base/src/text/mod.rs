@@ -33,7 +33,6 @@ pub struct Line<'a> {
 }
 
 impl Line<'_> {
-    /// An error about this line as a whole.
     pub fn error(&self, cause: impl Into<String>) -> ParseError {
         ParseError::new(self.number, None, self.text, cause)
     }
@@ -45,7 +44,6 @@ impl Line<'_> {
     }
 }
 
-/// The numbered lines of a text.
 pub fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     text.lines().zip(1..).map(|(text, number)| Line { number, text: text.trim_end() })
 }

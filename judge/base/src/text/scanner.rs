@@ -26,7 +26,6 @@ pub struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    /// Starts at line 1 of `source`.
     pub fn new(source: impl Read + 'a) -> Self {
         Self {
             source: Box::new(source),
@@ -54,7 +53,6 @@ impl<'a> Scanner<'a> {
         self.buffer.get(self.position).copied()
     }
 
-    /// Reads the next byte.
     #[inline]
     pub fn bump(&mut self) -> Option<u8> {
         let byte = self.peek()?;
@@ -66,14 +64,12 @@ impl<'a> Scanner<'a> {
         Some(byte)
     }
 
-    /// Reads `count` bytes.
     pub fn advance(&mut self, count: usize) {
         for _ in 0..count {
             self.bump();
         }
     }
 
-    /// Reads bytes as long as they satisfy `wanted`.
     pub fn skip_while(&mut self, wanted: impl Fn(u8) -> bool) {
         while self.peek().is_some_and(&wanted) {
             self.bump();

@@ -2,7 +2,6 @@
 
 use serde::de::{self, DeserializeOwned, Visitor, value};
 
-/// The keys that `T` reads.
 pub(super) fn of<T: DeserializeOwned>() -> &'static [&'static str] {
     let mut fields = &[][..];
     // It always fails, after the struct has said what it wants.

@@ -16,14 +16,12 @@ use crate::{Content, Error};
 pub const MAX_BYTES: u64 = 256 << 10;
 const MAX_ALIASES: usize = 64;
 
-/// A YAML file's text, with its name for messages.
 pub struct Document {
     path: PathBuf,
     text: String,
 }
 
 impl Document {
-    /// For a text that has been read.
     pub fn new(path: &Path, text: String) -> Self {
         Self { path: path.to_owned(), text }
     }
@@ -113,7 +111,6 @@ impl Document {
         stray.map_or(Ok(()), |key| Err(self.error_at(key, unknown("key", key, known))))
     }
 
-    /// An error about the value of `key`.
     pub fn error_at(&self, key: &str, cause: impl Into<String>) -> Error {
         let lines =
             || text::lines(&self.text).filter(|line| !line.text.trim_start().starts_with('#'));

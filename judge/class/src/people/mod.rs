@@ -30,7 +30,6 @@ pub struct Person {
     /// `None` if they are only on the roster.
     #[serde(rename = "handed_in", serialize_with = "is_present")]
     pub submitted: Option<Submitted>,
-    /// The group whose work this is.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
     /// What is in doubt about whose work this is. It may name others, so it is for the teacher.
@@ -51,7 +50,6 @@ fn is_present<S: serde::Serializer>(value: &Option<Submitted>, out: S) -> Result
 }
 
 impl Person {
-    /// Whoever handed in this file, folder or zip.
     pub fn of_entry(submission: String, path: &Path) -> Self {
         let name = match path.is_dir() || archive::is_archive(path) {
             true => archive::stem(path),
@@ -109,7 +107,6 @@ pub fn read_class(
     Ok((people, notes))
 }
 
-/// The entries that may be someone's work.
 fn entries(
     class: &Path,
     foreign: &[&Path],

@@ -7,7 +7,6 @@ use gridjudge_grading::{Plan, Report};
 use super::Row;
 use crate::reports::words;
 
-/// With a line of headings.
 pub fn render(plan: &Plan<'_>, rows: &[Row<'_>]) -> String {
     let table: Vec<_> = rows.iter().map(|row| cells(plan, row)).collect();
     let headings =

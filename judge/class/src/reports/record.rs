@@ -138,7 +138,6 @@ impl Drop for Records {
     }
 }
 
-/// Gives the contents of `record.json`.
 fn write_draft(
     draft: &Path,
     row: &Row<'_>,

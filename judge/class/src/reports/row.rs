@@ -13,9 +13,7 @@ pub struct Row<'a> {
     /// With their own name for the submission.
     pub report: Report,
     #[serde(flatten)]
-    /// Whose it is.
     pub person: &'a Person,
-    /// How many cases there were to pass.
     #[serde(skip)]
     pub due_cases: usize,
 }
@@ -70,7 +68,6 @@ pub(super) fn by_case<'r>(plan: &Plan<'_>, report: &'r Report) -> Vec<Option<&'r
 
 /// What all the rows of a report share.
 pub struct Assignment<'a> {
-    /// What was graded, and how.
     pub plan: &'a Plan<'a>,
     /// Empty if no report shows it.
     pub problem_hash: String,

@@ -21,9 +21,7 @@ const SHOWN_LINES: usize = 40;
 /// Below this heap size in MiB, Java and Node do not start.
 const MIN_HEAP: u64 = 16;
 
-/// A built program.
 pub struct Program<'a> {
-    /// What it is written in.
     pub language: &'a Language,
     pub(crate) folder: CacheEntry,
     pub(crate) entry: String,
@@ -60,12 +58,11 @@ impl Program<'_> {
     }
 }
 
-/// Why there is no program.
 #[derive(Debug)]
 pub enum Unbuilt {
     /// The source is at fault: `CE`.
     Rejected(Box<Judgement>),
-    /// The judge is.
+    /// The judge is at fault.
     Failed(Error),
 }
 
@@ -81,7 +78,6 @@ impl From<Error> for Unbuilt {
     }
 }
 
-/// What a build depends on, besides the source.
 pub(crate) struct Context {
     pub limits: Limits,
     /// Set if the source may be a function of a matrix.

@@ -22,7 +22,6 @@ const BULK: usize = 4;
 
 /// Something that happened. Submissions are known by their index.
 pub enum Event<'a> {
-    /// A submission's turn has come.
     Started(usize),
     /// One of its cases was judged, on this output if there was one.
     Judged(usize, &'a CaseResult, Option<&'a Content>),
@@ -84,13 +83,11 @@ impl Drop for Grading<'_> {
     }
 }
 
-/// A submission whose cases are being judged.
 struct Job<'a> {
     producer: Producer<'a>,
     cached: Option<CachedResults<'a>>,
 }
 
-/// Where a submission's outputs come from.
 enum Producer<'a> {
     Program(Box<Runner<'a>>),
     Outputs(&'a Outputs),

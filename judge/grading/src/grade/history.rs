@@ -31,7 +31,6 @@ pub(crate) struct History<'a> {
 
 #[derive(Default, Serialize, Deserialize)]
 struct Results {
-    /// Why the source does not build.
     rejection: Option<Judgement>,
     /// By the case's name.
     cases: BTreeMap<String, Kept>,

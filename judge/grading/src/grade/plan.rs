@@ -2,7 +2,6 @@
 
 use gridjudge_problem::{Case, Limits, Problem};
 
-/// What is to be graded, and how.
 pub struct Plan<'a> {
     /// It has passed [`Problem::require_ready`] for these cases.
     pub problem: &'a Problem,
@@ -10,18 +9,15 @@ pub struct Plan<'a> {
     pub cases: Vec<&'a Case>,
     /// Before any language's time factor.
     pub limits: Limits,
-    /// How many builds and runs go on at once.
     pub jobs: usize,
-    /// Skip the cases after a submission's first failure.
     pub fail_fast: bool,
     /// Whether programs' results are kept, and earlier ones used.
     pub reuse: Option<Reuse>,
 }
 
-/// How earlier results are used.
 #[derive(Clone, Copy, Debug)]
 pub struct Reuse {
-    /// None is used, but the new ones are kept.
+    /// No earlier result is used, but the new ones are kept.
     pub fresh: bool,
     /// A result is of use only together with its output.
     pub needs_outputs: bool,

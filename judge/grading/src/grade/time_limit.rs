@@ -12,7 +12,6 @@ const MEASURING_SECONDS: f64 = 60.0;
 
 /// A time limit, with the run that it comes from.
 pub struct DerivedLimit {
-    /// The limit.
     pub seconds: f64,
     /// The slowest example that must not time out.
     pub example: String,

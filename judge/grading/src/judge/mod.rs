@@ -16,16 +16,14 @@ use gridjudge_sandbox::{Command, Refusal, Role, Run, Sandbox, Spec, Tier};
 pub(crate) use self::retry::undisturbed;
 use crate::language::Languages;
 
-/// How programs are to be isolated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IsolationPolicy {
     /// In the best tier that works, from this one down. Without any, nothing runs.
     AtMost(Tier),
-    /// Not at all, at the user's express wish.
+    /// Programs run unconfined, at the user's express wish.
     Waived,
 }
 
-/// The cache, the languages and the sandbox's tier.
 pub struct Judge {
     languages: Languages,
     isolation: IsolationPolicy,
@@ -59,12 +57,10 @@ impl Judge {
         }
     }
 
-    /// Its cache.
     pub fn cache(&self) -> &Cache {
         &self.cache
     }
 
-    /// Its languages.
     pub fn languages(&self) -> &Languages {
         &self.languages
     }

@@ -9,7 +9,6 @@ use gridjudge_sandbox::Command;
 use super::Language;
 
 impl Language {
-    /// One of its commands, with its environment.
     pub(crate) fn command(
         &self,
         template: &[String],

@@ -12,7 +12,6 @@ pub(crate) struct Files {
     pub entry: String,
     /// The Java class that is known to start it.
     pub main_class: Option<String>,
-    /// The files that are handed to the compiler.
     pub compiled: Vec<String>,
     /// The scripts besides the entry whose syntax is checked.
     pub checked: Vec<String>,

@@ -11,7 +11,6 @@ use crate::language::Files;
 /// file does not use.
 const COMPACT: &str = "CompactSource";
 
-/// What a source file declares.
 #[derive(Debug, Default, PartialEq, Eq)]
 struct Outline {
     package: String,

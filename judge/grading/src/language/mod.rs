@@ -24,7 +24,6 @@ pub use self::toolchain::Toolchain;
 
 const VERSION: u32 = 1;
 
-/// One entry of `languages.yaml`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Definition {
@@ -93,7 +92,6 @@ impl Language {
         &self.id
     }
 
-    /// Its name for people.
     pub fn name(&self) -> &str {
         if self.definition.name.is_empty() { &self.id } else { &self.definition.name }
     }
@@ -155,7 +153,6 @@ impl Language {
     }
 }
 
-/// Every language that submissions may use.
 pub struct Languages(Vec<Language>, Language);
 
 impl Languages {
@@ -232,7 +229,6 @@ impl Languages {
         self.0.iter().find(is_named).ok_or_else(|| Error::input(unknown("language", name, &ids())))
     }
 
-    /// Whether a file is in a known language.
     pub fn is_source(&self, file: &gridjudge_base::files::Found) -> bool {
         self.of_file(&file.name).is_some()
     }

@@ -12,7 +12,6 @@ use super::Language;
 
 const MAX_LINKS: usize = 8;
 
-/// An installed compiler or interpreter.
 #[derive(Clone, Debug, Serialize)]
 pub struct Toolchain {
     /// The executable, behind any shim.
@@ -23,7 +22,6 @@ pub struct Toolchain {
     pub(crate) home: PathBuf,
     /// What a sandbox must be able to read.
     pub(crate) exposed: Vec<PathBuf>,
-    /// The PATH inside the sandbox.
     pub(crate) search_path: String,
     /// When its folders of packages last changed, since installing one changes results.
     packages_changed: Vec<SystemTime>,

@@ -11,7 +11,6 @@ pub struct Costs {
     /// In the problem's metric.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<u64>,
-    /// The puzzle's other counts, by their names.
     #[serde(flatten, deserialize_with = "known_counts")]
     pub counts: BTreeMap<String, u64>,
 }

@@ -32,7 +32,6 @@ pub struct Lesson {
 /// The verdict on one output, or on the run that failed to give one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
-    /// What became of it.
     pub verdict: Verdict,
     /// Points, from 0 to 100 unless the package has its own scoring; `None` after a judge error.
     pub score: Option<f64>,
@@ -44,7 +43,6 @@ pub struct Judgement {
     /// `message` and `detail` hold too, may give the answer away. Never serialised.
     #[serde(skip)]
     pub public_message: Option<String>,
-    /// What the replay counted.
     #[serde(flatten)]
     pub costs: Costs,
     /// A legal solution beat a best that was not proved.
@@ -75,7 +73,6 @@ impl Judgement {
         }
     }
 
-    /// The same, with lines that show the cause.
     pub fn with_detail(self, detail: impl Into<String>) -> Self {
         Self { detail: detail.into(), ..self }
     }
@@ -87,19 +84,15 @@ impl From<gridjudge_base::Error> for Judgement {
     }
 }
 
-/// One case of one submission.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaseResult {
     /// Such as `secret/07`.
     pub name: String,
-    /// Verdict, points and explanation.
     #[serde(flatten)]
     pub judgement: Judgement,
     /// User and system time.
     pub cpu_ms: u64,
-    /// Time on the clock.
     pub wall_ms: u64,
-    /// Peak resident size.
     pub memory_kib: u64,
     /// It stands from an earlier run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
@@ -120,14 +113,11 @@ impl CaseResult {
     }
 }
 
-/// One group's part in a total.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GroupResult {
     /// Such as `secret/small`.
     pub name: String,
-    /// By the group's own rule.
     pub verdict: Verdict,
-    /// Its points.
     pub score: f64,
 }
 
@@ -135,11 +125,11 @@ pub struct GroupResult {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Isolation {
-    /// They had namespaces of their own.
+    /// The program had namespaces of its own.
     Full,
-    /// They ran under Landlock.
+    /// The program ran under Landlock.
     Partial,
-    /// They were not, or none ran.
+    /// The program was not confined, or none ran.
     None,
 }
 
@@ -159,12 +149,9 @@ impl fmt::Display for Isolation {
     }
 }
 
-/// One submission on one problem.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
-    /// The problem's name.
     pub problem: String,
-    /// The submission's name.
     pub submission: String,
     /// `None` for handed-in outputs, and where no program was found.
     pub language: Option<String>,
@@ -177,7 +164,6 @@ pub struct Report {
     /// The verdict of the first failing case, unless any is `JE`; and the total.
     #[serde(flatten)]
     pub judgement: Judgement,
-    /// How the program was confined.
     pub isolation: Isolation,
     /// The limits that applied to this language.
     pub limits: Limits,
@@ -197,7 +183,6 @@ pub struct Report {
 }
 
 impl Report {
-    /// How many cases were accepted.
     pub fn passed(&self) -> usize {
         self.cases.iter().filter(|case| case.judgement.verdict == Verdict::AC).count()
     }

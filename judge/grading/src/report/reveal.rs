@@ -7,10 +7,8 @@ use crate::{CaseResult, Judgement};
 /// The judge's own errors can name secret files and quote answers.
 const JUDGE_ERROR: &str = "the judge failed, through no fault of yours; the host can see why";
 
-/// What is secret about one case.
 #[derive(Clone, Copy, Debug)]
 pub struct Secrecy {
-    /// See [`Case::is_public`].
     pub is_public: bool,
     /// What its checker says is for the jury, except for `teammessage.txt`.
     pub checker_tells_jury: bool,

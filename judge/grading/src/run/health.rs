@@ -121,7 +121,6 @@ impl Runner<'_> {
         self.unless_broken(self.execute(None, input)?)
     }
 
-    /// As [`Runner::run`], with the arguments and files of `case`.
     pub fn run_case(&self, case: &Case, input: &Content) -> Result<Execution, Error> {
         self.unless_broken(self.execute(Some(case), input)?)
     }

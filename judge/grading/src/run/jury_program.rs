@@ -22,7 +22,6 @@ use crate::{Judge, Program};
 pub(crate) const FEEDBACK: &str = "feedback/";
 const MAX_FEEDBACK_BYTES: u64 = 256 << 20;
 
-/// The files of a feedback folder, by name.
 pub type Feedback = BTreeMap<String, Vec<u8>>;
 
 /// A built program. Any number of threads may run it at once.
@@ -31,11 +30,8 @@ pub struct JuryProgram<'a> {
     /// Declared before `program`, so that they close while its folder is still held.
     idle: Mutex<Vec<WorkFolder>>,
     program: Program<'a>,
-    /// For messages.
     pub name: String,
-    /// What one run may use.
     pub limits: Limits,
-    /// A hash of its sources.
     pub digest: String,
 }
 
@@ -44,13 +40,12 @@ pub(crate) struct WorkFolder {
     folder: Temporary,
 }
 
-/// What a run is given besides standard input.
 #[derive(Default)]
 pub struct Call<'t> {
     /// Copied to the work folder, and passed by their paths as the first arguments. One without content
     /// is passed all the same.
     pub files: Vec<(&'t str, Option<&'t Content>)>,
-    /// They follow those paths.
+    /// They follow the paths of the files.
     pub arguments: &'t [String],
     /// Copied to the work folder under their own names.
     pub at_hand: &'t [files::Found],
@@ -58,11 +53,9 @@ pub struct Call<'t> {
     pub feedback: Option<&'t Feedback>,
 }
 
-/// How a run ended, and what it left.
 pub struct JuryRun {
     /// Its exit status; or else how it ended, as a clause such as `took more than 60 s`.
     pub status: Result<i32, String>,
-    /// Its standard output.
     pub output: Content,
     /// The start and the end of its standard error.
     pub stderr: String,
@@ -97,7 +90,6 @@ impl<'a> JuryProgram<'a> {
         self.call(&Call { arguments, ..Call::default() }, input)
     }
 
-    /// As [`JuryProgram::run`], with files.
     pub fn call(&self, call: &Call<'_>, input: &Content) -> Result<JuryRun, Error> {
         let (run, (work_folder, output)) = undisturbed(Role::Build, || {
             let (mut work_folder, command) = self.prepare(call, Duration::ZERO)?;

@@ -5,11 +5,10 @@ use gridjudge_problem::scoring::CaseScoring;
 
 use crate::Judgement;
 
-/// A score as a checker gave it.
 #[derive(Clone, Copy)]
 pub(crate) enum Stated {
     Points(f64),
-    /// Of the case's worth.
+    /// It is a share of what the case can earn.
     Share(f64),
 }
 

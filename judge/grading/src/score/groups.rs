@@ -139,7 +139,7 @@ impl<'a> GroupScorer<'a> {
     }
 }
 
-/// Takes off the dust that adding shares leaves.
+/// Removes the rounding errors that adding shares leaves.
 pub(crate) fn rounded(points: f64) -> f64 {
     if points.abs() < 1e9 { (points * 1e6).round() / 1e6 } else { points }
 }

@@ -15,7 +15,6 @@ const PREFERRED: [&str; 4] = ["out", "ans", "sol", "txt"];
 /// The least is best: a person's own file, with the fullest name, and the likeliest extension.
 type Rank = (bool, Reverse<usize>, usize);
 
-/// One person's answers, matched to the cases.
 #[derive(Default)]
 pub struct Outputs {
     /// By case. A collection may hold several solutions to one level.
@@ -38,7 +37,7 @@ impl Outputs {
             .search(judge.cache(), is_answer, |found| Self::from_files(&found, problem, chosen))
     }
 
-    /// An error is a cause.
+    /// It fails with the cause alone, since the caller knows the place.
     fn from_files(found: &[Found], problem: &Problem, chosen: &[&Case]) -> Result<Self, String> {
         let mut outputs = Self::default();
         let mut named: BTreeMap<&str, Vec<(Rank, &Found)>> = BTreeMap::new();
@@ -85,7 +84,6 @@ impl Outputs {
         Ok(outputs)
     }
 
-    /// What was handed in for a case.
     pub fn for_case(&self, case: &Case) -> &[Content] {
         self.by_case.get(&case.name).map_or(&[], Vec::as_slice)
     }

@@ -35,7 +35,6 @@ pub enum Submitted {
 pub struct Part {
     /// As it was uploaded.
     pub name: String,
-    /// Where it lies.
     pub path: PathBuf,
     /// The course system's number for it, which is greater for a later upload.
     serial: Option<u64>,
@@ -60,7 +59,6 @@ impl Submitted {
         Self::Parts(parts.into_iter().map(part).collect())
     }
 
-    /// Where it lies.
     pub fn paths(&self) -> Vec<&Path> {
         match self {
             Self::Entry(path) => vec![path],

@@ -8,19 +8,13 @@ use super::source::Source;
 use super::submitted::Submitted;
 use crate::Judge;
 
-/// One person's work.
 pub struct Submission<'a> {
-    /// For reports.
     pub name: String,
-    /// What was handed in.
     pub work: Work<'a>,
 }
 
-/// What was handed in.
 pub enum Work<'a> {
-    /// A program to build and run.
     Program(Source<'a>),
-    /// The answers themselves.
     Outputs(Outputs),
     /// Nothing that can be graded, for this reason: `CE`, unless the judge is at fault.
     Unusable(Error),

@@ -10,7 +10,6 @@ use super::registry::FORMATS;
 
 const MAX_DEPTH: usize = 3;
 
-/// Whether a folder is one problem.
 pub fn is_problem(folder: &Path) -> bool {
     is_marked(folder) || holds_cases(folder, MAX_DEPTH)
 }

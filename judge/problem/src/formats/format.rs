@@ -7,7 +7,6 @@ use gridjudge_base::Error;
 use super::settings::Settings;
 use crate::Problem;
 
-/// One layout of a problem's files.
 pub(super) trait Format: Sync {
     /// Names of which any one makes a folder a problem in this format.
     fn markers(&self) -> &'static [&'static str];

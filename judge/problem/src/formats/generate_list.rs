@@ -11,7 +11,6 @@ use crate::generation::{Generation, GeneratorCommand, ListedInput, SEED};
 
 const MAX_INPUTS: u64 = 10_000;
 
-/// One entry of the list, as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an entry with `input`, `command` and perhaps `seeds`")]
 pub(super) struct Entry {

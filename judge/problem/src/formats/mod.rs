@@ -22,7 +22,6 @@ use self::registry::FORMATS;
 use self::settings::Settings;
 use crate::{Problem, statement};
 
-/// Reads the problem in a folder.
 pub fn load(root: &Path, name: &str) -> Result<Problem, Error> {
     if !is_problem(root) {
         return Err(discovery::not_a_problem(root));

@@ -37,10 +37,8 @@ pub(super) trait Layout {
     /// Whether a file or folder with this relative name can hold no case, rightly or wrongly.
     fn skips(root: &Path, name: &str) -> bool;
 
-    /// Recognises an input.
     fn naming(name: &str) -> Option<Naming>;
 
-    /// The order of grading.
     fn order(one: &str, other: &str) -> std::cmp::Ordering;
 
     /// Refuses any of the files that look like part of a case and are not, unless they have another job.

@@ -10,11 +10,9 @@ use super::checker::Checker;
 use super::lock::Standing;
 use super::scoring::CaseScoring;
 
-/// One input with its expected answer.
 pub struct Case {
     /// Such as `secret/07`.
     pub name: String,
-    /// The input file.
     pub input: PathBuf,
     /// Where the answer is, or would be written.
     pub answer: PathBuf,
@@ -22,13 +20,10 @@ pub struct Case {
     pub is_sample: bool,
     /// Anyone may see its input and answer: it is a sample, and shows no other files in their place.
     pub is_public: bool,
-    /// How its output is judged.
     pub checker: Checker,
-    /// What it can earn.
     pub scoring: CaseScoring,
     /// For the submission's command line.
     pub arguments: Vec<String>,
-    /// For the input validators.
     pub validator_arguments: ValidatorArguments,
     /// A folder of files that the submission finds in its working folder.
     pub files: Option<PathBuf>,
@@ -38,12 +33,10 @@ pub struct Case {
     pub(super) digest: OnceLock<Result<String, Error>>,
 }
 
-/// What the input validators are told about a case.
 #[derive(Clone, Default)]
 pub struct ValidatorArguments {
     /// For each validator that `by_name` does not have.
     pub others: Vec<String>,
-    /// By a validator's name.
     pub by_name: BTreeMap<String, Vec<String>>,
 }
 
@@ -72,7 +65,6 @@ impl Case {
 }
 
 impl ValidatorArguments {
-    /// The arguments for the validator of this name.
     pub fn for_validator(&self, name: &str) -> &[String] {
         self.by_name.get(name).unwrap_or(&self.others)
     }

@@ -11,39 +11,30 @@ use gridjudge_reference::{Builtin, Puzzle};
 use super::programs;
 use super::tokens::TokenRules;
 
-/// How outputs are judged.
 #[derive(Clone)]
 pub enum Checker {
     /// The ICPC default: word by word.
     Tokens(TokenRules),
     /// Line by line, but for white space at the ends of lines and of the file.
     Lines,
-    /// Byte by byte.
     Exact,
-    /// By replay.
     Puzzle(PuzzleChecker),
-    /// By the problem's own programs.
     Custom(CustomChecker),
 }
 
-/// A problem's own way of judging.
 #[derive(Clone)]
 pub struct CustomChecker {
-    /// How the programs are called.
     pub protocol: Protocol,
     /// All must accept.
     pub checkers: Vec<PathBuf>,
     /// Set if a group names the one of them that judges it.
     pub only: Option<PathBuf>,
-    /// It talks to the submission.
     pub interactor: Option<PathBuf>,
     /// Passed after the files.
     pub arguments: Vec<String>,
-    /// A hash of the programs' files.
     pub(crate) digest: String,
 }
 
-/// The two conventions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protocol {
     /// Exit statuses 42 and 43, and a feedback folder.
@@ -52,14 +43,12 @@ pub enum Protocol {
     Testlib,
 }
 
-/// One puzzle's checker, with a problem's choices.
 #[derive(Clone, Copy)]
 pub struct PuzzleChecker {
-    /// The puzzle, and how it is posed.
     pub builtin: Builtin,
     /// An index into the puzzle's metrics.
     pub metric: usize,
-    /// Otherwise any legal solution passes, and is scored.
+    /// Without this, any legal solution passes and is scored.
     pub requires_optimal: bool,
 }
 
@@ -99,7 +88,6 @@ impl Checker {
         }
     }
 
-    /// Whether a program talks to the submission.
     pub fn is_interactive(&self) -> bool {
         matches!(self, Self::Custom(custom) if custom.interactor.is_some())
     }
@@ -109,7 +97,6 @@ impl Checker {
         self.is_interactive() && matches!(self, Self::Custom(custom) if !custom.checkers.is_empty())
     }
 
-    /// The name of a puzzle's metric.
     pub fn metric(&self) -> Option<&'static str> {
         match self {
             Self::Puzzle(puzzle) => Some(puzzle.metric_name()),
@@ -117,7 +104,6 @@ impl Checker {
         }
     }
 
-    /// The puzzle whose rules it judges by.
     pub fn puzzle(&self) -> Option<&'static Puzzle> {
         if let Self::Puzzle(checker) = self { Some(checker.builtin.puzzle) } else { None }
     }
@@ -129,24 +115,20 @@ impl Checker {
 }
 
 impl CustomChecker {
-    /// Whether the checker at this path judges the case.
     pub fn uses(&self, checker: &Path) -> bool {
         self.only.as_deref().is_none_or(|only| only == checker)
     }
 }
 
 impl PuzzleChecker {
-    /// The metric's name.
     pub fn metric_name(&self) -> &'static str {
         self.builtin.puzzle.metrics[self.metric]
     }
 
-    /// Reads a case's boards.
     pub fn pose(&self, input: &Content) -> Result<Box<dyn Posed>, Error> {
         input.parse(|text| self.builtin.variant.pose(text, self.metric))
     }
 
-    /// Replays a text on the boards of `input`.
     pub fn replay(
         &self,
         input: &Content,

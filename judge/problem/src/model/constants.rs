@@ -7,7 +7,6 @@ use serde::Serialize;
 pub struct Constants(pub(crate) Vec<(String, String)>);
 
 impl Constants {
-    /// The text with their values.
     pub fn fill(&self, text: &str) -> String {
         self.0.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
     }

@@ -4,11 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::verdict::Verdict;
 
-/// A submission that comes with the problem.
 pub struct Example {
     /// Such as `accepted/sum.py`.
     pub name: String,
-    /// The file or folder.
     pub path: PathBuf,
     /// The verdict that it stands for, or else the name of its kind.
     pub expected: String,
@@ -18,13 +16,11 @@ pub struct Example {
     pub stops_at_failure: bool,
     /// It must earn some points, and not all.
     pub is_partial: bool,
-    /// Its language, if that is stated.
     pub language: Option<String>,
     /// The file or class that starts it, if that is stated.
     pub entrypoint: Option<String>,
 }
 
-/// What must be true of some of the cases.
 #[derive(Clone, Default)]
 pub struct Expectation {
     /// A pattern of groups or cases; all of them if it is `None`.
@@ -44,7 +40,6 @@ pub struct Expectation {
 /// What an example's time says of the time limit.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Bound {
-    /// Nothing.
     None,
     /// The limit must leave room for it.
     Lower,

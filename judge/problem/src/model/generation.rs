@@ -6,22 +6,18 @@ pub const SEED: &str = "{seed}";
 /// A generator with its arguments, in which `{seed}` may stand.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct GeneratorCommand {
-    /// A path, or `builtin:PUZZLE`.
     pub program: String,
     /// They reach the program as they are, with no shell.
     pub arguments: Vec<String>,
 }
 
-/// An input that `regen` makes.
 #[derive(Clone, Debug)]
 pub struct ListedInput {
     /// Relative to the problem, with `/` between its parts.
     pub file: String,
-    /// It prints the input.
     pub command: GeneratorCommand,
 }
 
-/// The generators and the reference.
 #[derive(Clone, Debug, Default)]
 pub struct Generation {
     /// One for each seed of each entry.
@@ -37,19 +33,17 @@ pub struct Generation {
 }
 
 impl GeneratorCommand {
-    /// Splits a line into words, with a shell's quotes. An error is a cause.
+    /// Splits a line into words, with a shell's quotes. It fails with the cause alone.
     pub fn parse(line: &str) -> Result<Self, String> {
         let mut words = shlex::split(line).ok_or("a quote is not closed")?.into_iter();
         let program = words.next().ok_or("the command is empty")?;
         Ok(Self { program, arguments: words.collect() })
     }
 
-    /// Whether `{seed}` stands among its arguments.
     pub fn takes_seed(&self) -> bool {
         self.arguments.iter().any(|argument| argument.contains(SEED))
     }
 
-    /// The command for one seed.
     pub fn with_seed(&self, seed: u64) -> Self {
         let fill = |argument: &String| argument.replace(SEED, &seed.to_string());
         Self { program: self.program.clone(), arguments: self.arguments.iter().map(fill).collect() }

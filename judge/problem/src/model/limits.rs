@@ -6,14 +6,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// What one run of a submission may use.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time.
     pub time_seconds: f64,
     /// Peak resident size, before a language's allowance.
     pub memory_mib: u64,
-    /// Standard output.
     pub output_mib: u64,
 }
 
@@ -22,7 +20,6 @@ impl Limits {
     pub const DEFAULT: Self = Self { time_seconds: 2.0, memory_mib: 1024, output_mib: 8 };
     /// For a compiler, unless the problem states otherwise.
     pub const BUILD: Self = Self { time_seconds: 60.0, memory_mib: 2048, output_mib: 8 };
-    /// The CPU limit.
     pub fn time(&self) -> Duration {
         Duration::from_secs_f64(self.time_seconds)
     }
@@ -43,22 +40,19 @@ impl fmt::Display for Limits {
 /// What the programs other than a submission may use.
 #[derive(Clone, Copy, Debug)]
 pub struct ProgramLimits {
-    /// For compilers.
     pub build: Limits,
-    /// For checkers, interactors and validators.
     pub checker: Limits,
-    /// For a reference and for generators.
     pub reference: Limits,
 }
 
 /// Where the time limit comes from, and how it differs by language.
 #[derive(Clone, Debug, Default)]
 pub struct Timing {
-    /// Otherwise the problem's limits have the default.
+    /// Without this, the problem has the default limit.
     pub is_stated: bool,
     /// A limit that is not stated follows from the example submissions.
     pub is_derived: bool,
-    /// How it would follow.
+    /// This says how a derived limit follows from their times.
     pub derivation: Derivation,
     /// By a language's id.
     pub factors: BTreeMap<String, f64>,
@@ -69,7 +63,6 @@ pub struct Timing {
 pub struct Derivation {
     /// The limit is at least the slowest run that must pass, times this.
     pub multiplier: f64,
-    /// It is a multiple of this.
     pub resolution: f64,
     /// A run that must time out takes at least the limit, times this.
     pub margin: f64,

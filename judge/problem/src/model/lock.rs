@@ -23,7 +23,6 @@ pub struct Lock {
     pub cases: BTreeMap<String, Record>,
 }
 
-/// What one answer was made from.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Record {
@@ -42,14 +41,12 @@ pub struct Record {
     pub proved: bool,
 }
 
-/// How a case's files stand to their record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     /// The answer was made for another input.
     Stale,
     /// It was never proved, or the answer or the metric has changed.
     Unproved,
-    /// The proof still holds.
     Proved,
 }
 
@@ -64,7 +61,6 @@ impl Lock {
         Document::read(&root.join(FILE), MAX_BYTES)?.parse_versioned(VERSION)
     }
 
-    /// The file's text.
     pub fn to_text(&self) -> String {
         let body = serde_yaml::to_string(self).expect("a lock holds only plain values");
         format!("# Written by `gridjudge regen`. Keep it under version control.\n{body}")
@@ -86,7 +82,6 @@ impl Lock {
 }
 
 impl Record {
-    /// Compares a case's files with this record.
     pub fn standing(
         &self,
         input: &Content,

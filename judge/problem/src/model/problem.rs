@@ -21,36 +21,28 @@ use super::scoring::{CaseScoring, Scoring};
 pub struct Problem {
     /// The folder's name.
     pub name: String,
-    /// The folder.
     pub root: PathBuf,
     /// In the order of grading; never empty.
     pub cases: Vec<Case>,
     /// For an output that belongs to no case.
     pub checker: Checker,
-    /// How the total comes about.
     pub scoring: Scoring,
     /// For a submission, before its language's factor.
     pub limits: Limits,
-    /// How the time limit comes about.
     pub timing: Timing,
-    /// For all other programs.
     pub program_limits: ProgramLimits,
     /// What may be handed in, and what is added to it.
     pub submissions: Submissions,
     /// They are filled into its programs and its statement.
     pub constants: Constants,
-    /// What solvers read.
     pub material: Material,
-    /// What an audit goes by.
     pub checks: Checks,
-    /// How `regen` makes inputs and answers.
     pub generation: Generation,
     /// The records of `regen`; empty if there is no lock file.
     pub lock: Lock,
     pub(crate) files: CaseFiles,
 }
 
-/// What a problem takes, and how that runs.
 #[derive(Default)]
 pub struct Submissions {
     /// The languages that it states, by id or alias; empty if it states none.
@@ -61,16 +53,13 @@ pub struct Submissions {
     pub include: Option<PathBuf>,
     /// How often a program may run again on one case.
     pub further_passes: u32,
-    /// People may hand in answers, and not only programs.
     pub takes_answers: bool,
-    /// The hash of the included files.
     pub(crate) digest: OnceLock<Result<String, Error>>,
 }
 
 /// What solvers read.
 #[derive(Default)]
 pub struct Material {
-    /// For people.
     pub title: String,
     /// In any language and file format.
     pub statements: Vec<PathBuf>,
@@ -86,9 +75,7 @@ pub struct Material {
     pub credits: Map<String, Value>,
 }
 
-/// One sample, as anyone may see it.
 pub struct Sample {
-    /// Such as `sample/1`.
     pub name: String,
     /// What the statement shows: `in` and `ans`, or `interaction`.
     pub shown: Vec<(&'static str, PathBuf)>,
@@ -100,9 +87,7 @@ pub struct Sample {
 
 /// What an audit goes by. A fault in these must not stop grading, so it is kept for the audit.
 pub struct Checks {
-    /// Files and folders of programs.
     pub input_validators: Vec<PathBuf>,
-    /// Submissions, each with what is expected of it.
     pub examples: Result<Vec<Example>, Error>,
     /// Those of them that are right, in the order of their names.
     pub accepted: Vec<PathBuf>,
@@ -116,10 +101,8 @@ pub struct Checks {
     pub defects: Vec<Error>,
 }
 
-/// How its inputs and answers are read.
 #[derive(Default)]
 pub(crate) struct CaseFiles {
-    /// Inputs and answers are taken byte for byte.
     pub raw: bool,
     /// What the user calls the problem, if its folder is a passing copy.
     pub original: Option<PathBuf>,

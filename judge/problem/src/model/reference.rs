@@ -8,10 +8,8 @@ use gridjudge_reference::Builtin;
 
 use super::checker::Checker;
 
-/// What makes a problem's expected answers.
 #[derive(Clone)]
 pub enum Reference {
-    /// One of gridjudge's solvers.
     Builtin(Builtin),
     /// A source file, a folder of them or a Cargo project.
     Program(PathBuf),

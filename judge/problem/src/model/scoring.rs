@@ -4,11 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-/// How a submission's total comes about.
 pub enum Scoring {
     /// The mean of points from 0 to 100.
     Mean,
-    /// As the package's groups say.
     Groups {
         /// All of `data`.
         root: Group,
@@ -23,17 +21,13 @@ pub enum Scoring {
 pub struct Group {
     /// Such as `secret/small`; empty for the root.
     pub name: String,
-    /// How its members add up.
     pub rule: Rule,
     /// In the order of grading.
     pub members: Vec<Member>,
 }
 
-/// What a group holds.
 pub enum Member {
-    /// By its name.
     Case(String),
-    /// A group within.
     Group(Group),
 }
 
@@ -61,33 +55,25 @@ pub enum Rule {
     },
 }
 
-/// How a modern group's members add up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Aggregation {
-    /// All points or none.
     PassFail,
-    /// The sum.
     Sum,
-    /// The least.
     Min,
 }
 
-/// What one case can earn.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub enum CaseScoring {
     /// Up to 100.
     Percent,
     /// The legacy format: these points, unless the checker gives others.
     Fixed {
-        /// For `AC`.
         accepted: f64,
-        /// Otherwise.
         rejected: f64,
     },
     /// These points, about which the checker has no say.
     AllOrNothing(f64),
-    /// At most these.
     UpTo(f64),
     /// Whatever the checker gives, and it must give some.
     Unbounded,
@@ -96,7 +82,6 @@ pub enum CaseScoring {
 }
 
 impl Group {
-    /// Whether it follows the legacy format's rules.
     pub fn is_legacy(&self) -> bool {
         matches!(self.rule, Rule::Legacy { .. })
     }
@@ -108,7 +93,6 @@ impl Scoring {
         matches!(self, Self::Groups { .. })
     }
 
-    /// Whether a lower score is better.
     pub fn minimises(&self) -> bool {
         matches!(self, Self::Groups { minimises: true, .. })
     }

@@ -51,7 +51,6 @@ impl Problem {
         self
     }
 
-    /// Whether inputs and answers are taken byte for byte.
     pub fn is_raw(&self) -> bool {
         self.files.raw
     }
@@ -81,7 +80,6 @@ impl Problem {
         programs::files_of(self.fence_of(path), path)
     }
 
-    /// Whether an input or an answer exists.
     pub fn has_file(&self, path: &Path) -> bool {
         self.copied(path).map_or_else(|| path.is_file(), Option::is_some)
     }

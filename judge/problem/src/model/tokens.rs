@@ -13,14 +13,10 @@ const FLAGS: [&str; 6] = [
     "float_relative_tolerance",
 ];
 
-/// The flags of the `tokens` checker.
 #[derive(Clone, Debug, Default)]
 pub struct TokenRules {
-    /// `Yes` is not `YES`.
     pub case_sensitive: bool,
-    /// White space must be the same too.
     pub space_change_sensitive: bool,
-    /// How far numbers may differ.
     pub tolerance: Tolerance,
 }
 
@@ -71,7 +67,6 @@ impl TokenRules {
         Ok(self)
     }
 
-    /// With no other flag.
     pub fn case_sensitive() -> Self {
         Self { case_sensitive: true, ..Self::default() }
     }

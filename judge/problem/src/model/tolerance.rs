@@ -8,7 +8,6 @@ const MAX_SCALE: i64 = 100_000;
 /// A decimal number as written: no hexadecimal, infinity or not-a-number.
 #[derive(Clone, Debug)]
 pub struct Number {
-    /// As it was written.
     pub text: String,
     nearest: f64,
 }
@@ -54,7 +53,6 @@ impl Tolerance {
         self.absolute.is_some() || self.relative.is_some()
     }
 
-    /// Whether `found` is near enough.
     pub fn allows(&self, expected: &Number, found: &Number) -> bool {
         let nearest = |bound: &Option<Number>| bound.as_ref().map_or(0.0, |bound| bound.nearest);
         let bound = nearest(&self.absolute).max(nearest(&self.relative) * expected.nearest.abs());

@@ -4,29 +4,20 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// What became of a case or a submission.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
-    /// Accepted.
     AC,
-    /// Wrong answer.
     WA,
-    /// Time limit exceeded.
     TLE,
-    /// Memory limit exceeded.
     MLE,
-    /// Output limit exceeded.
     OLE,
-    /// Run-time error.
     RTE,
-    /// Compile error.
     CE,
     /// Judge error: never the contestant's fault.
     JE,
 }
 
 impl Verdict {
-    /// The verdict in words.
     pub fn meaning(self) -> &'static str {
         match self {
             Self::AC => "accepted",

@@ -31,7 +31,6 @@ const STACK_BYTES: usize = 128 << 20;
 /// In the order of preference.
 const FORMATS: [&str; 5] = ["md", "tex", "html", "txt", "pdf"];
 
-/// What a solver reads.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Statement {
     /// Without script, style or anything from another host; empty if there is no text.

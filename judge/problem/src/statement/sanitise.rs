@@ -29,7 +29,6 @@ pub(super) fn require_few_tags(count: usize) -> Result<(), String> {
     }
 }
 
-/// Whether an address leads to another host.
 pub(super) fn is_remote(address: &str) -> bool {
     Url::parse(address).is_ok() || address.starts_with("//")
 }

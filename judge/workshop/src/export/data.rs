@@ -99,7 +99,6 @@ fn add_stand_ins(draft: &mut Draft<'_>) -> Result<(), Error> {
     Ok(())
 }
 
-/// Whether its cases are samples and secret ones already.
 fn is_grouped(problem: &Problem) -> bool {
     problem.cases.iter().all(|case| case.is_sample || case.name.starts_with("secret/"))
 }

@@ -21,7 +21,6 @@ use zip::write::SimpleFileOptions;
 const LEGACY_FOLDERS: [&str; 5] =
     ["accepted", "partially_accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"];
 
-/// A version of the package format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     /// The one that most judges read.
@@ -30,20 +29,16 @@ pub enum Format {
     Modern,
 }
 
-/// What was written.
 pub struct Exported {
-    /// In which version.
     pub format: Format,
     /// What other judges will do differently.
     pub warnings: Vec<String>,
 }
 
-/// A package in the making.
 struct Draft<'a> {
     problem: &'a Problem,
     format: Format,
     files: BTreeMap<String, Content>,
-    /// The YAML files, by name.
     settings: BTreeMap<String, Map<String, Value>>,
     /// Words for `type` or `validation`, such as `interactive`.
     traits: Vec<&'static str>,

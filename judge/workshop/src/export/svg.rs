@@ -5,7 +5,7 @@ use resvg::{tiny_skia, usvg};
 /// Of the longer side. It prints sharply across most of a page.
 const PIXELS: f32 = 1400.0;
 
-/// An error is a cause.
+/// It fails with the cause alone, since the caller knows the file.
 pub(super) fn to_png(svg: &[u8]) -> Result<Vec<u8>, String> {
     let fonts = usvg::FontdbResolver::system();
     // A picture must not carry other files of this machine into the package.

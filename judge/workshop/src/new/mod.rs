@@ -21,40 +21,31 @@ pub use self::template::Template;
 use crate::regen::{Effort, propose};
 use crate::{Workspace, reference};
 
-/// What the user asks for.
 pub struct Request<'a> {
     /// It must be new or empty.
     pub folder: &'a Path,
-    /// What the problem is made from.
     pub origin: Origin,
     /// It decides the secret cases.
     pub seed: Option<u64>,
-    /// How many cases are made at once.
     pub jobs: usize,
     /// The bundled problems, from which a puzzle's template takes its samples and examples.
     pub bundled: &'a Dir<'a>,
 }
 
-/// What a problem is made from.
 pub enum Origin {
     /// A small problem that works as it is.
     Template(Template),
     /// A case for each board of a file, posed by a puzzle's template or as the boards suggest.
     Levels(TextFile, Option<Template>),
-    /// Another problem.
     Copy {
-        /// It is only read.
         original: Box<Problem>,
         /// Its cases are public, so the copy needs others.
         is_bundled: bool,
     },
 }
 
-/// The new problem.
 pub struct Made {
-    /// Its folder's name.
     pub name: String,
-    /// How many cases it has.
     pub cases: usize,
     /// The numbers of the levels that have no case, each with the cause.
     pub left_out: Vec<(usize, String)>,

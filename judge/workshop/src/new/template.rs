@@ -10,16 +10,11 @@ use super::draft::{Draft, extract};
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/new/templates");
 
-/// A kind of problem.
 #[derive(Clone, Copy)]
 pub enum Template {
-    /// One right output for each input.
     Plain,
-    /// Several right outputs.
     Checker,
-    /// With an interactor.
     Interactive,
-    /// One way to pose a puzzle.
     Puzzle(Builtin),
 }
 
@@ -41,7 +36,6 @@ impl Template {
         }
     }
 
-    /// One line for the help.
     pub fn about(self) -> &'static str {
         match self {
             Self::Plain => "One right output for each input",

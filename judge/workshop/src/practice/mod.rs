@@ -24,28 +24,25 @@ const HINT_EFFORT: Effort = Effort::positions(4_000_000);
 pub struct Board {
     /// Such as `practice/01`, `sample/1`, or `sample/1:2` for the second board of a file.
     pub case: String,
-    /// For people.
     pub title: String,
-    /// Otherwise it is of the ladder.
+    /// A board that is no sample is of the ladder.
     pub is_sample: bool,
     checker: PuzzleChecker,
     playable: Box<dyn Playable>,
     optimum: OnceLock<Result<Optimum, Error>>,
 }
 
-/// The cost that a game is measured against.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Optimum {
     /// In the problem's metric; `None` if there is no solution.
     pub cost: Option<u64>,
-    /// Otherwise it is only the best that is known.
+    /// Without a proof, it is only the best that is known.
     pub proved: bool,
 }
 
 /// What a search can say about a game in progress.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Hinted {
-    /// What was proved.
     pub status: Prospect,
     /// The piece to move, in a puzzle that has several.
     pub tile: Option<char>,
@@ -53,17 +50,14 @@ pub struct Hinted {
     pub path: Option<String>,
     /// The cost of a best way from here to the goal.
     pub remaining: Option<u64>,
-    /// For people.
     pub message: String,
 }
 
-/// How a game in progress stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Prospect {
     /// Here is a best move.
     Best,
-    /// Nothing is left to do.
     Solved,
     /// There is no way to the goal.
     Hopeless,

@@ -27,10 +27,8 @@ use crate::Workspace;
 use crate::reference::{Attempt, ReferenceRunner};
 use crate::transaction::Replacement;
 
-/// How `regen` is to work.
 #[derive(Clone, Copy)]
 pub struct Effort<'a> {
-    /// How many cases are done at once.
     pub jobs: usize,
     /// Runs the generators and the reference even where nothing has changed.
     pub redoes_all: bool,
@@ -41,7 +39,6 @@ pub struct Effort<'a> {
     pub offered: Option<&'a Outputs>,
 }
 
-/// What `regen` would do to one problem.
 #[derive(Default)]
 pub struct Proposal {
     /// The cases that are not up to date, in their order.
@@ -62,11 +59,8 @@ pub struct Proposal {
 /// A file with its new contents, or with none if it is to go.
 type Edit = (PathBuf, Option<Content>);
 
-/// One case that is not up to date.
 pub struct Change {
-    /// The case's name.
     pub case: String,
-    /// Why, in a few words.
     pub reason: String,
     /// The old answer against the new; may be empty.
     pub diff: String,
@@ -90,7 +84,6 @@ impl Change {
 }
 
 impl Proposal {
-    /// Whether applying it would write any file.
     pub fn writes(&self) -> bool {
         self.lock.is_some() || !self.changes.is_empty()
     }

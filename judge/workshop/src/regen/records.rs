@@ -11,15 +11,12 @@ use crate::reference::Attempt;
 /// A cheaper solution in place of one by which people may have been graded.
 #[derive(Clone, Copy, Debug)]
 pub struct NewRecord {
-    /// The cost of the stored solution.
     pub old: u64,
-    /// The cost of the one that replaces it.
     pub new: u64,
     /// Dearer solutions fail, where otherwise they lose points.
     pub is_required: bool,
 }
 
-/// An answer that has been replayed.
 pub(super) struct Candidate {
     content: Content,
     entries: Vec<Entry>,
@@ -27,7 +24,6 @@ pub(super) struct Candidate {
     is_offered: bool,
 }
 
-/// What was offered for one case.
 #[derive(Default)]
 pub(super) struct Offers {
     /// The cheapest, if it beats the stored answer.

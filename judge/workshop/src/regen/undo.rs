@@ -32,7 +32,6 @@ struct Steps {
     steps: Vec<Step>,
 }
 
-/// One run of `regen`.
 #[derive(Serialize, Deserialize)]
 struct Step {
     number: u64,
@@ -61,7 +60,6 @@ enum Before {
     Link(PathBuf),
 }
 
-/// What `regen --undo` did.
 pub struct Undone {
     /// The files that are back, relative to the problem.
     pub restored: Vec<PathBuf>,
@@ -222,7 +220,6 @@ impl Replaced {
     }
 }
 
-/// The hash of the file, if there is one.
 fn present(path: &Path) -> Result<Option<String>, Error> {
     path.exists().then(|| Digest::of(&Content::Raw(path.to_owned()))).transpose()
 }

@@ -29,7 +29,6 @@ const BATCH: usize = 1024;
 /// How many more inputs are made, in the hope of a smaller one, where none can be shrunk.
 const FURTHER_INPUTS: usize = 30;
 
-/// A search for a failing input.
 pub struct Stress<'a> {
     trial: Trial<'a>,
     generators: Generators<'a>,
@@ -38,19 +37,13 @@ pub struct Stress<'a> {
     request: Request<'a>,
 }
 
-/// What the user asks for.
 pub struct Request<'a> {
-    /// In place of the problem's own inputs.
     pub generator: Option<GeneratorCommand>,
-    /// In place of the problem's reference.
     pub reference: Option<&'a str>,
-    /// Decides the inputs.
     pub seed: u64,
-    /// The most inputs to make.
     pub count: usize,
     /// For finding a failure, and again for making it smaller.
     pub time: Duration,
-    /// How many inputs are tried at once.
     pub jobs: usize,
 }
 
@@ -62,7 +55,6 @@ struct Supply<'a> {
     like: &'a Case,
 }
 
-/// How a search ended.
 #[derive(Default)]
 pub struct Finding {
     /// How many inputs were judged, up to and including the first that failed.
@@ -75,7 +67,6 @@ pub struct Finding {
     pub was_cut_short: bool,
 }
 
-/// How far a search has come.
 pub enum Stage {
     /// So many inputs have passed.
     Searching(usize),
@@ -176,7 +167,6 @@ impl<'a> Stress<'a> {
         }
     }
 
-    /// The first failure, with its input's number.
     fn search(
         &self,
         finding: &mut Finding,

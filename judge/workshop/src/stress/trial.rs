@@ -21,15 +21,11 @@ pub struct Trial<'a> {
     submission: Runner<'a>,
 }
 
-/// An input on which the submission fails.
 pub struct Mistake {
     /// It is valid.
     pub input: Content,
-    /// The input's size.
     pub bytes: u64,
-    /// The reference's.
     pub answer: Content,
-    /// The submission's.
     pub output: Content,
     /// Neither `AC` nor `JE`.
     pub judgement: Judgement,
@@ -37,7 +33,6 @@ pub struct Mistake {
     pub command: Option<GeneratorCommand>,
 }
 
-/// What one input showed.
 pub enum Tried {
     /// A validator refused it, for this cause.
     Invalid(String),

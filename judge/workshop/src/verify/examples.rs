@@ -11,7 +11,6 @@ use super::{Audit, Options};
 use crate::Workspace;
 use crate::transaction::Replacement;
 
-/// An example submission, graded.
 pub struct Graded {
     /// Such as `accepted/sum.py`.
     pub name: String,
@@ -19,12 +18,10 @@ pub struct Graded {
     pub expected: String,
     /// `None` if it cannot run here.
     pub report: Option<Report>,
-    /// Whether it did all that is expected of it.
     pub is_as_expected: bool,
 }
 
 impl Graded {
-    /// Its verdict, if it ran.
     pub fn verdict(&self) -> Option<Verdict> {
         self.report.as_ref().map(|report| report.judgement.verdict)
     }

@@ -17,7 +17,6 @@ pub use self::examples::{Graded, store_time_limit};
 /// So many cases are named for one fault, and the rest are counted.
 const NAMED_CASES: usize = 3;
 
-/// What an audit found.
 #[derive(Default)]
 pub struct Audit {
     /// Each makes the problem unfit for use.
@@ -28,22 +27,18 @@ pub struct Audit {
     pub time_limit: f64,
     /// Where that comes from, if it was measured.
     pub derived_from: Option<String>,
-    /// The example submissions.
     pub submissions: Vec<Graded>,
 }
 
-/// How an audit goes about its work.
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
-    /// How many builds and runs go on at once.
     pub jobs: usize,
     /// Derive a time limit even for a plain folder, which otherwise has the default.
     pub always_derives: bool,
-    /// Told what is being done.
+    /// It is told what is being done.
     pub progress: &'a (dyn Fn(&str) + Sync),
 }
 
-///  Fails only if the judge does.
 pub fn audit(judge: &Judge, problem: &Problem, options: Options<'_>) -> Result<Audit, Error> {
     problem.require_settled()?;
     judge.tier()?;
@@ -90,7 +85,6 @@ fn finding(names: &[impl AsRef<str>], fault: &str) -> Option<String> {
     (!names.is_empty()).then(|| format!("{}{more}: {fault}", named.join(", ")))
 }
 
-/// Each item's result, in order, made on `jobs` threads.
 fn for_each<T: Sync, R: Send>(items: &[T], jobs: usize, work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let mut results = Vec::new();
     let std::ops::ControlFlow::<std::convert::Infallible>::Continue(()) =

@@ -15,7 +15,6 @@ pub(super) enum System {
     Moodle,
 }
 
-/// What an entry's name says.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct Upload<'a> {
     pub system: System,

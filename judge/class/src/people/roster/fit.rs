@@ -36,7 +36,6 @@ pub(super) enum Fit {
     Stated,
 }
 
-/// The forms in which a row may be found.
 struct Keys {
     handles: Vec<Vec<String>>,
     /// The 123 of Moodle's `Participant 123`.
@@ -46,7 +45,6 @@ struct Keys {
     joined: Vec<String>,
 }
 
-/// What a row is filed under.
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     /// The last part of an entry's name that it states.

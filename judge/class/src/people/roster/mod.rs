@@ -21,7 +21,6 @@ pub use self::table::{Row, parse_roster};
 use super::Person;
 use super::export::System;
 
-/// The people who should have handed something in.
 pub struct Roster {
     rows: Vec<Row>,
     index: Index,
@@ -46,7 +45,6 @@ enum Owner<'r> {
 }
 
 impl Roster {
-    /// Reads a CSV file.
     pub fn read(path: &Path) -> Result<Self, Error> {
         let mut bytes = Vec::new();
         let read =

@@ -41,7 +41,6 @@ const SEPARATORS: [u8; 4] = *b"|\t;,";
 /// The headings stand among the first so many lines.
 const HEADING_LINES: usize = 20;
 
-/// One person's row.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Row {
     /// Their full name, or else their id.
@@ -56,7 +55,6 @@ pub struct Row {
     pub handles: Vec<String>,
     /// The entries that it names outright.
     pub entries: Vec<String>,
-    /// The names of their groups.
     pub groups: Vec<String>,
 }
 

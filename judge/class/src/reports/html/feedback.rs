@@ -24,7 +24,6 @@ const MAX_INPUT_BYTES: usize = 2 << 10;
 struct FeedbackPage<'a> {
     assignment: &'a Assignment<'a>,
     row: Row<'a>,
-    /// For each judged case.
     views: Vec<View>,
     files: Vec<(&'a str, String)>,
     gallery: RefCell<Gallery>,

@@ -31,7 +31,6 @@ pub fn class_page(assignment: &Assignment<'_>, rows: &[Row<'_>]) -> String {
 }
 
 impl ClassPage<'_> {
-    /// For each case, how many passed it.
     fn passes(&self) -> Vec<usize> {
         let mut counts = vec![0; self.assignment.plan.cases.len()];
         for row in self.rows {

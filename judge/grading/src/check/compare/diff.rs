@@ -15,7 +15,6 @@ const CONTEXT_LINES: u64 = 2;
 const WIDTH: usize = 72;
 const LEAD: u64 = 40;
 
-/// Some lines of a text, ready to show.
 struct Excerpt {
     first_line: u64,
     lines: Vec<String>,

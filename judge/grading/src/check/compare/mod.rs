@@ -12,7 +12,6 @@ use gridjudge_problem::{Checker, TokenRules, Verdict};
 use self::stream::{Place, Stream};
 use crate::Judgement;
 
-/// The first place at which two texts part.
 struct Difference {
     message: String,
     in_answer: Place,

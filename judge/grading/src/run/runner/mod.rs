@@ -28,21 +28,16 @@ pub struct Runner<'a> {
     is_slow: AtomicBool,
 }
 
-/// One run on one input.
 pub struct Execution {
     /// Set unless it ended well, within the limits.
     pub failure: Option<Judgement>,
-    /// Its standard output.
     pub output: Content,
     /// The start and the end of its standard error.
     pub stderr: Vec<u8>,
     /// User and system time.
     pub cpu: Duration,
-    /// Time on the clock.
     pub wall: Duration,
-    /// Peak resident size.
     pub memory_bytes: u64,
-    /// What the sandbox refused it.
     refused: Option<&'static str>,
 }
 

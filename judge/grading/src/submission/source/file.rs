@@ -24,7 +24,6 @@ pub(super) struct SourceFile<'a> {
     pub language: &'a Language,
     pub content: Content,
     pub is_header: bool,
-    /// The course system's number for its upload.
     pub serial: Option<u64>,
     /// Other versions of it, of which any may be the newest.
     pub rivals: Vec<String>,
@@ -160,7 +159,6 @@ impl<'a> SourceFile<'a> {
     }
 }
 
-/// Their names, for a message.
 pub(super) fn labels(files: &[&SourceFile<'_>]) -> String {
     names::listed(files.iter().map(|file| &*file.label))
 }

@@ -24,7 +24,7 @@ pub(super) struct Included<'a> {
 }
 
 impl<'a> Included<'a> {
-    /// `files` are `language`'s own, or else those of all languages. An error is a cause.
+    /// `files` are `language`'s own, or else those of all languages. It fails with the cause alone.
     pub fn new(
         languages: &'a Languages,
         language: &'a Language,
@@ -110,7 +110,7 @@ impl<'a> Included<'a> {
         }
     }
 
-    /// Adds the files to a submission's. An error is a cause.
+    /// Adds the files to a submission's. It fails with the cause alone.
     pub fn add_to(&self, files: &mut Files, problem: &Problem) -> Result<(), String> {
         for name in &files.own_mains {
             files.contents.entry(name.clone()).and_modify(rename_main);

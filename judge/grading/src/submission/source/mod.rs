@@ -32,14 +32,10 @@ use crate::language::{Files, Language};
 use crate::submission::names;
 use crate::{Judge, Submitted};
 
-/// A program in a known language.
 pub struct Source<'a> {
-    /// What it is written in.
     pub language: &'a Language,
     pub(crate) files: Box<Files>,
-    /// The file or folder from which it was read.
     origin: Option<PathBuf>,
-    /// Why the problem does not take its language.
     pub(crate) refusal: Option<String>,
 }
 
@@ -54,7 +50,6 @@ impl<'a> Source<'a> {
         Self::of_submitted(judge, &Submitted::entry(path), language, problem)
     }
 
-    /// As [`Source::load`], for whatever a person handed in.
     pub fn of_submitted(
         judge: &'a Judge,
         submitted: &Submitted,

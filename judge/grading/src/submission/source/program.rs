@@ -8,7 +8,7 @@ use super::{entry, versions};
 use crate::submission::names;
 
 /// The program that starts at `main`. `others` are the files that are no sources, and `top` names
-/// the folder that was handed in. An error is a cause.
+/// the folder that was handed in. It fails with the cause alone.
 pub(super) fn select<'s, 'a>(
     main: &'s SourceFile<'a>,
     sources: &[&'s SourceFile<'a>],

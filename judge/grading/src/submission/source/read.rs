@@ -9,7 +9,7 @@ use crate::language::Language;
 
 const MAX_BYTES: u64 = 16 << 20;
 
-/// What is left of the limit. An error is a cause.
+/// What is left of the limit. It fails with the cause alone.
 pub(super) struct SizeLimit(u64);
 
 impl SizeLimit {
@@ -17,7 +17,6 @@ impl SizeLimit {
         Self(MAX_BYTES)
     }
 
-    /// Byte for byte.
     pub fn data(&mut self, name: &str, content: &Content) -> Result<Vec<u8>, String> {
         let mut bytes = Vec::new();
         let read = content.open().and_then(|file| file.take(self.0 + 1).read_to_end(&mut bytes));

@@ -23,7 +23,7 @@ const MAX_LEFT_OUT: usize = 30;
 const OTHER_PROGRAMS: [&str; 12] =
     ["ipynb", "go", "kt", "cs", "ts", "rb", "hs", "pas", "php", "swift", "scala", "jl"];
 
-/// An error of its methods is a cause.
+/// Its methods fail with the cause alone, since the caller knows the place.
 pub(super) struct Search<'s, 'a> {
     pub languages: &'a Languages,
     pub terms: &'s Terms<'a>,

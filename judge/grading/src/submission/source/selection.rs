@@ -23,7 +23,6 @@ pub(super) struct Chosen<'s, 'a> {
 
 pub(super) struct Selection<'s, 'a> {
     pub language: &'a Language,
-    /// Still without contents.
     pub files: Files,
     pub chosen: Vec<Chosen<'s, 'a>>,
     /// Those that the program is known to use.
@@ -41,7 +40,7 @@ impl<'a> Selection<'_, 'a> {
         Self { language, files, chosen, used, left_out, root, package }
     }
 
-    /// `others` are the files that are no sources. An error is a cause.
+    /// `others` are the files that are no sources. It fails with the cause alone.
     pub fn read(self, others: &[Found]) -> Result<Files, String> {
         let Self { language, mut files, chosen, used, mut left_out, root, package } = self;
         let mut room = SizeLimit::new();

@@ -19,7 +19,7 @@ pub(super) struct Terms<'a> {
     included: Vec<Included<'a>>,
     /// Ids, and the names of languages that are unknown here; empty for all.
     allowed: Vec<String>,
-    /// The same, for people.
+    /// These are the same languages, as people name them.
     allowed_names: Vec<String>,
 }
 
@@ -108,7 +108,6 @@ impl<'a> Terms<'a> {
         self.allowed.is_empty() || self.allowed.iter().any(|id| id == language.id())
     }
 
-    /// Why a program in this language is not built.
     pub fn refusal(&self, language: &Language) -> Option<String> {
         let (own, allowed) = (language.name(), self.allowed_names.join(", "));
         (!self.allows(language)).then(|| format!("this problem takes no {own}, only {allowed}"))

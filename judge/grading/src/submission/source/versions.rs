@@ -25,7 +25,6 @@ pub(super) fn unsettled(what: &str, names: &str) -> String {
     format!("several {what} ({names}), and nothing says which is the newest; keep one")
 }
 
-/// Why a file gave way to another.
 pub(super) fn replaced(loser: &SourceFile<'_>, winner: &SourceFile<'_>) -> String {
     let is_older = loser.serial.is_some() && loser.serial < winner.serial;
     let how = if is_older { "was uploaded later" } else { "takes its place" };

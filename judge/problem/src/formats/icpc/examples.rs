@@ -13,7 +13,6 @@ use crate::Verdict::{self, AC, RTE, TLE, WA};
 use crate::model::example::matches;
 use crate::{Bound, Example, Expectation};
 
-/// One pattern's keys.
 #[derive(Default, Deserialize, PartialEq)]
 #[serde(default)]
 struct Stated {

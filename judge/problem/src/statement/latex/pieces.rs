@@ -45,7 +45,6 @@ pub fn settled(pieces: &[Piece]) -> Vec<Piece> {
     done
 }
 
-/// Joins neighbouring text.
 pub fn push(pieces: &mut Vec<Piece>, piece: Piece) {
     match (pieces.last_mut(), piece) {
         (Some(Piece::Inline(html)), Piece::Inline(more)) => *html += &more,
