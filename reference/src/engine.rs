@@ -11,7 +11,7 @@ use crate::explain::{Explanation, FailedCase, Feedback};
 use crate::generate::{Generator, Order};
 use crate::hint::{Advice, Effort, Hint};
 use crate::scheduler::Demands;
-use crate::{Budget, Defect, Limit, Report};
+use crate::{Budget, Defect, Limit, Outcome, Report};
 
 /// A puzzle's searches. A metric is an index into [`Rules::METRICS`].
 pub trait Engine: Rules {
@@ -118,9 +118,6 @@ pub struct Shown {
     pub note: Option<String>,
 }
 
-/// What stands in place of an answer when the solver gave up.
-pub const GAVE_UP: &str = "?";
-
 /// A generator that is ready to run.
 pub struct Generating<G> {
     /// It has been checked.
@@ -140,6 +137,26 @@ pub struct Answer {
     pub text: String,
     /// Whether nothing can beat it, on any board of the case.
     pub proved: bool,
+}
+
+impl Answer {
+    /// Joins the results of a case's boards, in a puzzle where a board may have no solution.
+    pub(crate) fn of_boards<S>(
+        reports: impl Iterator<Item = Result<Report<S>, Defect>>,
+        separator: &str,
+        write: impl Fn(&S) -> String,
+    ) -> Result<Self, NoAnswer> {
+        let (mut parts, mut proved) = (Vec::new(), true);
+        for report in reports {
+            let outcome = report?.outcome;
+            if let Outcome::GaveUp(limit) = outcome {
+                return Err(NoAnswer::GaveUp(limit));
+            }
+            proved &= !matches!(outcome, Outcome::Solved(_));
+            parts.push(outcome.write(&write));
+        }
+        Ok(Self { text: parts.join(separator) + "\n", proved })
+    }
 }
 
 /// Why a solver has no expected output for a case.

@@ -35,6 +35,15 @@ pub struct Advice {
     pub sentence: String,
 }
 
+impl Advice {
+    /// To take the piece with this name along a path.
+    pub(crate) fn to_move(name: u8, path: &[Direction]) -> Self {
+        let tile = char::from(name);
+        let sentence = format!("Move {tile} {}.", in_words(path));
+        Self { tile: Some(tile), path: path.iter().map(|step| step.letter()).collect(), sentence }
+    }
+}
+
 /// The positions that a series of searches may still meet. Unlike a time limit, this gives the
 /// same answers on every machine.
 #[derive(Clone, Copy, Debug)]

@@ -36,6 +36,15 @@ impl<S> Outcome<S> {
         }
     }
 
+    /// The solution as text, or else `-1` if there is none and `?` if the solver gave up.
+    pub(crate) fn write(&self, write: impl FnOnce(&S) -> String) -> String {
+        match self {
+            Self::Optimal(solution) | Self::Solved(solution) => write(solution),
+            Self::Unsolvable => "-1".to_owned(),
+            Self::GaveUp(_) => "?".to_owned(),
+        }
+    }
+
     /// The solution, if one was found.
     pub fn solution(&self) -> Option<&S> {
         match self {

@@ -36,6 +36,28 @@ impl Entry {
     }
 }
 
+/// What a count says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Announced {
+    /// This many.
+    Count(u64),
+    /// `-1`.
+    Unsolvable,
+}
+
+impl Announced {
+    pub(crate) fn parse(word: &[u8]) -> Option<Self> {
+        match word {
+            b"-1" => Some(Self::Unsolvable),
+            // A longer word may go on past what the scanner sees.
+            [b'0'..=b'9', ..] if word.len() <= 64 => {
+                str::from_utf8(word).ok()?.parse().ok().map(Self::Count)
+            }
+            _ => None,
+        }
+    }
+}
+
 /// The counts of a replayed solution.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Counts {

@@ -27,6 +27,23 @@ pub struct FailedCase<'a> {
     pub author: Author,
 }
 
+impl FailedCase<'_> {
+    /// The index of the board that the checker's message is about. Flaws come before costs.
+    pub(crate) fn first_wrong(&self, replays: &[impl Replay]) -> Option<usize> {
+        let entries = Vec::from_iter(replays.iter().map(|replay| replay.entry(self.metric)));
+        let mut costs = entries
+            .iter()
+            .flatten()
+            .zip(self.best)
+            .map(|(given, best)| (given.cost(), best.cost()));
+        entries.iter().position(Result::is_err).or_else(|| {
+            costs.position(|(given, best)| {
+                best.is_some_and(|best| given.is_none_or(|given| given > best))
+            })
+        })
+    }
+}
+
 /// What can be learnt from a failure.
 pub struct Feedback {
     /// In words and numbers.

@@ -10,7 +10,7 @@ use gridjudge_base::Error;
 use gridjudge_base::numbers::seconds;
 use gridjudge_base::text::counted;
 
-use super::{Order, Summary, TimeLimit};
+use super::{Generator, Order, Summary, TimeLimit};
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(20);
 const MAX_COUNT: u32 = 100_000;
@@ -96,7 +96,12 @@ pub fn refusal(noun: &str, size: Size, cause: &str) -> Error {
 }
 
 /// Says what was reached, if the order was not filled.
-pub fn shortfall(order: &Order, summary: &Summary, noun: &str, metric: &str) -> Option<String> {
+pub fn shortfall<G: Generator>(
+    order: &Order,
+    summary: &Summary,
+    noun: &str,
+    metric: &str,
+) -> Option<String> {
     if summary.made == order.count {
         return None;
     }
@@ -109,9 +114,10 @@ pub fn shortfall(order: &Order, summary: &Summary, noun: &str, metric: &str) -> 
         Some(costs) => format!("the range reached was {}", range(costs)),
         None => format!("no {noun} that needs a move was reached"),
     };
+    let size = G::SIZE_FLAG;
     let advice = match summary.repeats > summary.made {
-        true => format!("Most {noun}s were like earlier ones; try a wider --cost or larger --size"),
-        false => "Try another --cost or --size, or a longer --time-limit".to_owned(),
+        true => format!("Most {noun}s were like earlier ones; try a wider --cost or larger {size}"),
+        false => format!("Try another --cost or {size}, or a longer --time-limit"),
     };
     Some(format!(
         "gave up {when}, with {} of {} at {} = {}; {reached}. {advice}.",

@@ -29,6 +29,8 @@ pub trait Generator: Sync {
     /// Once a draft is in the range, more are tried for their quality while the attempt has spent
     /// less than this.
     const POLISH: usize;
+    /// The flag that gives it more boards to choose from.
+    const SIZE_FLAG: &str = "--size";
 
     /// The lowest cost of a puzzle that does not start solved.
     fn least_cost(&self) -> u32;

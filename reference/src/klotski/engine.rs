@@ -9,7 +9,7 @@ use super::generate::Recipe;
 use super::generate::arguments::Arguments;
 use super::solver::{self, Solution};
 use super::{explain, hint, shrink};
-use crate::engine::{Answer, Engine, GAVE_UP, Generating, NoAnswer, Shown, Template};
+use crate::engine::{Answer, Engine, Generating, NoAnswer, Shown, Template};
 use crate::explain::{Explanation, FailedCase, Feedback};
 use crate::hint::{Advice, Effort, Hint};
 use crate::scheduler::Demands;
@@ -89,8 +89,7 @@ impl Engine for Klotski {
     ) -> (Shown, Replay<'a>) {
         let solution = report.outcome.solution();
         let moves = solution.map_or(&[][..], |solution| &solution.moves);
-        let text = solver::write_outcome(&report.outcome, options.with_moves)
-            .unwrap_or_else(|| GAVE_UP.to_owned());
+        let text = report.outcome.write(|solution| solver::write(solution, options.with_moves));
         let shown = Shown {
             metric: options.metric.name(),
             cost: solution.map(|solution| solution.cost),
@@ -117,7 +116,8 @@ impl Engine for Klotski {
         metric: usize,
         mut effort: Effort,
     ) -> Result<Hint<Advice>, Defect> {
-        Ok(hint::best_move(&replay.game, Metric::ALL[metric], &mut effort)?.map(hint::advice))
+        Ok(hint::best_move(&replay.game, Metric::ALL[metric], &mut effort)?
+            .map(|next| Advice::to_move(next.tile, &next.path)))
     }
 
     fn explain(replay: &Replay<'_>, metric: usize, effort: Effort) -> Result<Explanation, Defect> {

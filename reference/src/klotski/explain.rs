@@ -2,9 +2,9 @@
 
 use gridjudge_base::text::Scanner;
 use gridjudge_puzzles::klotski::{
-    Announced, Board, COUNTS, Cursor, Metric, Move, Reader, Replay, parse_boards,
+    Board, COUNTS, Cursor, Metric, Move, Reader, Replay, parse_boards,
 };
-use gridjudge_puzzles::variant::{Entry, Variant};
+use gridjudge_puzzles::variant::{Announced, Variant};
 
 use super::hint::{best_move, search};
 use crate::explain::waste::{self, Analysis, BestMove};
@@ -107,14 +107,7 @@ pub(super) fn feedback_on_moves(case: &FailedCase<'_>) -> Option<Feedback> {
     let (boards, metric) = (parse_boards(case.input).ok()?, Metric::ALL[case.metric]);
     let reader = Reader::recording(case.author);
     let replays = reader.all(&boards, &mut Scanner::new(case.output)).ok()?;
-    let gives_up = |replay: &Replay<'_>| replay.announced == Some(Announced::Unsolvable);
-    let is_worse = |(replay, best): (&Replay<'_>, &Entry)| match best.cost() {
-        Some(best) => gives_up(replay) || replay.game.cost(metric) > best,
-        None => false,
-    };
-    // The same board as in the checker's message, which puts flaws before costs.
-    let flawed = replays.iter().position(|replay| !gives_up(replay) && replay.flaw().is_some());
-    let index = flawed.or_else(|| replays.iter().zip(case.best).position(is_worse))?;
+    let index = case.first_wrong(&replays)?;
     let explanation = explain(&replays[index], metric, Feedback::EFFORT).ok()?;
     Some(Feedback::new(&format!("board {}", index + 1), &replays[index], explanation))
 }

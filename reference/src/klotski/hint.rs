@@ -3,7 +3,7 @@
 use gridjudge_puzzles::klotski::{Board, Game, Metric, Move};
 
 use super::solver::{Solution, solve};
-use crate::hint::{Advice, Effort, Hint, in_words};
+use crate::hint::{Effort, Hint};
 use crate::{Defect, Report};
 
 /// A best move. It counts as a new move, even if its tile has just moved.
@@ -24,13 +24,4 @@ pub(super) fn search(
 ) -> Result<Report<Solution>, Defect> {
     let squares = board.squares().width() * board.squares().height();
     effort.spend(squares, |budget| solve(board, metric, budget))
-}
-
-pub(super) fn advice(Move { tile, path }: Move) -> Advice {
-    let tile = char::from(tile);
-    Advice {
-        tile: Some(tile),
-        path: path.iter().map(|direction| direction.letter()).collect(),
-        sentence: format!("Move {tile} {}.", in_words(&path)),
-    }
 }

@@ -4,7 +4,7 @@ use gridjudge_puzzles::klotski::{Board, Game, Metric, Move, parse_boards, write_
 
 use super::plan::Plan;
 use crate::engine::{Answer, NoAnswer};
-use crate::{Budget, Defect, Outcome, Report};
+use crate::{Budget, Defect, Report};
 
 /// Moves that have been replayed to the goal.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,15 +41,10 @@ impl Plan {
 }
 
 /// One board's part of an answer: its cost, or with `with_moves` its move list.
-/// Gives `None` if the solver gave up.
-pub fn write_outcome(outcome: &Outcome<Solution>, with_moves: bool) -> Option<String> {
-    match outcome {
-        Outcome::GaveUp(_) => None,
-        Outcome::Unsolvable => Some("-1".to_owned()),
-        Outcome::Optimal(solution) | Outcome::Solved(solution) => Some(match with_moves {
-            true => write_list(&solution.moves).trim_end().to_owned(),
-            false => solution.cost.to_string(),
-        }),
+pub fn write(solution: &Solution, with_moves: bool) -> String {
+    match with_moves {
+        true => write_list(&solution.moves).trim_end().to_owned(),
+        false => solution.cost.to_string(),
     }
 }
 
@@ -59,17 +54,10 @@ pub(super) fn answer(
     budget: &Budget<'_>,
     with_moves: bool,
 ) -> Result<Answer, NoAnswer> {
-    let mut parts = Vec::new();
-    let mut proved = true;
-    for board in parse_boards(input)? {
-        let outcome = solve(&board, metric, budget)?.outcome;
-        if let Outcome::GaveUp(limit) = outcome {
-            return Err(NoAnswer::GaveUp(limit));
-        }
-        proved &= !matches!(outcome, Outcome::Solved(_));
-        parts.extend(write_outcome(&outcome, with_moves));
-    }
-    Ok(Answer { text: parts.join(if with_moves { "\n" } else { " " }) + "\n", proved })
+    let outcomes = parse_boards(input)?.into_iter().map(|board| solve(&board, metric, budget));
+    Answer::of_boards(outcomes, if with_moves { "\n" } else { " " }, |solution| {
+        write(solution, with_moves)
+    })
 }
 
 fn joined(travels: Vec<Move>) -> Vec<Move> {

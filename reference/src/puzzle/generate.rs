@@ -50,6 +50,7 @@ pub(super) fn run<E: Engine>(
         deliver(NewBoard { number, count: order.count, board, cost, metric, text });
     })?;
     let text = if held.is_empty() { String::new() } else { E::write(&held, variant) };
-    let shortfall = generate::arguments::shortfall(&order, &summary, E::NOUN, metric);
+    let shortfall =
+        generate::arguments::shortfall::<E::Generator>(&order, &summary, E::NOUN, metric);
     Ok(Generated { text, shortfall: shortfall.map(Error::no_answer) })
 }

@@ -15,7 +15,7 @@ use super::aim::Aim;
 use super::generate::Recipe;
 use super::generate::arguments::Arguments;
 use super::{explain, hint, shrink, solver};
-use crate::engine::{Answer, Engine, GAVE_UP, Generating, NoAnswer, Shown, Template};
+use crate::engine::{Answer, Engine, Generating, NoAnswer, Shown, Template};
 use crate::explain::{Explanation, FailedCase, Feedback};
 use crate::hint::{Advice, Effort, Hint};
 use crate::scheduler::Demands;
@@ -128,7 +128,7 @@ impl Engine for Sokoban {
                 solution,
                 &format!("not proved optimal; no solution costs less than {}", report.lower_bound),
             ),
-            Outcome::GaveUp(_) => (format!("{GAVE_UP}\n"), None),
+            Outcome::GaveUp(_) => ("?\n".to_owned(), None),
             Outcome::Unsolvable => {
                 // In a vector, -1 alone would be a step up.
                 let word = if options.notation == Notation::Cody { "unsolvable" } else { "-1" };

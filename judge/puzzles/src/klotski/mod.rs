@@ -24,7 +24,7 @@ mod view;
 
 pub use board::{Board, EMPTY, MAX_SIDE, MAX_SQUARES, Tile, WALL};
 pub use game::Game;
-pub use move_list::{Announced, Move, Reader, Replay, replay_list, write_list};
+pub use move_list::{Move, Reader, Replay, replay_list, write_list};
 pub use parse::{parse_boards, write_boards};
 pub use recording::Cursor;
 pub use rules::Klotski;

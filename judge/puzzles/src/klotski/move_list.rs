@@ -6,7 +6,7 @@ use gridjudge_base::text::{ParseError, Scanner, counted};
 
 use super::{Board, Game, Metric};
 use crate::grid::{Direction, Point};
-use crate::variant::{Author, Counts, Entry, Flaw, Illegal};
+use crate::variant::{Announced, Author, Counts, Entry, Flaw, Illegal};
 
 /// One tile's travel.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,28 +48,6 @@ impl Way {
         match self {
             Self::Step(direction) => game.step(name, direction),
             Self::Place(x, y) => game.travel(name, Point { x: x.into(), y: y.into() }),
-        }
-    }
-}
-
-/// What a count says.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Announced {
-    /// This many.
-    Count(u64),
-    /// `-1`.
-    Unsolvable,
-}
-
-impl Announced {
-    pub(super) fn parse(word: &[u8]) -> Option<Self> {
-        match word {
-            b"-1" => Some(Self::Unsolvable),
-            // A longer word may go on past what the scanner sees.
-            [b'0'..=b'9', ..] if word.len() <= 64 => {
-                str::from_utf8(word).ok()?.parse().ok().map(Self::Count)
-            }
-            _ => None,
         }
     }
 }

@@ -3,8 +3,8 @@
 use gridjudge_base::text::{ParseError, Scanner, counted};
 
 use super::parse::has_header;
-use super::{Announced, Board, Reader, parse_boards};
-use crate::variant::{Author, Entry, Flaw, Posed, Variant};
+use super::{Board, Reader, parse_boards};
+use crate::variant::{Announced, Author, Entry, Flaw, Posed, Variant};
 
 /// The answer is the optimal count of each board.
 pub const COUNTS: KlotskiVariant = KlotskiVariant { name: "klotski", with_moves: false };
