@@ -1,8 +1,9 @@
-//! The Sokoban solver and all that builds on the solvers, against naive searches.
+//! The solvers and all that builds on them, against naive searches.
 
 mod explain;
 mod finding;
 mod generate;
+mod klotski;
 mod naive;
 mod registry;
 mod small;

@@ -6,7 +6,7 @@ use gridjudge_puzzles::klotski::{Board, Metric, parse_boards};
 use gridjudge_reference::Budget;
 use gridjudge_reference::klotski::Plan;
 
-use crate::optimum_by;
+use super::optimum_by;
 
 fn collection(name: &str) -> Vec<(Board, Option<u64>)> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/klotski");

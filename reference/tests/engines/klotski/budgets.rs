@@ -8,8 +8,8 @@ use gridjudge_reference::klotski::{Plan, Solution, solve};
 use gridjudge_reference::scheduler::{Demands, Scheduler};
 use gridjudge_reference::{Budget, Limit, Outcome, Report};
 
-use crate::random::{Random, Recipe, Symmetry};
-use crate::{board, naive};
+use super::random::{Random, Recipe, Symmetry};
+use super::{board, naive};
 
 /// Crowded, and yet its layers soon are large enough for several threads.
 const ROWS: &str = "AABBC/AADEC/FGDHH/FIJK./LL...";

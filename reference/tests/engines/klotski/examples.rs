@@ -4,7 +4,7 @@ use gridjudge_puzzles::klotski::{Board, Metric, parse_boards};
 use gridjudge_reference::Budget;
 use gridjudge_reference::klotski::Plan;
 
-use crate::{board, optimum, optimum_by};
+use super::{board, optimum, optimum_by};
 
 const METRICS: [Metric; 3] = [Metric::Moves, Metric::Slides, Metric::Steps];
 

@@ -7,8 +7,8 @@ use gridjudge_puzzles::klotski::{Board, EMPTY, Metric};
 use gridjudge_reference::Budget;
 use gridjudge_reference::klotski::{Keys, Plan};
 
-use crate::random::{Random, Recipe, Symmetry, parsed, reflect};
-use crate::{naive, optimum, optimum_by};
+use super::random::{Random, Recipe, Symmetry, parsed, reflect};
+use super::{naive, optimum, optimum_by};
 
 const CROWDED: Recipe = Recipe { field: (4, 5), room: (4, 5), empty_squares: 4, buried_tiles: 0 };
 

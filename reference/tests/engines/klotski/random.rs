@@ -8,7 +8,7 @@ use gridjudge_puzzles::klotski::{Board, EMPTY, Metric, WALL, parse_boards};
 use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
-use crate::naive;
+use super::naive;
 
 const NAMES: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 const MOST_POSITIONS: usize = 1000;
