@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 pub struct Budget<'a> {
     /// The one limit that stops a search at the same point on every machine.
     pub positions: Option<u64>,
-    /// Wall-clock time.
     pub time: Option<Duration>,
     /// Bytes for the search's tables.
     pub memory: Option<u64>,
@@ -30,7 +29,6 @@ pub struct Budget<'a> {
 /// Called at every check, with the positions spent and the bytes held. An error ends the search.
 pub type OnCheck<'a> = dyn Fn(u64, usize) -> Result<(), Limit> + Sync + 'a;
 
-/// How far a search has come.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
     /// Distinct positions met.
@@ -42,13 +40,9 @@ pub struct Progress {
 /// The part of a budget that ran out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Limit {
-    /// [`Budget::positions`].
     Positions,
-    /// [`Budget::time`].
     Time,
-    /// [`Budget::memory`].
     Memory,
-    /// [`Budget::stop`].
     Stop,
 }
 
@@ -69,7 +63,6 @@ impl Budget<'_> {
         free_memory(|path| std::fs::read_to_string(path).ok()) / 2
     }
 
-    /// Whether [`Budget::stop`] is set.
     pub fn is_stopped(&self) -> bool {
         self.stop.is_some_and(|stop| stop.load(Ordering::Relaxed))
     }

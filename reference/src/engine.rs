@@ -15,11 +15,9 @@ use crate::{Budget, Defect, Limit, Outcome, Report};
 
 /// A puzzle's searches. A metric is an index into [`Rules::METRICS`].
 pub trait Engine: Rules {
-    /// For `gridjudge solve`.
     const SOLVE: Usage;
     /// For `gridjudge generate`, whose flags are [`Engine::Arguments`].
     const GENERATE: Usage;
-    /// For `gridjudge new`.
     const TEMPLATE: Template;
     /// For `gridjudge export`: Python that checks outputs and inputs, with `stand_alone.py`.
     const VALIDATOR: &str;
@@ -28,9 +26,8 @@ pub trait Engine: Rules {
     type Options: Sync;
     /// Moves that have been replayed to the goal.
     type Solution: Send;
-    /// The flags of its generator.
     type Arguments: clap::Args;
-    /// It makes the boards that those ask for.
+    /// Makes the boards that the arguments ask for.
     type Generator: Generator<Board = Self::Board>;
 
     /// Reads the flags for solving the chosen boards, which come with their indices.
@@ -79,7 +76,6 @@ pub trait Engine: Rules {
     /// Explains and films a wrong output, unless it is too malformed for that.
     fn feedback(case: &FailedCase<'_>) -> Option<Feedback>;
 
-    /// Reads the generator's flags.
     fn generate(arguments: &Self::Arguments) -> Result<Generating<Self::Generator>, Error>;
 
     /// The boards of a small input for `stress`. The first numbers give the smallest.
@@ -89,7 +85,6 @@ pub trait Engine: Rules {
     fn shrink(boards: &[Self::Board]) -> Vec<Vec<Self::Board>>;
 }
 
-/// The files from which `gridjudge new` makes a problem.
 #[derive(Clone, Copy)]
 pub struct Template {
     /// The start of a statement.
@@ -104,13 +99,10 @@ pub struct Template {
 
 /// The result of a search, as `gridjudge solve` prints it.
 pub struct Shown {
-    /// The name of the metric.
     pub metric: &'static str,
     /// Of the solution, if there is one.
     pub cost: Option<u64>,
-    /// The moves, for JSON.
     pub solution: Option<String>,
-    /// Further fields for JSON.
     pub fields: Vec<(&'static str, Value)>,
     /// For standard output: whole lines, or else a word that shares one line with the others.
     pub text: String,
@@ -118,13 +110,9 @@ pub struct Shown {
     pub note: Option<String>,
 }
 
-/// A generator that is ready to run.
 pub struct Generating<G> {
-    /// It has been checked.
     pub generator: G,
-    /// What it is to make.
     pub order: Order,
-    /// The name of the metric of the costs.
     pub metric: &'static str,
     /// It decides how the boards are written.
     pub variant: &'static dyn Variant,
@@ -133,7 +121,6 @@ pub struct Generating<G> {
 /// A case's expected output.
 #[derive(Clone, Debug)]
 pub struct Answer {
-    /// In the variant's output format.
     pub text: String,
     /// Whether nothing can beat it, on any board of the case.
     pub proved: bool,
@@ -159,19 +146,15 @@ impl Answer {
     }
 }
 
-/// Why a solver has no expected output for a case.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum NoAnswer {
-    /// The input breaks the rules.
     #[error(transparent)]
     Input(#[from] ParseError),
     /// There is no solution, in a puzzle whose cases must have one.
     #[error("the level has no solution")]
     Unsolvable,
-    /// The budget ran out.
     #[error("the solver gave up at its {0}")]
     GaveUp(Limit),
-    /// The solver is wrong.
     #[error(transparent)]
     Defect(#[from] Defect),
 }

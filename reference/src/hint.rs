@@ -7,11 +7,9 @@ use crate::{Budget, Defect, Outcome, Report};
 /// What a search proved about a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Hint<M> {
-    /// Nothing is left to do.
     Solved,
     /// No way to the goal is cheaper than one that starts with this move.
     Best {
-        /// The move.
         next: M,
         /// The cost of that whole way.
         remaining: u64,
@@ -31,12 +29,10 @@ pub struct Advice {
     pub tile: Option<char>,
     /// In the letters L, U, R and D.
     pub path: String,
-    /// For people.
     pub sentence: String,
 }
 
 impl Advice {
-    /// To take the piece with this name along a path.
     pub(crate) fn to_move(name: u8, path: &[Direction]) -> Self {
         let tile = char::from(name);
         let sentence = format!("Move {tile} {}.", in_words(path));
@@ -78,7 +74,6 @@ impl Effort {
 }
 
 impl<M> Hint<M> {
-    /// The same finding, with its move put another way.
     pub(crate) fn map<N>(self, put: impl FnOnce(M) -> N) -> Hint<N> {
         match self {
             Self::Best { next, remaining } => Hint::Best { next: put(next), remaining },

@@ -2,7 +2,6 @@ use gridjudge_base::Error;
 
 use crate::Limit;
 
-/// What a search established.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome<S> {
     /// A solution, and a proof that none is cheaper.
@@ -16,7 +15,6 @@ pub enum Outcome<S> {
 }
 
 impl<S> Outcome<S> {
-    /// The `status` of the command line's JSON.
     pub fn status(&self) -> &'static str {
         match self {
             Self::Optimal(_) => "optimal",
@@ -26,7 +24,6 @@ impl<S> Outcome<S> {
         }
     }
 
-    /// The same, without the solution.
     pub fn bare(&self) -> Outcome<()> {
         match self {
             Self::Optimal(_) => Outcome::Optimal(()),
@@ -45,7 +42,6 @@ impl<S> Outcome<S> {
         }
     }
 
-    /// The solution, if one was found.
     pub fn solution(&self) -> Option<&S> {
         match self {
             Self::Optimal(solution) | Self::Solved(solution) => Some(solution),
@@ -54,10 +50,8 @@ impl<S> Outcome<S> {
     }
 }
 
-/// The result of one search.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Report<S> {
-    /// What was established.
     pub outcome: Outcome<S>,
     /// No solution costs less. For an optimal solution, this is its cost.
     pub lower_bound: u64,

@@ -9,33 +9,27 @@ use crate::{PUZZLES, Puzzle};
 /// A variant with its puzzle. Each is a checker, a `builtin:` reference and a template of `new`.
 #[derive(Clone, Copy)]
 pub struct Builtin {
-    /// Its solver and generator.
     pub puzzle: &'static Puzzle,
-    /// Its input and output formats.
     pub variant: &'static dyn Variant,
 }
 
 impl Builtin {
-    /// Every variant of every puzzle.
     pub fn all() -> impl Iterator<Item = Self> {
         PUZZLES
             .iter()
             .flat_map(|puzzle| puzzle.variants.iter().map(move |&variant| Self { puzzle, variant }))
     }
 
-    /// The one with this name.
     pub fn named(name: &str) -> Option<Self> {
         Self::all().find(|builtin| builtin.name() == name)
     }
 
-    /// The value of `checker` in `gridjudge.yaml`.
     pub fn name(self) -> &'static str {
         self.variant.name()
     }
 }
 
 impl Puzzle {
-    /// The puzzle with this name.
     pub fn named(name: &str) -> Option<&'static Self> {
         PUZZLES.iter().find(|puzzle| puzzle.name == name)
     }

@@ -4,12 +4,9 @@ use std::collections::HashMap;
 
 use gridjudge_base::text::TextFile;
 
-/// What a command's help says of one puzzle.
 #[derive(Clone, Copy)]
 pub struct Usage {
-    /// One line.
     pub about: &'static str,
-    /// Command lines.
     pub examples: &'static [&'static str],
     /// The help for each file that the command takes, if the general one will not do.
     pub files: &'static [&'static str],
@@ -17,23 +14,17 @@ pub struct Usage {
     pub flags: &'static [Flag],
 }
 
-/// One flag.
 pub struct Flag {
     /// Without its dashes.
     pub name: &'static str,
-    /// What follows it.
     pub takes: Takes,
-    /// One line.
     pub help: &'static str,
 }
 
-/// The value of a flag.
 pub enum Takes {
-    /// None.
     Nothing,
     /// One of these words, of which the first is the default.
     OneOf(&'static [&'static str]),
-    /// A text, which the help calls by this name.
     Text(&'static str),
     /// A file, which the command line reads.
     File,

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-/// One of the four ways to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Direction {
     /// Towards smaller X.
@@ -30,17 +29,14 @@ impl Direction {
         }
     }
 
-    /// The capital letter of this direction.
     pub fn letter(self) -> char {
         ['L', 'U', 'R', 'D'][self as usize]
     }
 
-    /// The direction after a quarter turn to the right.
     pub fn clockwise(self) -> Self {
         Self::ALL[(self as usize + 1) % 4]
     }
 
-    /// The direction that undoes this one.
     pub fn opposite(self) -> Self {
         Self::ALL[(self as usize + 2) % 4]
     }
@@ -55,9 +51,7 @@ impl fmt::Display for Direction {
 /// A square, counted from 0 at the top left. It may lie off the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Point {
-    /// Grows to the right.
     pub x: i32,
-    /// Grows downwards.
     pub y: i32,
 }
 
@@ -98,7 +92,6 @@ pub struct Grid<T> {
 }
 
 impl<T: Copy> Grid<T> {
-    /// A grid with the same value everywhere.
     pub fn filled(width: usize, height: usize, value: T) -> Self {
         Self { width, height, squares: vec![value; width * height] }
     }
@@ -113,12 +106,10 @@ impl<T: Copy> Grid<T> {
         grid
     }
 
-    /// The number of columns.
     pub fn width(&self) -> usize {
         self.width
     }
 
-    /// The number of rows.
     pub fn height(&self) -> usize {
         self.height
     }
@@ -150,7 +141,6 @@ impl<T: Copy> Grid<T> {
         reached
     }
 
-    /// The grid with `convert` applied to every value.
     pub fn map<U>(&self, convert: impl Fn(Point, T) -> U) -> Grid<U> {
         let squares = self.points().map(|point| convert(point, self[point])).collect();
         Grid { width: self.width, height: self.height, squares }

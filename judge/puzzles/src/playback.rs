@@ -2,7 +2,6 @@
 
 /// A position within a recorded solution. A clone goes on by itself.
 pub trait Playback: Clone {
-    /// How many moves lie behind it.
     fn played(&self) -> u64;
 
     /// How many moves were recorded: those that were legal.

@@ -25,17 +25,14 @@ pub trait Rules: 'static {
     const VARIANTS: &[&dyn Variant];
     /// Set if a file is only its boards with this between them, so that each can be printed at once.
     const SEPARATOR: Option<&str> = None;
-    /// For `gridjudge replay`.
     const REPLAY: Usage;
 
     /// All that a file of boards holds.
     type Collection: Send + Sync;
-    /// One valid board.
     type Board: Clone + Display + Send + Sync;
     /// Moves that have been played on a board.
     type Replay<'a>: Replay;
 
-    /// Reads a file as people save it.
     fn parse(text: &str) -> Result<Self::Collection, ParseError>;
 
     /// There is at least one. A faulty board may leave the others usable.
@@ -46,7 +43,6 @@ pub trait Rules: 'static {
         None
     }
 
-    /// Writes boards as one input of a variant.
     fn write(boards: &[Self::Board], variant: &dyn Variant) -> String;
 
     /// Replays a person's game on one valid board. The moves need not be kept.
@@ -87,9 +83,7 @@ pub trait Rules: 'static {
     fn thumbnail(board: &Self::Board) -> String;
 }
 
-/// Moves, played as far as they are legal.
 pub trait Replay {
-    /// What they came to.
     fn finding(&self) -> Finding;
 
     /// What they establish as an answer, in one of the puzzle's metrics.
@@ -99,23 +93,19 @@ pub trait Replay {
     fn film(&self, title: &str, remarks: &[Remark], span: Span) -> Film;
 }
 
-/// What a replay showed.
 pub struct Finding {
     /// The first illegal move, from 1.
     pub illegal_step: Option<u64>,
-    /// Whether the last legal position is solved.
     pub reached_goal: bool,
     /// Why it is not a solution with true counts, if it is not.
     pub flaw: Option<Flaw>,
     /// Its counts, by their names in JSON.
     pub counts: Vec<(&'static str, u64)>,
-    /// Its counts, for people.
     pub summary: String,
     /// Something odd that does not make it wrong.
     pub note: Option<String>,
 }
 
-/// Where `gridjudge replay` finds its solutions.
 pub struct Solutions<'a> {
     /// The name of the file of boards, which may store some.
     pub boards: &'a Path,
@@ -123,10 +113,8 @@ pub struct Solutions<'a> {
     pub is_named: bool,
     /// It may be called once.
     pub open: &'a dyn Fn() -> Result<Stream, Error>,
-    /// Those of [`Rules::REPLAY`].
     pub flags: &'a Flags,
     /// Whether the moves will be drawn or explained.
     pub keeps_moves: bool,
-    /// Tells the user something.
     pub note: &'a dyn Fn(String),
 }

@@ -22,7 +22,6 @@ pub enum Entry {
     Replayed(Counts),
     /// A bare count, which nothing in the answer backs.
     Claimed(u64),
-    /// The claim that there is no solution.
     Unsolvable,
 }
 
@@ -36,10 +35,8 @@ impl Entry {
     }
 }
 
-/// What a count says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Announced {
-    /// This many.
     Count(u64),
     /// `-1`.
     Unsolvable,
@@ -67,12 +64,10 @@ pub struct Counts {
     pub by_name: Vec<(&'static str, u64)>,
 }
 
-/// A move that the rules forbid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Illegal {
     /// Which move, from 1.
     pub step: u64,
-    /// What blocked it.
     pub reason: String,
     /// The square from which something set off, and the one at which it was stopped.
     pub collision: Option<[Point; 2]>,
@@ -88,7 +83,6 @@ pub struct Flaw {
 }
 
 impl Flaw {
-    /// A flaw without a picture.
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), picture: String::new() }
     }
@@ -133,7 +127,6 @@ pub trait Variant: Sync {
     }
 }
 
-/// Writes an input as rows of digits.
 pub type Matrix = fn(&str) -> Result<String, ParseError>;
 
 /// One case's boards, ready to have answers replayed on them.

@@ -6,7 +6,6 @@ use gridjudge_puzzles::picture::Remark;
 /// What was proved about one solution. Moves are counted from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Explanation {
-    /// The cost of the best solution.
     pub optimum: Option<u64>,
     /// The first move after which no solution of that cost was left.
     pub first_wasted_move: Option<u64>,
@@ -18,7 +17,6 @@ pub struct Explanation {
     pub stuck_boxes: Vec<Point>,
     /// The weightiest finding, as a short clause.
     pub gist: Option<String>,
-    /// All findings, for people.
     pub sentences: Vec<String>,
     /// The findings that a picture can show.
     pub remarks: Vec<Remark>,

@@ -11,19 +11,15 @@ const MAX_FILMED_MOVES: u64 = 300;
 /// A longer output gets no feedback, since that takes many replays.
 pub const MAX_OUTPUT_BYTES: u64 = 256 << 10;
 
-/// A case that has been judged wrong.
 pub struct FailedCase<'a> {
     /// The case's input, which is valid.
     pub input: &'a str,
-    /// How it is posed.
     pub variant: &'a dyn Variant,
     /// An index into the puzzle's metrics.
     pub metric: usize,
     /// What the expected answer establishes.
     pub best: &'a [Entry],
-    /// What was judged.
     pub output: &'a [u8],
-    /// Who wrote it.
     pub author: Author,
 }
 
@@ -44,11 +40,8 @@ impl FailedCase<'_> {
     }
 }
 
-/// What can be learnt from a failure.
 pub struct Feedback {
-    /// In words and numbers.
     pub explanation: Explanation,
-    /// In pictures.
     pub film: Film,
 }
 

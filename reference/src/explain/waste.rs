@@ -24,7 +24,6 @@ pub trait Analysis<P> {
     fn advice(&self, position: &P, next: &Self::Move) -> BestMove;
 }
 
-/// A move, as it is shown.
 pub struct BestMove {
     pub notation: String,
     pub words: String,

@@ -15,7 +15,6 @@ use super::{Generator, Order, Summary, TimeLimit};
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(20);
 const MAX_COUNT: u32 = 100_000;
 
-/// Reads the name of a metric, as an index into `names`.
 pub fn metric(names: &'static [&'static str]) -> impl TypedValueParser<Value = usize> {
     PossibleValuesParser::new(names)
         .map(|given| names.iter().position(|name| *name == given).expect("only listed names pass"))

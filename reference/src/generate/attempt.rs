@@ -15,19 +15,15 @@ const STALE_DRAFTS: u32 = 150;
 const CONFIRMATION_POSITIONS: u64 = 500_000;
 const CONFIRMATION_BYTES: u64 = 128 << 20;
 
-/// A puzzle's part in an attempt.
 pub trait Generator: Sync {
     /// What stays the same in all positions of a puzzle.
     type Draft;
-    /// A board or level.
     type Board: Send;
-    /// What the reference solver finds.
     type Solution;
 
     /// How many drafts start from nothing, before the best is varied.
     const SKETCHES: u32;
-    /// Once a draft is in the range, more are tried for their quality while the attempt has spent
-    /// less than this.
+    /// Once a draft is in the range, better ones are sought until this many positions are spent.
     const POLISH: usize;
     /// The flag that gives it more boards to choose from.
     const SIZE_FLAG: &str = "--size";
@@ -35,7 +31,6 @@ pub trait Generator: Sync {
     /// The lowest cost of a puzzle that does not start solved.
     fn least_cost(&self) -> u32;
 
-    /// A random draft.
     fn sketch(&self, random: &mut Random) -> Option<Self::Draft>;
 
     /// A draft with one small change.
@@ -60,11 +55,10 @@ pub trait Generator: Sync {
     /// What two puzzles must differ in.
     fn likeness(board: &Self::Board) -> Grid<u8>;
 
-    /// A likeness as text, without anything that depends on how it is turned.
+    /// Writes a likeness with its pieces renamed in reading order, so that turned ones compare.
     fn spell(likeness: &Grid<u8>) -> String;
 }
 
-/// What a draft has to offer.
 pub struct Survey<P> {
     /// The highest optimum that was proved.
     pub depth: u32,
@@ -88,7 +82,6 @@ impl<P> Survey<P> {
     }
 }
 
-/// Why an attempt has no result.
 pub enum Ended {
     Stopped,
     Defect(Defect),
@@ -100,7 +93,6 @@ impl From<Stopped> for Ended {
     }
 }
 
-/// What all the attempts of a run share.
 pub struct Attempts<'a, M> {
     pub generator: &'a M,
     pub order: &'a Order,

@@ -3,19 +3,15 @@
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-/// How long a run may take.
 #[derive(Clone, Copy, Debug)]
 pub enum TimeLimit {
-    /// This long in all.
     Total(Duration),
     /// This long from one puzzle to the next.
     Each(Duration),
 }
 
-/// The time ran out.
 pub struct Stopped;
 
-/// The deadline that a run's threads share.
 pub struct Deadline {
     time_limit: TimeLimit,
     end: Mutex<Instant>,

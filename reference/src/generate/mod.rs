@@ -30,26 +30,21 @@ const ATTEMPTS_AT_A_TIME: u64 = 1024;
 pub struct Order {
     /// Decides the puzzles. A greater count only adds to them.
     pub seed: u64,
-    /// How many.
     pub count: usize,
     /// Where the optimum must lie. Not empty.
     pub costs: RangeInclusive<u32>,
     /// How many attempts are made at once.
     pub threads: usize,
-    /// When to give up.
     pub time_limit: TimeLimit,
 }
 
-/// A puzzle with its optimum.
 #[derive(Clone, Debug)]
 pub struct Made<P> {
-    /// The board or level.
     pub board: P,
     /// Proved.
     pub cost: u32,
 }
 
-/// How a run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Summary {
     /// Fewer than ordered if the time ran out.

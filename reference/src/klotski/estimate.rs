@@ -32,7 +32,6 @@ impl Estimate {
         Self { needs: needs.collect() }
     }
 
-    /// What one tile needs.
     pub fn need(&self, layout: &Layout, tile: usize, place: Place) -> u32 {
         self.needs[layout.kind_of[tile]][usize::from(place)].into()
     }

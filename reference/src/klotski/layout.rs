@@ -85,7 +85,6 @@ impl Layout {
         Kind { tiles, shape: shape.to_vec(), squares, fronts, fits, exits }
     }
 
-    /// The number of squares, walls included.
     pub fn area(&self) -> usize {
         self.floor.len()
     }

@@ -39,19 +39,16 @@ impl Default for Plan {
     }
 }
 
-/// How a board's positions are stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Keys {
     /// As bitboards, or else as lists of places.
     pub bitboards: bool,
-    /// The 64-bit words in a key.
     pub words: usize,
     /// Whether a position shares its key with its mirror image.
     pub mirrored: bool,
 }
 
 impl Plan {
-    /// The keys that this plan gives a board.
     pub fn keys(self, board: &Board) -> Keys {
         let layout = Layout::new(board, Metric::Moves);
         let planes = self.planes(&layout);

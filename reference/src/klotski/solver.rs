@@ -11,7 +11,6 @@ use crate::{Budget, Defect, Report};
 pub struct Solution {
     /// No two neighbours move the same tile.
     pub moves: Vec<Move>,
-    /// In the metric that was asked for.
     pub cost: u64,
 }
 
@@ -25,7 +24,6 @@ pub fn solve(
 }
 
 impl Plan {
-    /// [`solve`], by this plan.
     pub fn solve(
         self,
         board: &Board,

@@ -30,7 +30,6 @@ struct Stop {
 }
 
 impl<'a> Field<'a> {
-    /// The field at the start.
     pub fn new(layout: &'a Layout) -> Self {
         let mut field = Self {
             layout,

@@ -5,7 +5,6 @@ use gridjudge_puzzles::variant::Variant;
 
 use crate::engine::Engine;
 
-/// One board of a file, as a case.
 pub struct NewCase {
     /// In the variant's notation.
     pub input: String,

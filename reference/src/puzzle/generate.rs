@@ -10,19 +10,15 @@ use crate::generate::{self, Made, Order};
 pub struct NewBoard {
     /// From 1.
     pub number: usize,
-    /// How many were asked for.
     pub count: usize,
-    /// The board alone.
     pub board: String,
     /// Its proved optimum.
     pub cost: u32,
-    /// The name of the metric of that.
     pub metric: &'static str,
     /// As much of the whole file as can be written now.
     pub text: String,
 }
 
-/// How a generator ended.
 pub struct Generated {
     /// The rest of the file.
     pub text: String,

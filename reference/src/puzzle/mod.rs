@@ -24,43 +24,28 @@ use crate::engine::{Answer, Engine, NoAnswer, Template};
 use crate::explain::{FailedCase, Feedback};
 use crate::{Budget, Defect};
 
-/// One puzzle's rules and searches.
 #[expect(clippy::type_complexity, reason = "each field is one function's signature")]
 pub struct Puzzle {
-    /// As in `gridjudge solve NAME` and `builtin:NAME`.
     pub name: &'static str,
-    /// What its players call one board.
     pub noun: &'static str,
     /// The default first. A metric is passed as an index into these.
     pub metrics: &'static [&'static str],
-    /// The counts that reports show beside the cost.
     pub counts: &'static [&'static str],
-    /// The ways to pose it.
     pub variants: &'static [&'static dyn Variant],
-    /// For `gridjudge new`.
     pub template: Template,
-    /// For `gridjudge solve`.
     pub solve_usage: Usage,
-    /// For `gridjudge replay`.
     pub replay_usage: Usage,
-    /// For `gridjudge generate`.
     pub generate_usage: Usage,
-    /// Adds the flags of its generator to a command.
     pub generator_flags: fn(clap::Command) -> clap::Command,
     /// Solves the boards of a file side by side, and hands over the results in order.
     pub solve: fn(&SolveRequest<'_>, &mut dyn FnMut(Solved<'_>)) -> Result<(), Error>,
-    /// Replays the solutions to a file's boards.
     pub replay: fn(&ReplayRequest<'_>, &mut dyn FnMut(Replayed<'_>)) -> Result<(), Error>,
-    /// Runs its generator on this many threads.
     pub generate:
         fn(&clap::ArgMatches, usize, &mut dyn FnMut(NewBoard)) -> Result<Generated, Error>,
-    /// See [`Engine::answer`].
     pub answer: fn(&str, &dyn Variant, usize, &Budget<'_>) -> Result<Answer, NoAnswer>,
-    /// See [`Engine::feedback`].
     pub feedback: fn(&FailedCase<'_>) -> Option<Feedback>,
     /// The boards of an input, to be played in a metric. One that starts solved is `None`.
     pub playable: fn(&str, usize) -> Result<Vec<Option<Box<dyn Playable>>>, ParseError>,
-    /// A case for each board of a file.
     pub split: fn(&str, &dyn Variant) -> Result<Vec<NewCase>, ParseError>,
     /// An input in the variant's plainest notation.
     pub plain: fn(&str, &dyn Variant) -> Result<String, ParseError>,

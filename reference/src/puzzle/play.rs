@@ -19,10 +19,8 @@ pub trait Playable: Send + Sync {
     /// Replays the start of a game, and searches from where it ends. Illegal moves are bad input.
     fn hint(&self, moves: &str, effort: Effort) -> Result<Hint<Advice>, Error>;
 
-    /// An object with what the game's script needs.
     fn view(&self) -> Value;
 
-    /// A small `svg` element without styles.
     fn thumbnail(&self) -> String;
 }
 

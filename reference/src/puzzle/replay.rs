@@ -12,27 +12,20 @@ use crate::hint::Effort;
 /// It takes a few seconds at most.
 const EFFORT: Effort = Effort::positions(4_000_000);
 
-/// What `gridjudge replay` was asked.
 pub struct ReplayRequest<'a> {
-    /// The boards.
     pub file: &'a TextFile,
     /// Only the board with this number, from 1.
     pub level: Option<usize>,
-    /// Where the moves are.
     pub solutions: Solutions<'a>,
     /// The metric in which to look for waste, if that is wanted. The moves must then be kept.
     pub explain: Option<usize>,
 }
 
-/// One solution, replayed.
 pub struct Replayed<'a> {
     /// Its board's, from 1.
     pub number: usize,
-    /// What the file calls its board.
     pub title: Option<&'a str>,
-    /// The moves.
     pub replay: &'a dyn Replay,
-    /// If it was asked for.
     pub explanation: Option<Explanation>,
 }
 

@@ -24,19 +24,15 @@ const MIN_SEARCH_BYTES: u64 = 1 << 20;
 /// The least memory for which one more search runs at the same time.
 const MIN_SHARE_BYTES: u64 = 16 << 20;
 
-/// What `gridjudge solve` was asked.
 pub struct SolveRequest<'a> {
-    /// The boards.
     pub file: &'a TextFile,
     /// Only the board with this number, from 1.
     pub level: Option<usize>,
-    /// The puzzle's own.
     pub flags: &'a Flags,
     /// For each board.
     pub time: Option<Duration>,
     /// The most bytes that the whole process may hold.
     pub memory: u64,
-    /// How many cores to use.
     pub cores: usize,
     /// Once it is set, every search ends with what it has.
     pub stop: &'a AtomicBool,
@@ -44,29 +40,21 @@ pub struct SolveRequest<'a> {
     pub listener: &'a (dyn Fn(SolveEvent) + Sync),
 }
 
-/// How the searches are getting on.
 pub enum SolveEvent {
     /// So many boards are to be solved.
     Started(usize),
     /// The search of the board with this number has come so far, and has this best cost.
     Searching(usize, Progress, Option<u64>),
-    /// One search has ended.
     Ended,
 }
 
-/// The result for one board.
 pub struct Solved<'a> {
     /// From 1.
     pub number: usize,
-    /// What the file calls it.
     pub title: Option<&'a str>,
-    /// What the search established.
     pub report: Report<()>,
-    /// How long it took.
     pub elapsed: Duration,
-    /// In the puzzle's notation.
     pub shown: Shown,
-    /// The solution, or else no move.
     pub replay: &'a dyn Replay,
 }
 

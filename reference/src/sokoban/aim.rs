@@ -2,7 +2,6 @@
 
 use gridjudge_puzzles::sokoban::Metric;
 
-/// What a search is after.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
     /// A solution that is proved cheapest in this metric.
@@ -12,7 +11,6 @@ pub enum Aim {
 }
 
 impl Aim {
-    /// The metric of the report's cost and bound.
     pub fn metric(self) -> Metric {
         match self {
             Self::Best(metric) => metric,

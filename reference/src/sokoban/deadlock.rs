@@ -8,13 +8,11 @@ use super::maze::Maze;
 /// Boxes that will never all stand on goals.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Deadlock {
-    /// Why not.
     pub kind: DeadlockKind,
     /// In reading order.
     pub boxes: Vec<Point>,
 }
 
-/// Why boxes are stuck.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DeadlockKind {
     /// A box off a goal, with walls on two sides that meet.

@@ -18,7 +18,6 @@ use crate::{Defect, Outcome};
 /// Run-length counts can make a short output a long solution, which then gets no feedback.
 const MAX_STEPS: u64 = 1_000_000;
 
-/// Explains a solution.
 pub fn explain(
     recording: &Recording<'_>,
     metric: Metric,
@@ -47,7 +46,6 @@ pub fn explain(
     Ok(found)
 }
 
-/// Looks for the fatal step after `from`.
 fn explain_loss(
     from: Cursor<'_>,
     is_known_solvable: bool,

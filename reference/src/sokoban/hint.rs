@@ -11,7 +11,6 @@ use crate::{Defect, Report};
 /// A hint stops here even if it has not come to a push.
 const MAX_HINTED_STEPS: usize = 40;
 
-/// A best step.
 pub fn best_step(
     game: &Game,
     metric: Metric,

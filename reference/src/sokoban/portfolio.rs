@@ -18,7 +18,7 @@ use crate::{Budget, Defect, Limit, Outcome, Progress, Report};
 const HEAD_START: u64 = 30_000;
 /// The least that it spends at a time, so that its tables stay in the processor's cache.
 const TURN: u64 = 8_000;
-/// Up to here it keeps level with a finding search that has nothing to show.
+/// Up to this many positions it gets half of the turns while no solution is known.
 const EVEN_UNTIL: u64 = 600_000;
 /// The improver counts as stalled after this many positions without a gain, or half of all of its.
 const STALL: u64 = 30_000;

@@ -2,13 +2,9 @@ use std::fmt;
 
 use crate::grid::{Grid, Point};
 
-/// The symbol of an empty square.
 pub const EMPTY: u8 = b'.';
-/// The symbol of a fixed square.
 pub const WALL: u8 = b'#';
-/// The most columns, and the most rows.
 pub const MAX_SIDE: usize = 64;
-/// The most squares.
 pub const MAX_SQUARES: usize = 1024;
 
 /// A tile where it starts.
@@ -31,7 +27,6 @@ pub struct Board {
     goal: Point,
 }
 
-/// Why squares and a goal do not make a board.
 pub(super) struct Invalid {
     /// The square at fault, or `None` if the header is.
     pub square: Option<Point>,

@@ -27,7 +27,6 @@ pub struct Game<'a> {
 }
 
 impl<'a> Game<'a> {
-    /// The starting position.
     pub fn new(board: &'a Board) -> Self {
         Self {
             board,
@@ -41,22 +40,18 @@ impl<'a> Game<'a> {
         }
     }
 
-    /// The board that is being played.
     pub fn board(&self) -> &'a Board {
         self.board
     }
 
-    /// Where each of the board's tiles is now.
     pub fn places(&self) -> &[Point] {
         &self.places
     }
 
-    /// Whether the goal tile lies at the goal.
     pub fn is_solved(&self) -> bool {
         self.places[self.board.goal_tile()] == self.board.goal()
     }
 
-    /// The cost of the legal moves so far.
     pub fn cost(&self, metric: Metric) -> u64 {
         match metric {
             Metric::Moves => self.moves,
@@ -65,7 +60,6 @@ impl<'a> Game<'a> {
         }
     }
 
-    /// The position as rows of symbols.
     pub fn draw(&self) -> String {
         self.squares.draw(|point| self.squares[point] as char)
     }

@@ -8,12 +8,9 @@ use super::{Board, Game, Metric};
 use crate::grid::{Direction, Point};
 use crate::variant::{Announced, Author, Counts, Entry, Flaw, Illegal};
 
-/// One tile's travel.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Move {
-    /// The tile's name.
     pub tile: u8,
-    /// One direction for each square.
     pub path: Vec<Direction>,
 }
 
@@ -55,11 +52,9 @@ impl Way {
 /// One board's list, played as far as it is legal.
 #[derive(Clone, Debug)]
 pub struct Replay<'a> {
-    /// The count line, if there is one.
     pub announced: Option<Announced>,
     /// The position at the end, or just before the illegal step.
     pub game: Game<'a>,
-    /// The first illegal move.
     pub illegal: Option<Illegal>,
     /// What was legal, if the reader keeps it.
     pub(super) legs: Option<Vec<Leg>>,
@@ -83,7 +78,6 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// What it establishes in one of the metrics.
     pub(super) fn to_entry(&self, metric: usize) -> Result<Entry, Flaw> {
         match self.flaw() {
             _ if self.announced == Some(Announced::Unsolvable) => Ok(Entry::Unsolvable),
@@ -133,7 +127,6 @@ pub fn replay_list<'a>(
     Reader::new(author).one(board, text)
 }
 
-/// How the move lists for several boards are read.
 #[derive(Clone, Copy, Debug)]
 pub struct Reader {
     author: Author,

@@ -48,7 +48,6 @@ pub fn parse_boards(text: &str) -> Result<Vec<Board>, ParseError> {
     }
 }
 
-/// Writes boards in the input format.
 pub fn write_boards(boards: &[Board]) -> String {
     boards.iter().fold(format!("{}\n", boards.len()), |text, board| text + &board.to_string())
 }

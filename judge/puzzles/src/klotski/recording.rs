@@ -6,7 +6,6 @@ use crate::grid::Point;
 use crate::playback::Playback;
 
 impl<'a> Replay<'a> {
-    /// Plays and keeps these moves.
     pub fn of_moves(board: &'a Board, moves: &[Move]) -> Self {
         let mut replay = Self::new(board, true);
         for Move { tile, path } in moves {
@@ -25,7 +24,6 @@ impl<'a> Replay<'a> {
 /// A position within a move list.
 #[derive(Clone, Debug)]
 pub struct Cursor<'a> {
-    /// The position.
     pub game: Game<'a>,
     ahead: &'a [Leg],
     pub(super) replay: &'a Replay<'a>,

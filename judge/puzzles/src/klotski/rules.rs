@@ -10,7 +10,6 @@ use crate::picture::{Film, Remark, Span};
 use crate::rules::{self, Finding, Rules, Solutions};
 use crate::variant::{Author, Entry, Flaw, Variant};
 
-/// The puzzle.
 pub struct Klotski;
 
 impl Rules for Klotski {

@@ -11,7 +11,6 @@ pub const COUNTS: KlotskiVariant = KlotskiVariant { name: "klotski", with_moves:
 /// The answer is a move list for each board.
 pub const MOVE_LISTS: KlotskiVariant = KlotskiVariant { name: "klotski-moves", with_moves: true };
 
-/// One of the two ways to pose Klotski.
 pub struct KlotskiVariant {
     name: &'static str,
     with_moves: bool,

@@ -8,13 +8,10 @@ use crate::playback::Playback;
 
 /// A recorded solution that can be drawn.
 pub trait Scene: Playback {
-    /// What does not change, and how the pieces look.
     fn stage(&self) -> Stage;
 
-    /// Where each of the stage's pieces is now.
     fn poses(&self) -> Vec<Pose>;
 
-    /// The running counts, with their names.
     fn counts(&self) -> Vec<(&'static str, u64)>;
 
     /// A piece that the next move takes further than one square, and the places on its way.
@@ -22,11 +19,9 @@ pub trait Scene: Playback {
         None
     }
 
-    /// How the solution ends.
     fn ending(&self) -> Remark;
 }
 
-/// A board and its pieces.
 pub struct Stage {
     /// The top left and bottom right of the squares that are drawn.
     pub(crate) corners: [Point; 2],
@@ -48,7 +43,6 @@ pub struct Piece {
     pub(crate) looks: Vec<Vec<Shape>>,
 }
 
-/// Where a piece is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pose {
     pub(crate) place: Point,
@@ -63,7 +57,6 @@ pub(super) struct Shift {
     pub on_goal: bool,
 }
 
-/// One position of a film.
 pub struct Frame {
     pub(super) counts: Vec<(&'static str, u64)>,
     /// In the first frame, every piece has one.
@@ -72,11 +65,9 @@ pub struct Frame {
     pub(super) slides: bool,
     /// The words of this moment's remarks; may be empty.
     pub note: String,
-    /// The marks of this moment's remarks.
     pub marks: Vec<Mark>,
 }
 
-/// Positions of a solution, with remarks.
 pub struct Film {
     pub(super) title: String,
     pub(super) stage: Stage,
@@ -86,14 +77,10 @@ pub struct Film {
     pub(super) stride: u64,
 }
 
-/// Which positions a film shows.
 #[derive(Clone, Copy)]
 pub enum Span {
     /// All, or of a longer solution an even sample. The moments that have remarks are always kept.
-    Whole {
-        /// The most moves that are shown.
-        max_moves: u64,
-    },
+    Whole { max_moves: u64 },
     /// Only the one after this many moves, or else the last.
     After(u64),
 }
@@ -104,7 +91,6 @@ const START_MS: u32 = 800;
 const REMARK_MS: u32 = 2400;
 
 impl Film {
-    /// Films a recorded solution from its start.
     pub fn of(title: &str, scene: impl Scene, remarks: &[Remark], span: Span) -> Self {
         match span {
             Span::Whole { max_moves } => {
@@ -174,7 +160,6 @@ impl Film {
         })
     }
 
-    /// Each frame with the poses of all pieces.
     pub(super) fn posed(&self) -> impl Iterator<Item = (&Frame, Vec<Pose>)> {
         let first: Vec<Pose> = self.frames[0].shifts.iter().map(Shift::end).collect();
         self.frames.iter().scan(first, |poses, frame| {
@@ -201,7 +186,6 @@ impl Shift {
 }
 
 impl Frame {
-    /// The running counts.
     pub fn caption(&self) -> String {
         let counts = self.counts.iter().map(|(name, count)| format!("{name} {count}"));
         counts.collect::<Vec<_>>().join(", ")

@@ -11,7 +11,6 @@ use super::layout::{Layout, backdrop};
 use super::shape::SQUARE;
 use super::svg::{document, markup};
 
-/// A film, ready to be put on a page.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Player {
     /// SVG. It is the same for all solutions of one board.
@@ -21,7 +20,6 @@ pub struct Player {
 }
 
 impl Film {
-    /// The film for a [`Gallery`].
     pub fn player(&self) -> Player {
         let mut body = markup(&backdrop(&self.stage));
         for piece in &self.stage.pieces {
@@ -83,7 +81,6 @@ pub struct Gallery {
 impl Gallery {
     /// The style sheet, for a page that does not use [`Gallery::closing`].
     pub const STYLE: &str = include_str!("player.css");
-    /// The script, likewise.
     pub const SCRIPT: &str = include_str!("player.js");
 
     /// A self-contained page with these players.
@@ -99,7 +96,6 @@ impl Gallery {
         )
     }
 
-    /// The markup for one player.
     pub fn add(&mut self, player: &Player) -> String {
         let (mut html, next) = (String::new(), self.stages.len());
         let stage = *self.stages.entry(player.stage.clone()).or_insert(next);

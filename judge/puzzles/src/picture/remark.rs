@@ -8,15 +8,11 @@ use crate::variant::Illegal;
 /// A comment on the position after some number of moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Remark {
-    /// How many moves have been made.
     pub after: u64,
-    /// A few words of ASCII.
     pub text: String,
-    /// What it points at.
     pub marks: Vec<Mark>,
 }
 
-/// A sign on the board.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Mark {
     /// A line from the first square to a cross on the second.

@@ -7,7 +7,6 @@ use crate::grid::{Direction, Point};
 /// The side of a square, in the units of all drawing.
 pub const SQUARE: i32 = 56;
 
-/// The middle of a square.
 pub fn centre(square: Point) -> Point {
     Point { x: square.x * SQUARE + SQUARE / 2, y: square.y * SQUARE + SQUARE / 2 }
 }
@@ -51,9 +50,7 @@ pub enum Figure {
     Circle(Point, i32),
 }
 
-/// Something drawn.
 #[derive(Clone, Debug)]
-#[expect(missing_docs, reason = "only this crate makes and reads shapes")]
 pub enum Shape {
     Fill(Figure, Colour),
     Stroke {

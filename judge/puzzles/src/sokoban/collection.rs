@@ -5,7 +5,6 @@ use super::{Level, StoredLevel, StoredSolution, digit_map, slc, sok};
 /// The levels of one file, in any notation. There is at least one.
 #[derive(Clone, Debug)]
 pub struct Collection {
-    /// In the order of the file.
     pub levels: Vec<StoredLevel>,
 }
 

@@ -4,7 +4,6 @@ use super::{Level, Metric, Square};
 use crate::grid::{Direction, Grid, Point};
 use crate::variant::Illegal;
 
-/// A level in play.
 #[derive(Clone, Debug)]
 pub struct Game {
     squares: Grid<Square>,
@@ -14,7 +13,6 @@ pub struct Game {
 }
 
 impl Game {
-    /// The starting position.
     pub fn new(level: &Level) -> Self {
         Self { squares: level.squares().clone(), player: level.player(), moves: 0, pushes: 0 }
     }
@@ -45,17 +43,14 @@ impl Game {
         Ok(pushes)
     }
 
-    /// Walls, goals and boxes as they are now.
     pub fn squares(&self) -> &Grid<Square> {
         &self.squares
     }
 
-    /// Where the player is now.
     pub fn player(&self) -> Point {
         self.player
     }
 
-    /// The position as a level of its own.
     pub fn position(&self) -> Level {
         Level::of_position(self.squares.clone(), self.player)
     }
@@ -70,23 +65,19 @@ impl Game {
         self.pushes
     }
 
-    /// The cost of the legal steps so far.
     pub fn cost(&self, metric: Metric) -> u64 {
         metric.cost(self.moves, self.pushes)
     }
 
-    /// How many boxes do not stand on a goal.
     pub fn boxes_off_goal(&self) -> usize {
         let squares = self.squares.points().map(|point| self.squares[point]);
         squares.filter(|square| square.boxed && !square.goal).count()
     }
 
-    /// Whether every box stands on a goal.
     pub fn is_solved(&self) -> bool {
         self.boxes_off_goal() == 0
     }
 
-    /// The position in XSB.
     pub fn draw(&self) -> String {
         self.squares.draw(|point| self.squares[point].xsb(point == self.player))
     }

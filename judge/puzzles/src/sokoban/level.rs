@@ -4,7 +4,6 @@ use gridjudge_base::text::{Line, ParseError, counted};
 
 use crate::grid::{Direction, Grid, Point};
 
-/// The most columns, and the most rows.
 pub const MAX_SIDE: usize = 255;
 
 /// What lies on a square, the player aside.
@@ -12,9 +11,7 @@ pub const MAX_SIDE: usize = 255;
 pub struct Square {
     /// A wall has neither goal nor box.
     pub wall: bool,
-    /// A box must end here.
     pub goal: bool,
-    /// A box stands here.
     pub boxed: bool,
 }
 
@@ -29,7 +26,6 @@ impl Square {
         }
     }
 
-    /// Its XSB symbol.
     pub fn xsb(self, has_player: bool) -> char {
         match (self.wall, self.boxed, has_player, self.goal) {
             (true, ..) => '#',
@@ -109,12 +105,10 @@ impl Level {
         Self { squares, player, is_digit_map: false }
     }
 
-    /// Walls, goals and boxes.
     pub fn squares(&self) -> &Grid<Square> {
         &self.squares
     }
 
-    /// Where the player starts.
     pub fn player(&self) -> Point {
         self.player
     }
@@ -124,7 +118,6 @@ impl Level {
         self.squares.region(self.player, |square| !square.wall)
     }
 
-    /// Whether it was written in Cody's digits.
     pub fn is_digit_map(&self) -> bool {
         self.is_digit_map
     }

@@ -54,7 +54,6 @@ crate::metric::metrics! {
 }
 
 impl Metric {
-    /// The cost of a solution with these counts.
     pub fn cost(self, moves: u64, pushes: u64) -> u64 {
         match self {
             Self::MovesAndPushes => moves + pushes,

@@ -9,10 +9,8 @@ use crate::grid::{Direction, Point};
 use crate::playback::Playback;
 use crate::variant::{Author, Flaw};
 
-/// A replay with its steps.
 #[derive(Clone, Debug)]
 pub struct Recording<'a> {
-    /// How it ended.
     pub replay: Replay,
     /// For a vector that fails: a mix-up of rows and columns under which it solves the level.
     pub swapped: Option<Strides>,
@@ -45,7 +43,6 @@ impl<'a> Recording<'a> {
         Ok(Self::finish(level, replay, swapped))
     }
 
-    /// Plays and keeps these steps.
     pub fn of_steps(level: &'a Level, steps: impl IntoIterator<Item = Direction>) -> Self {
         let mut replay = Self::start(level);
         steps.into_iter().for_each(|step| _ = replay.step(step));
@@ -57,12 +54,10 @@ impl<'a> Recording<'a> {
         Self::finish(level, replay, None)
     }
 
-    /// The level that it was played on.
     pub fn level(&self) -> &'a Level {
         self.level
     }
 
-    /// Its legal steps.
     pub fn steps(&self) -> impl Iterator<Item = Direction> {
         (0..self.trail.length).map(|index| self.trail.get(index))
     }
@@ -75,7 +70,6 @@ impl<'a> Recording<'a> {
         }
     }
 
-    /// Its start.
     pub fn playback(&self) -> Cursor<'_> {
         let squares = self.level.squares();
         let boxes = squares.points().filter(|&point| squares[point].boxed).collect();
@@ -97,10 +91,8 @@ fn mix_ups(level: &Level) -> [Strides; 3] {
     [(1, columns), (1, rows), (columns, 1)].map(|(right, down)| Strides { right, down })
 }
 
-/// A position within a solution.
 #[derive(Clone, Debug)]
 pub struct Cursor<'a> {
-    /// The position.
     pub game: Game,
     /// Each box keeps its index, so that a picture can follow it.
     pub(super) boxes: Vec<Point>,

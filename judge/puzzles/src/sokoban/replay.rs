@@ -11,9 +11,7 @@ use crate::variant::{Counts, Entry, Flaw, Illegal};
 /// The counts that a solution's author states.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Claim {
-    /// All steps.
     pub moves: u64,
-    /// The steps that push.
     pub pushes: u64,
 }
 
@@ -42,7 +40,6 @@ impl fmt::Display for Claim {
 pub struct Replay {
     /// The position at the end, or just before the illegal step.
     pub game: Game,
-    /// The first illegal step.
     pub illegal: Option<Illegal>,
     /// What the author stated, if anything.
     pub claim: Option<Claim>,
@@ -63,12 +60,10 @@ impl Replay {
         }
     }
 
-    /// The counts that the replay found.
     pub fn counts(&self) -> Claim {
         Claim { moves: self.game.moves(), pushes: self.game.pushes() }
     }
 
-    /// What it establishes in a metric.
     pub(super) fn to_entry(&self, metric: Metric) -> Result<Entry, Flaw> {
         let by_name = vec![("moves", self.game.moves()), ("pushes", self.game.pushes())];
         self.flaw()

@@ -16,7 +16,6 @@ use crate::variant::{Entry, Flaw, Variant};
 /// A few bytes of run-length counts can stand for far more.
 const MAX_STORED_MOVES: u64 = 100_000;
 
-/// The puzzle.
 pub struct Sokoban;
 
 impl Rules for Sokoban {

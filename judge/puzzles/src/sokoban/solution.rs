@@ -7,7 +7,6 @@ use super::{Claim, Level, Metric, Replay, lurd};
 use crate::grid::Direction;
 use crate::variant::{Author, Flaw};
 
-/// How a solution is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Notation {
     /// Letters, with capitals for pushes.
@@ -138,17 +137,14 @@ impl Solution {
         }
     }
 
-    /// Its moves and pushes.
     pub fn counts(&self) -> Claim {
         self.counts
     }
 
-    /// Its steps.
     pub fn steps(&self) -> impl Iterator<Item = Direction> {
         self.steps.iter().map(|&(direction, _)| direction)
     }
 
-    /// Its cost in a metric.
     pub fn cost(&self, metric: Metric) -> u64 {
         metric.cost(self.counts.moves, self.counts.pushes)
     }

@@ -8,12 +8,9 @@ use super::{Claim, Level, Recording, Replay};
 /// What `solve` prints for a level that it has no solution to.
 const PLACEHOLDERS: [&str; 3] = ["-1", "?", "unsolvable"];
 
-/// A level with what the file says about it.
 #[derive(Clone, Debug)]
 pub struct StoredLevel {
-    /// Where its board starts.
     pub line: usize,
-    /// Its title, if the file gives one.
     pub title: Option<String>,
     /// A faulty level leaves the others of its file usable.
     pub level: Result<Level, ParseError>,
@@ -21,12 +18,9 @@ pub struct StoredLevel {
     pub solutions: Vec<StoredSolution>,
 }
 
-/// A block of moves in a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredSolution {
-    /// Where it starts.
     pub line: usize,
-    /// The moves as written.
     pub text: String,
 }
 

@@ -11,7 +11,6 @@ pub const LURD: SokobanVariant = SokobanVariant { name: "sokoban", notation: Not
 /// The answer is a vector.
 pub const CODY: SokobanVariant = SokobanVariant { name: "sokoban-cody", notation: Notation::Cody };
 
-/// One of the two ways to pose Sokoban.
 pub struct SokobanVariant {
     name: &'static str,
     notation: Notation,

@@ -9,13 +9,11 @@ const MAX_NESTING: usize = 32;
 /// What one line could be, before its neighbours are known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
-    /// Surely a row.
     Row,
     /// Floor, perhaps with goals: a row only between other rows.
     Filler,
     /// Walls at both ends, and something foreign between them.
     Damaged,
-    /// Anything else.
     Other,
 }
 
@@ -60,7 +58,6 @@ pub(super) fn is_level(lines: &[Line<'_>]) -> bool {
             && lines.iter().any(has_room))
 }
 
-/// Reads a non-empty block of rows as a level.
 pub(super) fn parse_level(lines: &[Line<'_>]) -> Result<Level, ParseError> {
     // Tabs that indent every row alike shift nothing. Any other tab has an unknown width.
     let tabs = |line: &Line<'_>| line.text.bytes().take_while(|&byte| byte == b'\t').count();

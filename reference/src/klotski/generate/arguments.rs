@@ -7,7 +7,6 @@ use super::Recipe;
 use crate::engine::Generating;
 use crate::generate::arguments::{Request, Size, metric, refusal};
 
-/// Which boards to make.
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -33,7 +32,6 @@ enum Shapes {
 }
 
 impl Arguments {
-    /// What they ask for.
     pub fn plan(&self) -> Result<Generating<Recipe>, Error> {
         let &Self { ref request, size: size @ Size { width, height }, shapes, walls, metric } =
             self;

@@ -23,18 +23,12 @@ const NAMES: &[u8; 62] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0
 /// How many of the goal tile's places are tried as the goal.
 const GOALS_TRIED: usize = 4;
 
-/// What kind of board is wanted.
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
-    /// The number of columns.
     pub width: usize,
-    /// The number of rows.
     pub height: usize,
-    /// Whether some tiles are not rectangles.
     pub polyominoes: bool,
-    /// The number of fixed squares.
     pub walls: usize,
-    /// What the cost counts.
     pub metric: Metric,
 }
 

@@ -11,7 +11,7 @@ use crate::klotski::layout::{GOAL_TILE, Place};
 use crate::klotski::space::Instance;
 use crate::klotski::travel::Field;
 
-/// Finding the cheapest route is NP-hard. After this much work for each square, one is presumed.
+/// Finding the cheapest route is NP-hard. After this much work for each square, a route is assumed to exist.
 const WORK_FOR_A_SQUARE: u64 = 512;
 
 pub struct Router<'a> {

@@ -10,7 +10,7 @@ use super::table::Table;
 use super::workspace::Workspace;
 use crate::Limit;
 
-/// How many of its favourites an advisor tries before it keeps silent.
+/// How many of its best moves an advisor tries before it recommends none.
 const TRIES: usize = 3;
 /// When the maps of distances take this much, they are forgotten.
 const MAP_BYTES: usize = 4 << 20;

@@ -60,7 +60,7 @@ impl Frontier {
         self.capacity += entries.capacity();
     }
 
-    /// Takes from the best cell and from the next in turn, by turns.
+    /// Alternates between the best cell and a round of all cells.
     pub fn pop(&mut self) -> Option<Entry> {
         self.pops += 1;
         let cell = |place: &usize| &self.cells[self.active[*place] as usize];

@@ -46,7 +46,7 @@ use crate::{Budget, Limit, Outcome, Report};
 
 /// The work in vain at which the first plan or its search ends. Each later one gets a seventh more.
 const FIRST_WORK: u64 = 1_000_000;
-/// A search is patient for at least this many looks at each square for each box.
+/// A search gets at least this much work for each square and box.
 const LISTINGS: usize = 12;
 
 /// Finds a solution of any length, on one thread.

@@ -7,7 +7,6 @@ use super::Recipe;
 use crate::engine::Generating;
 use crate::generate::arguments::{Request, Size, metric, refusal};
 
-/// Which levels to make.
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
@@ -35,7 +34,6 @@ enum Notation {
 }
 
 impl Arguments {
-    /// What they ask for.
     pub fn plan(&self) -> Result<Generating<Recipe>, Error> {
         let &Self { ref request, size: size @ Size { width, height }, boxes, metric, .. } = self;
         let metric = Metric::ALL[metric];

@@ -19,16 +19,13 @@ use crate::{Budget, Defect, Report};
 const MAX_SIDE: usize = 32;
 const MAX_BOXES: usize = 16;
 
-/// What kind of level is wanted.
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe {
     /// The number of columns, the outer wall included.
     pub width: usize,
     /// The number of rows, the outer wall included.
     pub height: usize,
-    /// The number of boxes.
     pub boxes: usize,
-    /// What the cost counts.
     pub metric: Metric,
 }
 

@@ -49,7 +49,7 @@ pub(super) fn run(level: &Level, aim: Aim, budget: &Budget<'_>) -> Report<Vec<Di
     Report { outcome, lower_bound, positions: positions.max(1) }
 }
 
-/// A proving search that can pause, and hear of solutions from elsewhere.
+/// A proving search that can pause, and be told the costs of solutions found elsewhere.
 pub(super) struct Prover<'a> {
     floor: &'a Floor,
     aim: Aim,
