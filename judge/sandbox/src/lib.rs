@@ -10,6 +10,7 @@ mod capture;
 mod linux;
 #[cfg(any(test, not(target_os = "linux")))]
 mod portable;
+mod probe;
 mod request;
 mod tier;
 
@@ -17,8 +18,9 @@ mod tier;
 pub use linux::Sandbox;
 #[cfg(not(target_os = "linux"))]
 pub use portable::Sandbox;
+pub use probe::Refusal;
 pub use request::{
     Command, Conversation, Disturbance, End, Error, Exceeded, Limits, MAX_THREADS, Refused, Role,
     Run, Spec,
 };
-pub use tier::{Refusal, Tier};
+pub use tier::Tier;

@@ -11,8 +11,8 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::fs::Mode;
 use rustix::pipe::PipeFlags;
 
-use super::protocol::{Order, Part, Report};
-use super::pulse::Pulse;
+use super::protocol::{Part, Report, Request};
+use super::stall::StallDetector;
 use super::{Sandbox, pipe};
 use crate::capture::Capture;
 use crate::request::Step;
@@ -22,7 +22,7 @@ use crate::{Command, Conversation, End, Error, Exceeded, Run};
 /// failed. Without this, a wrong move just before a crash would get either verdict, by chance.
 const GRACE: Duration = Duration::from_millis(500);
 
-/// The most that an ordinary user may ask for. Both sides can then say much before either listens.
+/// An ordinary user may ask for no more. Both sides can then write much before either reads.
 const PIPE_BYTES: usize = 1 << 20;
 
 struct Side<'a> {
@@ -33,7 +33,7 @@ struct Side<'a> {
     output: Option<OwnedFd>,
     stderr: Option<OwnedFd>,
     capture: Capture,
-    /// Bytes that came after its end.
+    /// The bytes that were written to it after it had ended.
     drained: u64,
     run: Option<Run>,
 }
@@ -58,18 +58,18 @@ impl Sandbox {
         )?;
         let mut program = Side::start(self, command, Part::Program, to_program, from_program)?;
         let (mut interactor_first, mut is_stopped, mut close_at) = (false, false, None::<Instant>);
-        let (mut had_unread, mut pulse) = (false, Pulse::new());
+        let (mut had_unread, mut stalls) = (false, StallDetector::new());
         while program.run.is_none() || interactor.run.is_none() {
-            let patience = close_at.map(|time| time.saturating_duration_since(Instant::now()));
+            let timeout = close_at.map(|time| time.saturating_duration_since(Instant::now()));
             let [for_interactor, for_program] =
-                wait([&interactor, &program], &mut pulse, patience)?;
+                wait([&interactor, &program], &mut stalls, timeout)?;
             match interactor.serve(for_interactor)? {
                 Some(Report::Ended(run)) => {
                     interactor_first = program.output.is_some() || program.run.is_none();
                     (interactor.run, interactor.output) = (Some(run), None);
                 }
                 Some(Report::Busy(time)) if program.run.is_none() => {
-                    program.sandbox.channel.send(&Order::Excuse(time), &[])?;
+                    program.sandbox.channel.send(&Request::DeductTime(time), &[])?;
                 }
                 _ => {}
             }
@@ -91,12 +91,12 @@ impl Sandbox {
                 interactor.run.as_ref().is_some_and(|run| !approvals.contains(&run.end));
             let is_flooding = interactor.drained > command.limits.output_bytes;
             if (is_rejected || is_flooding) && !std::mem::replace(&mut is_stopped, true) {
-                program.sandbox.channel.send(&Order::StopForOutput, &[])?;
+                program.sandbox.channel.send(&Request::StopForOutput, &[])?;
             }
         }
         let is_flooding = interactor.drained > command.limits.output_bytes;
         let (mut program, interactor) =
-            (pulse.review(program.finish()), pulse.review(interactor.finish()));
+            (stalls.review(program.finish()), stalls.review(interactor.finish()));
         if is_flooding {
             program.end = End::Stopped(Exceeded::Output);
         }
@@ -114,7 +114,7 @@ impl<'a> Side<'a> {
     ) -> Result<Self, Error> {
         let (stderr, stderr_end) = pipe().step("making a pipe")?;
         let streams = [input.as_fd(), output.as_fd(), stderr_end.as_fd()];
-        sandbox.channel.send(&Order::Run(command.clone(), part), &streams)?;
+        sandbox.channel.send(&Request::Run(command.clone(), part), &streams)?;
         let [input, output, stderr] = [input, output, stderr].map(Some);
         Ok(Self {
             sandbox,
@@ -166,11 +166,11 @@ impl<'a> Side<'a> {
     }
 }
 
-/// For each side: whether its launcher, its standard error and its abandoned input have something.
+/// Tells for each side whether its launcher, its standard error and its unread input are ready.
 fn wait(
     sides: [&Side<'_>; 2],
-    pulse: &mut Pulse,
-    patience: Option<Duration>,
+    stalls: &mut StallDetector,
+    timeout: Option<Duration>,
 ) -> Result<[[bool; 3]; 2], Error> {
     let sources = sides.map(|side| {
         let input = side.input.as_ref().filter(|_| side.run.is_some());
@@ -180,7 +180,7 @@ fn wait(
     let open = sources.iter().flatten().flatten();
     let mut polled: Vec<PollFd<'_>> =
         open.map(|fd| PollFd::from_borrowed_fd(*fd, PollFlags::IN)).collect();
-    pulse.wait(&mut polled, patience)?;
+    stalls.wait(&mut polled, timeout)?;
     let mut ready = polled.iter().map(|entry| !entry.revents().is_empty());
     Ok(sources.map(|side| side.map(|source| source.is_some() && ready.next() == Some(true))))
 }

@@ -12,7 +12,7 @@
 mod conversation;
 mod launcher;
 mod protocol;
-mod pulse;
+mod stall;
 mod view;
 
 use std::fs::File;
@@ -27,8 +27,8 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
 use rustix::pipe::PipeFlags;
 
-use self::protocol::{Channel, Order, Part, Report, Setup};
-use self::pulse::Pulse;
+use self::protocol::{Channel, Part, Report, Request, Setup};
+use self::stall::StallDetector;
 use self::view::View;
 use crate::capture::Capture;
 use crate::request::Step;
@@ -42,7 +42,7 @@ pub struct Sandbox {
     /// The mount point of the new root, or without namespaces the home of the scratch folders.
     own_dir: PathBuf,
     program_dir: PathBuf,
-    /// The folder that the sandbox's uid has on loan for a build.
+    /// The build folder, while it belongs to the sandbox's uid.
     lent: Option<PathBuf>,
     buffer: Vec<u8>,
 }
@@ -75,7 +75,7 @@ impl Sandbox {
         };
         let uid = (tier == Tier::Root).then(|| spare_uid(sandbox.launcher.id()));
         if let (Some(uid), Role::Build) = (uid, spec.role) {
-            hand_over(sandbox.lent.insert(program.clone()), uid)
+            chown_tree(sandbox.lent.insert(program.clone()), uid)
                 .step("lending the build folder")?;
         }
         let (view, own_dir) = (View::new(spec), sandbox.own_dir.clone());
@@ -101,25 +101,26 @@ impl Sandbox {
         let stdout = memory_file("output").step("making the output's file")?;
         let (stderr, stderr_end) = pipe().step("making a pipe")?;
         let streams = [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()];
-        self.channel.send(&Order::Run(command.clone(), Part::Alone), &streams)?;
+        self.channel.send(&Request::Run(command.clone(), Part::Alone), &streams)?;
 
         let limit = command.limits.output_bytes;
         let counts_stderr = self.role == Role::Build;
-        let (mut capture, mut pulse, mut is_stopped) = (Capture::default(), Pulse::new(), false);
+        let (mut capture, mut stalls, mut is_stopped) =
+            (Capture::default(), StallDetector::new(), false);
         let run = loop {
             let sources = [self.channel.as_fd(), stderr.as_fd()];
             let mut polled = sources.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
-            pulse.wait(&mut polled, None)?;
+            stalls.wait(&mut polled, None)?;
             let [has_replied, has_stderr] = polled.map(|entry| !entry.revents().is_empty());
             if has_stderr {
                 self.read_some(&stderr, &mut capture);
             }
             if counts_stderr && capture.total() > limit && !std::mem::replace(&mut is_stopped, true)
             {
-                self.channel.send(&Order::StopForOutput, &[])?;
+                self.channel.send(&Request::StopForOutput, &[])?;
             }
             if has_replied && let Report::Ended(run) = self.channel.reply()? {
-                break pulse.review(run);
+                break stalls.review(run);
             }
         };
         while self.read_some(&stderr, &mut capture) {}
@@ -155,7 +156,7 @@ impl Drop for Sandbox {
         self.channel.close();
         let _ = self.launcher.wait();
         if let Some(folder) = &self.lent {
-            let _ = hand_over(folder, 0);
+            let _ = chown_tree(folder, 0);
         }
         let _ = remove_tree(&self.own_dir);
     }
@@ -165,7 +166,7 @@ fn memory_file(name: &str) -> io::Result<File> {
     Ok(rustix::fs::memfd_create(name, MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
 }
 
-/// An in-memory file, so that seeking and `mmap` work and the original cannot be changed.
+/// Copies into a file in memory, so that seeking and `mmap` work and the original cannot change.
 fn sealed_copy(input: &mut dyn Read) -> io::Result<File> {
     let mut file = io::BufWriter::with_capacity(64 << 10, memory_file("input")?);
     io::copy(input, &mut file)?;
@@ -186,7 +187,7 @@ fn pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     Ok((reader, writer))
 }
 
-/// A uid that no account and no other live launcher has. Containers often map only 65,536.
+/// Picks a uid that no account and no other live launcher has. Containers often map only 65,536.
 fn spare_uid(launcher_pid: u32) -> u32 {
     let map = std::fs::read_to_string("/proc/self/uid_map").unwrap_or_default();
     if map.contains("4294967295") {
@@ -196,7 +197,7 @@ fn spare_uid(launcher_pid: u32) -> u32 {
     }
 }
 
-fn hand_over(folder: &Path, uid: u32) -> io::Result<()> {
+fn chown_tree(folder: &Path, uid: u32) -> io::Result<()> {
     walkdir::WalkDir::new(folder)
         .into_iter()
         .try_for_each(|entry| std::os::unix::fs::lchown(entry?.path(), Some(uid), Some(uid)))

@@ -1,7 +1,7 @@
 //! What the judge and its launcher say to each other, as JSON packets on a Unix socket.
 //!
-//! The judge sends one [`Setup`], then [`Order`]s. The launcher answers the setup with one
-//! `Result`, and each `Order::Run` with `Result`s of [`Report`]s, of which the last is `Ended`.
+//! The judge sends one [`Setup`], then [`Request`]s. The launcher answers the setup with one
+//! `Result`, and each `Request::Run` with `Result`s of [`Report`]s, of which the last is `Ended`.
 
 use std::io::{IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
@@ -36,13 +36,13 @@ pub(super) struct Setup {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Order {
+pub(super) enum Request {
     /// Comes with the three standard streams.
     Run(Command, Part),
-    /// Ignored if the run has ended meanwhile.
+    /// Ends the run for its output, unless it has ended meanwhile.
     StopForOutput,
-    /// Takes so much off the run's clock. Ignored if the run has ended meanwhile.
-    Excuse(Duration),
+    /// Takes this time off the run's clock, unless the run has ended meanwhile.
+    DeductTime(Duration),
 }
 
 /// What a run's standard input and output are.
@@ -58,7 +58,7 @@ pub(super) enum Part {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
-    /// The interactor has spent so much more time on something else than waiting for the program.
+    /// For this long, the interactor has worked instead of waiting for the program.
     Busy(Duration),
     /// One side of a conversation has closed its output, and lives on.
     ClosedOutput,

@@ -36,10 +36,10 @@ static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
     SYSTEM_FOLDERS.iter().map(PathBuf::from).chain(settings.map(|entry| entry.path())).collect()
 });
 
-/// Paths with no links in them, but for `links`.
+/// No path here leads through a link, except the names in `links`.
 #[derive(Serialize, Deserialize)]
 pub(super) struct View {
-    /// Each with whether it is readable. The longest match decides, and parents come first.
+    /// Each path comes with whether it is readable. The longest match decides, and parents come first.
     pub rules: Vec<(PathBuf, bool)>,
     /// Names by which exposed paths are known, with their targets: `/bin` to `/usr/bin`.
     pub links: Vec<(PathBuf, PathBuf)>,
@@ -51,13 +51,13 @@ impl View {
         let exposed: Vec<_> = SYSTEM.iter().chain(&spec.exposed).filter_map(resolve).collect();
         let hidden =
             spec.hidden.iter().chain([&spec.temp]).filter_map(|path| path.canonicalize().ok());
-        let mut wishes: Vec<(PathBuf, bool)> = hidden.map(|path| (path, false)).collect();
-        wishes.extend(exposed.iter().map(|(_, real)| (real.clone(), true)));
-        wishes.sort();
+        let mut requested: Vec<(PathBuf, bool)> = hidden.map(|path| (path, false)).collect();
+        requested.extend(exposed.iter().map(|(_, real)| (real.clone(), true)));
+        requested.sort();
         // A path that is both hidden and exposed stays hidden.
-        wishes.dedup_by(|later, earlier| later.0 == earlier.0);
+        requested.dedup_by(|later, earlier| later.0 == earlier.0);
         let mut view = Self { rules: Vec::new(), links: Vec::new() };
-        for (path, readable) in wishes {
+        for (path, readable) in requested {
             if readable != view.is_readable(&path) {
                 view.rules.push((path, readable));
             }

@@ -97,13 +97,16 @@ impl Filter {
         Self { program, own_pid_at, flags: libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW | flags }
     }
 
+    fn set_own_pid(&mut self, pid: u32) {
+        self.own_pid_at.iter().for_each(|&index| self.program[index].k = pid);
+    }
+
     /// Gives the descriptor on which calls arrive, if the flags ask for one.
     pub fn install(&mut self) -> io::Result<Option<OwnedFd>> {
         if ARCHITECTURE.is_none() {
             return Err(io::Error::other("only x86-64 and AArch64 are supported"));
         }
-        let pid = rustix::process::getpid().as_raw_pid() as u32;
-        self.own_pid_at.iter().for_each(|&index| self.program[index].k = pid);
+        self.set_own_pid(rustix::process::getpid().as_raw_pid() as u32);
         let program =
             libc::sock_fprog { len: self.program.len() as u16, filter: self.program.as_mut_ptr() };
         // SAFETY: `program` points to `len` instructions, which the kernel copies during the call.
@@ -158,7 +161,7 @@ impl Assembler {
         label
     }
 
-    /// They stand in the order in which they run.
+    /// Writes statements, which are given in the order in which they run.
     fn statements(&mut self, all: &[(u32, u32)]) -> Label {
         all.iter().rev().fold(0, |_, &(code, k)| self.statement(code, k))
     }
@@ -179,3 +182,6 @@ impl Assembler {
         self.reversed.len() - 1
     }
 }
+
+#[cfg(test)]
+pub(super) mod tests;

@@ -8,8 +8,8 @@ use rustix::process::{self, Gid, Resource, Rlimit, Signal, Uid};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
 use super::bpf::Filter;
-use super::rights::Rights;
-use super::syscalls::{self, Pass, Supervision};
+use super::rights::LandlockRules;
+use super::syscalls::{self, ExecToken, Supervision};
 use crate::linux::protocol::Setup;
 use crate::request::Step;
 use crate::{Error, Limits, MAX_THREADS, Role, Tier};
@@ -18,7 +18,7 @@ pub(super) struct Confinement {
     tier: Tier,
     role: Role,
     uid: Option<u32>,
-    rights: Option<Rights>,
+    rights: Option<LandlockRules>,
     filter: Filter,
     /// The largest stack that the kernel will reserve for a thread, if it reserves freely.
     max_stack: Option<u64>,
@@ -26,13 +26,13 @@ pub(super) struct Confinement {
 
 impl Confinement {
     /// Under Landlock this binds the launcher too, which then has no more rights than a program.
-    pub fn new(setup: &Setup, pass: Pass) -> Result<Self, Error> {
+    pub fn new(setup: &Setup, token: ExecToken) -> Result<Self, Error> {
         let Setup { tier, role, uid, .. } = *setup;
         let max_stack = max_stack();
-        let rights = (tier == Tier::Landlock).then(|| Rights::new(setup)).transpose()?;
+        let rights = (tier == Tier::Landlock).then(|| LandlockRules::new(setup)).transpose()?;
         let (supervision, flags) = match &rights {
             // Without this flag, a signal could restart a call that the broker has already done.
-            Some(_) => (Supervision::Files(pass), SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV),
+            Some(_) => (Supervision::Files(token), SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV),
             None => (Supervision::Refusals, 0),
         };
         let filter = Filter::compile(

@@ -21,7 +21,7 @@ pub(super) struct Call {
 
 pub(super) enum Answer {
     Value(i64),
-    Failure(Errno),
+    Error(Errno),
     /// The call returns a copy of this descriptor.
     File {
         file: OwnedFd,
@@ -40,7 +40,7 @@ impl Listener {
         Self(descriptor)
     }
 
-    /// Only for a readable descriptor. `None` if the caller has been interrupted meanwhile.
+    /// The descriptor must be readable. Gives `None` if the caller has been interrupted meanwhile.
     pub fn receive(&self) -> Option<Call> {
         // SAFETY: `seccomp_notif` is plain integers, for which zero is valid.
         let mut notice: libc::seccomp_notif = unsafe { std::mem::zeroed() };
@@ -60,7 +60,7 @@ impl Listener {
     pub fn answer(&self, call: &Call, answer: Answer) {
         let (val, error, flags) = match answer {
             Answer::Value(value) => (value, 0, 0),
-            Answer::Failure(errno) => (0, -errno.raw_os_error(), 0),
+            Answer::Error(errno) => (0, -errno.raw_os_error(), 0),
             Answer::Proceed => (0, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32),
             Answer::File { file, closes_on_exec } => {
                 match self.add(call, &file, closes_on_exec, libc::SECCOMP_ADDFD_FLAG_SEND as u32) {

@@ -23,9 +23,9 @@ use self::pipes::Pipes;
 use self::scratch::Scratch;
 use self::spawn::Spawner;
 use self::supervisor::Supervisor;
-use self::syscalls::Pass;
+use self::syscalls::ExecToken;
 use self::watchdog::{Output, Watchdog};
-use super::protocol::{Channel, Order, Part, Report, Setup};
+use super::protocol::{Channel, Part, Report, Request, Setup};
 use crate::request::Step;
 use crate::{Command, End, Error, Exceeded, Role, Run, Tier};
 
@@ -60,12 +60,12 @@ fn exit() -> ! {
 }
 
 fn serve(channel: &mut Channel) -> Result<(), Error> {
-    forget_the_judge()?;
+    drop_inherited_state()?;
     let Some((setup, _)) = channel.receive::<Setup>()? else { return Ok(()) };
     let mut launcher = Launcher::new(setup)?;
     channel.send(&Ok::<(), Error>(()), &[])?;
-    while let Some((order, streams)) = channel.receive()? {
-        if let Order::Run(command, part) = order {
+    while let Some((request, streams)) = channel.receive()? {
+        if let Request::Run(command, part) = request {
             let run = launcher.run(&command, part, streams, channel)?;
             channel.send(&Ok::<_, Error>(Report::Ended(run)), &[])?;
         }
@@ -74,7 +74,7 @@ fn serve(channel: &mut Channel) -> Result<(), Error> {
 }
 
 /// Drops what was inherited, so that no program inherits it in turn.
-fn forget_the_judge() -> Result<(), Error> {
+fn drop_inherited_state() -> Result<(), Error> {
     // A signal to the judge's process group must leave us alive to clean up.
     rustix::process::setsid().step("leaving the judge's session")?;
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
@@ -124,9 +124,9 @@ impl Launcher {
             }
         };
         let broker = (tier == Tier::Landlock).then(|| Broker::new(&setup, &scratch)).transpose()?;
-        let pass = Pass::random().step("drawing random numbers")?;
-        let confinement = Confinement::new(&setup, pass)?;
-        let spawner = Spawner::new(pass, tier != Tier::None);
+        let token = ExecToken::random().step("drawing random numbers")?;
+        let confinement = Confinement::new(&setup, token)?;
+        let spawner = Spawner::new(token, tier != Tier::None);
         Ok(Self { role, uid, scratch, program, confinement, broker, spawner })
     }
 
@@ -141,11 +141,11 @@ impl Launcher {
             streams.try_into().map_err(|_| Error("a run needs three streams".to_owned()))?;
         self.scratch.renew_if_used()?;
         self.scratch
-            .stock(&command.at_hand, self.uid)
+            .populate(&command.at_hand, self.uid)
             .step("putting a file into the scratch folder")?;
         let scratch = self.scratch.path();
         if let Some(broker) = &mut self.broker {
-            broker.admit(command)?;
+            broker.check_start(command)?;
         }
         let is_build = self.role == Role::Build;
         let start_in = if is_build { &self.program } else { scratch };
@@ -167,15 +167,15 @@ impl Launcher {
         let watchdog = Watchdog::new(pid, self.role, command.limits, started, output, &folders);
         let mut run = watchdog.watch(channel, supervisor)?;
 
-        let was_redated = self.broker.as_mut().is_some_and(Broker::has_set_dates);
-        let has_files = is_build || was_redated || !self.scratch.looks_fresh();
+        let has_set_dates = self.broker.as_mut().is_some_and(Broker::has_set_dates);
+        let has_files = is_build || has_set_dates || !self.scratch.looks_fresh();
         if has_files
             && !matches!(run.end, End::Stopped(_))
-            && usage::overfills(&folders, pid, self.role.scratch_bytes())
+            && usage::exceeds_quota(&folders, pid, self.role.scratch_bytes())
         {
             run.end = End::Stopped(Exceeded::Scratch);
         }
-        if was_redated {
+        if has_set_dates {
             self.scratch.mark_used();
         }
         Ok(run)

@@ -21,7 +21,7 @@ use crate::linux::view::{DEVICES, SHARED_FOLDERS, View};
 use crate::request::Step;
 use crate::{Error, Role, Tier};
 
-/// Not 0, so that `execve` clears the capabilities that come with a new user namespace.
+/// It is not 0, so that `execve` clears the capabilities that come with a new user namespace.
 const UID_INSIDE: u32 = 1000;
 
 /// Returns in a new process, which is PID 1 of the namespaces.
@@ -80,7 +80,7 @@ fn build_root(setup: &Setup) -> Result<(), Error> {
     // Keeps a copy of the new root out of any exposed folder that holds it.
     mount::mount_change(&setup.own_dir, MountPropagationFlags::UNBINDABLE)
         .step("marking the root")?;
-    // Sorted so that each mount comes before those that lie on it.
+    // They are sorted so that each mount comes before those that lie on it.
     let mut steps = BTreeSet::new();
     for (path, readable) in &setup.view.rules {
         steps.insert(if *readable {

@@ -24,7 +24,7 @@ pub(super) struct Pipes {
 }
 
 impl Pipes {
-    /// Keeps no end open.
+    /// Closes both ends, and remembers only which pipes they were.
     pub fn new(part: Part, uid: Option<u32>, input: OwnedFd, output: OwnedFd) -> io::Result<Self> {
         let inode = |pipe| rustix::fs::fstat(pipe).map(|status| status.st_ino);
         Ok(Self {
@@ -36,8 +36,8 @@ impl Pipes {
         })
     }
 
-    /// What the judge must hear about the last `interval`.
-    pub fn survey(&mut self, leader: Pid, interval: Duration) -> Vec<Report> {
+    /// Gives the reports for the judge about the last `interval`.
+    pub fn scan(&mut self, leader: Pid, interval: Duration) -> Vec<Report> {
         let threads = usage::threads(leader);
         let (is_busy, has_closed) = as_user(self.uid, || {
             let is_busy = self.part == Part::Interactor && self.is_busy(&threads);
@@ -52,7 +52,7 @@ impl Pipes {
         reports.into_iter().filter_map(|(holds, report)| holds.then_some(report)).collect()
     }
 
-    /// Whether it lives, with no descriptor of its output pipe.
+    /// Tells whether it still runs, but has closed its output pipe.
     fn has_closed(&self, threads: &[PathBuf]) -> bool {
         let lacks_it = |thread: &PathBuf| {
             let mut open = usage::entries(&thread.join("fd"));
@@ -126,7 +126,7 @@ fn as_user<T>(uid: Option<u32>, look: impl FnOnce() -> T) -> T {
     set(uid, uid);
     let found = look();
     set(process::geteuid().as_raw(), process::getegid().as_raw());
-    // The change cleared this. It cannot fail for a valid signal.
+    // Changing the uid cleared the death signal. It cannot fail for a valid signal.
     let _ = process::set_parent_process_death_signal(Some(Signal::KILL));
     found
 }

@@ -18,12 +18,12 @@ use crate::{Error, Role};
 const LANDLOCK: ABI = ABI::V6;
 
 /// What runtimes read about the machine.
-pub(super) const MACHINE_FACTS: [&str; 4] =
+pub(super) const MACHINE_INFO: [&str; 4] =
     ["/proc/cpuinfo", "/proc/meminfo", "/proc/stat", "/sys/devices/system/cpu"];
 
-pub(super) struct Rights(RulesetCreated);
+pub(super) struct LandlockRules(RulesetCreated);
 
-impl Rights {
+impl LandlockRules {
     pub fn new(setup: &Setup) -> Result<Self, Error> {
         let read = AccessFs::from_read(LANDLOCK);
         let special =
@@ -34,14 +34,14 @@ impl Rights {
         // A folder with something masked deep inside is no whole tree, and can still be listed.
         let folders = setup.view.rules.iter().filter(|(path, readable)| *readable && path.is_dir());
         grants.extend(folders.map(|(path, _)| (path.clone(), AccessFs::ReadDir.into())));
-        grants.extend(MACHINE_FACTS.iter().chain(&["/proc"]).map(|path| (path.into(), read)));
+        grants.extend(MACHINE_INFO.iter().chain(&["/proc"]).map(|path| (path.into(), read)));
         grants.extend(DEVICES.map(|path| (path.into(), AccessFs::ReadFile | AccessFs::WriteFile)));
         grants.push((setup.own_dir.clone(), write));
         grants.push((setup.program.clone(), if setup.role == Role::Build { write } else { read }));
         ruleset(&grants).map(Self).step("making Landlock's rules")
     }
 
-    /// Binds the calling process. Done again in a child, it also keeps that from the launcher.
+    /// Binds the calling process. A child that does so again also loses access to the launcher.
     pub fn enforce(&self) -> Result<(), Error> {
         let rules = self.0.try_clone().step("applying Landlock")?;
         match rules.restrict_self().step("applying Landlock")?.ruleset {

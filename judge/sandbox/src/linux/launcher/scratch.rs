@@ -21,7 +21,7 @@ pub(super) const MOUNT_POINT: &str = "/scratch";
 /// The most files and folders in them.
 pub(super) const MAX_ENTRIES: u64 = 16_384;
 
-/// The largest file at hand that is copied, and the most that all those copies take.
+/// Larger files are linked instead of copied, as are all files once the copies take this much.
 const MAX_COPY_BYTES: u64 = 1 << 20;
 const MAX_COPIED_BYTES: u64 = 8 << 20;
 
@@ -31,18 +31,18 @@ const NAMES: [&str; 3] = ["work", "tmp", "shm"];
 pub(super) struct Scratch {
     /// As the launcher reaches them, in the order of [`NAMES`].
     folders: [PathBuf; 3],
-    home: Home,
+    backing: Backing,
     /// How the folders looked when they were new, unless they are known to be used.
     fresh: Option<[Stamp; 3]>,
 }
 
-enum Home {
+enum Backing {
     Disk(PathBuf),
-    Tmpfs { options: CString, owner: Option<u32>, covered: Vec<Covered> },
+    Tmpfs { options: CString, owner: Option<u32>, shadowed: Vec<Shadowed> },
 }
 
 /// Something exposed that lies in `/tmp` or `/dev/shm`, and must show through each new one.
-enum Covered {
+enum Shadowed {
     Link { name: PathBuf, target: PathBuf },
     Mount { name: PathBuf, source: OwnedFd, is_folder: bool },
 }
@@ -54,20 +54,20 @@ impl Scratch {
     pub fn mounted(role: Role, owner: Option<u32>) -> Result<Self, Error> {
         let options = format!("mode=700,size={},nr_inodes={MAX_ENTRIES}", role.scratch_bytes());
         let options = CString::new(options).step("encoding the mount's options")?;
-        let covered = Covered::all().step("listing what lies in /tmp")?;
+        let shadowed = Shadowed::all().step("listing what lies in /tmp")?;
         let [tmp, shm] = SHARED_FOLDERS;
         Self::new(
             [MOUNT_POINT, tmp, shm].map(PathBuf::from),
-            Home::Tmpfs { options, owner, covered },
+            Backing::Tmpfs { options, owner, shadowed },
         )
     }
 
     pub fn on_disk(root: PathBuf) -> Result<Self, Error> {
-        Self::new(NAMES.map(|name| root.join(name)), Home::Disk(root))
+        Self::new(NAMES.map(|name| root.join(name)), Backing::Disk(root))
     }
 
-    fn new(folders: [PathBuf; 3], home: Home) -> Result<Self, Error> {
-        let mut scratch = Self { folders, home, fresh: None };
+    fn new(folders: [PathBuf; 3], backing: Backing) -> Result<Self, Error> {
+        let mut scratch = Self { folders, backing, fresh: None };
         scratch.create().step("making the scratch folder")?;
         Ok(scratch)
     }
@@ -89,9 +89,9 @@ impl Scratch {
 
     /// The folder that holds them all, if that is on the host's disk.
     pub fn on_host(&self) -> Option<&Path> {
-        match &self.home {
-            Home::Disk(root) => Some(root),
-            Home::Tmpfs { .. } => None,
+        match &self.backing {
+            Backing::Disk(root) => Some(root),
+            Backing::Tmpfs { .. } => None,
         }
     }
 
@@ -115,7 +115,7 @@ impl Scratch {
 
     /// Puts files and folders into the working folder. Small files are copied, so that a program
     /// may rewrite them, and the rest are linked.
-    pub fn stock(&self, paths: &[PathBuf], owner: Option<u32>) -> io::Result<()> {
+    pub fn populate(&self, paths: &[PathBuf], owner: Option<u32>) -> io::Result<()> {
         let mut room = MAX_COPIED_BYTES;
         for path in paths {
             let name = self.path().join(path.file_name().unwrap_or_default());
@@ -153,11 +153,11 @@ impl Scratch {
 
     fn create(&mut self) -> io::Result<()> {
         let make = |folder: &Path| fs::DirBuilder::new().mode(0o700).create(folder);
-        match &self.home {
-            Home::Disk(root) => {
+        match &self.backing {
+            Backing::Disk(root) => {
                 [root].into_iter().chain(&self.folders).try_for_each(|folder| make(folder))?;
             }
-            Home::Tmpfs { options, owner, covered } => {
+            Backing::Tmpfs { options, owner, shadowed } => {
                 let flags = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOATIME;
                 mount::mount("tmpfs", MOUNT_POINT, "tmpfs", flags, options.as_c_str())?;
                 // The working folder comes last, since it covers the others' source.
@@ -167,22 +167,22 @@ impl Scratch {
                     chown(&source, *owner, *owner)?;
                     mount::mount_bind(&source, folder)?;
                 }
-                covered.iter().try_for_each(Covered::show)?;
+                shadowed.iter().try_for_each(Shadowed::show)?;
             }
         }
-        let long_ago = SystemTime::UNIX_EPOCH;
+        let epoch = SystemTime::UNIX_EPOCH;
         for folder in &self.folders {
             File::open(folder)?
-                .set_times(FileTimes::new().set_accessed(long_ago).set_modified(long_ago))?;
+                .set_times(FileTimes::new().set_accessed(epoch).set_modified(epoch))?;
         }
         self.fresh = self.stamps();
         Ok(())
     }
 
     fn remove(&self) -> io::Result<()> {
-        match &self.home {
-            Home::Disk(root) => remove_tree(root),
-            Home::Tmpfs { .. } => (self.folders.iter().map(PathBuf::as_path))
+        match &self.backing {
+            Backing::Disk(root) => remove_tree(root),
+            Backing::Tmpfs { .. } => (self.folders.iter().map(PathBuf::as_path))
                 .chain([Path::new(MOUNT_POINT)])
                 .try_for_each(|folder| Ok(mount::unmount(folder, UnmountFlags::DETACH)?)),
         }
@@ -192,13 +192,13 @@ impl Scratch {
 impl Drop for Scratch {
     fn drop(&mut self) {
         if self.on_host().is_some() {
-            // Matters when the judge has died. Failing that, its next run clears the folder.
+            // This matters when the judge has died. If it fails, the judge's next run clears up.
             let _ = self.remove();
         }
     }
 }
 
-impl Covered {
+impl Shadowed {
     fn all() -> io::Result<Vec<Self>> {
         let mut all = Vec::new();
         for folder in SHARED_FOLDERS {

@@ -8,23 +8,23 @@ use std::path::Path;
 
 use rustix::process::{Pid, WaitOptions};
 
-use super::syscalls::Pass;
+use super::syscalls::ExecToken;
 use crate::request::Step;
 use crate::{Command, Error};
 
 const STACK_BYTES: usize = 256 << 10;
 
 pub(super) struct Spawner {
-    /// Made of `u128` for its alignment.
+    /// `u128` gives it the alignment that a stack needs.
     stack: Vec<u128>,
-    pass: Pass,
+    token: ExecToken,
     /// Without a filter there is no listener, and the kernel may be too old to unshare them.
     shares_descriptors: bool,
 }
 
 impl Spawner {
-    pub fn new(pass: Pass, shares_descriptors: bool) -> Self {
-        Self { stack: vec![0; STACK_BYTES / size_of::<u128>()], pass, shares_descriptors }
+    pub fn new(token: ExecToken, shares_descriptors: bool) -> Self {
+        Self { stack: vec![0; STACK_BYTES / size_of::<u128>()], token, shares_descriptors }
     }
 
     /// Runs `confine` in the new process, and then the command. An empty command exits instead.
@@ -46,7 +46,7 @@ impl Spawner {
         let (argv, envp) = (pointers(&arguments), pointers(&environment));
 
         let ([first, second, third], is_shared) =
-            (self.pass.0.map(u64::from), self.shares_descriptors);
+            (self.token.0.map(u64::from), self.shares_descriptors);
         let mut execute = || -> Result<Infallible, Error> {
             confine()?;
             if is_shared {
@@ -92,7 +92,7 @@ impl Spawner {
     }
 }
 
-/// Docker forbids `unshare`, but not this way to the same end.
+/// Docker forbids `unshare`, but allows `close_range`, which can do the same.
 fn unshare_descriptors() -> io::Result<()> {
     // SAFETY: the range holds no descriptor, so none is closed.
     match unsafe {

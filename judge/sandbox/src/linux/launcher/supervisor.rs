@@ -53,7 +53,7 @@ impl<'a> Supervisor<'a> {
         self.restarter.iter().for_each(Restarter::serve);
     }
 
-    /// For when no process is left to call.
+    /// Drops the listener, once no process is left to call.
     pub fn hang_up(&mut self) {
         self.listener = None;
     }
@@ -68,7 +68,7 @@ impl<'a> Supervisor<'a> {
                 self.has_signalled_itself = true;
                 Answer::Proceed
             }
-            // Nothing would measure a real one, so it is a scratch file, which the cap counts.
+            // Nothing would measure a real memfd, so it is a scratch file, which the cap counts.
             (libc::SYS_memfd_create, _) => match tempfile::tempfile_in(self.shared_memory) {
                 Ok(file) => {
                     let closes_on_exec = call.arguments[1] & u64::from(libc::MFD_CLOEXEC) != 0;
@@ -76,15 +76,15 @@ impl<'a> Supervisor<'a> {
                     let _ = rustix::fs::fchmod(&file, Mode::from_raw_mode(0o666));
                     Answer::File { file: file.into(), closes_on_exec }
                 }
-                Err(_) => Answer::Failure(Errno::NOMEM),
+                Err(_) => Answer::Error(Errno::NOMEM),
             },
             (libc::SYS_socket, _) => {
                 self.refused.socket = true;
-                Answer::Failure(Errno::PERM)
+                Answer::Error(Errno::PERM)
             }
             (number, _) if number == libc::SYS_clone || legacy::FORK.contains(&number) => {
                 self.refused.process = true;
-                Answer::Failure(Errno::PERM)
+                Answer::Error(Errno::PERM)
             }
             (number, _) if TIMERS.contains(&number) => {
                 if self.restarter.is_none() {
@@ -95,7 +95,7 @@ impl<'a> Supervisor<'a> {
                 Answer::Proceed
             }
             (_, Some(broker)) => return broker.serve(listener, &call, self.leader),
-            (_, None) => Answer::Failure(Errno::NOSYS),
+            (_, None) => Answer::Error(Errno::NOSYS),
         };
         listener.answer(&call, answer);
         Ok(())

@@ -49,7 +49,7 @@ pub(super) const TIMERS: &[c_long] = &[
     SYS_alarm,
 ];
 
-/// Known, and refused with EPERM, which makes for clearer messages than ENOSYS. `sendmsg` could
+/// These are refused with EPERM, which makes for clearer messages than ENOSYS. `sendmsg` could
 /// name an address, or park files in a socket where nothing measures them.
 #[rustfmt::skip]
 const FORBIDDEN: &[c_long] = &[
@@ -57,7 +57,7 @@ const FORBIDDEN: &[c_long] = &[
     SYS_setpgid, SYS_mknodat,
 ];
 
-/// Refused as by a file system that lacks them, which libraries expect. `fallocate` can take disk
+/// These fail as on a file system that lacks them, which libraries expect. `fallocate` can take disk
 /// space without growing a file.
 #[rustfmt::skip]
 const UNSUPPORTED: &[c_long] = &[
@@ -66,7 +66,7 @@ const UNSUPPORTED: &[c_long] = &[
     SYS_fremovexattr,
 ];
 
-/// The older twins of the lists above, which only x86-64 has.
+/// The older forms of the calls above, which only x86-64 has.
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 pub(super) mod legacy {
@@ -113,15 +113,15 @@ pub(super) enum Supervision {
     /// Those that explain a run's end: what is refused, and signals to itself. Also `memfd_create`.
     Refusals,
     /// Those, and all of [`FILES`] and [`TIMERS`].
-    Files(Pass),
+    Files(ExecToken),
 }
 
-/// Random words that take the first `execve` past the broker, which sleeps until that is done.
+/// Random words that let the first `execve` bypass the broker, which is suspended until then.
 /// They stand in the three arguments that the call does not use, and no program can read a filter.
 #[derive(Clone, Copy)]
-pub(super) struct Pass(pub [u32; 3]);
+pub(super) struct ExecToken(pub [u32; 3]);
 
-impl Pass {
+impl ExecToken {
     pub fn random() -> std::io::Result<Self> {
         let mut words = [0; 3];
         // SAFETY: the buffer has the stated size, and any bytes are valid in it.
@@ -152,12 +152,12 @@ pub(super) fn policy(role: Role, supervision: Supervision) -> BTreeMap<u32, Acti
     if !matches!(supervision, Supervision::None) {
         set(&[&[SYS_memfd_create]], Action::Ask);
     }
-    if let Supervision::Files(Pass(words)) = supervision {
+    if let Supervision::Files(ExecToken(words)) = supervision {
         set(&[FILES, legacy::FILES, TIMERS], Action::Ask);
-        let with_pass = (3..).zip(words).fold(Action::Allow, |rest, (argument, word)| {
+        let with_token = (3..).zip(words).fold(Action::Allow, |rest, (argument, word)| {
             test(argument, !0, &[word as c_int], rest, Action::Ask)
         });
-        set(&[&[SYS_execve]], with_pass);
+        set(&[&[SYS_execve]], with_token);
     }
 
     // The broker relies on each process having its own working folder and descriptors.
@@ -234,5 +234,47 @@ fn test(
         values,
         matched: matched.into(),
         otherwise: otherwise.into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::bpf::tests::{PID, answer, assert_compiles_faithfully};
+    use super::*;
+
+    const FILES_BROKERED: Supervision = Supervision::Files(ExecToken([7, 8, 9]));
+
+    #[test]
+    fn every_policy_compiles_faithfully() {
+        for role in [Role::Build, Role::Run] {
+            for supervision in [Supervision::None, Supervision::Refusals, FILES_BROKERED] {
+                assert_compiles_faithfully(&policy(role, supervision), 1);
+            }
+        }
+    }
+
+    #[test]
+    fn a_program_gets_threads_and_its_own_signals_and_no_more() {
+        let policy = policy(Role::Run, FILES_BROKERED);
+        let (allow, ask) = (SECCOMP_RET_ALLOW, SECCOMP_RET_USER_NOTIF);
+        let deny = SECCOMP_RET_ERRNO | EPERM as u32;
+        let own = PID as c_int;
+        for (call, arguments, expected) in [
+            (SYS_clone, [CLONE_THREAD, 0, 0, 0, 0, 0], allow),
+            (SYS_clone, [CLONE_THREAD | CLONE_NEWUSER, 0, 0, 0, 0, 0], deny),
+            (SYS_clone, [SIGCHLD, 0, 0, 0, 0, 0], ask),
+            (SYS_clone3, [0; 6], SECCOMP_RET_ERRNO | ENOSYS as u32),
+            (SYS_kill, [own, SIGABRT, 0, 0, 0, 0], allow),
+            (SYS_kill, [own, SIGKILL, 0, 0, 0, 0], ask),
+            (SYS_kill, [own + 1, SIGABRT, 0, 0, 0, 0], deny),
+            (SYS_kill, [-1, SIGABRT, 0, 0, 0, 0], deny),
+            (SYS_execve, [0, 0, 0, 7, 8, 9], allow),
+            (SYS_execve, [0, 0, 0, 7, 8, 0], ask),
+            (SYS_openat, [0; 6], ask),
+            (SYS_ptrace, [0; 6], deny),
+        ] {
+            let given = answer(&policy, call, arguments.map(|argument| argument as u64));
+            assert_eq!(given, expected, "{call} {arguments:?}");
+        }
     }
 }

@@ -16,7 +16,7 @@ pub(super) struct Usage {
     pub resident_bytes: u64,
     pub threads: u64,
     pub is_runnable: bool,
-    /// By a signal.
+    /// A signal has stopped it.
     pub is_stopped: bool,
     /// It has begun to exit, and may have closed its files for that reason.
     pub is_exiting: bool,
@@ -46,13 +46,13 @@ impl Usage {
         })
     }
 
-    /// From the folder of a process or a thread.
+    /// Reads the folder of a process or a thread.
     pub fn read(folder: &Path) -> Option<Self> {
         let stat = fs::read(folder.join("stat")).ok()?;
         // The name in parentheses is the program's to choose, and may hold anything.
         let after_name = &stat[stat.iter().rposition(|&byte| byte == b')')? + 1..];
         let fields: Vec<&str> = str::from_utf8(after_name).ok()?.split_whitespace().collect();
-        // Numbered as in proc_pid_stat(5).
+        // The fields are numbered as in proc_pid_stat(5).
         let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
         let ticks = (14..=17).map(field).sum::<Option<u64>>()?;
         Some(Self {
@@ -67,7 +67,7 @@ impl Usage {
 }
 
 fn members(leader: Pid) -> impl Iterator<Item = (PathBuf, Usage)> {
-    // Asking for the group is far cheaper than reading each stranger's file.
+    // Asking for the group is far cheaper than reading every other process's file.
     let is_member = move |process: &PathBuf| {
         let id = process.file_name().and_then(|name| name.to_str()?.parse().ok());
         // SAFETY: `getpgid` takes a number and touches no memory.
@@ -91,7 +91,7 @@ pub(super) fn time_in_queue(leader: Pid) -> Duration {
 }
 
 /// Whether the folders, with the files that `pid` holds open but has deleted, are over a limit.
-pub(super) fn overfills(folders: &[&Path], pid: Pid, max_bytes: u64) -> bool {
+pub(super) fn exceeds_quota(folders: &[&Path], pid: Pid, max_bytes: u64) -> bool {
     let open = entries(&proc_folder(pid).join("fd"));
     let mut deleted: Vec<_> = (open.filter_map(|link| link.metadata().ok()))
         .filter(|file| {

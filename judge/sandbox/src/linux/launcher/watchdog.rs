@@ -13,13 +13,13 @@ use super::pipes::Pipes;
 use super::supervisor::Supervisor;
 use super::syscalls::ENDING_SIGNALS;
 use super::usage::{self, Usage};
-use crate::linux::protocol::{Channel, Order};
+use crate::linux::protocol::{Channel, Request};
 use crate::request::Step;
 use crate::{Disturbance, End, Error, Exceeded, Limits, MAX_THREADS, Role, Run};
 
 const TICK: Duration = Duration::from_millis(5);
-/// Listing processes or files is dearer, and is done only this often.
-const SURVEY: Duration = Duration::from_millis(50);
+/// Listing processes or files costs more, and is done only this often.
+const SCAN: Duration = Duration::from_millis(50);
 /// A tick that is this late shows that the machine stood still.
 const PAUSE: Duration = Duration::from_millis(500);
 /// A run is given up when pauses and a crowded machine have cost it this many wall limits.
@@ -40,9 +40,9 @@ pub(super) struct Watchdog<'a> {
     /// Writable folders that nothing else caps.
     folders: &'a [&'a Path],
     last_tick: Instant,
-    last_survey: Instant,
+    last_scan: Instant,
     /// Time in which the interactor was busy.
-    excused: Duration,
+    deducted: Duration,
     /// Time in which the machine stood still.
     paused: Duration,
     /// Time in which it waited for a processor, as last read.
@@ -67,8 +67,8 @@ impl<'a> Watchdog<'a> {
             output,
             folders,
             last_tick: started,
-            last_survey: started,
-            excused: Duration::ZERO,
+            last_scan: started,
+            deducted: Duration::ZERO,
             paused: Duration::ZERO,
             queued: Duration::ZERO,
             was_stopped: false,
@@ -141,11 +141,11 @@ impl<'a> Watchdog<'a> {
             let timeout = Timespec::try_from(TICK.saturating_sub(self.last_tick.elapsed())).ok();
             retry_on_intr(|| poll(&mut polled, timeout.as_ref()))
                 .step("waiting for the program")?;
-            let [order, end, call, signal] = polled.map(|entry| entry.revents());
-            if !order.is_empty() {
+            let [request, end, call, signal] = polled.map(|entry| entry.revents());
+            if !request.is_empty() {
                 match channel.receive()? {
-                    Some((Order::Excuse(time), _)) => self.excused += time,
-                    Some((Order::StopForOutput, _)) => return Ok(Some(Exceeded::Output)),
+                    Some((Request::DeductTime(time), _)) => self.deducted += time,
+                    Some((Request::StopForOutput, _)) => return Ok(Some(Exceeded::Output)),
                     _ => return Err(Error("the judge is gone".to_owned())),
                 }
             } else if !end.is_empty() {
@@ -180,10 +180,10 @@ impl<'a> Watchdog<'a> {
         if gap > PAUSE {
             self.paused += gap;
         }
-        let interval = now - self.last_survey;
-        let is_survey = interval >= SURVEY;
-        if is_survey {
-            self.last_survey = now;
+        let interval = now - self.last_scan;
+        let is_scan = interval >= SCAN;
+        if is_scan {
+            self.last_scan = now;
         }
         match &mut self.output {
             Output::File(file) => {
@@ -192,20 +192,20 @@ impl<'a> Watchdog<'a> {
                     return Ok(Some(Exceeded::Output));
                 }
             }
-            Output::Pipes(pipes) if is_survey => {
-                for report in pipes.survey(self.pid, interval) {
+            Output::Pipes(pipes) if is_scan => {
+                for report in pipes.scan(self.pid, interval) {
                     channel.send(&Ok::<_, Error>(report), &[])?;
                 }
             }
             Output::Pipes(_) => {}
         }
-        Ok(self.exceeded(is_survey))
+        Ok(self.exceeded(is_scan))
     }
 
-    fn exceeded(&mut self, is_survey: bool) -> Option<Exceeded> {
+    fn exceeded(&mut self, is_scan: bool) -> Option<Exceeded> {
         let usage = match self.role {
             Role::Run => Usage::of_process(self.pid),
-            Role::Build if is_survey => Usage::of_group(self.pid),
+            Role::Build if is_scan => Usage::of_group(self.pid),
             Role::Build => return None,
         };
         self.was_stopped |= usage.is_stopped;
@@ -218,8 +218,9 @@ impl<'a> Watchdog<'a> {
         } else if self.is_overdue() {
             Some(Exceeded::Wall { wanted_cpu: usage.is_runnable || usage.cpu > self.wall() / 50 })
         } else {
-            let overfills = || usage::overfills(self.folders, self.pid, self.role.scratch_bytes());
-            (is_survey && !self.folders.is_empty() && overfills()).then_some(Exceeded::Scratch)
+            let exceeds_quota =
+                || usage::exceeds_quota(self.folders, self.pid, self.role.scratch_bytes());
+            (is_scan && !self.folders.is_empty() && exceeds_quota()).then_some(Exceeded::Scratch)
         }
     }
 
@@ -236,7 +237,7 @@ impl<'a> Watchdog<'a> {
 
     /// The time on the clock that is the program's own.
     fn wall(&self) -> Duration {
-        self.started.elapsed().saturating_sub(self.excused + self.paused + self.queued)
+        self.started.elapsed().saturating_sub(self.deducted + self.paused + self.queued)
     }
 
     /// Kills the whole group, and gives the first process's status and resources.

@@ -13,10 +13,10 @@ use rustix::fs::{Access, FileType, Mode, OFlags};
 use rustix::io::Errno;
 use rustix::process::Pid;
 
-use super::Failure;
+use super::CallError;
 use super::caller::Caller;
 use super::tracee::Tracee;
-use super::tree::{Last, Tree};
+use super::tree::{LastName, Tree};
 use crate::linux::launcher::listener::{Answer, Call, Listener};
 
 /// A script, four scripts as its interpreters, a binary and its loader: as many as the kernel takes.
@@ -34,7 +34,7 @@ pub(super) fn execute(
     listener: &Listener,
     call: &Call,
     leader: Pid,
-) -> Result<(), Failure> {
+) -> Result<(), CallError> {
     let path = caller.path(call.arguments[0])?;
     let checked = executables(tree, caller, &path)?;
     // Another thread could change the working folder, and any but the first changes its id.
@@ -58,7 +58,7 @@ pub(super) fn executables(
 ) -> Result<Vec<Executable>, Errno> {
     let (mut files, mut next) = (Vec::new(), Some(path.to_vec()));
     while let Some(path) = next {
-        let found = tree.find(caller, AT_FDCWD, &path, Last::Follow)?;
+        let found = tree.find(caller, AT_FDCWD, &path, LastName::Follow)?;
         let kind = FileType::from_raw_mode(rustix::fs::stat(&found.real)?.st_mode);
         let is_relative_interpreter = !files.is_empty() && !path.starts_with(b"/");
         if kind != FileType::RegularFile || !found.is_literal || is_relative_interpreter {

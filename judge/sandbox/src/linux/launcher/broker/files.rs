@@ -1,4 +1,4 @@
-//! The calls that the broker does whole. Each takes the kernel's arguments and gives its errors.
+//! The calls that the broker does itself. Each takes the kernel's arguments and gives its errors.
 
 use std::ffi::{CString, OsStr};
 use std::os::unix::ffi::OsStrExt;
@@ -9,7 +9,7 @@ use rustix::fs::{self, AtFlags, CWD, Mode, OFlags, RenameFlags};
 use rustix::io::Errno;
 
 use super::caller::Caller;
-use super::tree::{Access, Found, Last, Tree, read_link};
+use super::tree::{Access, LastName, Resolved, Tree, read_link};
 use crate::linux::launcher::listener::{Answer, checked};
 
 /// A descriptor, and the address of a path that starts from it.
@@ -17,12 +17,12 @@ type At = (u64, u64);
 
 const HERE: u64 = AT_FDCWD as u64;
 
-pub(super) struct Request<'a> {
+pub(super) struct FileCalls<'a> {
     pub tree: &'a Tree,
     pub caller: &'a Caller,
 }
 
-impl Request<'_> {
+impl FileCalls<'_> {
     pub fn open(&self, at: At, flags: i32, mode: u32) -> Result<Answer, Errno> {
         let mut flags = OFlags::from_bits_retain(flags as u32);
         // The kernel hands over no O_PATH descriptor. One for reading serves the same calls.
@@ -31,9 +31,9 @@ impl Request<'_> {
         }
         let is_new = flags.contains(OFlags::CREATE | OFlags::EXCL);
         let last = match !is_new && !flags.contains(OFlags::NOFOLLOW) {
-            follows if flags.contains(OFlags::CREATE) => Last::Create { follows },
-            true => Last::Follow,
-            false => Last::Keep,
+            follows if flags.contains(OFlags::CREATE) => LastName::Create { follows },
+            true => LastName::Follow,
+            false => LastName::Keep,
         };
         let found = self.find(at, last)?;
         let creates = flags.contains(OFlags::CREATE) || flags.contains(OFlags::TMPFILE);
@@ -70,7 +70,7 @@ impl Request<'_> {
     }
 
     pub fn statfs(&self, path: u64, buffer: u64) -> Result<(), Errno> {
-        let found = self.find((HERE, path), Last::Follow)?;
+        let found = self.find((HERE, path), LastName::Follow)?;
         let path = c_path(&found.real)?;
         // SAFETY: the call fills one `statfs`, which has the kernel's layout on 64-bit machines.
         self.fill::<{ size_of::<libc::statfs>() }>(buffer, |status| unsafe {
@@ -99,7 +99,7 @@ impl Request<'_> {
 
     pub fn read_link(&self, at: At, buffer: u64, size: i32) -> Result<Answer, Errno> {
         let size = usize::try_from(size).ok().filter(|size| *size > 0).ok_or(Errno::INVAL)?;
-        let found = self.find(at, Last::Keep)?;
+        let found = self.find(at, LastName::Keep)?;
         let target = self.tree.target_of(self.caller, &found.name, &found.real)?;
         let target = target.as_os_str().as_bytes();
         self.give(buffer, &target[..target.len().min(size)])
@@ -144,7 +144,7 @@ impl Request<'_> {
 
     pub fn rename(&self, from: At, to: At, flags: u32) -> Result<(), Errno> {
         let flags = RenameFlags::from_bits_retain(flags);
-        // That would leave a device behind.
+        // A whiteout would leave a device file behind.
         if flags.contains(RenameFlags::WHITEOUT) {
             return Err(Errno::PERM);
         }
@@ -159,7 +159,7 @@ impl Request<'_> {
     }
 
     pub fn set_mode(&self, at: At, mode: u32, flags: i32) -> Result<(), Errno> {
-        // A program's files are the judge's user's, whose rights no file may lend.
+        // The judge's user owns a program's files, so none of them may be setuid.
         let mode = Mode::from_raw_mode(mode) & !(Mode::SUID | Mode::SGID);
         fs::chmod(&self.changeable(at, flags)?.real, mode)
     }
@@ -188,7 +188,7 @@ impl Request<'_> {
         .map(drop)
     }
 
-    fn find(&self, (start, path): At, last: Last) -> Result<Found, Errno> {
+    fn find(&self, (start, path): At, last: LastName) -> Result<Resolved, Errno> {
         self.tree.find(self.caller, start as i32, &self.caller.path(path)?, last)
     }
 
@@ -201,14 +201,14 @@ impl Request<'_> {
     }
 
     /// Finds a file as the `AT_` flags say.
-    fn find_with(&self, (start, path): At, flags: i32) -> Result<Found, Errno> {
+    fn find_with(&self, (start, path): At, flags: i32) -> Result<Resolved, Errno> {
         let start = start as i32;
         match self.path(path, flags)? {
             Some(path) => self.tree.find(self.caller, start, &path, last(flags)),
-            None if start == AT_FDCWD => self.tree.find(self.caller, start, b".", Last::Follow),
+            None if start == AT_FDCWD => self.tree.find(self.caller, start, b".", LastName::Follow),
             None => {
                 let link = format!("/proc/thread-self/fd/{start}");
-                self.tree.find(self.caller, AT_FDCWD, link.as_bytes(), Last::Follow)
+                self.tree.find(self.caller, AT_FDCWD, link.as_bytes(), LastName::Follow)
             }
         }
     }
@@ -218,7 +218,7 @@ impl Request<'_> {
         &self,
         (start, path): At,
         flags: i32,
-    ) -> Result<(CString, i32, Option<Found>), Errno> {
+    ) -> Result<(CString, i32, Option<Resolved>), Errno> {
         let Some(path) = self.path(path, flags)? else {
             // This is how glibc does `fstat`. Whatever the caller has open, it may ask about.
             let link = self.caller.descriptor(start as i32);
@@ -230,7 +230,7 @@ impl Request<'_> {
     }
 
     /// A file whose size, mode, owner or dates the caller may set.
-    fn changeable(&self, at: At, flags: i32) -> Result<Found, Errno> {
+    fn changeable(&self, at: At, flags: i32) -> Result<Resolved, Errno> {
         let found = self.find_with(at, flags)?;
         match found.access {
             Access::Top | Access::Write => Ok(found),
@@ -239,8 +239,8 @@ impl Request<'_> {
     }
 
     /// A name that the caller may remove or replace.
-    fn entry(&self, at: At) -> Result<Found, Errno> {
-        let found = self.find(at, Last::Entry)?;
+    fn entry(&self, at: At) -> Result<Resolved, Errno> {
+        let found = self.find(at, LastName::Entry)?;
         match found.access {
             Access::Write => Ok(found),
             Access::Top => Err(Errno::BUSY),
@@ -249,8 +249,8 @@ impl Request<'_> {
     }
 
     /// A name that the caller may add.
-    fn new_entry(&self, at: At) -> Result<Found, Errno> {
-        let found = self.find(at, Last::Entry)?;
+    fn new_entry(&self, at: At) -> Result<Resolved, Errno> {
+        let found = self.find(at, LastName::Entry)?;
         match found.access {
             Access::Write => Ok(found),
             // A slash at the end would follow a link.
@@ -282,12 +282,12 @@ impl Request<'_> {
     }
 }
 
-fn last(flags: i32) -> Last {
-    if flags & AT_SYMLINK_NOFOLLOW == 0 { Last::Follow } else { Last::Keep }
+fn last(flags: i32) -> LastName {
+    if flags & AT_SYMLINK_NOFOLLOW == 0 { LastName::Follow } else { LastName::Keep }
 }
 
 /// The tree has followed every link that was to be followed, so the kernel must follow none.
-fn no_follow(found: &Found) -> i32 {
+fn no_follow(found: &Resolved) -> i32 {
     if found.held.is_some() { 0 } else { AT_SYMLINK_NOFOLLOW }
 }
 

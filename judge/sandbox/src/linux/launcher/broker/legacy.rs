@@ -4,7 +4,7 @@ use libc::*;
 
 #[cfg(target_arch = "x86_64")]
 #[expect(non_upper_case_globals, reason = "these are the kernel's names")]
-pub(super) fn modernised(number: c_long, arguments: [u64; 6]) -> (c_long, [u64; 6]) {
+pub(super) fn to_modern(number: c_long, arguments: [u64; 6]) -> (c_long, [u64; 6]) {
     let [a, b, c, d, ..] = arguments;
     let (here, no_follow) = (AT_FDCWD as u64, AT_SYMLINK_NOFOLLOW as u64);
     match number {
@@ -29,7 +29,7 @@ pub(super) fn modernised(number: c_long, arguments: [u64; 6]) -> (c_long, [u64; 
 }
 
 #[cfg(not(target_arch = "x86_64"))]
-pub(super) fn modernised(number: c_long, arguments: [u64; 6]) -> (c_long, [u64; 6]) {
+pub(super) fn to_modern(number: c_long, arguments: [u64; 6]) -> (c_long, [u64; 6]) {
     let [a, b, c, d, ..] = arguments;
     match number {
         crate::linux::launcher::syscalls::legacy::RENAMEAT => (SYS_renameat2, [a, b, c, d, 0, 0]),

@@ -23,10 +23,10 @@ use rustix::io::Errno;
 use rustix::process::Pid;
 
 use self::caller::Caller;
-use self::files::Request;
+use self::files::FileCalls;
 pub(super) use self::restarter::Restarter;
 use self::tracee::Tracee;
-use self::tree::{Last, Tree};
+use self::tree::{LastName, Tree};
 use super::listener::{Answer, Call, Listener};
 use super::scratch::Scratch;
 use crate::linux::protocol::Setup;
@@ -37,19 +37,19 @@ pub(super) struct Broker {
     tree: Tree,
     role: Role,
     /// An executable that has been checked, and that no run can change.
-    admitted: Option<String>,
+    checked: Option<String>,
     has_set_dates: bool,
 }
 
 /// Why a call that needs the caller's thread was not done.
-enum Failure {
+enum CallError {
     /// The call fails, and the program goes on.
     Call(Errno),
-    /// The thread did something else than it had asked for, and the run has been killed.
+    /// The thread did not do what it had asked for, and the run has been killed.
     Escape,
 }
 
-impl From<Errno> for Failure {
+impl From<Errno> for CallError {
     fn from(errno: Errno) -> Self {
         Self::Call(errno)
     }
@@ -58,20 +58,20 @@ impl From<Errno> for Failure {
 impl Broker {
     pub fn new(setup: &Setup, scratch: &Scratch) -> Result<Self, Error> {
         let tree = Tree::new(setup, scratch).step("laying out the sandbox's folders")?;
-        Ok(Self { tree, role: setup.role, admitted: None, has_set_dates: false })
+        Ok(Self { tree, role: setup.role, checked: None, has_set_dates: false })
     }
 
     /// Checks the first executable of a run, which does not come to [`Broker::serve`]. For the
     /// empty command of a trial run, checks that this machine lets the broker work.
-    pub fn admit(&mut self, command: &Command) -> Result<(), Error> {
+    pub fn check_start(&mut self, command: &Command) -> Result<(), Error> {
         let Some(executable) = command.arguments.first() else {
             return tracee::try_tracing().step("tracing a child process");
         };
-        if self.admitted.as_ref() != Some(executable) {
+        if self.checked.as_ref() != Some(executable) {
             let launcher = Caller::new(rustix::process::getpid().as_raw_pid());
             exec::executables(&self.tree, &launcher, executable.as_bytes())
                 .step(format_args!("starting {executable}"))?;
-            self.admitted = (self.role == Role::Run).then(|| executable.clone());
+            self.checked = (self.role == Role::Run).then(|| executable.clone());
         }
         Ok(())
     }
@@ -89,15 +89,15 @@ impl Broker {
             libc::SYS_execve => exec::execute(&self.tree, &caller, listener, call, leader),
             libc::SYS_chdir => self.change_folder(&caller, listener, call, leader),
             number => {
-                let (number, arguments) = legacy::modernised(number, call.arguments);
+                let (number, arguments) = legacy::to_modern(number, call.arguments);
                 let answer = self.perform(&caller, number, arguments);
-                answer.map(|answer| listener.answer(call, answer)).map_err(Failure::Call)
+                answer.map(|answer| listener.answer(call, answer)).map_err(CallError::Call)
             }
         };
         match done {
             Ok(()) => {}
-            Err(Failure::Call(errno)) => listener.answer(call, Answer::Failure(errno)),
-            Err(Failure::Escape) => {
+            Err(CallError::Call(errno)) => listener.answer(call, Answer::Error(errno)),
+            Err(CallError::Escape) => {
                 return Err(Error(
                     "an execve or a chdir did not do what it had asked for".to_owned(),
                 ));
@@ -112,7 +112,7 @@ impl Broker {
         number: c_long,
         arguments: [u64; 6],
     ) -> Result<Answer, Errno> {
-        let request = Request { tree: &self.tree, caller };
+        let request = FileCalls { tree: &self.tree, caller };
         let [a, b, c, d, e, _] = arguments;
         let done = match number {
             libc::SYS_openat => return request.open((a, b), c as i32, d as u32),
@@ -146,9 +146,9 @@ impl Broker {
         listener: &Listener,
         call: &Call,
         leader: Pid,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), CallError> {
         let found =
-            self.tree.find(caller, AT_FDCWD, &caller.path(call.arguments[0])?, Last::Follow)?;
+            self.tree.find(caller, AT_FDCWD, &caller.path(call.arguments[0])?, LastName::Follow)?;
         let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
         let folder = rustix::fs::open(&found.real, flags, Mode::empty())?;
         let lent = listener.lend(call, &folder)?;

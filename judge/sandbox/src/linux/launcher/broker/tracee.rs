@@ -7,14 +7,14 @@ use libc::{c_int, c_long};
 use rustix::io::Errno;
 use rustix::process::{self, Pid, Signal, WaitOptions};
 
-use super::Failure;
+use super::CallError;
 use super::caller::Caller;
 use crate::linux::launcher::listener::checked;
 
 const GET_SIGNAL_MASK: u32 = 0x420a;
 const SET_SIGNAL_MASK: u32 = 0x420b;
-/// Far longer than a call takes. Only a thread whose code was rewritten under it gets that far.
-const PATIENCE: Duration = Duration::from_secs(30);
+/// No call takes this long, unless its thread's code was rewritten while it was held.
+const TIMEOUT: Duration = Duration::from_secs(30);
 
 /// The kinds of stop, as `waitid` reports them.
 const AFTER_EXEC: c_int = libc::SIGTRAP | libc::PTRACE_EVENT_EXEC << 8;
@@ -55,7 +55,7 @@ impl Tracee {
             return;
         }
         if let Ok(mut registers) = self.registers()
-            && machine::insist_on_restart(&mut registers)
+            && machine::force_restart(&mut registers)
         {
             let _ = self.exchange_registers(libc::PTRACE_SETREGSET as _, &mut registers);
         }
@@ -80,13 +80,16 @@ impl Tracee {
     }
 
     /// Lets the thread go if its `execve` succeeded and is as expected.
-    pub fn release_after_exec(self, is_as_expected: impl FnOnce() -> bool) -> Result<(), Failure> {
+    pub fn release_after_exec(
+        self,
+        is_as_expected: impl FnOnce() -> bool,
+    ) -> Result<(), CallError> {
         let is_sound = self.stops_at(AFTER_EXEC) && is_as_expected();
         self.finish(is_sound)
     }
 
     /// Has the thread enter and close the folder with this descriptor, in place of its `chdir`.
-    pub fn enter(self, folder: c_int) -> Result<(), Failure> {
+    pub fn enter(self, folder: c_int) -> Result<(), CallError> {
         let is_sound = self.stops_at(INTERRUPTED) && self.replace_call(folder).is_ok();
         self.finish(is_sound)
     }
@@ -120,7 +123,7 @@ impl Tracee {
         Ok(*machine::result(&mut self.registers()?))
     }
 
-    fn finish(self, is_sound: bool) -> Result<(), Failure> {
+    fn finish(self, is_sound: bool) -> Result<(), CallError> {
         let release = if self.stays_traced { libc::PTRACE_CONT } else { libc::PTRACE_DETACH };
         if is_sound && self.request(release as _, 0, 0).is_ok() {
             return Ok(());
@@ -139,14 +142,14 @@ impl Tracee {
                 libc::waitpid(self.thread, std::ptr::null_mut(), libc::__WALL | libc::WNOHANG)
             };
         }
-        if has_escaped { Err(Failure::Escape) } else { Ok(()) }
+        if has_escaped { Err(CallError::Escape) } else { Ok(()) }
     }
 
     fn stops_at(&self, stop: c_int) -> bool {
         self.state() == Some(State::Stopped(stop))
     }
 
-    /// `None` if it neither stops nor ends.
+    /// Gives `None` if it neither stops nor ends in time.
     fn state(&self) -> Option<State> {
         wait_for(|| self.peek())
     }
@@ -196,12 +199,12 @@ impl Tracee {
     }
 }
 
-/// Asks less and less often, until there is an answer or [`PATIENCE`] is over.
+/// Asks less and less often, until there is an answer or [`TIMEOUT`] is over.
 fn wait_for<T>(mut ask: impl FnMut() -> Option<T>) -> Option<T> {
     let started = Instant::now();
     loop {
         let answer = ask();
-        if answer.is_some() || started.elapsed() > PATIENCE {
+        if answer.is_some() || started.elapsed() > TIMEOUT {
             return answer;
         }
         std::thread::sleep(started.elapsed() / 8);
@@ -214,7 +217,7 @@ pub(super) fn try_tracing() -> Result<(), Errno> {
     // SAFETY: the launcher has one thread, and the child only sleeps until it is killed.
     let child = match checked(unsafe { libc::fork() }.into())? {
         0 => {
-            std::thread::sleep(PATIENCE);
+            std::thread::sleep(TIMEOUT);
             crate::linux::launcher::exit()
         }
         id => Pid::from_raw(id as libc::pid_t).ok_or(Errno::SRCH)?,
@@ -239,7 +242,7 @@ mod machine {
     }
 
     /// Tells whether a brokered call was interrupted, and makes that one restart in any case.
-    pub fn insist_on_restart(registers: &mut libc::user_regs_struct) -> bool {
+    pub fn force_restart(registers: &mut libc::user_regs_struct) -> bool {
         // The kernel's own ERESTARTSYS and ERESTARTNOINTR.
         const IF_ASKED: u64 = -512_i64 as u64;
         const ALWAYS: u64 = -513_i64 as u64;
@@ -263,8 +266,8 @@ mod machine {
         &mut registers.regs[0]
     }
 
-    /// Here the kernel has decided before the thread stops.
-    pub fn insist_on_restart(_: &mut libc::user_regs_struct) -> bool {
+    /// On this architecture the kernel decides about a restart before the thread stops.
+    pub fn force_restart(_: &mut libc::user_regs_struct) -> bool {
         false
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! It is the tree that the namespaces would show. What is exposed has its own name on the host.
 //! `/tmp` and `/dev/shm` lead to scratch folders. The folders on the way to all those have empty
-//! stand-ins, since a real one's listing, size and dates would tell of its other files. Every other
+//! placeholders, since a real one's listing, size and dates would tell of its other files. Every other
 //! name does not exist.
 
 use std::collections::{BTreeSet, HashMap};
@@ -17,17 +17,17 @@ use rustix::io::Errno;
 
 use super::caller::Caller;
 use crate::Role;
-use crate::linux::launcher::rights::MACHINE_FACTS;
+use crate::linux::launcher::rights::MACHINE_INFO;
 use crate::linux::launcher::scratch::Scratch;
 use crate::linux::protocol::Setup;
 use crate::linux::view::DEVICES;
 
-/// As in the kernel.
+/// The kernel follows as many links in one path.
 const MAX_LINKS: u32 = 40;
 
 /// What a process may see of itself in /proc. The rest tells of the host's mounts and sockets.
 #[rustfmt::skip]
-const OWN_FACTS: [&str; 18] = [
+const OWN_PROC_ENTRIES: [&str; 18] = [
     "auxv", "cgroup", "cmdline", "comm", "cwd", "environ", "exe", "fd", "fdinfo", "io", "limits",
     "maps", "root", "smaps", "smaps_rollup", "stat", "statm", "status",
 ];
@@ -44,7 +44,7 @@ pub(super) enum Access {
 
 /// What becomes of a path's last name.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Last {
+pub(super) enum LastName {
     Follow,
     /// A link stands for itself, unless a slash follows it.
     Keep,
@@ -57,7 +57,7 @@ pub(super) enum Last {
 }
 
 /// Where a path leads.
-pub(super) struct Found {
+pub(super) struct Resolved {
     /// Its name inside, with no links.
     pub name: PathBuf,
     /// Its name on the host. Only the last part may be missing, or be a link that is meant itself.
@@ -79,9 +79,9 @@ enum Rule {
 pub(super) struct Tree {
     /// The longest match decides. The keys are bytes, which hash faster than paths do.
     rules: HashMap<OsString, Rule>,
-    /// The names that have a stand-in, which outranks the rules, with its type.
-    stand_ins: HashMap<OsString, FileType>,
-    /// The folder that holds the stand-ins.
+    /// The names that have a placeholder, which outranks the rules, with its type.
+    placeholders: HashMap<OsString, FileType>,
+    /// The folder that holds the placeholders.
     skeleton: PathBuf,
 }
 
@@ -90,7 +90,7 @@ impl Tree {
         let (view, shown) = (&setup.view, Rule::Shown);
         let mut rules: Vec<(PathBuf, Rule)> = Vec::new();
         rules.extend(scratch.shared().map(|(name, real)| (name.into(), Rule::Moved(real.clone()))));
-        rules.extend(MACHINE_FACTS.map(|path| (path.into(), shown(Access::Read))));
+        rules.extend(MACHINE_INFO.map(|path| (path.into(), shown(Access::Read))));
         for (path, readable) in &view.rules {
             rules.push((path.clone(), if *readable { shown(Access::Read) } else { Rule::Masked }));
         }
@@ -120,20 +120,20 @@ impl Tree {
 
         let mut tree = Self {
             rules: HashMap::new(),
-            stand_ins: HashMap::new(),
+            placeholders: HashMap::new(),
             skeleton: setup.own_dir.join("root"),
         };
         for folder in folders {
-            fs::create_dir_all(tree.stand_in(folder))?;
-            tree.stand_ins.insert(folder.into(), FileType::Directory);
+            fs::create_dir_all(tree.placeholder(folder))?;
+            tree.placeholders.insert(folder.into(), FileType::Directory);
         }
         for (name, target) in links {
             let name: PathBuf = name.components().collect();
-            if !tree.stand_ins.contains_key(name.as_os_str()) {
-                let link = tree.stand_in(&name);
+            if !tree.placeholders.contains_key(name.as_os_str()) {
+                let link = tree.placeholder(&name);
                 fs::create_dir_all(link.parent().unwrap_or(&link))?;
                 std::os::unix::fs::symlink(target, link)?;
-                tree.stand_ins.insert(name.into(), FileType::Symlink);
+                tree.placeholders.insert(name.into(), FileType::Symlink);
             }
         }
         tree.rules = rules.into_iter().map(|(path, rule)| (path.into(), rule)).collect();
@@ -146,12 +146,12 @@ impl Tree {
         caller: &Caller,
         start: i32,
         path: &[u8],
-        last: Last,
-    ) -> Result<Found, Errno> {
+        last: LastName,
+    ) -> Result<Resolved, Errno> {
         let (mut pending, mut is_literal) = (Vec::new(), true);
         let trimmed =
             &path[..path.iter().rposition(|&byte| byte != b'/').map_or(path.len(), |end| end + 1)];
-        push_names(&mut pending, if last == Last::Entry { trimmed } else { path });
+        push_names(&mut pending, if last == LastName::Entry { trimmed } else { path });
         let dots = [".", ".."]
             .into_iter()
             .find(|dots| pending.first().is_some_and(|name| name == dots.as_bytes()));
@@ -175,12 +175,14 @@ impl Tree {
                 name => here.push(OsStr::from_bytes(name)),
             }
             let is_last = pending.is_empty();
-            if matches!(last, Last::Create { .. }) && !is_last && pending.iter().all(Vec::is_empty)
+            if matches!(last, LastName::Create { .. })
+                && !is_last
+                && pending.iter().all(Vec::is_empty)
             {
                 return Err(Errno::ISDIR);
             }
-            if (is_last && !matches!(last, Last::Follow | Last::Create { follows: true }))
-                || self.stand_ins.get(here.as_os_str()) == Some(&FileType::Directory)
+            if (is_last && !matches!(last, LastName::Follow | LastName::Create { follows: true }))
+                || self.placeholders.get(here.as_os_str()) == Some(&FileType::Directory)
             {
                 continue;
             }
@@ -213,13 +215,13 @@ impl Tree {
         let (mut real, mut access) = self.locate(caller, &here)?;
         is_literal &= real == here;
         // The kernel has its own errors for these endings, and follows no link because of them.
-        if let (Last::Entry, Some(dots)) = (last, dots) {
+        if let (LastName::Entry, Some(dots)) = (last, dots) {
             real.push(dots);
             access = if access == Access::Top { Access::Write } else { access };
-        } else if last == Last::Entry && trimmed.len() < path.len() {
+        } else if last == LastName::Entry && trimmed.len() < path.len() {
             real.push("");
         }
-        Ok(Found { name: here, real, access, is_literal, held: None })
+        Ok(Resolved { name: here, real, access, is_literal, held: None })
     }
 
     /// Where a link leads, as the caller must see it.
@@ -249,8 +251,8 @@ impl Tree {
 
     /// The host's name for a name with no links before its last part. This touches no file.
     fn locate(&self, caller: &Caller, name: &Path) -> Result<(PathBuf, Access), Errno> {
-        if self.stand_ins.contains_key(name.as_os_str()) {
-            return Ok((self.stand_in(name), Access::Read));
+        if self.placeholders.contains_key(name.as_os_str()) {
+            return Ok((self.placeholder(name), Access::Read));
         }
         let ruled = name.ancestors().find_map(|top| Some((top, self.rules.get(top.as_os_str())?)));
         let writable = |top: &Path| if top == name { Access::Top } else { Access::Write };
@@ -261,22 +263,22 @@ impl Tree {
                 below(folder, name.strip_prefix(top).map_err(|_| Errno::NOENT)?),
                 writable(top),
             )),
-            None if is_own_fact(caller, name) => Ok((name.to_owned(), Access::Read)),
+            None if is_own_proc_entry(caller, name) => Ok((name.to_owned(), Access::Read)),
             Some((_, Rule::Masked)) | None => Err(Errno::NOENT),
         }
     }
 
-    fn stand_in(&self, name: &Path) -> PathBuf {
+    fn placeholder(&self, name: &Path) -> PathBuf {
         below(&self.skeleton, name.strip_prefix("/").unwrap_or(name))
     }
 }
 
-/// As `join`, which would leave a slash after the folder's own name.
+/// Joins like `Path::join`, but adds no slash for an empty `rest`.
 fn below(folder: &Path, rest: &Path) -> PathBuf {
     if rest.as_os_str().is_empty() { folder.to_owned() } else { folder.join(rest) }
 }
 
-/// The first name ends up on top. A slash at the end demands a folder, and is an empty name.
+/// Pushes the names so that the first is popped first. A final slash becomes an empty name.
 fn push_names(pending: &mut Vec<Vec<u8>>, path: &[u8]) {
     if path.ends_with(b"/") {
         pending.push(Vec::new());
@@ -286,7 +288,7 @@ fn push_names(pending: &mut Vec<Vec<u8>>, path: &[u8]) {
     );
 }
 
-fn is_own_fact(caller: &Caller, name: &Path) -> bool {
+fn is_own_proc_entry(caller: &Caller, name: &Path) -> bool {
     let Some(rest) = name.to_str().and_then(|name| name.strip_prefix("/proc/")) else {
         return false;
     };
@@ -294,13 +296,13 @@ fn is_own_fact(caller: &Caller, name: &Path) -> bool {
     caller.process().is_ok_and(|own| parts[0] == own.to_string())
         && match parts[1..] {
             [] | ["task"] | ["task", _] => true,
-            ["task", _, fact, ..] | [fact, ..] => OWN_FACTS.contains(&fact),
+            ["task", _, entry, ..] | [entry, ..] => OWN_PROC_ENTRIES.contains(&entry),
         }
 }
 
 /// The file behind a descriptor's link if no path leads to it: a stream, or a deleted file. It is
 /// held open, since another thread could put another file behind that link.
-fn nameless(name: &Path, link: &Path) -> Result<Option<Found>, Errno> {
+fn nameless(name: &Path, link: &Path) -> Result<Option<Resolved>, Errno> {
     let held = rustix::fs::open(link, OFlags::PATH | OFlags::CLOEXEC, Mode::empty())?;
     let real = PathBuf::from(format!("/proc/self/fd/{}", held.as_raw_fd()));
     let status = rustix::fs::fstat(&held)?;
@@ -310,7 +312,7 @@ fn nameless(name: &Path, link: &Path) -> Result<Option<Found>, Errno> {
         FileType::Fifo => Access::Device,
         _ => Access::Read,
     };
-    Ok(Some(Found { name: name.to_owned(), real, access, is_literal: false, held: Some(held) }))
+    Ok(Some(Resolved { name: name.to_owned(), real, access, is_literal: false, held: Some(held) }))
 }
 
 pub(super) fn read_link(link: &Path) -> Result<PathBuf, Errno> {

@@ -8,16 +8,16 @@ use rustix::event::{PollFd, Timespec, poll};
 use crate::request::Step;
 use crate::{Disturbance, End, Error, Exceeded, Run};
 
-const BEAT: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 /// The wall limit leaves a program at least this much more than it needs.
 const STALL: Duration = Duration::from_secs(1);
 
-pub(super) struct Pulse {
+pub(super) struct StallDetector {
     last: Instant,
     has_stalled: bool,
 }
 
-impl Pulse {
+impl StallDetector {
     pub fn new() -> Self {
         Self { last: Instant::now(), has_stalled: false }
     }
@@ -26,9 +26,10 @@ impl Pulse {
     pub fn wait(
         &mut self,
         sources: &mut [PollFd<'_>],
-        patience: Option<Duration>,
+        timeout: Option<Duration>,
     ) -> Result<(), Error> {
-        let timeout = Timespec::try_from(patience.map_or(BEAT, |time| time.min(BEAT))).ok();
+        let timeout =
+            Timespec::try_from(timeout.map_or(POLL_INTERVAL, |time| time.min(POLL_INTERVAL))).ok();
         rustix::io::retry_on_intr(|| poll(sources, timeout.as_ref()))
             .step("waiting for the program")?;
         let now = Instant::now();
