@@ -1,23 +1,20 @@
 //! What grading costs, as ratios to plain tools in the same run.
 //!
-//! `cargo bench --bench grading [-- case paths class compare scale load]`. `docs/speed.md` gives the method.
+//! `cargo bench --bench speed -- grading [PART...]`. `docs/speed.md` gives the method.
 //! Every verdict is checked, so that no figure comes from work left undone.
 
-mod measure;
-#[path = "../support/mod.rs"]
-mod support;
-
 use std::fs::File;
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use measure::{medians, peak_mebibytes, seconds};
-use support::{BINARY, Desk, Run};
+use super::measure::{medians, peak_mebibytes, seconds};
+use super::{Result, chosen};
+use crate::support::{BINARY, Desk, Run};
 
 const ADDER: &str = r#"#include <stdio.h>
 int main(void) { long a, b; if (scanf("%ld %ld", &a, &b) == 2) printf("%ld\n", a + b); }"#;
 
-fn main() -> ExitCode {
+pub fn run(wanted: &[&str]) -> Result<()> {
     let parts: [(&str, fn()); 6] = [
         ("case", further_case),
         ("paths", many_paths),
@@ -26,21 +23,8 @@ fn main() -> ExitCode {
         ("scale", scale),
         ("load", load),
     ];
-    let mut wanted: Vec<String> = std::env::args().skip(1).collect();
-    // `cargo test --all-targets` starts benchmarks too, without this flag and unoptimised.
-    if wanted.extract_if(.., |word| word == "--bench").count() == 0 {
-        return ExitCode::SUCCESS;
-    }
-    if let Some(word) = wanted.iter().find(|word| parts.iter().all(|(name, _)| name != word)) {
-        eprintln!("error: {word} is not one of case, paths, class, compare, scale and load");
-        return ExitCode::FAILURE;
-    }
-    for (name, part) in parts {
-        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
-            part();
-        }
-    }
-    ExitCode::SUCCESS
+    chosen(&parts, wanted)?.into_iter().for_each(|(_, part)| part());
+    Ok(())
 }
 
 /// A desk with `adder.c`, and for each count a problem of that name with so many sums.

@@ -1,19 +1,18 @@
 //! The Klotski solver beside a specialist and a plain baseline, as ratios from one run.
 //!
-//! `cargo bench --bench klotski [-- classic published big huge]`. `docs/klotski-solver.md` says
+//! `cargo bench --bench speed -- klotski [PART...]`. `docs/klotski-solver.md` says
 //! what the environment variables must name. Every answer is checked, on both sides.
 
-use std::error::Error;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::Command;
 use std::time::Instant;
 
 use gridjudge_puzzles::klotski::{Board, Metric, parse_boards, write_boards};
 use gridjudge_reference::Budget;
 use gridjudge_reference::klotski::solve;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use super::Result;
 
 /// The numbers, in `published.in`, of the boards on which the specialist is met.
 const CLASSIC_BOARDS: [usize; 2] = [6, 10];
@@ -25,28 +24,15 @@ const RUNS_IN_A_TURN: usize = 5;
 const MEMORY_LIMIT: [&str; 2] = ["--memory-limit", "4096"];
 const HUGE_LIMITS: [&str; 4] = ["--time-limit", "600", "--memory-limit", "15360"];
 
-fn main() -> ExitCode {
-    let mut parts: Vec<String> = std::env::args().skip(1).collect();
-    // `cargo test --all-targets` starts benchmarks too, without this flag and unoptimised.
-    if !parts.iter().any(|part| part == "--bench") {
-        return ExitCode::SUCCESS;
-    }
-    parts.retain(|part| part != "--bench");
-    if parts.is_empty() {
-        parts = ["classic", "published", "big"].map(String::from).to_vec();
-    }
-    let measured = parts.iter().try_for_each(|part| match part.as_str() {
+pub fn run(wanted: &[&str]) -> Result<()> {
+    let parts = if wanted.is_empty() { &["classic", "published", "big"] } else { wanted };
+    parts.iter().try_for_each(|&part| match part {
         "classic" => against_peer(),
         "published" => against_baseline("published", 1, 3),
         "big" => against_baseline("big", 2, 1),
         "huge" => huge(),
         _ => Err(format!("{part} is not one of classic, published, big and huge").into()),
-    });
-    if let Err(error) = measured {
-        eprintln!("error: {error}");
-        return ExitCode::FAILURE;
-    }
-    ExitCode::SUCCESS
+    })
 }
 
 /// Times the solving alone, from a parsed board to its moves, on one thread.

@@ -1,19 +1,18 @@
 //! The Sokoban solver beside a plain baseline and a peer, one process and one thread for each level.
 //!
-//! `cargo bench --bench sokoban [-- microban xsokoban sasquatch]`. `docs/sokoban-solver.md` says what
+//! `cargo bench --bench speed -- sokoban [PART...]`. `docs/sokoban-solver.md` says what
 //! the environment variables must name. Every solution is replayed, and none may beat a bound.
 
-use std::error::Error;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Stdio};
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use gridjudge_base::text::Scanner;
 use gridjudge_puzzles::sokoban::{Collection, Level, Metric, replay};
 use gridjudge_reference::sokoban::Aim;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use super::Result;
 
 const SCORE: Metric = Metric::MovesAndPushes;
 /// The seconds for a small level, and for a big one.
@@ -21,29 +20,15 @@ const SHORT: u32 = 1;
 const LONG: u32 = 10;
 const MEMORY_LIMIT: &str = "4096";
 
-fn main() -> ExitCode {
-    let mut parts: Vec<String> = std::env::args().skip(1).collect();
-    // `cargo test --all-targets` starts benchmarks too, without this flag and unoptimised.
-    if parts.extract_if(.., |part| part == "--bench").count() == 0 {
-        return ExitCode::SUCCESS;
-    }
-    if parts.is_empty() {
-        parts = ["microban", "xsokoban", "sasquatch"].map(String::from).to_vec();
-    }
-    let measured = parts.iter().try_for_each(|part| match part.as_str() {
+pub fn run(wanted: &[&str]) -> Result<()> {
+    let parts = if wanted.is_empty() { &["microban", "xsokoban", "sasquatch"] } else { wanted };
+    parts.iter().try_for_each(|&part| match part {
         "microban" => small(&Set::read("microban1")?),
         "xsokoban" => big(&Set::read("xsokoban")?),
         "sasquatch" => big(&Set::read("sasquatch1")?),
         "rivals" => rivals_alone(),
         _ => Err(format!("{part} is not one of microban, xsokoban, sasquatch and rivals").into()),
-    });
-    measured.map_or_else(
-        |error| {
-            eprintln!("error: {error}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    })
 }
 
 /// Fills `SOKOBAN_KEEP`, so that later runs take only gridjudge's time.

@@ -1,12 +1,7 @@
 //! What generating and replaying cost, as ratios to plain tools in the same run.
 //!
-//! `cargo bench --bench teaching`. `docs/generate.md` says what the environment variables must
+//! `cargo bench --bench speed -- teaching`. `docs/generate.md` says what the environment variables must
 //! name. The baselines confirm the cost of everything that is generated.
-
-#[expect(dead_code, reason = "no memory is measured here")]
-mod measure;
-#[path = "../support/mod.rs"]
-mod support;
 
 use std::fs::File;
 use std::ops::RangeInclusive;
@@ -14,23 +9,23 @@ use std::path::{Path, PathBuf};
 
 use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::sokoban::{Collection, Game};
-use measure::{medians, seconds};
 use serde_json::json;
-use support::{Desk, Run};
+
+use super::Result;
+use super::measure::{medians, seconds};
+use crate::support::{Desk, Run};
 
 const SEEDS: u32 = 50;
 const TURNS: usize = 3;
 const STEPS: usize = 10_000_000;
 
-fn main() {
-    // `cargo test --all-targets` starts benchmarks too, without this flag and unoptimised.
-    if std::env::args().any(|word| word == "--bench") {
-        let [klotski, sokoban, folder] =
-            ["KLOTSKI_BASELINE", "SOKOBAN_BASELINE", "SOKOBAN_LEVELS"].map(path_in);
-        boards(&klotski);
-        levels(&sokoban, &folder.join("random.xsb"));
-        replay();
-    }
+pub fn run() -> Result<()> {
+    let [klotski, sokoban, folder] =
+        ["KLOTSKI_BASELINE", "SOKOBAN_BASELINE", "SOKOBAN_LEVELS"].map(path_in);
+    boards(&klotski);
+    levels(&sokoban, &folder.join("random.xsb"));
+    replay();
+    Ok(())
 }
 
 fn boards(baseline: &Path) {

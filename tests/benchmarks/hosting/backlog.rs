@@ -2,8 +2,8 @@
 
 use super::stage::{CASES, Stage, program};
 use super::usage::mebibytes;
-use crate::measure::seconds;
-use crate::site::Client;
+use crate::benchmarks::measure::seconds;
+use crate::support::site::Client;
 
 const USERS: usize = 500;
 

@@ -4,10 +4,10 @@ use std::sync::Barrier;
 
 use super::stage::{CASES, Stage, program, verdict};
 use super::usage::mebibytes;
-use crate::measure::seconds;
-use crate::services::{Nats, Worker};
-use crate::site::Client;
+use crate::benchmarks::measure::seconds;
 use crate::support::Desk;
+use crate::support::services::{Nats, Worker};
+use crate::support::site::Client;
 
 const USERS: usize = 500;
 const EACH: usize = 10;

@@ -2,7 +2,7 @@
 
 use super::stage::{CASES, Stage, program};
 use super::usage::cpu_seconds;
-use crate::services::{Nats, Postgres, Worker};
+use crate::support::services::{Nats, Postgres, Worker};
 
 const JOBS: usize = 400;
 const VIEWS: usize = 1000;

@@ -4,9 +4,9 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use super::stage::{CASES, Stage, program};
-use crate::measure::{medians, seconds};
-use crate::site::{Client, Server};
+use crate::benchmarks::measure::{medians, seconds};
 use crate::support::Desk;
+use crate::support::site::{Client, Server};
 
 const ROUNDS: usize = 5;
 const REQUESTS: usize = 400;

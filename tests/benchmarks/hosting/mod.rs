@@ -1,4 +1,7 @@
-//! The parts, each of which takes the number by which its sizes are divided.
+//! What hosting costs, as ratios to `grade` or to the same site under less strain, in the same run.
+//!
+//! `cargo bench --bench speed -- hosting [--tenth] [PART...]`. `docs/hosting-speed.md` names the
+//! parts, and gives the method.
 
 mod backlog;
 mod burst;
@@ -9,7 +12,12 @@ mod stored;
 mod usage;
 mod workers;
 
-pub const PARTS: [crate::Part; 7] = [
+use super::{Result, chosen};
+
+/// It takes the number by which its sizes are divided.
+type Part = fn(usize);
+
+const PARTS: [(&str, Part); 7] = [
     ("verdict", latency::verdict),
     ("pages", latency::pages),
     ("stored", stored::run),
@@ -18,3 +26,13 @@ pub const PARTS: [crate::Part; 7] = [
     ("backlog", backlog::run),
     ("burst", burst::run),
 ];
+
+pub fn run(words: &[&str]) -> Result<()> {
+    let (flags, wanted): (Vec<&str>, Vec<&str>) =
+        words.iter().partition(|word| **word == "--tenth");
+    for (name, part) in chosen(&PARTS, &wanted)? {
+        println!("== {name}");
+        part(if flags.is_empty() { 1 } else { 10 });
+    }
+    Ok(())
+}

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use crate::services::{metric, run_sql};
-use crate::site::{Client, Server, eventually};
 use crate::support::Desk;
+use crate::support::services::{metric, run_sql};
+use crate::support::site::{Client, Server, eventually};
 
 pub const CASES: [(&str, &str); 3] = [("1 2\n", "3\n"), ("20 22\n", "42\n"), ("-5 9\n", "4\n")];
 

@@ -1,10 +1,10 @@
 //! Pages of a site that has ten times the submissions and ten times the users.
 
 use super::stage::{CASES, add_users, numbers, sign_in, sqlite_in};
-use crate::measure::{medians, seconds};
-use crate::services::{Postgres, run_sql};
-use crate::site::{Client, Server};
+use crate::benchmarks::measure::{medians, seconds};
 use crate::support::Desk;
+use crate::support::services::{Postgres, run_sql};
+use crate::support::site::{Client, Server};
 
 const SUBMISSIONS: usize = 100_000;
 const PROBLEMS: usize = 10;

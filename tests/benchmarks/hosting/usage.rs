@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::site::Process;
+use crate::support::site::Process;
 
 /// `VmRSS` is its size now, and `VmHWM` its peak.
 pub fn mebibytes(process: &Process, field: &str) -> f64 {

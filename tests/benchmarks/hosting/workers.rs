@@ -2,8 +2,8 @@
 
 use super::stage::{CASES, Stage, program};
 use super::usage::idle_seconds;
-use crate::measure::seconds;
-use crate::services::{Nats, Worker};
+use crate::benchmarks::measure::seconds;
+use crate::support::services::{Nats, Worker};
 
 const JOBS_EACH: usize = 10;
 const MANY: usize = 16;
