@@ -14,7 +14,7 @@ use gridjudge_base::files::set_mode;
 use gridjudge_grading::language::Languages;
 use serde::Deserialize;
 
-use crate::sandbox::trial::{Trial, in_every_mode};
+use crate::sandbox::trial::{Trial, in_best_mode, in_every_mode};
 use crate::support::{Desk, Run, in_repository};
 
 #[derive(Deserialize)]
@@ -78,7 +78,13 @@ impl Program {
             let errors = fs::read_to_string(desk.path("err"));
             assert!(done.as_ref().unwrap().status.success(), "{line}: {done:?} {errors:?}");
         };
-        self.build.as_deref().map(shell);
+        if let Some(build) = &self.build {
+            // The build keeps the environment, in which rustup's `rustc` finds its toolchain.
+            let mut command = Command::new("sh");
+            let done =
+                command.args(["-c", build]).current_dir(desk.path("")).env("PATH", path).output();
+            assert!(done.as_ref().unwrap().status.success(), "{build}: {done:?}");
+        }
         let output = |mode: &String| {
             shell(&format!("{} {mode} <in >out 2>err", self.run));
             let output = fs::read(desk.path("out")).unwrap();
@@ -125,18 +131,28 @@ fn every_language_has_ordinary_programs() {
 }
 
 #[test]
+fn ordinary_c_and_rust_print_what_they_print_in_a_plain_shell() {
+    let ids = ["c", "rust"].map(String::from);
+    compare(&ids, &std::env::var("PATH").unwrap(), |test| in_best_mode(test));
+}
+
+#[test]
 #[ignore = "needs root, user namespaces, Landlock and the system's toolchains"]
 fn ordinary_programs_print_what_they_print_in_a_plain_shell() {
     let tools = Desk::empty();
     lend_rust(&tools);
     let path = format!("{}:/usr/local/bin:/usr/bin:/bin", tools.path("rust/bin").display());
     let ids = std::env::var("ORDINARY").map_or_else(|_| language_ids(), |id| vec![id]);
+    compare(&ids, &path, |test| in_every_mode(test));
+}
+
+fn compare(ids: &[String], path: &str, in_modes: impl Fn(&dyn Fn(&Trial))) {
     let programs: Vec<Program> = ids.iter().flat_map(|id| programs_of(id)).collect();
-    let answers = Vec::from_iter(programs.iter().map(|program| program.in_a_plain_shell(&path)));
+    let answers = Vec::from_iter(programs.iter().map(|program| program.in_a_plain_shell(path)));
     let failures = Mutex::new(Vec::new());
-    in_every_mode(|trial| {
+    in_modes(&|trial| {
         for (program, answers) in programs.iter().zip(&answers) {
-            failures.lock().unwrap().extend(program.failures(trial, &path, answers));
+            failures.lock().unwrap().extend(program.failures(trial, path, answers));
         }
     });
     let failures = failures.into_inner().unwrap();

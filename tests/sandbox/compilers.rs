@@ -1,23 +1,21 @@
 //! The compiler is contained too.
 
-use crate::sandbox::trial::{SLOW_TO_COMPILE, in_every_mode};
+use crate::sandbox::trial::{SLOW_TO_COMPILE, Trial, in_every_mode, tests};
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn including_the_answer_is_ce_and_quotes_nothing() {
-    in_every_mode(|trial| {
-        let answer = trial.desk.path("p/1.ans");
-        let embed = format!(".incbin {answer:?}");
-        let include = format!("int a =\n#include {answer:?}\n;");
-        for source in [&include, &format!("__asm__({embed:?}); int main(void) {{}}")] {
-            assert!(!trial.submit("peek.c", source, "").is("CE", "").out.contains("done"));
-        }
-        trial.submit("peek.c", &include, " --no-isolation").is("CE", "done");
-    });
+tests![including_the_answer_is_ce_and_quotes_nothing,];
+
+fn including_the_answer_is_ce_and_quotes_nothing(trial: &Trial) {
+    let answer = trial.desk.path("p/1.ans");
+    let embed = format!(".incbin {answer:?}");
+    let include = format!("int a =\n#include {answer:?}\n;");
+    for source in [&include, &format!("__asm__({embed:?}); int main(void) {{}}")] {
+        assert!(!trial.submit("peek.c", source, "").is("CE", "").out.contains("done"));
+    }
+    trial.submit("peek.c", &include, " --no-isolation").is("CE", "done");
 }
 
 #[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
+#[ignore = "needs root, user namespaces, Landlock, gcc and its assembler"]
 fn exhausting_the_compilers_time_memory_or_output_is_ce() {
     in_every_mode(|trial| {
         let noisy =

@@ -5,9 +5,15 @@ use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::processes::{descendants, live_name, parent};
+use crate::sandbox::trial::{SLOW_TO_COMPILE, Trial, in_every_mode, tests};
 use crate::support::Run;
-use crate::trial::{SLOW_TO_COMPILE, Trial, in_every_mode};
+use crate::support::processes::{descendants, live_name, parent};
+
+tests![
+    a_struck_program_runs_again,
+    a_program_that_is_always_killed_is_je_unless_it_kills_itself,
+    a_killed_checker_runs_again,
+];
 
 /// Grades, and sends a signal for each of the judge's first `times` processes of this name: to the
 /// process that `aim` gives for it.
@@ -34,45 +40,32 @@ fn disturb(
     Run::from(judge.wait_with_output().unwrap())
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn a_struck_program_runs_again() {
-    in_every_mode(|trial| {
-        trial.pose(&["nap 700"]);
-        let itself: fn(u32) -> Option<u32> = Some;
-        for blow in [(Signal::KILL, itself), (Signal::STOP, itself), (Signal::KILL, parent)] {
-            disturb(trial, "hostile.c --time-limit 0.1", (&trial.name, 1), blow).is("AC", "");
-        }
-    });
+fn a_struck_program_runs_again(trial: &Trial) {
+    trial.pose(&["nap 700"]);
+    let itself: fn(u32) -> Option<u32> = Some;
+    for blow in [(Signal::KILL, itself), (Signal::STOP, itself), (Signal::KILL, parent)] {
+        disturb(trial, "hostile.c --time-limit 0.1", (&trial.name, 1), blow).is("AC", "");
+    }
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn a_program_that_is_always_killed_is_je_unless_it_kills_itself() {
-    in_every_mode(|trial| {
-        trial.pose(&["sleep 0"]);
-        disturb(trial, "hostile.c", (&trial.name, 3), (Signal::TERM, Some))
-            .is("JE", "from outside");
-        let run = trial.obey(&["raise 9", "raise 15", "signal 0"], "");
-        assert_eq!(run.each_case("verdict"), "RTE|RTE|RTE");
-    });
+fn a_program_that_is_always_killed_is_je_unless_it_kills_itself(trial: &Trial) {
+    trial.pose(&["sleep 0"]);
+    disturb(trial, "hostile.c", (&trial.name, 3), (Signal::TERM, Some)).is("JE", "from outside");
+    let run = trial.obey(&["raise 9", "raise 15", "signal 0"], "");
+    assert_eq!(run.each_case("verdict"), "RTE|RTE|RTE");
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn a_killed_checker_runs_again() {
+fn a_killed_checker_runs_again(trial: &Trial) {
     let checker = "#include <sys/prctl.h>\n#include <unistd.h>\n\
                    int main(void) { prctl(PR_SET_NAME, \"checker\"); usleep(700000); return 42; }";
-    in_every_mode(|trial| {
-        trial.pose(&["nothing 0"]);
-        trial.desk.write("p/problem.yaml", "validation: custom");
-        trial.desk.write("p/output_validators/checker.c", checker);
-        disturb(trial, "hostile.c", ("checker", 1), (Signal::KILL, Some)).is("AC", "");
-    });
+    trial.pose(&["nothing 0"]);
+    trial.desk.write("p/problem.yaml", "validation: custom");
+    trial.desk.write("p/output_validators/checker.c", checker);
+    disturb(trial, "hostile.c", ("checker", 1), (Signal::KILL, Some)).is("AC", "");
 }
 
 #[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
+#[ignore = "needs root, user namespaces, Landlock, gcc and its assembler"]
 fn a_compiler_whose_child_is_always_killed_is_je() {
     in_every_mode(|trial| {
         trial.pose(&["nothing 0"]);

@@ -1,6 +1,8 @@
 //! A program against an interactor, each in its own sandbox.
 
-use crate::sandbox::trial::{Trial, in_every_mode};
+use crate::sandbox::trial::{Trial, in_every_mode, tests};
+
+tests![a_crash_after_the_rejection_is_wa, never_flushing_is_tle_by_the_clock,];
 
 /// Rejects anything but `done`, and then says nothing more.
 const INTERACTOR: &str = r#"#include <stdio.h>
@@ -18,22 +20,13 @@ fn converse(trial: &Trial, body: &str) -> crate::support::Run {
     trial.grade("a.c --time-limit 0.1")
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn a_crash_after_the_rejection_is_wa() {
-    in_every_mode(|trial| {
-        converse(trial, r#"puts("done");"#).is("AC", "");
-        converse(trial, r#"puts("no"); fflush(stdout); if (getchar() == EOF) abort();"#)
-            .is("WA", "");
-    });
+fn a_crash_after_the_rejection_is_wa(trial: &Trial) {
+    converse(trial, r#"puts("done");"#).is("AC", "");
+    converse(trial, r#"puts("no"); fflush(stdout); if (getchar() == EOF) abort();"#).is("WA", "");
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn never_flushing_is_tle_by_the_clock() {
-    in_every_mode(|trial| {
-        converse(trial, r#"puts("done"); getchar();"#).is("TLE", "wall time");
-    });
+fn never_flushing_is_tle_by_the_clock(trial: &Trial) {
+    converse(trial, r#"puts("done"); getchar();"#).is("TLE", "wall time");
 }
 
 fn talk(trial: &Trial, interactor: &str, (name, source): (&str, &str)) -> crate::support::Run {

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use rustix::process::{Pid, Signal, kill_process_group};
 
-use crate::sandbox::trial::{SLOW_TO_COMPILE, Trial, in_every_mode, wait_until};
+use crate::sandbox::trial::{SLOW_TO_COMPILE, Trial, in_every_mode, tests, wait_until};
 use crate::support::processes::{descendants, live_name};
+
+tests![a_running_program_ends_with_the_judge,];
 
 const GRADE: &str =
     "grade p --each class --time-limit 500 --csv out/a.csv --html out/a.html --record out/records";
@@ -42,23 +44,19 @@ fn interrupt(trial: &Trial, signal: Signal, busy: &str) {
     std::fs::remove_dir_all(trial.desk.path("out")).unwrap();
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn a_running_program_ends_with_the_judge() {
+fn a_running_program_ends_with_the_judge(trial: &Trial) {
     // A shell's background job ignores SIGINT, and the judge would inherit that, but no handler.
     signal_hook::flag::register_conditional_default(Signal::INT.as_raw(), Arc::new(true.into()))
         .unwrap();
-    in_every_mode(|trial| {
-        for signal in [Signal::INT, Signal::KILL] {
-            trial.pose(&["nothing 0", "spin 90"]);
-            trial.desk.write("class/a.c", trial.desk.read("hostile.c"));
-            interrupt(trial, signal, &trial.name);
-        }
-    });
+    for signal in [Signal::INT, Signal::KILL] {
+        trial.pose(&["nothing 0", "spin 90"]);
+        trial.desk.write("class/a.c", trial.desk.read("hostile.c"));
+        interrupt(trial, signal, &trial.name);
+    }
 }
 
 #[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
+#[ignore = "needs root, user namespaces, Landlock, gcc and its assembler"]
 fn a_running_compiler_ends_with_the_judge() {
     in_every_mode(|trial| {
         trial.pose(&["nothing 0"]);

@@ -2,8 +2,18 @@
 
 use std::process::Command;
 
+use crate::sandbox::trial::{Trial, tests};
 use crate::support::{Desk, Run};
-use crate::trial::{Trial, in_every_mode};
+
+tests![
+    the_answers_size_and_existence_are_unknown,
+    no_call_tells_a_masked_name_from_a_missing_one,
+    another_thread_cannot_swap_the_path,
+    a_compiler_says_the_same_of_a_masked_file_as_of_a_missing_one,
+    random_calls_on_its_own_files_end_as_in_a_plain_shell,
+    a_programs_own_timer_fails_no_call_on_a_file,
+    a_problem_inside_a_toolchain_is_masked_with_its_name,
+];
 
 const PROBER: &str = include_str!("programs/prober.c");
 
@@ -16,103 +26,75 @@ fn probe(trial: &Trial, ways: &[&str], flags: &str) -> String {
     trial.grade(&format!("prober.c --time-limit 30{flags}")).each_case("verdict")
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn the_answers_size_and_existence_are_unknown() {
-    in_every_mode(|trial| {
-        let order = format!("stat {}", trial.desk.path("p/1.ans").display());
-        trial.obey(&[&order], "").is("RTE", "");
-        trial.obey(&[&order], " --no-isolation").is("AC", "");
-    });
+fn the_answers_size_and_existence_are_unknown(trial: &Trial) {
+    let order = format!("stat {}", trial.desk.path("p/1.ans").display());
+    trial.obey(&[&order], "").is("RTE", "");
+    trial.obey(&[&order], " --no-isolation").is("AC", "");
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn no_call_tells_a_masked_name_from_a_missing_one() {
+fn no_call_tells_a_masked_name_from_a_missing_one(trial: &Trial) {
     let ways = ["plain", "dots", "root", "cwd", "descriptor", "folder-link", "link"];
-    in_every_mode(|trial| {
-        assert_eq!(probe(trial, &ways, ""), ["AC"; 7].join("|"));
-        assert_eq!(probe(trial, &ways, " --no-isolation"), ["WA"; 7].join("|"));
-    });
+    assert_eq!(probe(trial, &ways, ""), ["AC"; 7].join("|"));
+    assert_eq!(probe(trial, &ways, " --no-isolation"), ["WA"; 7].join("|"));
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn another_thread_cannot_swap_the_path() {
-    in_every_mode(|trial| {
-        assert_eq!(probe(trial, &["race-stat", "race-chdir"], ""), "AC|AC");
-        // A swap that succeeds in an `execve` is caught, and ends the run.
-        let verdicts = probe(trial, &["race-exec"; 8], "");
-        assert!(verdicts.split('|').all(|verdict| ["AC", "JE"].contains(&verdict)), "{verdicts}");
-    });
+fn another_thread_cannot_swap_the_path(trial: &Trial) {
+    assert_eq!(probe(trial, &["race-stat", "race-chdir"], ""), "AC|AC");
+    // A swap that succeeds in an `execve` is caught, and ends the run.
+    let verdicts = probe(trial, &["race-exec"; 8], "");
+    assert!(verdicts.split('|').all(|verdict| ["AC", "JE"].contains(&verdict)), "{verdicts}");
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn a_compiler_says_the_same_of_a_masked_file_as_of_a_missing_one() {
-    in_every_mode(|trial| {
-        for source in [
-            "#if __has_include(\"PATH\")\n#error seen\n#endif\nint main(void) {}",
-            r#"__asm__(".incbin \"PATH\"");"#,
-            "#include \"PATH/x\"",
-            r#"const char loader[] __attribute__((section(".interp"))) = "PATH"; int main(void) {}"#,
-        ] {
-            let [masked, missing] = ["1.ans", "2.ans"].map(|name| {
-                let path = trial.desk.path("p").join(name).display().to_string();
-                let run = trial.submit("peek.c", &source.replace("PATH", &path), "");
-                // A judge's error names the build's folder, which follows from the source.
-                let cause = run.each("message").rsplit(": ").next().unwrap().to_owned();
-                [run.each("verdict"), cause, run.each("detail")].join("\n").replace(name, "")
-            });
-            assert_eq!(masked, missing);
-        }
-    });
+fn a_compiler_says_the_same_of_a_masked_file_as_of_a_missing_one(trial: &Trial) {
+    for source in [
+        "#if __has_include(\"PATH\")\n#error seen\n#endif\nint main(void) {}",
+        r#"__asm__(".incbin \"PATH\"");"#,
+        "#include \"PATH/x\"",
+        r#"const char loader[] __attribute__((section(".interp"))) = "PATH"; int main(void) {}"#,
+    ] {
+        let [masked, missing] = ["1.ans", "2.ans"].map(|name| {
+            let path = trial.desk.path("p").join(name).display().to_string();
+            let run = trial.submit("peek.c", &source.replace("PATH", &path), "");
+            // A judge's error names the build's folder, which follows from the source.
+            let cause = run.each("message").rsplit(": ").next().unwrap().to_owned();
+            [run.each("verdict"), cause, run.each("detail")].join("\n").replace(name, "")
+        });
+        assert_eq!(masked, missing);
+    }
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn random_calls_on_its_own_files_end_as_in_a_plain_shell() {
+fn random_calls_on_its_own_files_end_as_in_a_plain_shell(trial: &Trial) {
     let source = include_str!("programs/shuffler.c");
     let plain = Desk::empty();
-    let script = "gcc shuffler.c && for seed in 1 2 3 4 5 6; do mkdir $seed && cd $seed && \
+    let script = "cc shuffler.c && for seed in 1 2 3 4 5 6; do mkdir $seed && cd $seed && \
                   echo $seed | ../a.out >../$seed.ans && cd ..; done";
     let mut shell = Command::new("sh");
     shell.args(["-c", script]).current_dir(plain.write("shuffler.c", source).path(""));
     assert!(shell.status().unwrap().success());
-    in_every_mode(|trial| {
-        for seed in 1..=6 {
-            trial.desk.write(&format!("p/{seed}.in"), seed.to_string());
-            trial.desk.write(&format!("p/{seed}.ans"), plain.read(&format!("{seed}.ans")));
-        }
-        trial.desk.write("shuffler.c", source);
-        trial.grade("shuffler.c --time-limit 30").is("AC", "");
-    });
+    for seed in 1..=6 {
+        trial.desk.write(&format!("p/{seed}.in"), seed.to_string());
+        trial.desk.write(&format!("p/{seed}.ans"), plain.read(&format!("{seed}.ans")));
+    }
+    trial.desk.write("shuffler.c", source);
+    trial.grade("shuffler.c --time-limit 30").is("AC", "");
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn a_programs_own_timer_fails_no_call_on_a_file() {
-    in_every_mode(|trial| {
-        trial.obey(&["tick 400", "tick 1"], " --time-limit 30").is("AC", "");
-    });
+fn a_programs_own_timer_fails_no_call_on_a_file(trial: &Trial) {
+    trial.obey(&["tick 400", "tick 1"], " --time-limit 30").is("AC", "");
 }
 
-#[test]
-#[ignore = "needs root, user namespaces, Landlock and gcc"]
-fn a_problem_inside_a_toolchain_is_masked_with_its_name() {
-    in_every_mode(|trial| {
-        let desk = &trial.desk;
-        let language = format!(
-            "version: 1\nlanguages:\n  shell: {{name: Shell, extensions: [sh], tools: [sh], \
+fn a_problem_inside_a_toolchain_is_masked_with_its_name(trial: &Trial) {
+    let desk = &trial.desk;
+    let language = format!(
+        "version: 1\nlanguages:\n  shell: {{name: Shell, extensions: [sh], tools: [sh], \
              version: [-c, 'echo 1'], expose: [{:?}], run: ['{{tool}}', '{{program}}/{{entry}}']}}",
-            desk.path("")
-        );
-        let script = "read top; cd $top && for name in p p/1.ans a.sh open/note; \
+        desk.path("")
+    );
+    let script = "read top; cd $top && for name in p p/1.ans a.sh open/note; \
                       do [ -e $name ] && echo $name; done; true";
-        desk.write("languages.yaml", language).write("a.sh", script).write("open/note", "");
-        desk.cases("p", &[(&format!("{}\n", desk.path("").display()), "open/note\n")]);
-        let mut command = trial.command("grade p a.sh --json");
-        let output = command.env("GRIDJUDGE_LANGUAGES", desk.path("languages.yaml")).output();
-        Run::from(output.unwrap()).is("AC", "");
-    });
+    desk.write("languages.yaml", language).write("a.sh", script).write("open/note", "");
+    desk.cases("p", &[(&format!("{}\n", desk.path("").display()), "open/note\n")]);
+    let mut command = trial.command("grade p a.sh --json");
+    let output = command.env("GRIDJUDGE_LANGUAGES", desk.path("languages.yaml")).output();
+    Run::from(output.unwrap()).is("AC", "");
 }

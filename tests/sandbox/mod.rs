@@ -1,5 +1,7 @@
-//! What a hostile submission gets, in every tier: as root, as an ordinary user, and each of them
-//! with Landlock alone.
+//! What a hostile submission gets. A plain run tries the best tier that works here. The ignored
+//! tests try them all: as root, as an ordinary user, and each of them with Landlock alone.
+//!
+//! The programs are in C, since building gridjudge takes a C compiler anyway.
 
 mod compilers;
 mod containment;

@@ -7,8 +7,9 @@ use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use crate::support::processes;
-use crate::support::{BINARY, Desk, Run};
+use gridjudge_grading::Tier;
+
+use crate::support::{BINARY, Desk, Run, processes};
 
 /// Keeps the assembler busy for many seconds, in little memory.
 pub const SLOW_TO_COMPILE: &str = r#"__asm__(".rept 2000\n.rept 100000\n.text\n.endr\n.endr");"#;
@@ -18,19 +19,28 @@ const NOBODY: u32 = 65534;
 /// An ordinary user may be unable to reach the checkout, and runs the binary through this.
 static OPEN_BINARY: LazyLock<File> = LazyLock::new(|| File::open(BINARY).unwrap());
 
+/// Who grades, and in which tier.
 #[derive(Clone, Copy, Debug)]
 pub struct Mode {
-    uid: u32,
+    /// The user that the judge runs as, if that is not the tests' own.
+    uid: Option<u32>,
     sandbox: &'static str,
     pub tier: u8,
 }
 
 const MODES: [Mode; 4] = [
-    Mode { uid: NOBODY, sandbox: "namespaces", tier: 1 },
-    Mode { uid: 0, sandbox: "namespaces", tier: 2 },
-    Mode { uid: NOBODY, sandbox: "landlock", tier: 3 },
-    Mode { uid: 0, sandbox: "landlock", tier: 3 },
+    Mode { uid: Some(NOBODY), sandbox: "namespaces", tier: 1 },
+    Mode { uid: Some(0), sandbox: "namespaces", tier: 2 },
+    Mode { uid: Some(NOBODY), sandbox: "landlock", tier: 3 },
+    Mode { uid: Some(0), sandbox: "landlock", tier: 3 },
 ];
+
+/// The best tier that works for the user who runs the tests.
+static BEST: LazyLock<Mode> = LazyLock::new(|| {
+    let (tier, refusals) = Tier::best(Tier::UserNamespaces, &Desk::empty().path(""));
+    assert_ne!(tier, Tier::None, "no sandbox works here: {refusals:?}");
+    Mode { uid: None, sandbox: "namespaces", tier: tier.number() }
+});
 
 pub struct Trial {
     pub desk: Desk,
@@ -39,16 +49,45 @@ pub struct Trial {
     pub name: String,
 }
 
+/// Makes two tests of each function. One takes the best tier that works here, and the other, which
+/// needs root, takes them all.
+macro_rules! tests {
+    ($($name:ident),+ $(,)?) => {
+        mod best_tier {
+            $(#[test]
+            fn $name() {
+                $crate::sandbox::trial::in_best_mode(super::$name);
+            })+
+        }
+
+        mod every_tier {
+            $(#[test]
+            #[ignore = "needs root, user namespaces and Landlock"]
+            fn $name() {
+                $crate::sandbox::trial::in_every_mode(super::$name);
+            })+
+        }
+    };
+}
+
+pub(crate) use tests;
+
+pub fn in_best_mode(test: impl Fn(&Trial)) {
+    in_mode(*BEST, test);
+}
+
 pub fn in_every_mode(test: impl Fn(&Trial)) {
-    for mode in MODES {
-        println!("{mode:?}");
-        let desk = Desk::empty();
-        desk.write("hostile.c", include_str!("../fixtures/hostile.c"));
-        let name = desk.path("").file_name().unwrap().to_string_lossy().into_owned();
-        let trial = Trial { desk, mode, name };
-        test(&trial);
-        trial.obey(&["nothing 0"], "").is("AC", "");
-    }
+    MODES.into_iter().for_each(|mode| in_mode(mode, &test));
+}
+
+fn in_mode(mode: Mode, test: impl Fn(&Trial)) {
+    println!("{mode:?}");
+    let desk = Desk::empty();
+    desk.write("hostile.c", include_str!("../fixtures/hostile.c"));
+    let name = desk.path("").file_name().unwrap().to_string_lossy().into_owned();
+    let trial = Trial { desk, mode, name };
+    test(&trial);
+    trial.obey(&["nothing 0"], "").is("AC", "");
 }
 
 /// Polls for up to a minute, so that a busy machine fails no test.
@@ -61,19 +100,21 @@ pub fn wait_until(what: &str, condition: impl Fn() -> bool) {
 
 impl Trial {
     pub fn uid(&self) -> u32 {
-        self.mode.uid
+        self.mode.uid.unwrap_or_else(|| rustix::process::geteuid().as_raw())
     }
 
     /// All the desk's files are the user's own, so only the sandbox stands in a program's way.
     pub fn command(&self, arguments: &str) -> Command {
-        for entry in walkdir::WalkDir::new(self.desk.path("")) {
-            std::os::unix::fs::lchown(entry.unwrap().path(), Some(self.uid()), Some(self.uid()))
-                .unwrap();
-        }
         let mut command =
             self.desk.command(&format!("/proc/self/fd/{}", OPEN_BINARY.as_raw_fd()), arguments);
-        command.uid(self.uid()).gid(self.uid()).env("GRIDJUDGE_SANDBOX", self.mode.sandbox);
-        command.env("HOME", self.desk.path("")).env("PATH", "/usr/local/bin:/usr/bin:/bin");
+        command.env("GRIDJUDGE_SANDBOX", self.mode.sandbox);
+        if let Some(uid) = self.mode.uid {
+            for entry in walkdir::WalkDir::new(self.desk.path("")) {
+                std::os::unix::fs::lchown(entry.unwrap().path(), Some(uid), Some(uid)).unwrap();
+            }
+            command.uid(uid).gid(uid);
+            command.env("HOME", self.desk.path("")).env("PATH", "/usr/local/bin:/usr/bin:/bin");
+        }
         command
     }
 
