@@ -2,7 +2,7 @@
 
 import { SQUARE, arrow, outline, picture, shape, svg } from "../../games/drawing.js";
 import { distance, inWords, least, placesAlong, plus, squaresWith } from "../../games/grid.js";
-import { KlotskiInput } from "./input.js";
+import { SlidingInput } from "../../games/sliding.js";
 import { Klotski } from "./rules.js";
 
 /** @import { Point, Table, View } from "../../games/types.js" */
@@ -76,7 +76,7 @@ export function createTable(view) {
     shape("game-home-rim through", outline(goal, 0, 19)),
     hints,
   ]);
-  const input = new KlotskiInput(rules, board, sprites, targets);
+  const input = new SlidingInput(rules, board, sprites, targets);
   return {
     rules,
     picture: board,

@@ -1,16 +1,24 @@
-// Dragging, tapping and typing in Klotski.
+// Dragging, tapping and typing, for puzzles whose pieces slide.
 
-import { circle, pointed, rounded } from "../../games/drawing.js";
-import { ARROW_KEYS, DIRECTIONS, distance, explore, heading, inWords } from "../../games/grid.js";
-import { keyOf, least, minus, placesAlong, plus, same } from "../../games/grid.js";
+import { circle, pointed, rounded } from "./drawing.js";
+import { ARROW_KEYS, DIRECTIONS, distance, explore, heading, inWords } from "./grid.js";
+import { keyOf, least, minus, placesAlong, plus, same } from "./grid.js";
 
-/** @import { Klotski } from "./rules.js" */
-/** @import { Controls, Point, State } from "../../games/types.js" */
+/** @import { Controls, Point, State } from "./types.js" */
+
+/**
+ * @typedef {object} SlidingRules
+ * @property {string[]} names
+ * @property {(state: State) => boolean} isSolved
+ * @property {(piece: number, place: Point) => Point[]} squares
+ * @property {(state: State, piece: number) => (place: Point) => boolean} fits
+ * @property {(state: State, piece: number) => Map<string, {place: Point, path: string}>} reach
+ */
 
 /** A tile in the hand. It only ever lies on a line between two places that it can reach. */
 class Drag {
   /**
-   * @param {Klotski} rules
+   * @param {SlidingRules} rules
    * @param {State} state
    * @param {number} piece
    * @param {Point} grip Where the pointer came down.
@@ -66,13 +74,13 @@ class Drag {
   }
 }
 
-export class KlotskiInput {
+export class SlidingInput {
   #selected = -1;
   /** @type {Drag | null} */
   #drag = null;
 
   /**
-   * @param {Klotski} rules
+   * @param {SlidingRules} rules
    * @param {SVGSVGElement} board
    * @param {SVGElement[]} sprites
    * @param {SVGElement} targets The layer that marks where the selected tile can go.
