@@ -39,7 +39,6 @@ impl Sandbox {
         self.run_in(scratch.path(), command, input, output).step("running the program")
     }
 
-    /// Needs Linux.
     pub fn converse(
         &mut self,
         _: &Command,

@@ -9,9 +9,7 @@ use crate::{Command, End, Error, Limits, Role, Sandbox, Spec, Tier};
 /// Why a tier is not in force.
 #[derive(Clone, Debug)]
 pub struct Refusal {
-    /// The tier that was attempted.
     pub tier: Tier,
-    /// The step of its setup that failed.
     pub error: Error,
 }
 

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-/// The most threads that a run may have at once.
 pub const MAX_THREADS: u64 = 256;
 
 /// What a sandbox's processes may do.
@@ -33,7 +32,6 @@ impl Role {
 /// What a sandbox's processes can see, besides the system's programs and libraries.
 #[derive(Clone, Debug)]
 pub struct Spec {
-    /// What they may do.
     pub role: Role,
     /// The program's folder. Inside, it is at `Sandbox::program_dir`.
     pub program: PathBuf,
@@ -55,7 +53,6 @@ pub struct Command {
     /// Files and folders that it can read, and that appear in the scratch folder: small files as
     /// copies, and the rest as links.
     pub at_hand: Vec<PathBuf>,
-    /// When to end it.
     pub limits: Limits,
 }
 
@@ -72,21 +69,15 @@ pub struct Limits {
     pub output_bytes: u64,
 }
 
-/// The limit for which a run was ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Exceeded {
-    /// [`Limits::cpu`].
     Cpu,
-    /// [`Limits::wall`].
     Wall {
         /// It was not just asleep, so a busy machine may be to blame.
         wanted_cpu: bool,
     },
-    /// [`Limits::memory_bytes`].
     Memory,
-    /// [`Limits::output_bytes`].
     Output,
-    /// [`MAX_THREADS`].
     Threads,
     /// [`Role::scratch_bytes`].
     Scratch,
@@ -95,20 +86,15 @@ pub enum Exceeded {
 /// How a run ended. A limit outranks the exit status.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum End {
-    /// With this status.
     Exited(i32),
-    /// By this signal.
     Signalled(i32),
-    /// At a limit.
     Stopped(Exceeded),
 }
 
 /// The forbidden things that a run asked for. It may have done without them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Refused {
-    /// A child process.
     pub process: bool,
-    /// A network socket.
     pub socket: bool,
 }
 
@@ -121,18 +107,14 @@ pub enum Disturbance {
     Stalled,
 }
 
-/// A finished run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
-    /// How it ended.
     pub end: End,
-    /// User and system time.
     pub cpu: Duration,
     /// Time on the clock, as [`Limits::wall`] counts it.
     pub wall: Duration,
     /// Peak resident size; 0 where the system does not tell.
     pub memory_bytes: u64,
-    /// What it was refused.
     pub refused: Refused,
     /// Set if it is not to blame for how it ended.
     pub disturbance: Option<Disturbance>,
@@ -143,9 +125,7 @@ pub struct Run {
 
 /// A program's run against an interactor.
 pub struct Conversation {
-    /// The program's side.
     pub program: Run,
-    /// The interactor's side.
     pub interactor: Run,
     /// The interactor ended without having met the program's end.
     pub interactor_first: bool,

@@ -11,7 +11,6 @@ pub enum Tier {
     Root,
     /// Landlock and seccomp, where there are no namespaces.
     Landlock,
-    /// Limits only.
     None,
 }
 

@@ -72,7 +72,6 @@ impl Scratch {
         Ok(scratch)
     }
 
-    /// The working folder.
     pub fn path(&self) -> &Path {
         &self.folders[0]
     }

@@ -58,7 +58,6 @@ impl<'a> Supervisor<'a> {
         self.listener = None;
     }
 
-    /// Answers one call.
     pub fn serve(&mut self) -> Result<(), Error> {
         let Some(listener) = &self.listener else { return Ok(()) };
         let Some(call) = listener.receive() else { return Ok(()) };

@@ -25,7 +25,6 @@ const PAUSE: Duration = Duration::from_millis(500);
 /// A run is given up when pauses and a crowded machine have cost it this many wall limits.
 const MAX_LOSS: u32 = 10;
 
-/// Where standard output goes.
 pub(super) enum Output {
     File(OwnedFd),
     Pipes(Pipes),
