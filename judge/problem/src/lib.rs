@@ -8,6 +8,7 @@
 mod formats;
 mod model;
 mod reveal;
+pub mod set;
 pub mod statement;
 
 pub use formats::{

@@ -1,6 +1,6 @@
 //! Starts a site, keeps it running, and stops it.
 
-use std::fs::{self, File};
+use std::fs;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -10,18 +10,15 @@ use gridjudge_grading::Judge;
 use tokio::net::{TcpListener, TcpSocket, lookup_host};
 use tokio::time::timeout;
 
-use crate::catalog::{Catalog, Origin};
-use crate::clock::Moment;
-use crate::judging::local::{self, Local};
-use crate::judging::scheduler;
-use crate::queue::fleet::Fleet;
-use crate::site::Site;
+use crate::model::{Result, internal, invalid};
+use crate::queue::{QueueAddress, RemoteWorkers};
+use crate::services::{Catalog, Local, Origin, Registration, Site};
+use crate::store::{Database, Location};
+use crate::system::process;
+use crate::system::signals::Signals;
 use crate::web::{self, Proxy};
-use crate::{Database, Failure, Location, QueueAddress, Registration, Result, process};
 
-const HOUSEKEEPING: Duration = Duration::from_secs(60);
-const RUNS_KEPT: Duration = Duration::from_secs(3600);
-const FAREWELL: Duration = Duration::from_secs(5);
+const SHUTDOWN: Duration = Duration::from_secs(5);
 /// Connections that wait to be accepted, as when a class submits at once.
 const BACKLOG: u32 = 8192;
 
@@ -71,34 +68,31 @@ pub async fn serve(
     let listener = bind(&options.listen).await?;
     let database = Database::open(&options.database.for_server()).await?;
     if let Location::Sqlite(file) = &options.database {
-        let files =
-            ["", "-wal", "-shm"].map(|ending| PathBuf::from(format!("{}{ending}", file.display())));
-        files
-            .into_iter()
-            .chain([options.data.clone()])
-            .flat_map(fs::canonicalize)
-            .for_each(|path| judge.hide(path));
+        let files = ["", "-wal", "-shm"].map(|ending| format!("{}{ending}", file.display()).into());
+        let paths = files.into_iter().chain([options.data.clone()]);
+        paths.flat_map(fs::canonicalize).for_each(|path| judge.hide(path));
     }
     if let Origin::Folder(folder) = &options.origin {
         judge.hide(folder.clone());
     }
-    let fleet = match &options.queue {
-        Some(address) => Some(Arc::new(Fleet::connect(address).await?)),
+    let signals = Arc::new(Signals::default());
+    let remote = match &options.queue {
+        Some(address) => Some(Arc::new(RemoteWorkers::connect(address, signals.clone()).await?)),
         None => None,
     };
     let catalog = Catalog::new(options.origin, options.data, judge.clone(), database.clone());
-    let site = Arc::new(Site::new(database, judge, catalog, local, fleet));
-    let _lock = take_over(&site, &options.database).await?;
+    let site = Arc::new(Site::new(database.clone(), judge, catalog, local, remote, signals));
+    let _lock = site.take_over(&options.database).await?;
     site.catalog.refresh().await?;
     if let Some(registration) = options.registration {
         site.accounts.set_registration(registration, None).await?;
     }
     let stop = process::stop_signal()?;
-    start_background_work(&site);
+    site.start_background_work();
     announce(Ready {
-        address: listener.local_addr().map_err(Failure::internal)?,
-        problems: site.catalog.shelf().sets.iter().map(|set| set.problems.len()).sum(),
-        has_admin: site.database.has_admin().await?,
+        address: listener.local_addr().map_err(internal)?,
+        problems: site.catalog.listing().sets.iter().map(|set| set.problems.len()).sum(),
+        has_admin: database.has_admin().await?,
         languages: site.local.presence().languages.clone(),
         invitation_code: site.accounts.admission().await?.code,
     });
@@ -107,17 +101,16 @@ pub async fn serve(
     let connections = web::listen(listener, router, open_files / 2, stop).await;
     tracing::info!("stopping");
     // Whatever is left undone here, the next start finds it.
-    let _ = timeout(FAREWELL, local::stop(&site)).await;
+    let _ = timeout(SHUTDOWN, site.stop_judging()).await;
     site.signals.close();
-    let _ = timeout(FAREWELL, connections.close()).await;
-    let _ = timeout(FAREWELL, site.database.close()).await;
+    let _ = timeout(SHUTDOWN, connections.close()).await;
+    let _ = timeout(SHUTDOWN, database.close()).await;
     Ok(())
 }
 
 async fn bind(text: &str) -> Result<TcpListener> {
-    let refuse = |cause: &dyn std::fmt::Display| {
-        Failure::invalid(format!("cannot listen on {text}: {cause}"))
-    };
+    let refuse =
+        |cause: &dyn std::fmt::Display| invalid(format!("cannot listen on {text}: {cause}"));
     let form = "give --listen a host and a port, such as 127.0.0.1:8080";
     let found = lookup_host(text).await.map_err(|cause| refuse(&format!("{cause}; {form}")))?;
     let address = found.min_by_key(SocketAddr::is_ipv6).ok_or_else(|| refuse(&form))?;
@@ -128,45 +121,4 @@ async fn bind(text: &str) -> Result<TcpListener> {
         socket.listen(BACKLOG)
     };
     listen().map_err(|cause| refuse(&format!("{cause}; --listen chooses another address")))
-}
-
-/// The only server of a SQLite file knows that the jobs of earlier servers' threads are dead.
-async fn take_over(site: &Site, location: &Location) -> Result<Option<File>> {
-    let Some(lock) = location.lock_file()? else { return Ok(None) };
-    if lock.try_lock().is_ok() {
-        for job in site.database.leased_jobs().await?.iter().filter(|job| !job.is_remote) {
-            site.note_abandoned(job).await?;
-        }
-        lock.unlock().map_err(Failure::internal)?;
-    }
-    // Not every file system can lock.
-    let _ = lock.lock_shared();
-    Ok(Some(lock))
-}
-
-fn start_background_work(site: &Arc<Site>) {
-    if let Some(fleet) = &site.fleet {
-        tokio::spawn(fleet.clone().attend(site.clone()));
-    }
-    tokio::spawn(scheduler::run(site.clone()));
-    let watched = site.clone();
-    tokio::spawn(async move { watched.catalog.watch().await });
-    let site = site.clone();
-    tokio::spawn(async move {
-        loop {
-            if let Err(failure) = keep_house(&site).await {
-                tracing::warn!(%failure, "housekeeping must wait");
-            }
-            let _ = timeout(HOUSEKEEPING, site.signals.chores.notified()).await;
-        }
-    });
-}
-
-async fn keep_house(site: &Site) -> Result<()> {
-    site.limits.tidy();
-    let judge = site.judge.clone();
-    tokio::task::spawn_blocking(move || judge.cache().tidy()).await?;
-    site.replay_rejudged_games().await?;
-    site.database.remove_runs_before(Moment::now().minus(RUNS_KEPT)).await?;
-    site.database.remove_expired_tokens().await
 }

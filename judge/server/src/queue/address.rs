@@ -1,15 +1,15 @@
 //! Where NATS is, and how to be let in. Credentials are taken out of the URL before anything sees it.
 
-use std::fmt;
 use std::path::PathBuf;
-use std::sync::Mutex;
 use std::time::Duration;
+use std::{fmt, io};
 
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event};
+use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use crate::{Failure, Result};
+use crate::model::{Result, invalid};
 
 /// The files that a connection may need.
 #[derive(Clone, Default)]
@@ -35,7 +35,7 @@ impl QueueAddress {
     /// Reads URLs with commas between them. An error never quotes the text.
     pub fn parse(text: &str, files: QueueFiles) -> Result<Self> {
         let malformed = || {
-            Failure::invalid(
+            invalid(
                 "the queue's URL is not of the form nats://USER:PASSWORD@HOST:PORT, or tls://...; \
                  write signs such as @ , and / in a password as %40 %2C and %2F",
             )
@@ -58,8 +58,8 @@ impl QueueAddress {
     }
 
     /// Fails if NATS refuses this client. If it is only absent, the client goes on trying.
-    pub(super) async fn connect(&self, name: &str) -> Result<Client> {
-        let refused = |cause: &dyn fmt::Display| Failure::invalid(format!("{self}: {cause}"));
+    pub(crate) async fn connect(&self, name: &str) -> Result<Client> {
+        let refused = |cause: &dyn fmt::Display| invalid(format!("{self}: {cause}"));
         let error = match self.options(name).await?.connect(&self.servers).await {
             Ok(client) => return Ok(client),
             Err(error) => error,
@@ -68,9 +68,10 @@ impl QueueAddress {
             error.kind(),
             ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns
         );
-        // A failed handshake comes as an error of input and output.
-        let is_handshake = |sign| error.to_string().contains(sign);
-        if !is_absent || ["certificate", "fatal alert"].into_iter().any(is_handshake) {
+        // TLS reports a failed handshake as invalid data on the socket.
+        let cause =
+            std::error::Error::source(&error).and_then(|cause| cause.downcast_ref::<io::Error>());
+        if !is_absent || cause.is_some_and(|cause| cause.kind() == io::ErrorKind::InvalidData) {
             return Err(refused(&error));
         }
         tracing::warn!(queue = %self, cause = %error, "NATS cannot be reached; waiting for it");
@@ -99,11 +100,10 @@ impl QueueAddress {
         let pair = identity.iter().flat_map(|(certificate, key)| [certificate, key]);
         for file in pair.chain(&authority).chain(&credentials) {
             let opened = std::fs::File::open(file);
-            opened.map_err(|cause| Failure::invalid(format!("{}: {cause}", file.display())))?;
+            opened.map_err(|cause| invalid(format!("{}: {cause}", file.display())))?;
         }
         if let Some(file) = credentials {
-            let unusable =
-                |_| Failure::invalid(format!("{}: this is no .creds file", file.display()));
+            let unusable = |_| invalid(format!("{}: this is no .creds file", file.display()));
             options = options.credentials_file(&file).await.map_err(unusable)?;
         }
         if let Some(file) = authority {
@@ -118,7 +118,7 @@ impl QueueAddress {
 
 /// Each try to connect fails in the same way, and only the first is worth a line.
 fn log(event: Event, last: &Mutex<Option<Event>>) {
-    if last.lock().is_ok_and(|mut last| last.replace(event.clone()).as_ref() == Some(&event)) {
+    if last.lock().replace(event.clone()).as_ref() == Some(&event) {
         return;
     }
     match event {

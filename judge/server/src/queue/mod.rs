@@ -9,16 +9,17 @@
 //! ```
 
 mod address;
-pub mod fleet;
-mod objects;
-mod problems;
-mod protocol;
-pub mod worker;
+pub mod objects;
+pub mod problems;
+pub mod protocol;
+mod workers;
 
 pub use self::address::{QueueAddress, QueueFiles};
 pub use self::protocol::Lane;
-use crate::Failure;
+pub use self::workers::RemoteWorkers;
+use crate::model::ErrorKind::Unavailable;
+use crate::model::SiteError;
 
-fn nats_failure(cause: impl std::fmt::Display) -> Failure {
-    Failure::unavailable(format!("NATS failed: {cause}"))
+pub fn nats_error(cause: impl std::fmt::Display) -> SiteError {
+    Unavailable.because(format!("NATS failed: {cause}"))
 }

@@ -10,12 +10,13 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 
-use super::nats_failure;
-use crate::{Failure, Result, snapshot};
+use super::nats_error;
+use crate::model::{Result, SiteError, internal};
+use crate::task::snapshot;
 
 /// Each store with how long it keeps an object. A server uploads again what a worker misses.
 pub const FILES: (&str, Duration) = ("gridjudge-v1-files", Duration::from_secs(7 * 24 * 3600));
-pub const PARCELS: (&str, Duration) = ("gridjudge-v1-parcels", Duration::from_secs(3600));
+pub const PAYLOADS: (&str, Duration) = ("gridjudge-v1-parcels", Duration::from_secs(3600));
 /// NATS takes messages of 1 MiB, unless it is told otherwise.
 const INLINE_BYTES: usize = 128 << 10;
 /// A transfer would wait for ever on a server that has lost its store.
@@ -25,16 +26,16 @@ const SLOWEST_BYTES_PER_SECOND: u64 = 256 << 10;
 pub struct Objects(ObjectStore);
 
 /// Why an object did not arrive.
-pub enum Undelivered {
+pub enum FetchError {
     Missing(String),
     /// This machine could not store it.
-    Unstored(Failure),
+    Unstored(SiteError),
 }
 
 /// A message's body: within it if it is small, and else in the object store.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Parcel {
+pub enum Payload {
     Inline(String),
     Stored(String),
 }
@@ -43,20 +44,20 @@ async fn within<T, E: std::fmt::Display>(
     time: Duration,
     work: impl Future<Output = Result<T, E>>,
 ) -> Result<T> {
-    tokio::time::timeout(time, work).await.map_err(nats_failure)?.map_err(nats_failure)
+    tokio::time::timeout(time, work).await.map_err(nats_error)?.map_err(nats_error)
 }
 
 impl Objects {
     pub async fn create(jetstream: &Context, (bucket, max_age): (&str, Duration)) -> Result<()> {
         if jetstream.get_object_store(bucket).await.is_err() {
             let config = Config { bucket: bucket.to_owned(), max_age, ..Config::default() };
-            jetstream.create_object_store(config).await.map_err(nats_failure)?;
+            jetstream.create_object_store(config).await.map_err(nats_error)?;
         }
         Ok(())
     }
 
     pub async fn open(jetstream: &Context, (bucket, _): (&str, Duration)) -> Result<Self> {
-        jetstream.get_object_store(bucket).await.map(Self).map_err(nats_failure)
+        jetstream.get_object_store(bucket).await.map(Self).map_err(nats_error)
     }
 
     async fn has(&self, hash: &str) -> bool {
@@ -83,8 +84,8 @@ impl Objects {
         if self.has(hash).await {
             return Ok(());
         }
-        let file = tokio::fs::File::open(path).await.map_err(Failure::internal)?;
-        let bytes = file.metadata().await.map_err(Failure::internal)?.len();
+        let file = tokio::fs::File::open(path).await.map_err(internal)?;
+        let bytes = file.metadata().await.map_err(internal)?.len();
         self.put(hash, file, bytes).await
     }
 
@@ -92,9 +93,9 @@ impl Objects {
         &self,
         hash: &str,
         to: &mut (impl AsyncWrite + Unpin),
-    ) -> Result<(), Undelivered> {
-        let missing = |_| Undelivered::Missing(hash.to_owned());
-        let unstored = |cause| Undelivered::Unstored(Failure::internal(cause));
+    ) -> Result<(), FetchError> {
+        let missing = |_| FetchError::Missing(hash.to_owned());
+        let unstored = |cause| FetchError::Unstored(internal(cause));
         let mut hasher = blake3::Hasher::new();
         // An empty object has no chunk to wait for.
         if hash != snapshot::hash(&[]) {
@@ -109,17 +110,17 @@ impl Objects {
         }
         to.flush().await.map_err(unstored)?;
         let is_intact = hasher.finalize().to_hex().as_str() == hash;
-        is_intact.then_some(()).ok_or_else(|| Undelivered::Missing(hash.to_owned()))
+        is_intact.then_some(()).ok_or_else(|| FetchError::Missing(hash.to_owned()))
     }
 }
 
-impl Parcel {
+impl Payload {
     pub async fn pack(jetstream: &Context, value: &(impl Serialize + Sync)) -> Result<Self> {
         let text = serde_json::to_string(value)?;
         if text.len() <= INLINE_BYTES {
             return Ok(Self::Inline(text));
         }
-        Objects::open(jetstream, PARCELS).await?.put_bytes(text.as_bytes()).await.map(Self::Stored)
+        Objects::open(jetstream, PAYLOADS).await?.put_bytes(text.as_bytes()).await.map(Self::Stored)
     }
 
     /// The outer error may pass; the inner one is a body that this gridjudge cannot read.
@@ -131,8 +132,8 @@ impl Parcel {
         match self {
             Self::Inline(text) => bytes = text.into_bytes(),
             Self::Stored(hash) => {
-                let got = Objects::open(jetstream, PARCELS).await?.get(&hash, &mut bytes).await;
-                got.map_err(|_| nats_failure("a message's body is missing"))?;
+                let got = Objects::open(jetstream, PAYLOADS).await?.get(&hash, &mut bytes).await;
+                got.map_err(|_| nats_error("a message's body is missing"))?;
             }
         }
         Ok(serde_json::from_slice(&bytes))

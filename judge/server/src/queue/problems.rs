@@ -2,17 +2,19 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use async_nats::jetstream::Context;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use gridjudge_base::{Error, Fault};
 use gridjudge_grading::Judge;
+use parking_lot::Mutex;
 use tokio::task::block_in_place;
 
-use super::objects::{FILES, Objects, Undelivered};
-use crate::snapshot::{self, Draft, Manifest, Snapshot};
-use crate::{Failure, Result};
+use super::objects::{FILES, FetchError, Objects};
+use crate::model::{Result, internal};
+use crate::task::Snapshot;
+use crate::task::snapshot::{self, Draft, Manifest};
 
 const TRANSFERS: usize = 8;
 
@@ -30,9 +32,9 @@ type Slot = Arc<tokio::sync::Mutex<Option<Arc<Snapshot>>>>;
 
 /// The version of each problem that a worker used last.
 #[derive(Default)]
-pub struct Stock(Mutex<HashMap<String, Slot>>);
+pub struct ProblemCache(Mutex<HashMap<String, Slot>>);
 
-impl Stock {
+impl ProblemCache {
     /// The inner error is a problem that this gridjudge cannot load.
     pub async fn get(
         &self,
@@ -40,14 +42,8 @@ impl Stock {
         judge: &Judge,
         name: &str,
         version: &str,
-    ) -> Result<Result<Arc<Snapshot>, Error>, Undelivered> {
-        let slot = self
-            .0
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .entry(name.to_owned())
-            .or_default()
-            .clone();
+    ) -> Result<Result<Arc<Snapshot>, Error>, FetchError> {
+        let slot = self.0.lock().entry(name.to_owned()).or_default().clone();
         let mut slot = slot.lock().await;
         // A damaged copy must be let go, or the cache could not replace it.
         slot.take_if(|held| !block_in_place(|| held.is_whole()));
@@ -61,7 +57,7 @@ impl Stock {
                 tracing::info!(problem = name, "fetched");
                 match block_in_place(|| draft.finish(judge.cache(), name)) {
                     Err(error) if error.fault == Fault::Judge => {
-                        return Err(Undelivered::Unstored(error.into()));
+                        return Err(FetchError::Unstored(error.into()));
                     }
                     loaded => loaded,
                 }
@@ -72,7 +68,7 @@ impl Stock {
 
     /// The next job checks its problem's files again.
     pub fn forget(&self) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.0.lock().clear();
     }
 }
 
@@ -82,14 +78,14 @@ async fn download(
     judge: &Judge,
     version: &str,
     earlier: Option<&Snapshot>,
-) -> Result<Draft, Undelivered> {
-    let missing = || Undelivered::Missing(version.to_owned());
+) -> Result<Draft, FetchError> {
+    let missing = || FetchError::Missing(version.to_owned());
     let objects = &Objects::open(jetstream, FILES).await.map_err(|_| missing())?;
     let mut bytes = Vec::new();
     objects.get(version, &mut bytes).await?;
     let manifest = Manifest::parse(&bytes, version).ok_or_else(missing)?;
     let draft =
-        Draft::new(judge.cache(), manifest).map_err(|error| Undelivered::Unstored(error.into()))?;
+        Draft::new(judge.cache(), manifest).map_err(|error| FetchError::Unstored(error.into()))?;
     let held = earlier
         .iter()
         .flat_map(|old| old.manifest.files.iter().map(|file| (&file.hash, old.path(file))));
@@ -107,9 +103,7 @@ async fn download(
             return Ok(());
         }
         let file = tokio::fs::File::create(&path).await;
-        objects
-            .get(&hash, &mut file.map_err(|cause| Undelivered::Unstored(Failure::internal(cause)))?)
-            .await
+        objects.get(&hash, &mut file.map_err(|cause| FetchError::Unstored(internal(cause)))?).await
     };
     stream::iter(Vec::from_iter(wanted))
         .map(fetch)

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::objects::Parcel;
+use super::objects::Payload;
+use crate::model::{SubmissionId, Ticket};
 
 pub const STREAM: &str = "gridjudge-v1-jobs";
 pub const JOBS: &str = "gridjudge.v1.jobs";
@@ -47,21 +48,21 @@ impl Lane {
 pub enum Report {
     /// Asks for the job. Only a job that started counts against its submission if it dies.
     Started {
-        ticket: i64,
+        ticket: Ticket,
         worker: String,
     },
     Progress {
-        ticket: i64,
-        submission: i64,
+        ticket: Ticket,
+        submission: SubmissionId,
         letters: String,
     },
     Finished {
-        ticket: i64,
-        record: Parcel,
+        ticket: Ticket,
+        record: Payload,
     },
     /// `missing` is an object that is not in the store, or not as its hash says.
     GivenBack {
-        ticket: i64,
+        ticket: Ticket,
         cause: String,
         missing: Option<String>,
     },

@@ -1,35 +1,16 @@
 //! The inputs that users have been given, and the boards on which they took hints.
 
-use serde::Deserialize;
-
-use super::submissions::{self, NewSubmission};
-use super::{Database, sql};
-use crate::Result;
-use crate::judging::Record;
-
-/// One user's open challenge.
-#[derive(Clone, Debug, Deserialize)]
-pub struct Posed {
-    /// Names it in public. The seed must stay secret, as it leads to the answer.
-    pub ticket: i64,
-    pub seed: i64,
-    pub version: String,
-    pub input: String,
-    pub answer: String,
-    pub is_proved: bool,
-}
-
-/// A user's best game on one board.
-#[derive(Debug, Deserialize)]
-pub struct BestGame {
-    pub board: String,
-    pub score: Option<f64>,
-    pub cost: Option<u64>,
-    pub is_hinted: bool,
-}
+use super::{Database, sql, submissions};
+use crate::model::{
+    BestGame, ChallengeId, NewSubmission, OpenChallenge, Record, Result, SubmissionId, UserId,
+};
 
 impl Database {
-    pub(crate) async fn challenge(&self, user_id: i64, problem: &str) -> Result<Option<Posed>> {
+    pub(crate) async fn challenge(
+        &self,
+        user_id: UserId,
+        problem: &str,
+    ) -> Result<Option<OpenChallenge>> {
         let statement = "SELECT * FROM challenges WHERE user_id = $1 AND problem = $2";
         self.row(sql!(statement, user_id, problem)).await
     }
@@ -38,10 +19,10 @@ impl Database {
     /// none. So of two requests at once, the first decides.
     pub(crate) async fn put_challenge(
         &self,
-        user_id: i64,
+        user_id: UserId,
         problem: &str,
-        posed: &Posed,
-        replaced: Option<i64>,
+        posed: &OpenChallenge,
+        replaced: Option<ChallengeId>,
     ) -> Result<()> {
         let text = match replaced {
             None => "INSERT INTO challenges VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING",
@@ -50,7 +31,7 @@ impl Database {
                  WHERE user_id = $1 AND problem = $2 AND ticket = $9"
             }
         };
-        let Posed { ticket, seed, version, input, answer, is_proved } = posed;
+        let OpenChallenge { ticket, seed, version, input, answer, is_proved } = posed;
         let mut statement = sql!(
             text, user_id, problem, *ticket, *seed, &**version, &**input, &**answer, *is_proved
         );
@@ -61,10 +42,10 @@ impl Database {
     /// Uses a challenge up and stores the attempt. `None` if it is used up already.
     pub(crate) async fn answer_challenge(
         &self,
-        ticket: i64,
+        ticket: ChallengeId,
         new: &NewSubmission<'_>,
         record: &Record,
-    ) -> Result<Option<i64>> {
+    ) -> Result<Option<SubmissionId>> {
         let mut transaction = self.begin().await?;
         let id = submissions::insert(&mut transaction, new).await?;
         let delete = "DELETE FROM challenges WHERE user_id = $1 AND problem = $2 AND ticket = $3";
@@ -75,19 +56,29 @@ impl Database {
         transaction.commit().await.map(|()| Some(id))
     }
 
-    pub(crate) async fn note_hint(&self, user_id: i64, problem: &str, board: &str) -> Result<()> {
+    pub(crate) async fn note_hint(
+        &self,
+        user_id: UserId,
+        problem: &str,
+        board: &str,
+    ) -> Result<()> {
         let statement = "INSERT INTO hints VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
         self.run(sql!(statement, user_id, problem, board)).await.map(drop)
     }
 
-    pub(crate) async fn is_hinted(&self, user_id: i64, problem: &str, board: &str) -> Result<bool> {
+    pub(crate) async fn is_hinted(
+        &self,
+        user_id: UserId,
+        problem: &str,
+        board: &str,
+    ) -> Result<bool> {
         let statement =
             "SELECT board FROM hints WHERE user_id = $1 AND problem = $2 AND board = $3";
-        Ok(!self.column::<String>(sql!(statement, user_id, problem, board)).await?.is_empty())
+        self.exists(sql!(statement, user_id, problem, board)).await
     }
 
     /// For each board that the user has brought to its goal, the best game, one without hints first.
-    pub(crate) async fn best_games(&self, user_id: i64, problem: &str) -> Result<Vec<BestGame>> {
+    pub(crate) async fn best_games(&self, user_id: UserId, problem: &str) -> Result<Vec<BestGame>> {
         let statement = "SELECT * FROM (
                 SELECT board, score, cost, is_hinted,
                     ROW_NUMBER() OVER (PARTITION BY board ORDER BY is_hinted, cost) AS place

@@ -1,4 +1,4 @@
-//! One way to send a statement to either database. Rows come back through serde, by column name.
+//! One way to send a statement to either database.
 //!
 //! sqlx's `Any` driver would hide the two pools that SQLite needs, and the types of null values.
 
@@ -7,16 +7,16 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use serde::de::DeserializeOwned;
-use serde_json::{Map, Value as Json};
 use sqlx::postgres::PgPoolOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{
-    AssertSqlSafe, Column, Connection, Executor, Postgres, Row, Sqlite, TypeInfo, ValueRef,
+    AssertSqlSafe, Column, Connection, Executor, Postgres, Row as _, Sqlite, TypeInfo, ValueRef,
 };
 
 use super::Location;
-use crate::clock::Moment;
-use crate::{Failure, Result};
+use super::value::{Row, Value, only_column, typed};
+use crate::model::ErrorKind::Unavailable;
+use crate::model::{Result, SiteError, internal, invalid};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 /// A server whose machine dies would keep its locks until TCP gives up, hours later.
@@ -40,38 +40,6 @@ macro_rules! sql {
 }
 pub(super) use sql;
 
-pub(super) enum Value {
-    Integer(Option<i64>),
-    Real(Option<f64>),
-    Text(Option<String>),
-}
-
-macro_rules! values {
-    ($($type:ty => $variant:ident($convert:expr)),* $(,)?) => {$(
-        impl From<$type> for Value {
-            fn from(value: $type) -> Self {
-                Some(value).into()
-            }
-        }
-
-        impl From<Option<$type>> for Value {
-            fn from(value: Option<$type>) -> Self {
-                Self::$variant(value.map($convert))
-            }
-        }
-    )*};
-}
-
-values! {
-    i64 => Integer(|number| number),
-    u64 => Integer(|number| i64::try_from(number).unwrap_or(i64::MAX)),
-    bool => Integer(i64::from),
-    Moment => Integer(|moment| moment.0),
-    f64 => Real(|number| number),
-    // PostgreSQL refuses a NUL in a text.
-    &str => Text(|text| text.replace('\0', "\u{fffd}")),
-}
-
 /// Runs a statement on a connection of either kind.
 macro_rules! send {
     ($method:ident, $statement:expr, $connection:expr) => {{
@@ -88,31 +56,32 @@ macro_rules! send {
     }};
 }
 
-/// Gives each row that a statement returns as a `T`.
 macro_rules! fetch {
     ($statement:expr, $connection:expr) => {{
         let mut found = Vec::new();
         for row in send!(fetch_all, $statement, $connection) {
-            let mut object = Map::new();
+            let mut cells = Row::new();
             for (index, column) in row.columns().iter().enumerate() {
                 let raw = row.try_get_raw(index)?;
                 let value = match raw.type_info().name() {
-                    _ if raw.is_null() => Json::Null,
-                    "INTEGER" | "INT8" => integer(column.name(), row.try_get(index)?),
-                    "INT4" => integer(column.name(), row.try_get::<i32, _>(index)?.into()),
-                    "REAL" | "FLOAT8" => row.try_get::<f64, _>(index)?.into(),
-                    _ => row.try_get::<String, _>(index)?.into(),
+                    _ if raw.is_null() => Value::Text(None),
+                    "INTEGER" | "INT8" => Value::Integer(row.try_get(index)?),
+                    "INT4" => i64::from(row.try_get::<i32, _>(index)?).into(),
+                    "REAL" | "FLOAT8" => Value::Real(row.try_get(index)?),
+                    _ => Value::Text(row.try_get(index)?),
                 };
-                object.insert(column.name().to_owned(), value);
+                cells.push((column.name().to_owned(), value));
             }
-            found.push(serde_json::from_value(Json::Object(object))?);
+            found.push(cells);
         }
         Ok(found)
     }};
 }
 
-fn integer(column: &str, value: i64) -> Json {
-    if column.starts_with("is_") { (value != 0).into() } else { value.into() }
+impl From<sqlx::Error> for SiteError {
+    fn from(error: sqlx::Error) -> Self {
+        Unavailable.because(format!("the database failed: {error}"))
+    }
 }
 
 /// A site's database.
@@ -138,7 +107,7 @@ pub(super) enum Transaction {
 impl Database {
     /// Connects, and changes nothing.
     pub(super) async fn connect(location: &Location) -> Result<Self> {
-        let unreachable = |cause| Failure::invalid(format!("{location}: {cause}"));
+        let unreachable = |cause| invalid(format!("{location}: {cause}"));
         Ok(Self(match location {
             Location::Sqlite(path) => {
                 let options = SqliteConnectOptions::new()
@@ -185,11 +154,19 @@ impl Database {
         matches!(self.0, Pools::Postgres(_))
     }
 
-    pub(super) async fn rows<T: DeserializeOwned>(&self, statement: Sql) -> Result<Vec<T>> {
+    async fn fetch(&self, statement: Sql) -> Result<Vec<Row>> {
         match &self.0 {
             Pools::Sqlite { readers, .. } => fetch!(statement, readers),
             Pools::Postgres(pool) => fetch!(statement, pool),
         }
+    }
+
+    pub(super) async fn rows<T: DeserializeOwned>(&self, statement: Sql) -> Result<Vec<T>> {
+        typed(self.fetch(statement).await?)
+    }
+
+    pub(super) async fn exists(&self, statement: Sql) -> Result<bool> {
+        Ok(!self.fetch(statement).await?.is_empty())
     }
 
     pub(super) async fn row<T: DeserializeOwned>(&self, statement: Sql) -> Result<Option<T>> {
@@ -198,7 +175,7 @@ impl Database {
 
     /// The one column of each row.
     pub(super) async fn column<T: DeserializeOwned>(&self, statement: Sql) -> Result<Vec<T>> {
-        only_column(self.rows(statement).await?)
+        only_column(self.fetch(statement).await?)
     }
 
     /// Writes with one statement, and tells how many rows it changed.
@@ -237,11 +214,15 @@ impl Transaction {
         matches!(self, Self::Postgres(_))
     }
 
-    pub async fn rows<T: DeserializeOwned>(&mut self, statement: Sql) -> Result<Vec<T>> {
+    pub async fn fetch(&mut self, statement: Sql) -> Result<Vec<Row>> {
         match self {
             Self::Sqlite(open) => fetch!(statement, &mut **open),
             Self::Postgres(open) => fetch!(statement, &mut **open),
         }
+    }
+
+    pub async fn rows<T: DeserializeOwned>(&mut self, statement: Sql) -> Result<Vec<T>> {
+        typed(self.fetch(statement).await?)
     }
 
     pub async fn row<T: DeserializeOwned>(&mut self, statement: Sql) -> Result<Option<T>> {
@@ -249,12 +230,12 @@ impl Transaction {
     }
 
     pub async fn column<T: DeserializeOwned>(&mut self, statement: Sql) -> Result<Vec<T>> {
-        only_column(self.rows(statement).await?)
+        only_column(self.fetch(statement).await?)
     }
 
     /// The value of a statement that gives exactly one.
     pub async fn value<T: DeserializeOwned>(&mut self, statement: Sql) -> Result<T> {
-        self.column(statement).await?.pop().ok_or_else(|| Failure::internal("a row is missing"))
+        self.column(statement).await?.pop().ok_or_else(|| internal("a row is missing"))
     }
 
     pub async fn run(&mut self, statement: Sql) -> Result<u64> {
@@ -262,6 +243,26 @@ impl Transaction {
             Self::Sqlite(open) => send!(execute, statement, &mut **open).rows_affected(),
             Self::Postgres(open) => send!(execute, statement, &mut **open).rows_affected(),
         })
+    }
+
+    /// Inserts many rows with few statements. `target` is a table, with or without its columns.
+    pub async fn insert(&mut self, target: &str, rows: &[Vec<Value>]) -> Result<()> {
+        for rows in rows.chunks(200) {
+            let mut values = Vec::new();
+            let mut place = |value: &Value| {
+                // A null that was read has no type to be sent with, so it is written out.
+                if value.is_null() {
+                    return "NULL".to_owned();
+                }
+                values.push(value.clone());
+                if self.is_postgres() { format!("${}", values.len()) } else { "?".to_owned() }
+            };
+            let tuple = |row: &Vec<Value>| Vec::from_iter(row.iter().map(&mut place)).join(", ");
+            let tuples = Vec::from_iter(rows.iter().map(tuple)).join("), (");
+            let text = format!("INSERT INTO {target} VALUES ({tuples})").into();
+            self.run(Sql { text, values, is_reused: rows.len() < 10 }).await?;
+        }
+        Ok(())
     }
 
     /// Runs several statements that take no values.
@@ -294,11 +295,6 @@ pub fn within<T>(
     time: Duration,
     work: impl Future<Output = Result<T>>,
 ) -> impl Future<Output = Result<T>> {
-    let silence = |_| Err(Failure::unavailable("the database does not answer"));
+    let silence = |_| Err(Unavailable.because("the database does not answer"));
     tokio::time::timeout(time, work).map(move |done| done.unwrap_or_else(silence))
-}
-
-fn only_column<T: DeserializeOwned>(rows: Vec<Map<String, Json>>) -> Result<Vec<T>> {
-    let values = rows.into_iter().filter_map(|row| row.into_values().next());
-    Ok(values.map(serde_json::from_value).collect::<Result<_, _>>()?)
 }

@@ -3,66 +3,27 @@
 //! Users take turns: a new job comes one turn after its owner's last, or else one after the turn
 //! that is being served. So a flood stretches into the future, and others step in ahead of it.
 
-use std::time::Duration;
-
-use serde::{Deserialize, Serialize};
-
-use super::submissions::{self, NewSubmission};
 use super::users::lock_user;
-use super::{Database, Transaction, Value, sql};
-use crate::clock::Moment;
-use crate::judging::Record;
-use crate::{Result, secrets};
-
-/// A job whose worker is silent for this long goes to another.
-pub const LEASE: Duration = Duration::from_secs(10);
+use super::{Database, Transaction, Value, sql, submissions};
+use crate::model::{
+    Backlog, Job, LEASE, Lease, Moment, NewSubmission, Record, Result, SubmissionId, Ticket, UserId,
+};
+use crate::system::secrets;
 
 /// The owner of all rejudged submissions' jobs, so that a rejudge weighs as one user.
-pub(super) const REJUDGES: i64 = 0;
+pub(super) const REJUDGES: UserId = UserId(0);
 
 /// What makes a leased job wait again, in its old place.
 pub(super) const UNLEASED: &str =
     "ticket = NULL, lease_until = NULL, started_at = NULL, worker = NULL, progress = NULL";
 
-#[derive(Clone, Debug, Deserialize)]
-pub struct Job {
-    pub submission_id: i64,
-    pub owner: i64,
-    pub problem: String,
-    pub language: String,
-    pub turn: i64,
-    pub queued_at: Moment,
-    /// How many attempts started and were never heard of again.
-    pub deaths: i64,
-    pub ticket: Option<i64>,
-    pub is_remote: bool,
-    pub lease_until: Option<Moment>,
-    pub started_at: Option<Moment>,
-    pub worker: Option<String>,
-}
-
-/// A job that has just been leased, with what is to be judged.
-#[derive(Deserialize)]
-pub struct Lease {
-    pub ticket: i64,
-    pub source: String,
-    pub file_name: Option<String>,
-    pub input: Option<String>,
-}
-
-/// The jobs in one language.
-#[derive(Debug, Serialize, Deserialize, utoipa::ToSchema)]
-pub struct Backlog {
-    pub language: String,
-    pub queued: usize,
-    pub judging: usize,
-    /// When the one that has waited longest came.
-    pub oldest: Option<Moment>,
-}
-
 impl Database {
     /// Stores a program with its job. `None` if its user has `most` jobs already.
-    pub(crate) async fn enqueue(&self, new: &NewSubmission<'_>, most: i64) -> Result<Option<i64>> {
+    pub(crate) async fn enqueue(
+        &self,
+        new: &NewSubmission<'_>,
+        most: i64,
+    ) -> Result<Option<SubmissionId>> {
         let mut transaction = self.begin().await?;
         let id = submissions::insert(&mut transaction, new).await?;
         let insert = sql!(
@@ -90,7 +51,8 @@ impl Database {
         after: Option<&Job>,
         limit: i64,
     ) -> Result<Vec<Job>> {
-        let (turn, id) = after.map_or((i64::MIN, 0), |job| (job.turn, job.submission_id));
+        let (turn, id) =
+            after.map_or((i64::MIN, SubmissionId(0)), |job| (job.turn, job.submission_id));
         let mut statement = sql!(
             "SELECT * FROM jobs WHERE ticket IS NULL AND (turn, submission_id) > ($1, $2)",
             turn,
@@ -110,9 +72,9 @@ impl Database {
         self.rows(sql!("SELECT * FROM jobs WHERE ticket IS NOT NULL")).await
     }
 
-    pub(crate) async fn has_waiting_job(&self, owner: i64) -> Result<bool> {
+    pub(crate) async fn has_waiting_job(&self, owner: UserId) -> Result<bool> {
         let statement = "SELECT turn FROM jobs WHERE owner = $1 AND ticket IS NULL LIMIT 1";
-        Ok(!self.column::<i64>(sql!(statement, owner)).await?.is_empty())
+        self.exists(sql!(statement, owner)).await
     }
 
     /// Takes a waiting job, unless another server has. With a worker's name, it starts at once.
@@ -131,7 +93,7 @@ impl Database {
             "UPDATE jobs SET ticket = $2, lease_until = $3, is_remote = $4, started_at = $5, worker = $6
              WHERE submission_id = $1 AND ticket IS NULL",
             job.submission_id,
-            secrets::random_number(),
+            Ticket(secrets::random_number()),
             now.plus(LEASE),
             worker.is_none(),
             starts.then_some(now),
@@ -146,7 +108,7 @@ impl Database {
     }
 
     /// Gives a published job to the worker that asks first. That one may ask again.
-    pub(crate) async fn start_job(&self, ticket: i64, worker: &str) -> Result<Option<Job>> {
+    pub(crate) async fn start_job(&self, ticket: Ticket, worker: &str) -> Result<Option<Job>> {
         let (mut transaction, now) = (self.begin().await?, Moment::now());
         let update = sql!(
             "UPDATE jobs SET started_at = $2, lease_until = $3, worker = $4
@@ -161,13 +123,13 @@ impl Database {
     }
 
     /// Renews a lease, and notes the verdicts so far. Tells whether the ticket still holds.
-    pub(crate) async fn renew(&self, ticket: i64, progress: &str) -> Result<bool> {
+    pub(crate) async fn renew(&self, ticket: Ticket, progress: &str) -> Result<bool> {
         let statement = "UPDATE jobs SET lease_until = $2, progress = $3 WHERE ticket = $1";
         Ok(self.run(sql!(statement, ticket, Moment::now().plus(LEASE), progress)).await? == 1)
     }
 
     /// Puts a job back in its place, with no mark against it.
-    pub(crate) async fn release(&self, ticket: i64) -> Result<()> {
+    pub(crate) async fn release(&self, ticket: Ticket) -> Result<()> {
         self.run(sql!(format!("UPDATE jobs SET {UNLEASED} WHERE ticket = $1"), ticket)).await?;
         Ok(())
     }
@@ -180,7 +142,7 @@ impl Database {
     }
 
     /// Puts a job back unless its lease has been renewed since, and tells whether it did.
-    pub(crate) async fn expire(&self, ticket: i64, lease_until: Moment) -> Result<bool> {
+    pub(crate) async fn expire(&self, ticket: Ticket, lease_until: Moment) -> Result<bool> {
         let statement = format!(
             "UPDATE jobs SET {UNLEASED}, deaths = deaths + CASE WHEN started_at IS NULL THEN 0 ELSE 1 END
              WHERE ticket = $1 AND lease_until = $2"
@@ -189,7 +151,7 @@ impl Database {
     }
 
     /// Stores a job's result and ends the job. `None` if the ticket no longer holds.
-    pub(crate) async fn finish(&self, ticket: i64, record: &Record) -> Result<Option<Job>> {
+    pub(crate) async fn finish(&self, ticket: Ticket, record: &Record) -> Result<Option<Job>> {
         let mut transaction = self.begin().await?;
         let author =
             "SELECT user_id FROM jobs JOIN submissions ON id = submission_id WHERE ticket = $1";
@@ -219,6 +181,6 @@ const LAST_TURN: &str = "COALESCE(
     (SELECT MIN(turn) - 1 FROM jobs WHERE ticket IS NULL),
     0)";
 
-pub(super) async fn last_turn(transaction: &mut Transaction, owner: i64) -> Result<i64> {
+pub(super) async fn last_turn(transaction: &mut Transaction, owner: UserId) -> Result<i64> {
     transaction.value(sql!(format!("SELECT {LAST_TURN}"), owner)).await
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use gridjudge_base::files;
 use sqlx::postgres::PgConnectOptions;
 
-use crate::{Failure, Result};
+use crate::model::{Result, invalid};
 
 /// Under this name a server's connections show in PostgreSQL.
 pub(super) const SERVER_NAME: &str = "gridjudge serve";
@@ -33,7 +33,7 @@ impl Location {
         match url.split_once(':') {
             Some(("postgres" | "postgresql", _)) => match url.parse() {
                 Ok(options) => Ok(Self::Postgres(Box::new(options))),
-                Err(_) => Err(Failure::invalid(
+                Err(_) => Err(invalid(
                     "the database's URL is not of the form postgres://USER:PASSWORD@HOST:PORT/NAME; \
                      write signs such as @ and / in a password as %40 and %2F",
                 )),
@@ -41,7 +41,7 @@ impl Location {
             Some(("sqlite", path)) if !path.trim_start_matches('/').is_empty() => {
                 Ok(Self::Sqlite(path.strip_prefix("//").unwrap_or(path).into()))
             }
-            _ => Err(Failure::invalid("a database's URL starts with postgres:// or sqlite:")),
+            _ => Err(invalid("a database's URL starts with postgres:// or sqlite:")),
         }
     }
 
@@ -58,10 +58,7 @@ impl Location {
         let Self::Sqlite(path) = self else { return Ok(()) };
         let folder = files::folder_of(path);
         let unusable = |cause: &dyn fmt::Display| {
-            Failure::invalid(format!(
-                "{}: it cannot hold the site's data: {cause}",
-                folder.display()
-            ))
+            invalid(format!("{}: it cannot hold the site's data: {cause}", folder.display()))
         };
         if folder.is_file() {
             return Err(unusable(&"it is a file, and not a folder"));
@@ -79,7 +76,7 @@ impl Location {
     pub(crate) fn lock_file(&self) -> Result<Option<File>> {
         let Self::Sqlite(path) = self else { return Ok(None) };
         let lock = File::create(path.with_added_extension("lock"));
-        lock.map(Some).map_err(|cause| Failure::invalid(format!("{self}: {cause}")))
+        lock.map(Some).map_err(|cause| invalid(format!("{self}: {cause}")))
     }
 }
 

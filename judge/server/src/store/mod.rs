@@ -3,27 +3,23 @@
 //! A transaction that changes a user's results locks that user's row first. SQLite has one writer
 //! anyway; on PostgreSQL that keeps the standings right, and the order of locks the same.
 
-pub mod challenges;
+mod challenges;
 mod driver;
-pub mod jobs;
+mod jobs;
 mod location;
-pub mod rejudges;
+mod rejudges;
 mod schema;
 mod settings;
-pub mod standings;
-pub mod submissions;
+mod standings;
+mod submissions;
 #[cfg(test)]
 mod tests;
-pub mod transfer;
-pub mod users;
+mod transfer;
+mod users;
+mod value;
 
 pub use self::driver::{Database, in_time, within};
-use self::driver::{Sql, Transaction, Value, sql};
+use self::driver::{Sql, Transaction, sql};
 pub use self::location::Location;
-
-/// A part of a list.
-#[derive(Clone, Copy, Debug)]
-pub struct Slice {
-    pub offset: i64,
-    pub limit: i64,
-}
+pub use self::transfer::{Copied, back_up, move_site, restore};
+use self::value::{Row, Value};

@@ -1,74 +1,23 @@
 //! Judging a problem's submissions again, and what came of it.
 
-use gridjudge_problem::Verdict;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
 use super::jobs::{self, REJUDGES, UNLEASED};
 use super::submissions::store_result;
 use super::users::lock_user;
-use super::{Database, Slice, sql};
-use crate::clock::Moment;
-use crate::judging::Record;
-use crate::{Failure, Result};
-
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Rejudge {
-    pub id: i64,
-    pub problem: String,
-    #[serde(rename(serialize = "problem_version"))]
-    pub version: String,
-    pub created_at: Moment,
-    pub submissions: i64,
-    /// How many have their new result.
-    pub judged: i64,
-    /// How many of those have another verdict or score.
-    pub changed: i64,
-}
-
-/// A submission whose result differs. One that now gives `JE` keeps its old result.
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Change {
-    #[serde(rename(serialize = "id"))]
-    pub submission_id: i64,
-    #[serde(rename(deserialize = "user_name"))]
-    pub user: String,
-    #[schema(value_type = String)]
-    pub old_verdict: Verdict,
-    pub old_score: Option<f64>,
-    #[schema(value_type = String)]
-    pub new_verdict: Verdict,
-    pub new_score: Option<f64>,
-}
-
-/// A problem's programs and games that have no result but `JE`, and so count as nothing in grades.
-#[derive(Deserialize)]
-pub struct Unjudged {
-    pub problem: String,
-    pub count: i64,
-    pub latest: i64,
-}
-
-/// A game that a rejudge has yet to replay.
-#[derive(Deserialize)]
-pub struct StoredGame {
-    pub id: i64,
-    pub user_id: i64,
-    pub problem: String,
-    pub board: String,
-    pub source: String,
-}
+use super::{Database, sql};
+use crate::model::{
+    Change, Moment, Record, Rejudge, RejudgeId, Result, Slice, StoredGame, SubmissionId, Unjudged,
+};
 
 const CHANGED: &str =
     "new_verdict IS NOT NULL AND (new_verdict <> old_verdict OR new_score <> old_score)";
 
 impl Database {
     /// Queues a problem's programs again, and marks its games for a replay. Gives the rejudge's id.
-    pub(crate) async fn start_rejudge(&self, problem: &str, version: &str) -> Result<i64> {
+    pub(crate) async fn start_rejudge(&self, problem: &str, version: &str) -> Result<RejudgeId> {
         let (mut transaction, now) = (self.begin().await?, Moment::now());
         let insert =
             "INSERT INTO rejudges (problem, version, created_at) VALUES ($1, $2, $3) RETURNING id";
-        let id: i64 = transaction.value(sql!(insert, problem, version, now)).await?;
+        let id: RejudgeId = transaction.value(sql!(insert, problem, version, now)).await?;
         let turn = jobs::last_turn(&mut transaction, REJUDGES).await?;
         // A job that is under way may have the old version, so it starts again too.
         let queue = format!(
@@ -91,13 +40,8 @@ impl Database {
         self.rows(sql!(statement)).await
     }
 
-    pub(crate) async fn rejudge(&self, id: i64) -> Result<Rejudge> {
-        let found = self.rejudges(Some(id)).await?.pop();
-        found.ok_or_else(|| Failure::not_found(format!("there is no rejudge {id}")))
-    }
-
     /// The newest first; or only the one with this id.
-    pub(crate) async fn rejudges(&self, id: Option<i64>) -> Result<Vec<Rejudge>> {
+    pub(crate) async fn rejudges(&self, id: Option<RejudgeId>) -> Result<Vec<Rejudge>> {
         let count = "SELECT COUNT(*) FROM rejudged WHERE rejudge_id = id";
         let statement = format!(
             "SELECT *, ({count}) AS submissions, ({count} AND new_verdict IS NOT NULL) AS judged,
@@ -107,7 +51,7 @@ impl Database {
         self.rows(sql!(statement, id)).await
     }
 
-    pub(crate) async fn changes(&self, rejudge: i64, slice: Slice) -> Result<Vec<Change>> {
+    pub(crate) async fn changes(&self, rejudge: RejudgeId, slice: Slice) -> Result<Vec<Change>> {
         let statement = format!(
             "SELECT r.*, u.name AS user_name
              FROM rejudged r JOIN submissions s ON s.id = submission_id JOIN users u ON u.id = s.user_id
@@ -117,7 +61,7 @@ impl Database {
     }
 
     /// Some of the games that await their replay, with ids above `after`.
-    pub(crate) async fn games_to_replay(&self, after: i64) -> Result<Vec<StoredGame>> {
+    pub(crate) async fn games_to_replay(&self, after: SubmissionId) -> Result<Vec<StoredGame>> {
         let statement = "SELECT id, user_id, problem, board, source
                          FROM submissions JOIN contents ON submission_id = id
                          WHERE kind = 'games' AND id IN (

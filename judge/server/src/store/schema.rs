@@ -2,11 +2,9 @@
 
 use std::path::Path;
 
-use axum::http::StatusCode;
-
 use super::{Database, Location, Transaction, sql};
-use crate::clock::Moment;
-use crate::{Failure, Result};
+use crate::model::ErrorKind::{Conflict, Invalid};
+use crate::model::{Moment, Result, invalid};
 
 /// The first is number 1.
 const MIGRATIONS: [&str; 2] = [
@@ -65,7 +63,7 @@ impl Database {
             } else {
                 "there is no such file"
             };
-            return Err(Failure::invalid(format!("{location}: {cause}")));
+            return Err(invalid(format!("{location}: {cause}")));
         }
         let database = Self::connect(location).await?;
         let found = async {
@@ -76,11 +74,10 @@ impl Database {
         };
         match found.await {
             Ok(version) => Ok((database, version)),
-            Err(failure) => {
+            Err(error) => {
                 database.close().await;
-                let status =
-                    if failure.is_own_fault() { StatusCode::BAD_REQUEST } else { failure.status };
-                Err(Failure::new(status, format!("{location}: {failure}")))
+                let kind = if error.is_own_fault() { Invalid } else { error.kind };
+                Err(kind.because(format!("{location}: {error}")))
             }
         }
     }
@@ -122,11 +119,11 @@ async fn version(transaction: &mut Transaction) -> Result<usize> {
         let is_free = tables.is_empty()
             || (transaction.is_postgres() && !TABLES.iter().any(|(name, _)| has(name)));
         return is_free.then_some(0).ok_or_else(|| {
-            Failure::conflict("this database holds another program's tables; give an empty one")
+            Conflict.because("this database holds another program's tables; give an empty one")
         });
     }
     match transaction.value(sql!("SELECT COALESCE(MAX(version), 0) FROM migrations")).await? {
-        version if version > NEWEST => Err(Failure::conflict(format!(
+        version if version > NEWEST => Err(Conflict.because(format!(
             "its schema has version {version}, which is newer than this gridjudge reads ({NEWEST}); \
              upgrade gridjudge"
         ))),

@@ -1,7 +1,7 @@
 //! Named values that all of a site's servers share.
 
 use super::{Database, sql};
-use crate::Result;
+use crate::model::Result;
 
 impl Database {
     pub(crate) async fn setting(&self, name: &str) -> Result<Option<String>> {

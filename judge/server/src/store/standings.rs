@@ -1,140 +1,84 @@
-//! Leaderboards and counts. They are kept ready, so that a page costs the same at any size.
+//! A cache of what `gridjudge_standings` makes of the results, so that a page costs the same at any
+//! size. The column `merit` holds a score's `sort_key`, and `points` its `in_set`.
 
 use std::collections::BTreeMap;
 
 use gridjudge_grading::Costs;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use gridjudge_problem::Verdict;
+use gridjudge_standings::{Judged, Score, SetStanding, rank};
+use serde::Deserialize;
 
-use super::submissions::{CostFields, Kind};
-use super::{Database, Slice, Transaction, sql};
-use crate::Result;
-use crate::clock::Moment;
+use super::{Database, Sql, Transaction, Value, sql};
+use crate::model::{
+    FirstSolve, Kind, LeaderboardRow, ProblemStats, Result, Slice, Standing, SubmissionId, UserId,
+};
 
-/// One row of a leaderboard.
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Place {
-    /// From 1. Of equal scores, the one reached first ranks first.
-    #[serde(default)]
-    pub rank: i64,
-    #[serde(rename(deserialize = "user_name"))]
-    pub user: String,
-    /// Points: the best program or challenge, or the sum over the boards or the problems.
-    pub score: f64,
-    /// How many boards or problems are solved.
-    pub solved: i64,
-    #[serde(flatten)]
-    #[schema(value_type = CostFields)]
-    pub costs: Costs,
-    /// When the score was reached.
-    pub at: Moment,
-}
-
-/// How far one user has come with a problem, in one kind.
-#[derive(Debug, Deserialize)]
-pub struct Standing {
-    pub user_id: i64,
-    pub problem: String,
-    pub kind: Kind,
-    pub solutions: i64,
-    pub score: Option<f64>,
-    pub points: Option<f64>,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
-pub struct Tally {
-    #[serde(skip_serializing)]
-    #[schema(ignore)]
-    pub problem: String,
-    pub kind: Kind,
-    /// Judged submissions.
-    pub tries: i64,
-    /// Accepted submissions.
-    pub solutions: i64,
-    pub solvers: i64,
-}
-
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Solver {
-    #[serde(rename(deserialize = "user_name"))]
-    pub user: String,
-    pub kind: Kind,
-    pub at: Moment,
-}
-
-/// Fills `totals` from the standings that meet a condition. Rounding keeps equal sums equal.
-fn add_up(condition: &str) -> String {
-    format!(
-        "INSERT INTO totals
-         SELECT user_id, set_name, kind, ROUND(SUM(points) * 1e6) / 1e6, COUNT(first_solution), MAX(submission_id)
-         FROM standings s JOIN memberships m ON m.problem = s.problem
-         WHERE merit IS NOT NULL {condition} GROUP BY user_id, set_name, kind"
-    )
-}
+const STANDINGS: &str =
+    "SELECT user_id, problem, kind, solutions, score, points AS in_set FROM standings";
 
 impl Database {
     pub(crate) async fn problem_leaders(
         &self,
-        problem: &str,
+        name: &str,
         kind: Kind,
         slice: Slice,
-    ) -> Result<Vec<Place>> {
-        let statement = "SELECT score, solved, cost, moves, pushes, user_id, submission_id, merit FROM standings
-                         WHERE problem = $1 AND kind = $2 AND merit IS NOT NULL";
-        self.leaders(statement, problem, kind, slice).await
+    ) -> Result<Vec<LeaderboardRow>> {
+        let rows =
+            "SELECT score, solved, cost, moves, pushes, user_id, submission_id, merit AS sort_key
+            FROM standings WHERE problem = $1 AND kind = $2 AND merit IS NOT NULL";
+        self.leaders(sql!(rows, name, kind), slice).await
     }
 
     pub(crate) async fn set_leaders(
         &self,
-        set: &str,
-        kind: Kind,
-        slice: Slice,
-    ) -> Result<Vec<Place>> {
-        let statement =
-            "SELECT points AS score, solved, user_id, submission_id, points AS merit FROM totals
-                         WHERE set_name = $1 AND kind = $2";
-        self.leaders(statement, set, kind, slice).await
-    }
-
-    async fn leaders(
-        &self,
-        rows: &str,
         name: &str,
         kind: Kind,
         slice: Slice,
-    ) -> Result<Vec<Place>> {
-        let statement = format!(
-            "SELECT page.*, (SELECT name FROM users WHERE id = page.user_id) AS user_name,
-                 (SELECT created_at FROM submissions WHERE id = page.submission_id) AS at
-             FROM ({rows} ORDER BY merit DESC, submission_id LIMIT $3 OFFSET $4) page
-             ORDER BY merit DESC, submission_id"
-        );
-        let places: Vec<Place> =
-            self.rows(sql!(statement, name, kind, slice.limit, slice.offset)).await?;
-        Ok((slice.offset + 1..).zip(places).map(|(rank, place)| Place { rank, ..place }).collect())
+    ) -> Result<Vec<LeaderboardRow>> {
+        let rows = "SELECT points AS score, solved, user_id, submission_id, points AS sort_key
+            FROM totals WHERE set_name = $1 AND kind = $2";
+        self.leaders(sql!(rows, name, kind), slice).await
     }
 
-    pub(crate) async fn standings_of_user(&self, user_id: i64) -> Result<Vec<Standing>> {
-        self.rows(sql!("SELECT * FROM standings WHERE user_id = $1", user_id)).await
+    /// An index in the order of [`rank`] picks the page's rows.
+    async fn leaders(
+        &self,
+        mut rows: Sql,
+        Slice { offset, limit }: Slice,
+    ) -> Result<Vec<LeaderboardRow>> {
+        *rows.text.to_mut() = format!(
+            "SELECT page.*, (SELECT name FROM users WHERE id = page.user_id) AS user_name,
+                (SELECT created_at FROM submissions WHERE id = page.submission_id) AS at
+            FROM ({} ORDER BY sort_key DESC, submission_id LIMIT $3 OFFSET $4) page",
+            rows.text
+        );
+        rows.values.extend([limit.into(), offset.into()]);
+        let key = |place: &LeaderboardRow| (place.sort_key, place.submission_id);
+        let ranked = rank(self.rows(rows).await?, offset + 1, key);
+        Ok(ranked.into_iter().map(|(rank, place)| LeaderboardRow { rank, ..place }).collect())
+    }
+
+    pub(crate) async fn standings_of_user(&self, user_id: UserId) -> Result<Vec<Standing>> {
+        self.rows(sql!(format!("{STANDINGS} WHERE user_id = $1"), user_id)).await
     }
 
     /// Those that have a score.
     pub(crate) async fn standings_on(&self, problem: &str, kind: Kind) -> Result<Vec<Standing>> {
-        let statement = "SELECT user_id, problem, kind, solutions, score, points FROM standings
-                         WHERE problem = $1 AND kind = $2 AND merit IS NOT NULL";
+        let statement =
+            format!("{STANDINGS} WHERE problem = $1 AND kind = $2 AND merit IS NOT NULL");
         self.rows(sql!(statement, problem, kind)).await
     }
 
-    pub(crate) async fn tallies(&self) -> Result<Vec<Tally>> {
+    pub(crate) async fn tallies(&self) -> Result<Vec<ProblemStats>> {
         self.rows(sql!("SELECT * FROM tallies")).await
     }
 
-    pub(crate) async fn tallies_of(&self, problem: &str) -> Result<Vec<Tally>> {
+    pub(crate) async fn tallies_of(&self, problem: &str) -> Result<Vec<ProblemStats>> {
         self.rows(sql!("SELECT * FROM tallies WHERE problem = $1", problem)).await
     }
 
     /// The latest to have solved a problem for the first time.
-    pub(crate) async fn recent_solvers(&self, problem: &str) -> Result<Vec<Solver>> {
+    pub(crate) async fn recent_solvers(&self, problem: &str) -> Result<Vec<FirstSolve>> {
         let statement = "SELECT (SELECT name FROM users WHERE id = s.user_id) AS user_name, kind,
                              (SELECT created_at FROM submissions WHERE id = first_solution) AS at
                          FROM standings s WHERE problem = $1 AND first_solution IS NOT NULL
@@ -144,13 +88,9 @@ impl Database {
 
     /// Each problem's set.
     pub(crate) async fn memberships(&self) -> Result<BTreeMap<String, String>> {
-        #[derive(Deserialize)]
-        struct Membership {
-            problem: String,
-            set_name: String,
-        }
-        let known: Vec<Membership> = self.rows(sql!("SELECT * FROM memberships")).await?;
-        Ok(known.into_iter().map(|row| (row.problem, row.set_name)).collect())
+        let cells: Vec<String> =
+            self.column(sql!("SELECT problem, set_name FROM memberships")).await?;
+        Ok(cells.chunks(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect())
     }
 
     /// Notes each problem's set, and adds the totals up again if any has changed.
@@ -163,64 +103,116 @@ impl Database {
             transaction.run(sql!("LOCK TABLE totals IN EXCLUSIVE MODE")).await?;
         }
         transaction.run_script("DELETE FROM totals; DELETE FROM memberships".to_owned()).await?;
-        for (problem, set) in sets {
-            let insert = sql!("INSERT INTO memberships VALUES ($1, $2)", &**problem, &**set);
-            transaction.run(insert).await?;
+        let rows =
+            sets.iter().map(|(problem, set)| vec![problem.as_str().into(), set.as_str().into()]);
+        transaction.insert("memberships", &Vec::from_iter(rows)).await?;
+        let users: Vec<UserId> =
+            transaction.column(sql!("SELECT id FROM users ORDER BY id")).await?;
+        for users in users.chunks(1000) {
+            add_up(&mut transaction, users[0], users[users.len() - 1]).await?;
         }
-        transaction.run(sql!(add_up(""))).await?;
         transaction.commit().await
+    }
+}
+
+/// Fills `totals` for the users from `first` to `last`.
+async fn add_up(transaction: &mut Transaction, first: UserId, last: UserId) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Part {
+        user_id: UserId,
+        set_name: String,
+        kind: Kind,
+        points: f64,
+        first_solution: Option<SubmissionId>,
+        submission_id: SubmissionId,
+    }
+    let select = "SELECT user_id, set_name, kind, points, first_solution, submission_id
+        FROM standings JOIN memberships USING (problem)
+        WHERE user_id BETWEEN $1 AND $2 AND merit IS NOT NULL";
+    let mut sets: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for part in transaction.rows::<Part>(sql!(select, first, last)).await? {
+        let solved = part.first_solution.is_some().into();
+        let standing = SetStanding { score: part.points, solved, reached: part.submission_id };
+        sets.entry((part.user_id, part.set_name, part.kind.name())).or_default().push(standing);
+    }
+    let rows = sets.iter().filter_map(|((user_id, set, kind), parts)| {
+        let SetStanding { score, solved, reached } = SetStanding::sum(parts)?;
+        let key = [Value::from(*user_id), set.as_str().into(), Value::from(*kind)];
+        Some([key, [score.into(), solved.into(), reached.into()]].concat())
+    });
+    transaction.insert("totals", &Vec::from_iter(rows)).await
+}
+
+#[derive(Deserialize)]
+struct StoredResult {
+    id: SubmissionId,
+    board: Option<String>,
+    verdict: Verdict,
+    score: Option<f64>,
+    merit: Option<f64>,
+    points: Option<f64>,
+    #[serde(flatten)]
+    costs: Costs,
+}
+
+impl StoredResult {
+    fn judged(&self) -> Judged<'_, SubmissionId> {
+        let score =
+            || Some(Score { value: self.score?, sort_key: self.merit?, in_set: self.points? });
+        let is_accepted = self.verdict == Verdict::AC;
+        Judged { id: self.id, board: self.board.as_deref(), is_accepted, score: score() }
     }
 }
 
 /// Works out one user's standing on a problem afresh, so that a rejudge can also lower it.
 pub(super) async fn recompute(
     transaction: &mut Transaction,
-    user_id: i64,
+    user_id: UserId,
     problem: &str,
     kind: Kind,
 ) -> Result<()> {
-    #[derive(Clone, Copy, Default, Deserialize)]
-    struct Counts {
-        tries: i64,
-        solutions: i64,
-    }
     const OWN: &str = "user_id = $1 AND problem = $2 AND kind = $3";
     let delete = format!("DELETE FROM standings WHERE {OWN} RETURNING tries, solutions");
-    let old: Counts =
-        transaction.row(sql!(delete, user_id, problem, kind)).await?.unwrap_or_default();
-    // Programs and challenges have no board, and so one best; games add up their boards' bests.
-    let insert = format!(
-        "INSERT INTO standings
-         WITH own AS (
-             SELECT *, CASE WHEN verdict = 'AC' THEN id END AS solution,
-                 ROW_NUMBER() OVER (PARTITION BY board ORDER BY merit DESC NULLS LAST, id) AS place
-             FROM submissions WHERE {OWN} AND is_ranked = 1 AND verdict <> 'JE'
-         )
-         SELECT $1, $2, $3, tries, solutions, first_solution, merit, score, points, cost, moves, pushes, solved, latest
-         FROM (
-             SELECT COUNT(*) AS tries, COUNT(solution) AS solutions, MIN(solution) AS first_solution FROM own
-         ) counts, (
-             SELECT ROUND(SUM(merit) * 1e6) / 1e6 AS merit, ROUND(SUM(score) * 1e6) / 1e6 AS score,
-                 SUM(points) AS points, SUM(cost) AS cost, SUM(moves) AS moves, SUM(pushes) AS pushes,
-                 COUNT(solution) AS solved, MAX(id) AS latest
-             FROM own WHERE place = 1 AND merit IS NOT NULL
-         ) bests
-         RETURNING tries, solutions"
+    let old: Vec<i64> = transaction.column(sql!(delete, user_id, problem, kind)).await?;
+    let [old_tries, old_solutions] = old.try_into().unwrap_or([0, 0]);
+
+    let select = format!(
+        "SELECT id, board, verdict, score, merit, points, cost, moves, pushes
+        FROM submissions WHERE {OWN} AND is_ranked = 1 AND verdict <> 'JE'"
     );
-    let new: Counts =
-        transaction.row(sql!(insert, user_id, problem, kind)).await?.unwrap_or_default();
-    let own_totals = sql!("DELETE FROM totals WHERE user_id = $1 AND kind = $2", user_id, kind);
-    transaction.run(own_totals).await?;
-    transaction.run(sql!(add_up("AND user_id = $1 AND kind = $2"), user_id, kind)).await?;
-    // Last, since every result on the problem waits for this row.
-    let tally = sql!(
-        "INSERT INTO tallies VALUES ($1, $2, $3, $4, $5) ON CONFLICT (problem, kind) DO UPDATE SET
-             tries = tallies.tries + $3, solutions = tallies.solutions + $4, solvers = tallies.solvers + $5",
+    let results: Vec<StoredResult> = transaction.rows(sql!(select, user_id, problem, kind)).await?;
+    let standing = gridjudge_standings::Standing::of(results.iter().map(StoredResult::judged));
+    let bests = results.iter().filter(|result| standing.bests.binary_search(&result.id).is_ok());
+    let sum = |count: fn(&Costs) -> Option<u64>| {
+        bests.clone().filter_map(|best| count(&best.costs)).reduce(u64::saturating_add)
+    };
+    let (tries, solutions) = (results.len() as i64, standing.solutions.len() as i64);
+    let insert = sql!(
+        "INSERT INTO standings VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14)",
+        user_id,
         problem,
         kind,
-        new.tries - old.tries,
-        new.solutions - old.solutions,
-        new.solutions.signum() - old.solutions.signum(),
+        tries,
+        solutions,
+        standing.solutions.first().copied(),
+        standing.score.map(|score| score.sort_key),
+        standing.score.map(|score| score.value),
+        standing.score.map(|score| score.in_set),
+        sum(|costs| costs.cost),
+        sum(|costs| costs.counts.get("moves").copied()),
+        sum(|costs| costs.counts.get("pushes").copied()),
+        standing.solved,
+        standing.bests.last().copied(),
     );
-    transaction.run(tally).await.map(drop)
+    transaction.run(insert).await?;
+
+    transaction.run(sql!("DELETE FROM totals WHERE user_id = $1", user_id)).await?;
+    add_up(transaction, user_id, user_id).await?;
+
+    // Last, since every result on the problem waits for this row.
+    let update = "INSERT INTO tallies VALUES ($1, $2, $3, $4, $5) ON CONFLICT (problem, kind) DO UPDATE SET
+        tries = tallies.tries + $3, solutions = tallies.solutions + $4, solvers = tallies.solvers + $5";
+    let solvers = solutions.signum() - old_solutions.signum();
+    let update = sql!(update, problem, kind, tries - old_tries, solutions - old_solutions, solvers);
+    transaction.run(update).await.map(drop)
 }

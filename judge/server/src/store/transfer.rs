@@ -6,19 +6,15 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use axum::http::StatusCode;
 use gridjudge_base::files;
 use serde::Serialize;
-use serde_json::{Map, Value as Json};
 
 use super::jobs::UNLEASED;
 use super::location::SERVER_NAME;
 use super::schema::{NEWEST, TABLES};
-use super::{Database, Location, Sql, Transaction, Value, sql};
-use crate::clock::Moment;
-use crate::{Failure, Result};
-
-type Row = Map<String, Json>;
+use super::{Database, Location, Row, Sql, Transaction, sql};
+use crate::model::ErrorKind::Conflict;
+use crate::model::{Moment, Result, internal, invalid};
 
 /// What a copy holds.
 #[derive(Clone, Copy, Debug, Serialize)]
@@ -32,9 +28,9 @@ pub struct Copied {
 /// Writes a site as it is at one moment, while it may be running. `file` is replaced only by a
 /// whole backup, and only if it is a backup itself.
 pub async fn back_up(site: &Location, file: &Path) -> Result<Copied> {
-    let in_file = |cause| Failure::invalid(format!("{}: {cause}", file.display()));
+    let in_file = |cause| invalid(format!("{}: {cause}", file.display()));
     if file == "-" {
-        return Err(Failure::invalid("a backup cannot go to standard output; name a file"));
+        return Err(invalid("a backup cannot go to standard output; name a file"));
     }
     let (source, version) = open_site(site).await?;
     if file.exists() {
@@ -66,7 +62,7 @@ pub async fn back_up(site: &Location, file: &Path) -> Result<Copied> {
 /// Fills a database from a backup of this or any earlier version, all at once or not at all.
 pub async fn restore(file: &Path, site: &Location, replace: bool) -> Result<Copied> {
     let (backup, version) = open_site(&Location::Sqlite(file.to_owned())).await?;
-    let folder = tempfile::tempdir().map_err(Failure::internal)?;
+    let folder = tempfile::tempdir().map_err(internal)?;
     let source = if version < NEWEST {
         // The migrations run on a copy, so that the backup stays as it is.
         let draft = folder.path().join("backup");
@@ -90,12 +86,12 @@ async fn fill(source: &Database, site: &Location, replace: bool) -> Result<Copie
     site.create()?;
     let _stopped = require_stopped(site).await?;
     let copied = match site {
-        Location::Sqlite(file) if replace => supplant(source, file).await,
+        Location::Sqlite(file) if replace => replace_file(source, file).await,
         _ => {
             let target = Database::open(site).await?;
             let copied = copy(source, &target, replace).await;
             target.close().await;
-            copied.map_err(|failure| Failure { message: format!("{site}: {failure}"), ..failure })
+            copied.map_err(|error| error.kind.because(format!("{site}: {error}")))
         }
     };
     source.close().await;
@@ -103,11 +99,11 @@ async fn fill(source: &Database, site: &Location, replace: bool) -> Result<Copie
 }
 
 /// Builds a new file beside the old one, which may be damaged, and keeps that under another name.
-async fn supplant(source: &Database, file: &Path) -> Result<Copied> {
-    let in_file = |cause| Failure::invalid(format!("{}: {cause}", file.display()));
+async fn replace_file(source: &Database, file: &Path) -> Result<Copied> {
+    let in_file = |cause| invalid(format!("{}: {cause}", file.display()));
     match Database::inspect(&Location::Sqlite(file.to_owned())).await {
         Ok((old, _)) => old.close().await,
-        Err(failure) if failure.status == StatusCode::CONFLICT => return Err(failure),
+        Err(error) if error.kind == Conflict => return Err(error),
         Err(_) => {}
     }
     let folder = tempfile::Builder::new().prefix(".gridjudge-").tempdir_in(files::folder_of(file));
@@ -134,16 +130,14 @@ async fn supplant(source: &Database, file: &Path) -> Result<Copied> {
 
 async fn open_site(location: &Location) -> Result<(Database, usize)> {
     match Database::inspect(location).await? {
-        (_, 0) => Err(Failure::invalid(format!("{location}: it holds no gridjudge site"))),
+        (_, 0) => Err(invalid(format!("{location}: it holds no gridjudge site"))),
         opened => Ok(opened),
     }
 }
 
 fn require_newest(site: &Location, version: usize) -> Result<()> {
     (version == NEWEST).then_some(()).ok_or_else(|| {
-        Failure::invalid(format!(
-            "{site}: its schema is older; back it up with the gridjudge that runs it"
-        ))
+        invalid(format!("{site}: its schema is older; back it up with the gridjudge that runs it"))
     })
 }
 
@@ -160,10 +154,7 @@ async fn require_backup(file: &Path) -> Result<()> {
         backup.close().await;
         return Ok(());
     }
-    Err(Failure::invalid(format!(
-        "{}: this is not an earlier backup, so it is left alone",
-        file.display()
-    )))
+    Err(invalid(format!("{}: this is not an earlier backup, so it is left alone", file.display())))
 }
 
 /// What a running server stores after the copy would be lost.
@@ -181,7 +172,7 @@ async fn require_stopped(site: &Location) -> Result<Option<File>> {
     };
     (!is_running)
         .then_some(lock)
-        .ok_or_else(|| Failure::invalid(format!("{site}: a server is using it; stop that first")))
+        .ok_or_else(|| invalid(format!("{site}: a server is using it; stop that first")))
 }
 
 async fn count(transaction: &mut Transaction) -> Result<Copied> {
@@ -195,7 +186,7 @@ async fn count(transaction: &mut Transaction) -> Result<Copied> {
 async fn copy(source: &Database, target: &Database, replace: bool) -> Result<Copied> {
     let (mut from, mut to) = (source.snapshot().await?, target.begin().await?);
     if !replace && count(&mut to).await?.users > 0 {
-        return Err(Failure::invalid(
+        return Err(invalid(
             "it holds a site already; name an empty database, or restore with --replace",
         ));
     }
@@ -205,7 +196,10 @@ async fn copy(source: &Database, target: &Database, replace: bool) -> Result<Cop
     for (table, key) in TABLES {
         let mut rows = next_rows(&mut from, table, key, None).await?;
         while !rows.is_empty() {
-            to.run(insertion(table, &rows, to.is_postgres())).await?;
+            let columns = Vec::from_iter(rows[0].iter().map(|(name, _)| &**name)).join(", ");
+            let values = |row: &Row| row.iter().map(|(_, value)| value.clone()).collect();
+            let values = Vec::from_iter(rows.iter().map(values));
+            to.insert(&format!("{table} ({columns})"), &values).await?;
             rows = next_rows(&mut from, table, key, rows.last()).await?;
         }
         if to.is_postgres() {
@@ -233,36 +227,11 @@ async fn next_rows(
 ) -> Result<Vec<Row>> {
     let (columns, mut values, mut condition) = (key.join(", "), Vec::new(), String::new());
     if let Some(last) = last {
-        values.extend(key.iter().filter_map(|column| value_of(&last[*column])));
+        let cells = key.iter().filter_map(|column| last.iter().find(|(name, _)| name == column));
+        values.extend(cells.map(|(_, value)| value.clone()));
         let places: Vec<String> = (1..=key.len()).map(|n| format!("${n}")).collect();
         condition = format!("WHERE ({columns}) > ({})", places.join(", "));
     }
     let text = format!("SELECT * FROM {table} {condition} ORDER BY {columns} LIMIT 200");
-    from.rows(Sql { text: text.into(), values, is_reused: true }).await
-}
-
-fn insertion(table: &str, rows: &[Row], numbers_places: bool) -> Sql {
-    let mut values = Vec::new();
-    // A null has no type to be sent with, so it is written out.
-    let mut place = |cell: &Json| match value_of(cell).map(|value| values.push(value)) {
-        None => "NULL".to_owned(),
-        Some(()) if numbers_places => format!("${}", values.len()),
-        Some(()) => "?".to_owned(),
-    };
-    let tuples: Vec<String> =
-        rows.iter().map(|row| Vec::from_iter(row.values().map(&mut place)).join(", ")).collect();
-    let columns = Vec::from_iter(rows[0].keys().map(String::as_str)).join(", ");
-    let text = format!("INSERT INTO {table} ({columns}) VALUES ({})", tuples.join("), ("));
-    Sql { text: text.into(), values, is_reused: false }
-}
-
-fn value_of(cell: &Json) -> Option<Value> {
-    match cell {
-        Json::Bool(flag) => Some((*flag).into()),
-        Json::Number(number) => {
-            number.as_i64().map(Value::from).or(number.as_f64().map(Value::from))
-        }
-        Json::String(text) => Some(text.as_str().into()),
-        _ => None,
-    }
+    from.fetch(Sql { text: text.into(), values, is_reused: true }).await
 }

@@ -1,45 +1,9 @@
 //! Accounts and their tokens.
 
-use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
-use utoipa::ToSchema;
-
-use super::{Database, Slice, Transaction, sql};
-use crate::Result;
-use crate::clock::Moment;
+use super::{Database, Transaction, sql};
+use crate::model::{Moment, NewUser, Result, Slice, User, UserId, folded};
 
 const COLUMNS: &str = "id, name, full_name, student_id, is_admin, created_at";
-
-/// An account.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
-pub struct User {
-    #[serde(skip_serializing)]
-    #[schema(ignore)]
-    pub(crate) id: i64,
-    /// The name that others see.
-    pub name: String,
-    /// From a class list. Only administrators see it.
-    pub full_name: Option<String>,
-    /// Likewise.
-    pub student_id: Option<String>,
-    /// Whether they run the site.
-    pub is_admin: bool,
-    pub(crate) created_at: Moment,
-}
-
-#[derive(Default)]
-pub struct NewUser {
-    pub name: String,
-    pub full_name: Option<String>,
-    pub student_id: Option<String>,
-    pub password_hash: String,
-    pub is_admin: bool,
-}
-
-/// Names that differ only in case are the same.
-pub fn folded(name: &str) -> String {
-    name.trim().to_lowercase().nfc().collect()
-}
 
 impl Database {
     /// Adds all of them or none. The error is a name that is taken.
@@ -87,7 +51,7 @@ impl Database {
 
     pub(crate) async fn has_admin(&self) -> Result<bool> {
         let statement = sql!("SELECT id FROM users WHERE is_admin = 1 LIMIT 1");
-        Ok(!self.column::<i64>(statement).await?.is_empty())
+        self.exists(statement).await
     }
 
     pub(crate) async fn set_admin(&self, user: &User, is_admin: bool) -> Result<()> {
@@ -146,7 +110,7 @@ impl Database {
 }
 
 /// Holds other transactions on this user's results back until this one ends.
-pub(super) async fn lock_user(transaction: &mut Transaction, user: i64) -> Result<()> {
+pub(super) async fn lock_user(transaction: &mut Transaction, user: UserId) -> Result<()> {
     if transaction.is_postgres() {
         transaction.run(sql!("SELECT id FROM users WHERE id = $1 FOR NO KEY UPDATE", user)).await?;
     }

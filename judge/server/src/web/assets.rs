@@ -9,12 +9,14 @@ use gridjudge_problem::statement;
 use gridjudge_puzzles::picture::Gallery;
 use include_dir::{Dir, include_dir};
 
-use crate::{Failure, Result, snapshot};
+use crate::model::ErrorKind::NotFound;
+use crate::model::Result;
+use crate::task::snapshot;
 
 static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
 pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Result<Response> {
-    let bytes = read(&name).ok_or_else(|| Failure::not_found("there is no such file"))?;
+    let bytes = read(&name).ok_or_else(|| NotFound.because("there is no such file"))?;
     let tag = format!("\"{}\"", &snapshot::hash(&bytes)[..16]);
     if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag) {
         return Ok((StatusCode::NOT_MODIFIED, [(header::ETAG, tag)]).into_response());

@@ -4,20 +4,21 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use axum::Extension;
 use axum::body::{Body, HttpBody, to_bytes};
 use axum::extract::{Request, State};
 use axum::http::header::{self, HeaderName};
 use axum::http::{HeaderValue, StatusCode};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use axum::{Extension, Json};
 use futures_util::StreamExt;
 use tokio::sync::Semaphore;
 use tower_http::csrf::ProtectionError;
 
 use super::App;
 use super::visitor::{Peer, SignedIn};
-use crate::{Failure, Result};
+use crate::model::ErrorKind::{TooLarge, TooSlow};
+use crate::model::{Result, SiteError, invalid, too_often};
 
 /// A text of 1 MiB grows as it is escaped for a form or for JSON.
 const MAX_BODY: usize = 4 << 20;
@@ -39,26 +40,8 @@ const HEADERS: [(HeaderName, &str); 5] = [
     (header::CACHE_CONTROL, "private, no-cache"),
 ];
 
-impl IntoResponse for Failure {
-    fn into_response(self) -> Response {
-        let mut response =
-            (self.status, Json(serde_json::json!({ "error": self.public_message() })))
-                .into_response();
-        if let Some(seconds) = self.retry_after {
-            response.headers_mut().insert(header::RETRY_AFTER, seconds.into());
-        }
-        if self.status == StatusCode::UNAUTHORIZED {
-            response
-                .headers_mut()
-                .insert(header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"));
-        }
-        response.extensions_mut().insert(self);
-        response
-    }
-}
-
-pub async fn oversee(
-    State(site): App,
+pub async fn supervise(
+    site: App,
     Extension(peer): Extension<Peer>,
     request: Request,
     next: Next,
@@ -67,17 +50,17 @@ pub async fn oversee(
         (Instant::now(), request.method().clone(), request.uri().path().to_owned());
     // In a task of its own, the work outlives a client that hangs up, and a panic ends only it.
     let handled = tokio::spawn(next.run(request)).await;
-    let mut response = handled.unwrap_or_else(|panic| Failure::from(panic).into_response());
+    let mut response = handled.unwrap_or_else(|panic| SiteError::from(panic).into_response());
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }
     let (status, took) = (response.status(), start.elapsed());
-    site.metrics.responded(status, took);
+    site.metrics.responded(status.as_u16(), took);
     let user = response.extensions().get::<SignedIn>().map(|user| &*user.0);
     let (status, ms, address) = (status.as_u16(), took.as_micros() as f64 / 1000.0, peer.address);
-    match response.extensions().get::<Failure>().filter(|failure| failure.is_own_fault()) {
-        Some(failure) => {
-            tracing::error!(%method, path, status, ms, user, %address, cause = %failure, "request")
+    match response.extensions().get::<SiteError>().filter(|error| error.is_own_fault()) {
+        Some(error) => {
+            tracing::error!(%method, path, status, ms, user, %address, cause = %error, "request")
         }
         None if !method.is_safe() => {
             tracing::info!(%method, path, status, ms, user, %address, "request")
@@ -87,7 +70,7 @@ pub async fn oversee(
     response
 }
 
-/// Turns the framework's own refusals into a [`Failure`].
+/// Turns the framework's own refusals into a [`SiteError`].
 pub async fn explain_refusals(request: Request, next: Next) -> Response {
     let response = next.run(request).await;
     let kind = response.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok());
@@ -103,11 +86,9 @@ pub async fn explain_refusals(request: Request, next: Next) -> Response {
             "a request from another site is refused".into()
         }
         StatusCode::METHOD_NOT_ALLOWED => "this address does not take that method".into(),
-        _ => String::from_utf8_lossy(&text)
-            .replace("Cannot parse", "cannot read")
-            .replace("to a `i64`", "as a number"),
+        _ => String::from_utf8_lossy(&text).into_owned(),
     };
-    Failure::new(parts.status, message).into_response()
+    (parts.status, invalid(message)).into_response()
 }
 
 /// The bytes of large bodies that may be in memory at once.
@@ -127,12 +108,9 @@ pub async fn read_body(
     if request.body().is_end_stream() {
         return Ok(next.run(request).await);
     }
-    let too_large = || {
-        Failure::too_large(format!(
-            "the request is larger than the limit of {} MiB",
-            MAX_BODY >> 20
-        ))
-    };
+    let limit = MAX_BODY >> 20;
+    let too_large =
+        || TooLarge.because(format!("the request is larger than the limit of {limit} MiB"));
     let stated = request.body().size_hint().lower();
     let awaits_leave = request.headers().contains_key(header::EXPECT);
     if stated > if awaits_leave { MAX_BODY } else { MAX_DISCARDED } as u64 {
@@ -141,25 +119,23 @@ pub async fn read_body(
     let (parts, body) = request.into_parts();
     let (mut chunks, mut bytes, mut shares, mut length) =
         (body.into_data_stream(), Vec::new(), Vec::new(), 0);
-    let read =
-        async {
-            while let Some(chunk) = chunks.next().await.filter(|_| length <= MAX_DISCARDED) {
-                let chunk = chunk.map_err(|_| Failure::invalid("the request broke off"))?;
-                length += chunk.len();
-                if length > MAX_BODY {
-                    continue;
-                }
-                if length > SMALL_BODY {
-                    let share = budget.0.try_acquire_many(chunk.len() as u32);
-                    shares.push(share.map_err(|_| {
-                        Failure::too_many("too many large requests are under way", 5)
-                    })?);
-                }
-                bytes.extend_from_slice(&chunk);
+    let read = async {
+        while let Some(chunk) = chunks.next().await.filter(|_| length <= MAX_DISCARDED) {
+            let chunk = chunk.map_err(|_| invalid("the request broke off"))?;
+            length += chunk.len();
+            if length > MAX_BODY {
+                continue;
             }
-            if length > MAX_BODY { Err(too_large()) } else { Ok(()) }
-        };
-    let slow = |_| Failure::new(StatusCode::REQUEST_TIMEOUT, "the request took too long to arrive");
+            if length > SMALL_BODY {
+                let share = budget.0.try_acquire_many(chunk.len() as u32);
+                let busy = |_| too_often("too many large requests are under way", 5);
+                shares.push(share.map_err(busy)?);
+            }
+            bytes.extend_from_slice(&chunk);
+        }
+        if length > MAX_BODY { Err(too_large()) } else { Ok(()) }
+    };
+    let slow = |_| TooSlow.because("the request took too long to arrive");
     tokio::time::timeout(BODY_PATIENCE, read).await.map_err(slow)??;
     Ok(next.run(Request::from_parts(parts, Body::from(bytes))).await)
 }

@@ -3,9 +3,8 @@
 mod api;
 mod assets;
 mod connections;
+mod errors;
 mod guard;
-pub mod links;
-mod monitoring;
 mod pages;
 mod visitor;
 
@@ -21,7 +20,8 @@ use tower_http::csrf::CsrfLayer;
 
 pub use self::connections::listen;
 pub use self::visitor::Proxy;
-use crate::site::Site;
+use crate::model::{Result, links};
+use crate::services::{Site, metrics};
 
 type App = State<Arc<Site>>;
 
@@ -35,6 +35,22 @@ fn download(name: &str, text: String) -> Response {
     (headers, text).into_response()
 }
 
+/// The same address with one value of its query replaced.
+fn with_query(uri: &axum::http::Uri, key: &str, value: impl std::fmt::Display) -> String {
+    let pairs = uri.query().unwrap_or_default().split('&');
+    let kept = pairs.filter(|pair| !pair.is_empty() && pair.split('=').next() != Some(key));
+    let kept = String::from_iter(kept.map(|pair| format!("{pair}&")));
+    format!("{}?{kept}{key}={value}", uri.path())
+}
+
+async fn health(site: App) -> Result<impl IntoResponse> {
+    site.check_health().await.map(|()| axum::Json(serde_json::json!({ "status": "ok" })))
+}
+
+async fn metrics(site: App) -> impl IntoResponse {
+    ([(header::CONTENT_TYPE, metrics::CONTENT_TYPE)], site.render_metrics().await)
+}
+
 /// A request passes the layers from the last to the first.
 pub fn router(site: Arc<Site>, trusted_proxies: Vec<Proxy>) -> Router {
     let guarded = |router: Router<Arc<Site>>| {
@@ -45,15 +61,15 @@ pub fn router(site: Arc<Site>, trusted_proxies: Vec<Proxy>) -> Router {
             .layer(from_fn(guard::explain_refusals))
     };
     let pages =
-        guarded(pages::routes()).layer(from_fn_with_state(site.clone(), pages::show_failures));
+        guarded(pages::routes()).layer(from_fn_with_state(site.clone(), pages::show_errors));
     Router::new()
         .merge(guarded(api::routes()))
         .merge(pages)
         .layer(from_fn_with_state(site.clone(), visitor::identify))
         .route("/assets/{*name}", get(assets::serve))
-        .route("/healthz", get(monitoring::health))
-        .route("/metrics", get(monitoring::metrics))
-        .layer(from_fn_with_state(site.clone(), guard::oversee))
+        .route("/healthz", get(health))
+        .route("/metrics", get(metrics))
+        .layer(from_fn_with_state(site.clone(), guard::supervise))
         .layer(from_fn_with_state(Arc::from(trusted_proxies), visitor::locate))
         .with_state(site)
 }

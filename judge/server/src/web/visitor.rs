@@ -4,17 +4,19 @@ use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use axum::extract::{ConnectInfo, FromRequestParts, Request, State};
+use axum::extract::{ConnectInfo, FromRequestParts, Path, Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
 use axum::middleware::Next;
 use axum::response::Response;
 use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use ipnet::IpNet;
+use serde::de::DeserializeOwned;
 
 use super::App;
-use crate::site::accounts::TOKEN_LIFETIME;
-use crate::{Failure, Result, User};
+use crate::model::ErrorKind::{Forbidden, SignedOut};
+use crate::model::{Result, SiteError, User, internal, invalid};
+use crate::services::{Listed, Site, TOKEN_LIFETIME};
 
 const COOKIE: &str = "gridjudge";
 
@@ -46,9 +48,6 @@ pub struct Visitor {
     pub user: Option<User>,
     pub token: Option<String>,
 }
-
-/// A user who is signed in.
-pub struct Member(pub User);
 
 pub struct Admin(pub User);
 
@@ -97,21 +96,17 @@ pub async fn locate(
 }
 
 pub async fn identify(
-    State(site): App,
+    site: App,
     axum::Extension(peer): axum::Extension<Peer>,
     mut request: Request,
     next: Next,
 ) -> Result<Response> {
-    let stated = request
-        .headers()
-        .get(header::AUTHORIZATION)
-        .and_then(|value| value.to_str().ok()?.split_once(' '));
-    let bearer = stated
-        .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
-        .map(|(_, token)| token.trim().to_owned());
-    let token = bearer.or_else(|| {
-        Some(CookieJar::from_headers(request.headers()).get(COOKIE)?.value().to_owned())
-    });
+    let headers = request.headers();
+    let stated =
+        headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    let bearer = stated.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    let cookie = || Some(CookieJar::from_headers(headers).get(COOKIE)?.value().to_owned());
+    let token = bearer.map(|(_, token)| token.trim().to_owned()).or_else(cookie);
     let user = match &token {
         Some(token) => site.user_with_token(token).await?,
         None => None,
@@ -124,24 +119,20 @@ pub async fn identify(
 }
 
 impl<S: Sync> FromRequestParts<S> for Visitor {
-    type Rejection = Failure;
+    type Rejection = SiteError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
-        parts
-            .extensions
-            .get()
-            .cloned()
-            .ok_or_else(|| Failure::internal("this route identifies nobody"))
+        parts.extensions.get().cloned().ok_or_else(|| internal("this route identifies nobody"))
     }
 }
 
-impl<S: Sync> FromRequestParts<S> for Member {
-    type Rejection = Failure;
+impl<S: Sync> FromRequestParts<S> for User {
+    type Rejection = SiteError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let Visitor { user, token, .. } = Visitor::from_request_parts(parts, state).await?;
-        user.map(Self).ok_or_else(|| {
-            Failure::unauthorized(match token {
+        user.ok_or_else(|| {
+            SignedOut.because(match token {
                 Some(_) => "the token is unknown or has expired; sign in again",
                 None => "sign in first: send `Authorization: Bearer TOKEN`, with a token from POST /api/v1/tokens",
             })
@@ -150,13 +141,36 @@ impl<S: Sync> FromRequestParts<S> for Member {
 }
 
 impl<S: Sync> FromRequestParts<S> for Admin {
-    type Rejection = Failure;
+    type Rejection = SiteError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let Member(user) = Member::from_request_parts(parts, state).await?;
+        let user = User::from_request_parts(parts, state).await?;
         user.is_admin
             .then_some(Self(user))
-            .ok_or_else(|| Failure::forbidden("this is for administrators only"))
+            .ok_or_else(|| Forbidden.because("this is for administrators only"))
+    }
+}
+
+/// The problem that the route's `{problem}` names, if the visitor may see it.
+impl FromRequestParts<Arc<Site>> for Listed {
+    type Rejection = SiteError;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Self> {
+        let Path(names) =
+            Path::<Vec<String>>::from_request_parts(parts, site).await.map_err(invalid)?;
+        site.problem(&names[0], Visitor::from_request_parts(parts, site).await?.user.as_ref())
+    }
+}
+
+/// The route's `{id}`.
+pub struct Id<T>(pub T);
+
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Id<T> {
+    type Rejection = SiteError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let id = Path::from_request_parts(parts, state).await.map(|Path(id)| Self(id));
+        id.map_err(|_| invalid("the id in this address is not a number"))
     }
 }
 

@@ -7,11 +7,12 @@ mod transfer;
 use gridjudge_grading::Judgement;
 use gridjudge_problem::Verdict;
 
-use super::submissions::{Kind, NewSubmission};
-use super::users::NewUser;
-use super::{Database, Location, Slice, sql};
-use crate::judging::{Details, Record};
-use crate::{Result, secrets};
+use super::{Database, Location, sql};
+use crate::model::{
+    Details, Kind, Moment, NewSubmission, NewUser, Record, Result, Slice, SubmissionId, Ticket,
+    UserId,
+};
+use crate::system::secrets;
 
 const ALL: Slice = Slice { offset: 0, limit: 1000 };
 
@@ -43,27 +44,27 @@ macro_rules! on_both {
 use on_both;
 
 /// An empty database, and a folder beside it.
-struct Place {
+struct Scratch {
     location: Location,
     folder: tempfile::TempDir,
 }
 
 impl Engine {
-    async fn place(self) -> Result<Place> {
+    async fn place(self) -> Result<Scratch> {
         let folder = tempfile::tempdir().unwrap();
         let Self::Postgres = self else {
-            return Ok(Place { location: Location::in_folder(folder.path()), folder });
+            return Ok(Scratch { location: Location::in_folder(folder.path()), folder });
         };
         let server = Location::parse(&std::env::var("GRIDJUDGE_TEST_POSTGRES").unwrap())?;
         let (name, connection) =
             (format!("test_{}", secrets::random_number()), Database::connect(&server).await?);
         connection.run(sql!(format!("CREATE DATABASE {name}"))).await?;
         let Location::Postgres(options) = server else { panic!("{server} is not PostgreSQL") };
-        Ok(Place { location: Location::Postgres(options.database(&name).into()), folder })
+        Ok(Scratch { location: Location::Postgres(options.database(&name).into()), folder })
     }
 
     /// With the users `u1`, `u2` and so on, whose ids are their numbers.
-    async fn site(self, users: usize) -> Result<(Database, Place)> {
+    async fn site(self, users: usize) -> Result<(Database, Scratch)> {
         let place = self.place().await?;
         let database = Database::open(&place.location).await?;
         let users =
@@ -73,8 +74,8 @@ impl Engine {
     }
 }
 
-fn program(user_id: i64, problem: &str) -> NewSubmission<'_> {
-    let (kind, language) = (Kind::Programs, Some("c"));
+fn program(user: i64, problem: &str) -> NewSubmission<'_> {
+    let (user_id, kind, language) = (UserId(user), Kind::Programs, Some("c"));
     NewSubmission {
         user_id,
         problem,
@@ -95,7 +96,7 @@ fn scored(score: Option<f64>) -> Record {
 }
 
 /// Leases the next job, and gives its submission and its ticket.
-async fn lease_next(database: &Database) -> Result<Option<(i64, i64)>> {
+async fn lease_next(database: &Database) -> Result<Option<(SubmissionId, Ticket)>> {
     let Some(job) = database.waiting_jobs(None, None, 1).await?.pop() else { return Ok(None) };
     Ok(database.lease(&job, Some("worker")).await?.map(|lease| (job.submission_id, lease.ticket)))
 }
@@ -116,7 +117,7 @@ async fn names_differ_in_more_than_case(engine: Engine) -> Result<()> {
 
 async fn a_token_ends_with_its_time_or_its_password(engine: Engine) -> Result<()> {
     let (database, _place) = engine.site(1).await?;
-    let (user, now) = (database.user_named("u1").await?.unwrap(), crate::clock::Moment::now());
+    let (user, now) = (database.user_named("u1").await?.unwrap(), Moment::now());
     let hour = std::time::Duration::from_secs(3600);
     assert!(database.add_token(&user, "", "old", now.minus(hour)).await?);
     assert!(database.add_token(&user, "", "new", now.plus(hour)).await?);
@@ -144,14 +145,8 @@ async fn servers_may_start_together(engine: Engine) -> Result<()> {
 async fn a_newer_schema_is_refused(engine: Engine) -> Result<()> {
     let (database, place) = engine.site(1).await?;
     database.run(sql!("INSERT INTO migrations VALUES (9999, 0)")).await?;
-    assert!(
-        Database::open(&place.location)
-            .await
-            .err()
-            .unwrap()
-            .message
-            .contains("version 9999, which is newer")
-    );
+    let error = Database::open(&place.location).await.err().unwrap();
+    assert!(error.message.contains("version 9999, which is newer"));
     assert_eq!(database.all_users().await?.len(), 1);
     Ok(())
 }

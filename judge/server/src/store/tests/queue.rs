@@ -1,7 +1,7 @@
 use futures_util::future::try_join_all;
 
 use super::*;
-use crate::store::challenges::Posed;
+use crate::model::{ChallengeId, OpenChallenge};
 
 async fn only_the_current_ticket_finishes_a_job_and_only_once(engine: Engine) -> Result<()> {
     let (database, _place) = engine.site(1).await?;
@@ -49,7 +49,7 @@ async fn users_take_turns_and_have_a_limit(engine: Engine) -> Result<()> {
     for user in [2, 2, 3] {
         database.enqueue(&program(user, "p"), 5).await?;
     }
-    let owners = database.waiting_jobs(None, None, 99).await?.into_iter().map(|job| job.owner);
+    let owners = database.waiting_jobs(None, None, 99).await?.into_iter().map(|job| job.owner.0);
     assert_eq!(Vec::from_iter(owners), [1, 2, 3, 1, 2, 1, 1]);
     assert!(database.waiting_jobs(Some(&["java".to_owned()]), None, 99).await?.is_empty());
     Ok(())
@@ -58,13 +58,18 @@ async fn users_take_turns_and_have_a_limit(engine: Engine) -> Result<()> {
 async fn a_challenge_is_posed_once_and_answered_once(engine: Engine) -> Result<()> {
     let (database, _place) = engine.site(1).await?;
     let (version, input, answer) = Default::default();
-    let posed = Posed { ticket: 1, seed: 7, version, input, answer, is_proved: true };
-    database.put_challenge(1, "p", &posed, None).await?;
-    database.put_challenge(1, "p", &Posed { ticket: 2, ..posed }, None).await?;
-    assert_eq!(database.challenge(1, "p").await?.unwrap().ticket, 1);
+    let posed =
+        OpenChallenge { ticket: ChallengeId(1), seed: 7, version, input, answer, is_proved: true };
+    database.put_challenge(UserId(1), "p", &posed, None).await?;
+    database
+        .put_challenge(UserId(1), "p", &OpenChallenge { ticket: ChallengeId(2), ..posed }, None)
+        .await?;
+    assert_eq!(database.challenge(UserId(1), "p").await?.unwrap().ticket.0, 1);
     let (new, record) =
         (NewSubmission { kind: Kind::Challenges, ..program(1, "p") }, scored(Some(100.0)));
-    let answers = try_join_all((0..6).map(|_| database.answer_challenge(1, &new, &record))).await?;
+    let answers =
+        try_join_all((0..6).map(|_| database.answer_challenge(ChallengeId(1), &new, &record)))
+            .await?;
     assert_eq!(answers.iter().flatten().count(), 1);
     assert_eq!(database.submissions(&Default::default(), ALL).await?.len(), 1);
     Ok(())

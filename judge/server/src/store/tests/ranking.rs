@@ -8,7 +8,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use super::*;
-use crate::store::standings::Place as Row;
+use crate::model::LeaderboardRow;
 
 const PROBLEMS: [&str; 3] = ["a", "b", "c"];
 
@@ -35,7 +35,9 @@ fn ranked(model: &Model, problems: &[&str]) -> Vec<(String, f64)> {
 }
 
 async fn compare(database: &Database, model: &Model) -> Result<()> {
-    let plain = |rows: Vec<Row>| Vec::from_iter(rows.into_iter().map(|row| (row.user, row.score)));
+    let plain = |rows: Vec<LeaderboardRow>| {
+        Vec::from_iter(rows.into_iter().map(|row| (row.user, row.score)))
+    };
     assert_eq!(
         plain(database.set_leaders("s", Kind::Programs, ALL).await?),
         ranked(model, &PROBLEMS[..2])
@@ -50,10 +52,10 @@ async fn compare(database: &Database, model: &Model) -> Result<()> {
         let solvers = Vec::from_iter(
             tries.iter().filter(|entry| entry.2 == Some(100.0)).map(|entry| entry.0),
         );
-        let tally = database.tallies_of(problem).await?.pop().unwrap_or_default();
+        let stats = database.tallies_of(problem).await?.pop().unwrap_or_default();
         let distinct = std::collections::BTreeSet::from_iter(&solvers).len();
         assert_eq!(
-            [tally.tries, tally.solutions, tally.solvers],
+            [stats.tries, stats.solutions, stats.solvers],
             [tries.len(), solvers.len(), distinct].map(|n| n as i64)
         );
     }
@@ -80,7 +82,7 @@ async fn standings_follow_results_and_rejudges_in_any_order(engine: Engine) -> R
     for round in 0..12 {
         for (user, problem) in entries.new_tree(&mut runner).unwrap().current() {
             model.insert(
-                database.enqueue(&program(user, problem), 99).await?.unwrap(),
+                database.enqueue(&program(user, problem), 99).await?.unwrap().0,
                 (user, problem, None),
             );
         }
@@ -91,7 +93,7 @@ async fn standings_follow_results_and_rejudges_in_any_order(engine: Engine) -> R
         while let Some((id, ticket)) = lease_next(&database).await? {
             let score = scores.new_tree(&mut runner).unwrap().current();
             // A judge error leaves an earlier result standing.
-            model.entry(id).and_modify(|entry| entry.2 = score.or(entry.2));
+            model.entry(id.0).and_modify(|entry| entry.2 = score.or(entry.2));
             results.push((ticket, scored(score)));
         }
         try_join_all(results.iter().rev().map(|(ticket, record)| database.finish(*ticket, record)))
@@ -130,12 +132,12 @@ async fn games_add_up_their_boards_and_leave_hinted_ones_out(engine: Engine) -> 
     assert_eq!((row.score, row.costs.cost), (180.0, Some(8)));
     assert!(database.problem_leaders("p", Kind::Programs, ALL).await?.is_empty());
     assert_eq!(
-        database.best_games(1, "p").await?.iter().filter_map(|best| best.cost).sum::<u64>(),
+        database.best_games(UserId(1), "p").await?.iter().filter_map(|best| best.cost).sum::<u64>(),
         8
     );
     assert_eq!(database.recent_solvers("p").await?[0].user, "u1");
     let rejudge = database.start_rejudge("p", "v").await?;
-    let games = database.games_to_replay(0).await?;
+    let games = database.games_to_replay(SubmissionId(0)).await?;
     database.store_replay(&games[2], &scored(Some(0.0))).await?;
     assert_eq!((games.len(), database.changes(rejudge, ALL).await?.len()), (4, 1));
     assert_eq!(database.problem_leaders("p", Kind::Games, ALL).await?[0].score, 80.0);

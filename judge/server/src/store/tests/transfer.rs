@@ -1,10 +1,9 @@
 use serde_json::Value as Json;
 
 use super::*;
-use crate::clock::Moment;
-use crate::store::challenges::Posed;
+use crate::model::{ChallengeId, Moment, OpenChallenge};
 use crate::store::schema::{TABLES, table_names};
-use crate::store::transfer::{back_up, move_site, restore};
+use crate::store::{back_up, move_site, restore};
 
 /// More rows than one batch of a copy, and some in every table.
 async fn fill(database: &Database) -> Result<()> {
@@ -16,16 +15,11 @@ async fn fill(database: &Database) -> Result<()> {
     database.add_judged(&program(1, "p"), &scored(Some(100.0))).await?;
     database.add_judged(&program(2, "p"), &scored(Some(33.33))).await?;
     database.start_rejudge("p", "v").await?;
-    database.note_hint(1, "p", "sample/1").await?;
+    database.note_hint(UserId(1), "p", "sample/1").await?;
     let [version, input, answer] = ["v", "1\n", "2\n"].map(str::to_owned);
-    database
-        .put_challenge(
-            1,
-            "p",
-            &Posed { ticket: 1 << 52, seed: 7, version, input, answer, is_proved: true },
-            None,
-        )
-        .await
+    let ticket = ChallengeId(1 << 52);
+    let posed = OpenChallenge { ticket, seed: 7, version, input, answer, is_proved: true };
+    database.put_challenge(UserId(1), "p", &posed, None).await
 }
 
 async fn dump(location: &Location) -> Result<Vec<Vec<Json>>> {
@@ -60,20 +54,15 @@ async fn a_site_comes_whole_through_a_move_a_backup_and_a_restore(engine: Engine
     restore(&file, &restored.location, true).await?;
     let server = Database::open(&restored.location.for_server()).await?;
     let lock = restored.location.lock_file()?.inspect(|lock| lock.lock_shared().unwrap());
-    assert!(
-        restore(&file, &restored.location, true)
-            .await
-            .unwrap_err()
-            .message
-            .contains("a server is using it")
-    );
+    let error = restore(&file, &restored.location, true).await.unwrap_err();
+    assert!(error.message.contains("a server is using it"));
     server.close().await;
     drop(lock);
     assert_eq!(dump(&restored.location).await?, dump(&first.location).await?);
     // New ids go on from the old ones.
     assert_eq!(
         Database::open(&restored.location).await?.enqueue(&program(3, "p"), 9).await?,
-        Some(3)
+        Some(SubmissionId(3))
     );
     Ok(())
 }

@@ -1,16 +1,15 @@
 //! Accounts and tokens.
 
 use axum::Json;
-use axum::extract::State;
 use axum::http::StatusCode;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::{Body, Routes};
+use crate::model::{Result, User};
 use crate::web::App;
-use crate::web::visitor::{Member, Visitor};
-use crate::{Result, User};
+use crate::web::visitor::Visitor;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -44,37 +43,31 @@ struct Token {
 /// Register
 #[utoipa::path(post, path = "/users", request_body = Credentials, responses((status = 201, body = User)))]
 async fn register(
-    State(site): App,
+    site: App,
     visitor: Visitor,
-    Body(given): Body<Credentials>,
+    given: Body<Credentials>,
 ) -> Result<(StatusCode, Json<User>)> {
-    let user = site
-        .register(visitor.peer.address, &given.name, &given.password, given.code.as_deref())
-        .await?;
+    let Credentials { name, password, code } = given.0;
+    let user = site.register(visitor.peer.address, &name, &password, code.as_deref()).await?;
     Ok((StatusCode::CREATED, Json(user)))
 }
 
 /// Get a token
 #[utoipa::path(post, path = "/tokens", request_body = Credentials, responses((status = 200, body = Token)))]
-async fn sign_in(
-    State(site): App,
-    visitor: Visitor,
-    Body(given): Body<Credentials>,
-) -> Result<Json<Token>> {
-    Ok(Json(Token {
-        token: site.sign_in(visitor.peer.address, &given.name, &given.password).await?,
-    }))
+async fn sign_in(site: App, visitor: Visitor, given: Body<Credentials>) -> Result<Json<Token>> {
+    let token = site.sign_in(visitor.peer.address, &given.0.name, &given.0.password).await?;
+    Ok(Json(Token { token }))
 }
 
 /// End the token of this request
 #[utoipa::path(delete, path = "/tokens/current", security(("token" = [])), responses((status = 204)))]
-async fn sign_out(State(site): App, _: Member, visitor: Visitor) -> Result<StatusCode> {
+async fn sign_out(site: App, _: User, visitor: Visitor) -> Result<StatusCode> {
     site.sign_out(&visitor.token.unwrap_or_default()).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 /// One's own account
 #[utoipa::path(get, path = "/me", security(("token" = [])), responses((status = 200, body = User)))]
-async fn me(Member(user): Member) -> Json<User> {
+async fn me(user: User) -> Json<User> {
     Json(user)
 }
 
@@ -82,8 +75,8 @@ async fn me(Member(user): Member) -> Json<User> {
 #[utoipa::path(put, path = "/me/password", security(("token" = [])), request_body = PasswordChange,
     responses((status = 200, body = Token)))]
 async fn change_password(
-    State(site): App,
-    Member(user): Member,
+    site: App,
+    user: User,
     visitor: Visitor,
     Body(change): Body<PasswordChange>,
 ) -> Result<Json<Token>> {

@@ -2,7 +2,7 @@
 
 use axum::Json;
 use axum::body::Bytes;
-use axum::extract::{Path, Query, State};
+use axum::extract::{Path, Query};
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
@@ -12,13 +12,10 @@ use utoipa_axum::routes;
 use super::paging::{PageQuery, Paging};
 use super::problems::KindQuery;
 use super::{Body, Routes};
-use crate::catalog::Fault;
-use crate::site::accounts::Admission;
-use crate::site::overview::QueueState;
-use crate::store::rejudges::{Change, Rejudge};
-use crate::web::visitor::Admin;
+use crate::model::{Change, Rejudge, RejudgeId, Result, User};
+use crate::services::{Admission, CatalogFault, Enrolled, QueueState};
+use crate::web::visitor::{Admin, Id};
 use crate::web::{App, download};
-use crate::{Enrolled, Result, User};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -48,37 +45,34 @@ struct NewPassword {
 
 /// The accounts, by name
 #[utoipa::path(get, path = "/users", params(Search, PageQuery), security(("token" = [])), responses((status = 200, body = [User])))]
-async fn users(State(site): App, Query(query): Query<Search>, paging: Paging) -> Result<Response> {
-    Ok(paging.reply(site.database.users(&query.search.unwrap_or_default(), paging.slice()).await?))
+async fn users(site: App, Query(query): Query<Search>, paging: Paging) -> Result<Response> {
+    Ok(paging.reply(site.accounts.search(&query.search.unwrap_or_default(), paging.slice()).await?))
 }
 
 /// Give a user a new, random password, and end their tokens
 #[utoipa::path(post, path = "/users/{name}/password", params(("name" = String, Path)), security(("token" = [])),
     responses((status = 200, body = NewPassword)))]
-async fn reset_password(State(site): App, Path(name): Path<String>) -> Result<Json<NewPassword>> {
+async fn reset_password(site: App, Path(name): Path<String>) -> Result<Json<NewPassword>> {
     Ok(Json(NewPassword { password: site.accounts.reset_password(&name).await? }))
 }
 
 /// Make the accounts of a class list
 #[utoipa::path(post, path = "/class-list", security(("token" = [])), request_body(content = String, content_type = "text/csv"),
     responses((status = 200, body = [Enrolled])))]
-async fn import_class(State(site): App, list: Bytes) -> Result<Json<Vec<Enrolled>>> {
+async fn import_class(site: App, list: Bytes) -> Result<Json<Vec<Enrolled>>> {
     site.accounts.import(&list, "the class list".as_ref()).await.map(Json)
 }
 
 /// Who may register
 #[utoipa::path(get, path = "/registration", security(("token" = [])), responses((status = 200, body = Admission)))]
-async fn registration(State(site): App) -> Result<Json<Admission>> {
+async fn registration(site: App) -> Result<Json<Admission>> {
     site.accounts.admission().await.map(Json)
 }
 
 /// Set who may register
 #[utoipa::path(put, path = "/registration", security(("token" = [])), request_body = Admission,
     responses((status = 200, body = Admission)))]
-async fn set_registration(
-    State(site): App,
-    Body(wanted): Body<Admission>,
-) -> Result<Json<Admission>> {
+async fn set_registration(site: App, Body(wanted): Body<Admission>) -> Result<Json<Admission>> {
     site.accounts.set_registration(wanted.registration, wanted.code.as_deref()).await?;
     site.accounts.admission().await.map(Json)
 }
@@ -87,7 +81,7 @@ async fn set_registration(
 #[utoipa::path(get, path = "/sets/{set}/grades", params(("set" = String, Path), KindQuery), security(("token" = [])),
     responses((status = 200, body = String, content_type = "text/csv")))]
 async fn grades(
-    State(site): App,
+    site: App,
     Admin(admin): Admin,
     Path(set): Path<String>,
     Query(kind): Query<KindQuery>,
@@ -97,39 +91,38 @@ async fn grades(
 }
 
 /// The problems and sets that cannot be hosted as they are
-#[utoipa::path(get, path = "/faults", security(("token" = [])), responses((status = 200, body = [Fault])))]
-async fn faults(State(site): App) -> Json<Vec<Fault>> {
-    Json(site.catalog.shelf().faults.clone())
+#[utoipa::path(get, path = "/faults", security(("token" = [])), responses((status = 200, body = [CatalogFault])))]
+async fn faults(site: App) -> Json<Vec<CatalogFault>> {
+    Json(site.catalog.listing().faults.clone())
 }
 
 /// Judge a problem's programs and games again
 #[utoipa::path(post, path = "/problems/{problem}/rejudges", params(("problem" = String, Path)), security(("token" = [])),
     responses((status = 202, body = Rejudge)))]
 async fn start_rejudge(
-    State(site): App,
+    site: App,
     Admin(admin): Admin,
-    Path(problem): Path<String>,
+    problem: Path<String>,
 ) -> Result<(StatusCode, Json<Rejudge>)> {
-    let id = site.rejudge(&admin, &problem).await?;
-    Ok((StatusCode::ACCEPTED, Json(site.database.rejudge(id).await?)))
+    let id = site.start_rejudge(&admin, &problem).await?;
+    Ok((StatusCode::ACCEPTED, Json(site.rejudge(id).await?)))
 }
 
 /// How far a rejudge has come
 #[utoipa::path(get, path = "/rejudges/{id}", params(("id" = i64, Path)), security(("token" = [])), responses((status = 200, body = Rejudge)))]
-async fn rejudge(State(site): App, Path(id): Path<i64>) -> Result<Json<Rejudge>> {
-    site.database.rejudge(id).await.map(Json)
+async fn rejudge(site: App, Id(id): Id<RejudgeId>) -> Result<Json<Rejudge>> {
+    site.rejudge(id).await.map(Json)
 }
 
 /// The results that a rejudge has changed
 #[utoipa::path(get, path = "/rejudges/{id}/changes", params(("id" = i64, Path), PageQuery), security(("token" = [])),
     responses((status = 200, body = [Change])))]
-async fn changes(State(site): App, Path(id): Path<i64>, paging: Paging) -> Result<Response> {
-    site.database.rejudge(id).await?;
-    Ok(paging.reply(site.database.changes(id, paging.slice()).await?))
+async fn changes(site: App, Id(id): Id<RejudgeId>, paging: Paging) -> Result<Response> {
+    Ok(paging.reply(site.changes(id, paging.slice()).await?.1))
 }
 
 /// The queue and its workers
 #[utoipa::path(get, path = "/queue", security(("token" = [])), responses((status = 200, body = QueueState)))]
-async fn queue(State(site): App) -> Result<Json<QueueState>> {
+async fn queue(site: App) -> Result<Json<QueueState>> {
     site.queue_state().await.map(Json)
 }

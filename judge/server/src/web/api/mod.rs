@@ -22,8 +22,9 @@ use utoipa::{OpenApi, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 
 use super::visitor::Admin;
-use crate::site::Site;
-use crate::{Failure, Result};
+use crate::model::ErrorKind::NotFound;
+use crate::model::{Result, SiteError, invalid};
+use crate::services::Site;
 
 type Routes = OpenApiRouter<Arc<Site>>;
 
@@ -31,12 +32,12 @@ type Routes = OpenApiRouter<Arc<Site>>;
 #[openapi(
     info(title = "gridjudge", description = "A list is an array. Its `Link` header names the next page, if there is one."),
     servers((url = "/api/v1")),
-    components(schemas(Error, crate::store::submissions::Kind))
+    components(schemas(Error, crate::model::Kind))
 )]
 struct Document;
 
 #[derive(ToSchema)]
-#[expect(dead_code, reason = "it describes a `Failure` in the OpenAPI document")]
+#[expect(dead_code, reason = "it describes a `SiteError` in the OpenAPI document")]
 struct Error {
     error: String,
 }
@@ -51,7 +52,7 @@ pub fn routes() -> Router<Arc<Site>> {
         .split_for_parts();
     complete(&mut document);
     let unknown =
-        || async { Failure::not_found("there is no such route; /api/v1/openapi.json lists them") };
+        || async { NotFound.because("there is no such route; /api/v1/openapi.json lists them") };
     let router = router.route("/openapi.json", get(|| async { Json(document) }));
     Router::new().nest("/api/v1", router).route("/api/{*rest}", any(unknown))
 }
@@ -77,13 +78,13 @@ fn complete(document: &mut utoipa::openapi::OpenApi) {
 struct Body<T>(T);
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
-    type Rejection = Failure;
+    type Rejection = SiteError;
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
-        let bytes = Bytes::from_request(request, state).await.map_err(Failure::invalid)?;
+        let bytes = Bytes::from_request(request, state).await.map_err(invalid)?;
         let parsed = serde_json::from_reader(std::io::BufReader::new(CaseReader::new(&bytes[..])));
         parsed.map(Self).map_err(|cause| {
-            Failure::invalid(format!("the body is not the JSON that this route takes: {cause}"))
+            invalid(format!("the body is not the JSON that this route takes: {cause}"))
         })
     }
 }

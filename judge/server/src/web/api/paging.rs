@@ -8,9 +8,8 @@ use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use utoipa::IntoParams;
 
-use crate::store::Slice;
-use crate::web::links;
-use crate::{Failure, Result};
+use crate::model::{Result, SiteError, Slice, SubmissionId, invalid};
+use crate::web::with_query;
 
 const DEFAULT_LIMIT: u32 = 100;
 const MAX_LIMIT: u32 = 1000;
@@ -31,7 +30,7 @@ pub struct Paging {
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Paging {
-    type Rejection = Failure;
+    type Rejection = SiteError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let Ok(OriginalUri(uri)) = OriginalUri::from_request_parts(parts, state).await;
@@ -40,7 +39,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Paging {
             Some((page @ 1.., limit @ 1..=MAX_LIMIT)) => {
                 Ok(Self { uri, page: page.into(), limit: limit.into() })
             }
-            _ => Err(Failure::invalid(format!(
+            _ => Err(invalid(format!(
                 "`page` counts from 1, and `limit` runs from 1 to {MAX_LIMIT}"
             ))),
         }
@@ -55,7 +54,7 @@ impl Paging {
 
     /// For the rows of [`Paging::slice`].
     pub fn reply<T: Serialize>(&self, rows: Vec<T>) -> Response {
-        self.reply_with(rows, |_| links::with(&self.uri, "page", self.page + 1))
+        self.reply_with(rows, |_| with_query(&self.uri, "page", self.page + 1))
     }
 
     /// For a whole list.
@@ -65,10 +64,14 @@ impl Paging {
     }
 
     /// For a list that grows at its start, so that the next page is named by an id.
-    pub fn reply_before<T: Serialize>(&self, rows: Vec<T>, id: impl Fn(&T) -> i64) -> Response {
+    pub fn reply_before<T: Serialize>(
+        &self,
+        rows: Vec<T>,
+        id: impl Fn(&T) -> SubmissionId,
+    ) -> Response {
         self.reply_with(rows, |last| match self.page {
-            1 => links::with(&self.uri, "before", id(last)),
-            _ => links::with(&self.uri, "page", self.page + 1),
+            1 => with_query(&self.uri, "before", id(last)),
+            _ => with_query(&self.uri, "page", self.page + 1),
         })
     }
 

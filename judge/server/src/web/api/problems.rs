@@ -1,23 +1,19 @@
 //! Sets, problems, languages and leaderboards.
 
 use axum::Json;
-use axum::extract::{Path, Query, State};
+use axum::extract::{Path, Query};
 use axum::response::Response;
-use gridjudge_problem::Limits;
+use gridjudge_problem::{Limits, Reveal};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
 use super::paging::{PageQuery, Paging};
-use crate::catalog::hosted::Sample;
-use crate::catalog::{Hosted, Reveal, Set};
-use crate::clock::Moment;
-use crate::store::standings::{Place, Solver, Tally};
-use crate::store::submissions::Kind;
+use crate::model::{FirstSolve, Kind, LeaderboardRow, Moment, ProblemStats, Result, invalid};
+use crate::services::{Hosted, HostedSet, Listed, Sample};
 use crate::web::App;
 use crate::web::visitor::Visitor;
-use crate::{Failure, Result};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -40,7 +36,7 @@ impl KindQuery {
     pub fn ranked(&self) -> Result<Kind> {
         let name = self.kind.as_deref().unwrap_or(Kind::Programs.name());
         let kind = Kind::RANKED.into_iter().find(|kind| kind.name() == name);
-        kind.ok_or_else(|| Failure::invalid("`kind` is programs, games or challenges"))
+        kind.ok_or_else(|| invalid("`kind` is programs, games or challenges"))
     }
 }
 
@@ -89,11 +85,11 @@ struct ProblemDetails {
     statement: String,
     pdf: Option<String>,
     samples: Vec<Sample>,
-    tallies: Vec<Tally>,
-    recent_solvers: Vec<Solver>,
+    tallies: Vec<ProblemStats>,
+    recent_solvers: Vec<FirstSolve>,
 }
 
-fn row(set: &Set, hosted: &Hosted) -> ProblemRow {
+fn row(set: &HostedSet, hosted: &Hosted) -> ProblemRow {
     ProblemRow {
         problem: hosted.name().to_owned(),
         title: hosted.title().to_owned(),
@@ -105,7 +101,7 @@ fn row(set: &Set, hosted: &Hosted) -> ProblemRow {
 
 /// The languages that can be judged now
 #[utoipa::path(get, path = "/languages", responses((status = 200, body = [LanguageRow])))]
-async fn languages(State(site): App) -> Json<Vec<LanguageRow>> {
+async fn languages(site: App) -> Json<Vec<LanguageRow>> {
     let rows = site.languages().into_iter().map(|language| LanguageRow {
         language: language.id().to_owned(),
         name: language.name().to_owned(),
@@ -116,12 +112,12 @@ async fn languages(State(site): App) -> Json<Vec<LanguageRow>> {
 
 /// The sets that have opened
 #[utoipa::path(get, path = "/sets", params(PageQuery), responses((status = 200, body = [SetRow])))]
-async fn sets(State(site): App, visitor: Visitor, paging: Paging) -> Response {
+async fn sets(site: App, visitor: Visitor, paging: Paging) -> Response {
     paging.cut(site.sets(visitor.user.as_ref()).iter().map(|set| SetRow {
         set: set.name.clone(),
         title: set.title.clone(),
-        opens: set.rules.opens,
-        closes: set.rules.closes,
+        opens: set.rules.opens.map(Moment::from),
+        closes: set.rules.closes.map(Moment::from),
         reveal: set.rules.reveal,
         problems: set.problems.iter().map(|hosted| hosted.name().to_owned()).collect(),
     }))
@@ -129,21 +125,21 @@ async fn sets(State(site): App, visitor: Visitor, paging: Paging) -> Response {
 
 /// A set's leaderboard, the best first
 #[utoipa::path(get, path = "/sets/{set}/leaderboard", params(("set" = String, Path), KindQuery, PageQuery),
-    responses((status = 200, body = [Place])))]
+    responses((status = 200, body = [LeaderboardRow])))]
 async fn set_leaderboard(
-    State(site): App,
+    site: App,
     visitor: Visitor,
     Path(set): Path<String>,
     Query(kind): Query<KindQuery>,
     paging: Paging,
 ) -> Result<Response> {
-    site.set(&set, visitor.user.as_ref())?;
-    Ok(paging.reply(site.database.set_leaders(&set, kind.ranked()?, paging.slice()).await?))
+    let set = site.set(&set, visitor.user.as_ref())?;
+    Ok(paging.reply(site.set_leaders(&set, kind.ranked()?, paging.slice()).await?))
 }
 
 /// The problems, in their sets' order
 #[utoipa::path(get, path = "/problems", params(PageQuery), responses((status = 200, body = [ProblemRow])))]
-async fn problems(State(site): App, visitor: Visitor, paging: Paging) -> Response {
+async fn problems(site: App, visitor: Visitor, paging: Paging) -> Response {
     let sets = site.sets(visitor.user.as_ref());
     paging.cut(sets.iter().flat_map(|set| set.problems.iter().map(|hosted| row(set, hosted))))
 }
@@ -151,13 +147,8 @@ async fn problems(State(site): App, visitor: Visitor, paging: Paging) -> Respons
 /// A problem's statement, samples, limits and numbers
 #[utoipa::path(get, path = "/problems/{problem}", params(("problem" = String, Path)),
     responses((status = 200, body = ProblemDetails)))]
-async fn problem(
-    State(site): App,
-    visitor: Visitor,
-    Path(problem): Path<String>,
-) -> Result<Json<ProblemDetails>> {
-    let listed = site.problem(&problem, visitor.user.as_ref())?;
-    let hosted = &listed.hosted;
+async fn problem(site: App, listed: Listed) -> Result<Json<ProblemDetails>> {
+    let (hosted, (tallies, recent_solvers)) = (&listed.hosted, site.activity(&listed).await?);
     Ok(Json(ProblemDetails {
         row: row(&listed.set, hosted),
         problem_version: hosted.version().to_owned(),
@@ -167,21 +158,19 @@ async fn problem(
         statement: hosted.statement.clone(),
         pdf: hosted.pdf_url.clone(),
         samples: hosted.samples.clone(),
-        tallies: site.database.tallies_of(&problem).await?,
-        recent_solvers: site.database.recent_solvers(&problem).await?,
+        tallies,
+        recent_solvers,
     }))
 }
 
 /// A problem's leaderboard, the best first
 #[utoipa::path(get, path = "/problems/{problem}/leaderboard", params(("problem" = String, Path), KindQuery, PageQuery),
-    responses((status = 200, body = [Place])))]
+    responses((status = 200, body = [LeaderboardRow])))]
 async fn problem_leaderboard(
-    State(site): App,
-    visitor: Visitor,
-    Path(problem): Path<String>,
-    Query(kind): Query<KindQuery>,
+    site: App,
+    listed: Listed,
+    kind: Query<KindQuery>,
     paging: Paging,
 ) -> Result<Response> {
-    site.problem(&problem, visitor.user.as_ref())?;
-    Ok(paging.reply(site.database.problem_leaders(&problem, kind.ranked()?, paging.slice()).await?))
+    Ok(paging.reply(site.problem_leaders(&listed, kind.ranked()?, paging.slice()).await?))
 }

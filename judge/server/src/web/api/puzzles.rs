@@ -1,7 +1,7 @@
 //! Challenges, and games on practice boards.
 
 use axum::Json;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::response::Response;
 use gridjudge_workshop::practice::{Board, Hinted};
 use serde::{Deserialize, Serialize};
@@ -11,11 +11,10 @@ use utoipa_axum::routes;
 
 use super::paging::{PageQuery, Paging};
 use super::{Body, Routes};
-use crate::Result;
-use crate::site::games::Game;
-use crate::site::results::Shown;
+use crate::model::{ChallengeId, Result, User};
+use crate::services::{Game, Listed, SubmissionView};
 use crate::web::App;
-use crate::web::visitor::{Member, Visitor};
+use crate::web::visitor::Visitor;
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -30,14 +29,14 @@ pub fn routes() -> Routes {
 struct ChallengeInput {
     input: String,
     /// Names this input.
-    ticket: i64,
+    ticket: ChallengeId,
 }
 
 #[derive(Deserialize, ToSchema)]
 struct Answer {
     answer: String,
     /// If it is given, an answer to any other input is refused and costs nothing.
-    ticket: Option<i64>,
+    ticket: Option<ChallengeId>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -68,24 +67,20 @@ impl Moves {
 /// One's own input, which stays until it is answered
 #[utoipa::path(get, path = "/problems/{problem}/challenge", params(("problem" = String, Path)), security(("token" = [])),
     responses((status = 200, body = ChallengeInput)))]
-async fn challenge(
-    State(site): App,
-    Member(user): Member,
-    Path(problem): Path<String>,
-) -> Result<Json<ChallengeInput>> {
+async fn challenge(site: App, user: User, problem: Path<String>) -> Result<Json<ChallengeInput>> {
     let posed = site.challenge(&user, &problem).await?;
     Ok(Json(ChallengeInput { input: posed.input, ticket: posed.ticket }))
 }
 
 /// Answer one's input, which uses it up
 #[utoipa::path(post, path = "/problems/{problem}/challenge", params(("problem" = String, Path)), security(("token" = [])),
-    request_body = Answer, responses((status = 200, body = Shown)))]
+    request_body = Answer, responses((status = 200, body = SubmissionView)))]
 async fn answer_challenge(
-    State(site): App,
-    Member(user): Member,
-    Path(problem): Path<String>,
+    site: App,
+    user: User,
+    problem: Path<String>,
     Body(given): Body<Answer>,
-) -> Result<Json<Shown>> {
+) -> Result<Json<SubmissionView>> {
     let id = site.answer_challenge(&user, &problem, &given.answer, given.ticket).await?;
     site.submission_now(&user, id).await.map(Json)
 }
@@ -93,26 +88,16 @@ async fn answer_challenge(
 /// The boards that can be played
 #[utoipa::path(get, path = "/problems/{problem}/boards", params(("problem" = String, Path), PageQuery),
     responses((status = 200, body = [BoardRow])))]
-async fn boards(
-    State(site): App,
-    visitor: Visitor,
-    Path(problem): Path<String>,
-    paging: Paging,
-) -> Result<Response> {
-    let hosted = site.problem(&problem, visitor.user.as_ref())?.hosted;
-    Ok(paging.cut(
-        hosted
-            .boards
-            .iter()
-            .map(|board| BoardRow { case: board.case.clone(), title: board.title.clone() }),
-    ))
+async fn boards(listed: Listed, paging: Paging) -> Response {
+    let row = |board: &Board| BoardRow { case: board.case.clone(), title: board.title.clone() };
+    paging.cut(listed.hosted.boards.iter().map(row))
 }
 
 /// One board, with `rows`, `puzzle`, `metric` and `optimum`; write the `/` of its name as `%2F`
 #[utoipa::path(get, path = "/problems/{problem}/boards/{case}", params(("problem" = String, Path), ("case" = String, Path)),
     responses((status = 200, body = Object)))]
 async fn board(
-    State(site): App,
+    site: App,
     visitor: Visitor,
     Path((problem, case)): Path<(String, String)>,
 ) -> Result<Json<Value>> {
@@ -124,9 +109,9 @@ async fn board(
 #[utoipa::path(post, path = "/problems/{problem}/solutions", params(("problem" = String, Path)), security(("token" = [])),
     request_body = Moves, responses((status = 200, body = Object)))]
 async fn play(
-    State(site): App,
-    Member(user): Member,
-    Path(problem): Path<String>,
+    site: App,
+    user: User,
+    problem: Path<String>,
     Body(game): Body<Moves>,
 ) -> Result<Json<Game>> {
     site.play(&user, &problem, &game.case, &game.text()).await.map(Json)
@@ -136,9 +121,9 @@ async fn play(
 #[utoipa::path(post, path = "/problems/{problem}/hints", params(("problem" = String, Path)), security(("token" = [])),
     request_body = Moves, responses((status = 200, body = Object)))]
 async fn hint(
-    State(site): App,
-    Member(user): Member,
-    Path(problem): Path<String>,
+    site: App,
+    user: User,
+    problem: Path<String>,
     Body(game): Body<Moves>,
 ) -> Result<Json<Hinted>> {
     site.hint(&user, &problem, &game.case, &game.text()).await.map(Json)

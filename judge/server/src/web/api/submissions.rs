@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use axum::Json;
-use axum::extract::{Path, Query, State};
+use axum::extract::{Path, Query};
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
@@ -12,11 +12,10 @@ use utoipa_axum::routes;
 
 use super::paging::{PageQuery, Paging};
 use super::{Body, Routes};
-use crate::Result;
-use crate::site::results::Shown;
-use crate::store::submissions::{Filter, NewProgram, Summary};
+use crate::model::{Filter, NewProgram, Result, SubmissionId, Summary, User};
+use crate::services::SubmissionView;
 use crate::web::App;
-use crate::web::visitor::Member;
+use crate::web::visitor::Id;
 
 const MAX_WAIT: u64 = 30;
 
@@ -54,7 +53,7 @@ struct Trial {
 
 #[derive(Serialize, ToSchema)]
 struct Receipt {
-    id: i64,
+    id: SubmissionId,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -64,7 +63,7 @@ struct Selection {
     /// For administrators, who otherwise get everyone's.
     user: Option<String>,
     /// Only those with a lower id.
-    before: Option<i64>,
+    before: Option<SubmissionId>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -74,22 +73,18 @@ struct Patience {
     wait: Option<u64>,
 }
 
-fn receipt(id: i64) -> Response {
-    (
-        StatusCode::ACCEPTED,
-        [(header::LOCATION, format!("/api/v1/submissions/{id}"))],
-        Json(Receipt { id }),
-    )
-        .into_response()
+fn receipt(id: SubmissionId) -> Response {
+    let location = [(header::LOCATION, format!("/api/v1/submissions/{id}"))];
+    (StatusCode::ACCEPTED, location, Json(Receipt { id })).into_response()
 }
 
 /// Submit a program
 #[utoipa::path(post, path = "/problems/{problem}/submissions", params(("problem" = String, Path)), security(("token" = [])),
     request_body = Program, responses((status = 202, description = "It is on disk", body = Receipt)))]
 async fn submit(
-    State(site): App,
-    Member(user): Member,
-    Path(problem): Path<String>,
+    site: App,
+    user: User,
+    problem: Path<String>,
     Body(program): Body<Program>,
 ) -> Result<Response> {
     site.submit(&user, &problem, program.sent(), None).await.map(receipt)
@@ -99,9 +94,9 @@ async fn submit(
 #[utoipa::path(post, path = "/problems/{problem}/runs", params(("problem" = String, Path)), security(("token" = [])),
     request_body = Trial, responses((status = 202, body = Receipt)))]
 async fn run(
-    State(site): App,
-    Member(user): Member,
-    Path(problem): Path<String>,
+    site: App,
+    user: User,
+    problem: Path<String>,
     Body(trial): Body<Trial>,
 ) -> Result<Response> {
     let Trial { program, input } = trial;
@@ -112,29 +107,26 @@ async fn run(
 #[utoipa::path(get, path = "/submissions", params(Selection, PageQuery), security(("token" = [])),
     responses((status = 200, body = [Summary])))]
 async fn submissions(
-    State(site): App,
-    Member(user): Member,
+    site: App,
+    user: User,
     Query(selection): Query<Selection>,
     paging: Paging,
 ) -> Result<Response> {
-    let filter = Filter {
-        problem: selection.problem.as_deref(),
-        before: selection.before,
-        ..Filter::default()
-    };
-    let rows = site.submissions(&user, selection.user.as_deref(), filter, paging.slice()).await?;
+    let Selection { problem, user: named, before } = &selection;
+    let filter = Filter { problem: problem.as_deref(), before: *before, user_id: None };
+    let rows = site.submissions(&user, named.as_deref(), filter, paging.slice()).await?;
     Ok(paging.reply_before(rows, |summary| summary.id))
 }
 
 /// A submission and its result, for its author and for administrators
 #[utoipa::path(get, path = "/submissions/{id}", params(("id" = i64, Path), Patience), security(("token" = [])),
-    responses((status = 200, body = Shown)))]
+    responses((status = 200, body = SubmissionView)))]
 async fn submission(
-    State(site): App,
-    Member(user): Member,
-    Path(id): Path<i64>,
+    site: App,
+    user: User,
+    Id(id): Id<SubmissionId>,
     Query(patience): Query<Patience>,
-) -> Result<Json<Shown>> {
+) -> Result<Json<SubmissionView>> {
     let patience = Duration::from_secs(patience.wait.unwrap_or(0).min(MAX_WAIT));
     site.submission(&user, id, patience, |_| false).await.map(Json)
 }

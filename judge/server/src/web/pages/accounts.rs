@@ -2,17 +2,17 @@
 
 use askama::Template;
 use axum::Form;
-use axum::extract::{Query, State};
+use axum::extract::Query;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
 
 use super::show::Words;
-use super::{Frame, render, render_form, render_refused, told};
-use crate::site::Site;
+use super::{Frame, render, render_form, render_refused, sentence_of};
+use crate::model::{Result, SiteError, User};
+use crate::services::{Registration, Site};
 use crate::web::App;
-use crate::web::visitor::{Member, Visitor};
-use crate::{Failure, Registration, Result};
+use crate::web::visitor::Visitor;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -48,56 +48,48 @@ async fn entry_page(
     frame: Frame,
     entry: Entry,
     is_new: bool,
-    failure: Option<Failure>,
+    refusal: Option<SiteError>,
 ) -> Result<Response> {
     let registration = site.accounts.admission().await?.registration;
-    let error = failure.as_ref().map(told);
+    let error = refusal.as_ref().map(sentence_of);
     let page = EntryPage { frame, is_new, registration, entry, error };
-    render_form(&page, failure)
+    render_form(&page, refusal)
 }
 
-pub async fn login_form(
-    State(site): App,
-    frame: Frame,
-    Query(entry): Query<Entry>,
-) -> Result<Response> {
-    entry_page(&site, frame, entry, false, None).await
+pub async fn login_form(site: App, frame: Frame, entry: Query<Entry>) -> Result<Response> {
+    entry_page(&site, frame, entry.0, false, None).await
 }
 
-pub async fn registration_form(
-    State(site): App,
-    frame: Frame,
-    Query(entry): Query<Entry>,
-) -> Result<Response> {
-    entry_page(&site, frame, entry, true, None).await
+pub async fn registration_form(site: App, frame: Frame, entry: Query<Entry>) -> Result<Response> {
+    entry_page(&site, frame, entry.0, true, None).await
 }
 
 pub async fn log_in(
-    State(site): App,
+    site: App,
     visitor: Visitor,
     frame: Frame,
     Form(entry): Form<Entry>,
 ) -> Result<Response> {
     match site.sign_in(visitor.peer.address, &entry.name, &entry.password).await {
         Ok(token) => Ok((visitor.peer.session(Some(token)), entry.onward()).into_response()),
-        Err(failure) => entry_page(&site, frame, entry, false, Some(failure)).await,
+        Err(refusal) => entry_page(&site, frame, entry, false, Some(refusal)).await,
     }
 }
 
 pub async fn register(
-    State(site): App,
+    site: App,
     visitor: Visitor,
     frame: Frame,
     Form(entry): Form<Entry>,
 ) -> Result<Response> {
     match site.register(visitor.peer.address, &entry.name, &entry.password, Some(&entry.code)).await
     {
-        Ok(_) => log_in(State(site), visitor, frame, Form(entry)).await,
-        Err(failure) => entry_page(&site, frame, entry, true, Some(failure)).await,
+        Ok(_) => log_in(site, visitor, frame, Form(entry)).await,
+        Err(refusal) => entry_page(&site, frame, entry, true, Some(refusal)).await,
     }
 }
 
-pub async fn log_out(State(site): App, visitor: Visitor) -> Result<Response> {
+pub async fn log_out(site: App, visitor: Visitor) -> Result<Response> {
     if let Some(token) = &visitor.token {
         site.sign_out(token).await?;
     }
@@ -132,25 +124,19 @@ fn origin(visitor: &Visitor, headers: &HeaderMap) -> String {
 }
 
 pub async fn account(
-    Member(user): Member,
+    user: User,
     visitor: Visitor,
     frame: Frame,
     headers: HeaderMap,
     Query(notice): Query<Notice>,
 ) -> Result<Response> {
-    let origin = origin(&visitor, &headers);
-    render(&AccountPage {
-        frame,
-        name: user.name,
-        origin,
-        error: None,
-        is_changed: notice.changed.is_some(),
-    })
+    let (origin, is_changed) = (origin(&visitor, &headers), notice.changed.is_some());
+    render(&AccountPage { frame, name: user.name, origin, error: None, is_changed })
 }
 
 pub async fn change_password(
-    State(site): App,
-    Member(user): Member,
+    site: App,
+    user: User,
     visitor: Visitor,
     frame: Frame,
     headers: HeaderMap,
@@ -161,12 +147,10 @@ pub async fn change_password(
             Ok((visitor.peer.session(Some(token)), Redirect::to("/account?changed"))
                 .into_response())
         }
-        Err(failure) => {
-            let (origin, error) = (origin(&visitor, &headers), Some(told(&failure)));
-            render_refused(
-                &AccountPage { frame, name: user.name, origin, error, is_changed: false },
-                failure,
-            )
+        Err(refusal) => {
+            let (origin, error) = (origin(&visitor, &headers), Some(sentence_of(&refusal)));
+            let page = AccountPage { frame, name: user.name, origin, error, is_changed: false };
+            render_refused(&page, refusal)
         }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::Form;
-use axum::extract::{Path, Query, State};
+use axum::extract::Query;
 use axum::http::{Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use serde::Deserialize;
@@ -12,14 +12,10 @@ use serde::Deserialize;
 use super::show::{Count, Figure, Markup, Words};
 use super::upload::Upload;
 use super::{Frame, Pager, render, render_form};
-use crate::catalog::Shelf;
-use crate::site::Site;
-use crate::site::accounts::Admission;
-use crate::site::overview::QueueState;
-use crate::store::rejudges::{Change, Rejudge, Unjudged};
+use crate::model::{Change, Rejudge, RejudgeId, Result, SiteError, Unjudged, User, invalid};
+use crate::services::{Admission, Enrolled, Enrolment, Listing, QueueState, Registration, Site};
 use crate::web::App;
-use crate::web::visitor::Admin;
-use crate::{Enrolled, Enrolment, Failure, Registration, Result, User};
+use crate::web::visitor::{Admin, Id};
 
 /// For a page that shows passwords.
 const UNSTORED: [(header::HeaderName, &str); 1] = [(header::CACHE_CONTROL, "no-store")];
@@ -28,18 +24,14 @@ const UNSTORED: [(header::HeaderName, &str); 1] = [(header::CACHE_CONTROL, "no-s
 #[template(path = "admin/overview.html")]
 struct OverviewPage {
     frame: Frame,
-    shelf: Arc<Shelf>,
+    listing: Arc<Listing>,
     rejudges: Vec<Rejudge>,
     unjudged: Vec<Unjudged>,
 }
 
-pub async fn overview(State(site): App, frame: Frame) -> Result<Response> {
-    render(&OverviewPage {
-        frame,
-        shelf: site.catalog.shelf(),
-        rejudges: site.database.rejudges(None).await?,
-        unjudged: site.database.unjudged().await?,
-    })
+pub async fn overview(site: App, frame: Frame) -> Result<Response> {
+    let (rejudges, unjudged) = site.rejudges().await?;
+    render(&OverviewPage { frame, listing: site.catalog.listing(), rejudges, unjudged })
 }
 
 #[derive(Template)]
@@ -55,7 +47,7 @@ impl QueuePage {
     }
 }
 
-pub async fn queue(State(site): App, frame: Frame) -> Result<Response> {
+pub async fn queue(site: App, frame: Frame) -> Result<Response> {
     render(&QueuePage { frame, queue: site.queue_state().await? })
 }
 
@@ -81,11 +73,7 @@ struct UsersPage {
     error: Option<String>,
 }
 
-pub async fn users(
-    State(site): App,
-    frame: Frame,
-    Query(search): Query<Search>,
-) -> Result<Response> {
+pub async fn users(site: App, frame: Frame, Query(search): Query<Search>) -> Result<Response> {
     users_page(&site, frame, search, None).await
 }
 
@@ -93,19 +81,19 @@ async fn users_page(
     site: &Site,
     frame: Frame,
     Search { search, page, saved }: Search,
-    failure: Option<Failure>,
+    refusal: Option<SiteError>,
 ) -> Result<Response> {
     let slice = Pager::slice(page);
-    let mut users = site.database.users(&search, slice).await?;
+    let mut users = site.accounts.search(&search, slice).await?;
     let (pager, admission) =
         (Pager::around(&frame, slice, &mut users), site.accounts.admission().await?);
     // It starts with the file's name, which takes no capital.
-    let error = failure.as_ref().map(|failure| failure.public_message().to_owned());
+    let error = refusal.as_ref().map(|refusal| refusal.public_message().to_owned());
     let is_saved = saved.is_some();
-    render_form(&UsersPage { frame, search, users, pager, admission, is_saved, error }, failure)
+    render_form(&UsersPage { frame, search, users, pager, admission, is_saved, error }, refusal)
 }
 
-pub async fn set_registration(State(site): App, Form(wanted): Form<Admission>) -> Result<Redirect> {
+pub async fn set_registration(site: App, Form(wanted): Form<Admission>) -> Result<Redirect> {
     site.accounts.set_registration(wanted.registration, wanted.code.as_deref()).await?;
     Ok(Redirect::to("/admin/users?saved"))
 }
@@ -128,14 +116,14 @@ impl ImportedPage {
     }
 }
 
-pub async fn import_class(State(site): App, frame: Frame, upload: Upload) -> Result<Response> {
-    let (name, bytes) = upload.file.ok_or_else(|| Failure::invalid("choose a CSV file first"))?;
+pub async fn import_class(site: App, frame: Frame, upload: Upload) -> Result<Response> {
+    let (name, bytes) = upload.file.ok_or_else(|| invalid("choose a CSV file first"))?;
     match site.accounts.import(&bytes, name.as_ref()).await {
         Ok(people) => Ok((UNSTORED, render(&ImportedPage { frame, people })?).into_response()),
-        Err(failure) => {
+        Err(refusal) => {
             // The pager's links must lead to the list, not to this form's address.
             let frame = Frame { uri: Uri::from_static("/admin/users"), ..frame };
-            users_page(&site, frame, Search::default(), Some(failure)).await
+            users_page(&site, frame, Search::default(), Some(refusal)).await
         }
     }
 }
@@ -154,7 +142,7 @@ struct PasswordPage {
 }
 
 pub async fn reset_password(
-    State(site): App,
+    site: App,
     frame: Frame,
     Form(Named { name }): Form<Named>,
 ) -> Result<impl IntoResponse> {
@@ -163,11 +151,11 @@ pub async fn reset_password(
 }
 
 pub async fn start_rejudge(
-    State(site): App,
+    site: App,
     Admin(admin): Admin,
     Form(Named { name }): Form<Named>,
 ) -> Result<Redirect> {
-    Ok(Redirect::to(&format!("/admin/rejudges/{}", site.rejudge(&admin, &name).await?)))
+    Ok(Redirect::to(&format!("/admin/rejudges/{}", site.start_rejudge(&admin, &name).await?)))
 }
 
 #[derive(Template)]
@@ -176,23 +164,18 @@ struct RejudgePage {
     frame: Frame,
     rejudge: Rejudge,
     changes: Vec<Change>,
-    shelf: Arc<Shelf>,
+    listing: Arc<Listing>,
     pager: Pager,
 }
 
 pub async fn rejudge(
-    State(site): App,
+    site: App,
     frame: Frame,
-    Path(id): Path<i64>,
+    Id(id): Id<RejudgeId>,
     Query(query): Query<Search>,
 ) -> Result<Response> {
-    let (rejudge, slice) = (site.database.rejudge(id).await?, Pager::slice(query.page));
-    let mut changes = site.database.changes(id, slice).await?;
-    render(&RejudgePage {
-        pager: Pager::around(&frame, slice, &mut changes),
-        frame,
-        rejudge,
-        changes,
-        shelf: site.catalog.shelf(),
-    })
+    let slice = Pager::slice(query.page);
+    let (rejudge, mut changes) = site.changes(id, slice).await?;
+    let pager = Pager::around(&frame, slice, &mut changes);
+    render(&RejudgePage { frame, rejudge, changes, listing: site.catalog.listing(), pager })
 }

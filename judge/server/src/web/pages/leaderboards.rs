@@ -3,17 +3,16 @@
 use std::sync::Arc;
 
 use askama::Template;
-use axum::extract::{Path, Query, State};
+use axum::extract::Query;
 use axum::response::Response;
 use serde::Deserialize;
 
 use super::show::{Figure, Markup, Words};
 use super::{Frame, Pager, render};
-use crate::catalog::{Listed, Set};
-use crate::store::standings::Place;
-use crate::store::submissions::Kind;
+use crate::model::ErrorKind::NotFound;
+use crate::model::{Kind, LeaderboardRow, Result};
+use crate::services::{HostedSet, Listed};
 use crate::web::App;
-use crate::{Failure, Result};
 
 #[derive(Deserialize)]
 pub struct Choice {
@@ -29,7 +28,7 @@ struct Ranking {
     kinds: Vec<Kind>,
     /// To which `kind=...` is appended.
     url: String,
-    places: Vec<Place>,
+    places: Vec<LeaderboardRow>,
     pager: Pager,
     /// The heading of the column of what is solved, if there is one.
     solved: Option<&'static str>,
@@ -40,7 +39,7 @@ struct Ranking {
     minimises: bool,
 }
 
-impl Place {
+impl LeaderboardRow {
     fn count(&self, name: &str) -> Option<u64> {
         self.costs.counts.get(name).copied()
     }
@@ -59,14 +58,14 @@ struct ProblemPage {
 }
 
 pub async fn of_problem(
-    State(site): App,
+    site: App,
     frame: Frame,
-    Path(problem): Path<String>,
-    Query(choice): Query<Choice>,
+    listed: Listed,
+    choice: Query<Choice>,
 ) -> Result<Response> {
-    let (listed, slice, kind) =
-        (site.problem(&problem, frame.user.as_ref())?, Pager::slice(choice.page), choice.kind);
-    let mut places = site.database.problem_leaders(&problem, kind, slice).await?;
+    let (slice, kind) = (Pager::slice(choice.page), choice.kind);
+    let mut places = site.problem_leaders(&listed, kind, slice).await?;
+    let has_costs = places.iter().any(|place| place.costs.cost.is_some());
     let problem = listed.hosted.problem();
     let ranking = Ranking {
         kind,
@@ -74,10 +73,7 @@ pub async fn of_problem(
         url: format!("{}/leaderboard?", listed.hosted.url()),
         pager: Pager::around(&frame, slice, &mut places),
         solved: (kind == Kind::Games).then_some("Boards"),
-        metric: problem
-            .checker
-            .metric()
-            .filter(|_| places.iter().any(|place| place.costs.cost.is_some())),
+        metric: problem.checker.metric().filter(|_| has_costs),
         counts: problem.checker.puzzle().map_or(&[], |puzzle| puzzle.counts),
         minimises: problem.scoring.minimises() && kind == Kind::Programs,
         places,
@@ -89,23 +85,19 @@ pub async fn of_problem(
 #[template(path = "set-leaderboard.html")]
 struct SetPage {
     frame: Frame,
-    set: Arc<Set>,
-    sets: Vec<Arc<Set>>,
+    set: Arc<HostedSet>,
+    sets: Vec<Arc<HostedSet>>,
     ranking: Ranking,
 }
 
-pub async fn of_set(
-    State(site): App,
-    frame: Frame,
-    Query(choice): Query<Choice>,
-) -> Result<Response> {
+pub async fn of_set(site: App, frame: Frame, Query(choice): Query<Choice>) -> Result<Response> {
     let (sets, slice, kind) =
         (site.sets(frame.user.as_ref()), Pager::slice(choice.page), choice.kind);
     let set = match &choice.set {
         Some(name) => site.set(name, frame.user.as_ref())?,
-        None => sets.first().cloned().ok_or_else(|| Failure::not_found("no set has opened yet"))?,
+        None => sets.first().cloned().ok_or_else(|| NotFound.because("no set has opened yet"))?,
     };
-    let mut places = site.database.set_leaders(&set.name, kind, slice).await?;
+    let mut places = site.set_leaders(&set, kind, slice).await?;
     let ranking = Ranking {
         kind,
         kinds: set.kinds(),

@@ -24,12 +24,11 @@ use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 
 use self::show::Words;
-use super::links;
 use super::visitor::{Admin, Visitor};
-use crate::catalog::Listed;
-use crate::site::Site;
-use crate::store::Slice;
-use crate::{Failure, Result, User};
+use super::with_query;
+use crate::model::ErrorKind::{NotFound, SignedOut};
+use crate::model::{Result, SiteError, Slice, User, internal, links};
+use crate::services::{Listed, Site};
 
 /// Rows on a page.
 const PAGE_ROWS: i64 = 50;
@@ -66,7 +65,7 @@ pub fn routes() -> Router<Arc<Site>> {
         .route("/logout", post(accounts::log_out))
         .route("/account", get(accounts::account).post(accounts::change_password))
         .merge(for_admins)
-        .fallback(|| async { Failure::not_found("there is no such page") })
+        .fallback(|| async { NotFound.because("there is no such page") })
 }
 
 /// What every page has around it.
@@ -77,12 +76,12 @@ pub struct Frame {
 }
 
 impl FromRequestParts<Arc<Site>> for Frame {
-    type Rejection = Failure;
+    type Rejection = SiteError;
 
     async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Self> {
         let Ok(OriginalUri(uri)) = OriginalUri::from_request_parts(parts, site).await;
         let user = Visitor::from_request_parts(parts, site).await?.user;
-        Ok(Self { site_title: site.catalog.shelf().title.clone(), user, uri })
+        Ok(Self { site_title: site.catalog.listing().title.clone(), user, uri })
     }
 }
 
@@ -91,9 +90,8 @@ impl Frame {
         self.user.as_ref().is_some_and(|user| user.is_admin)
     }
 
-    /// An administrator may still try a closed set's problems.
     fn is_shut_out(&self, listed: &Listed) -> bool {
-        listed.set.rules.has_closed() && !self.is_admin()
+        listed.is_closed_to(self.user.as_ref())
     }
 
     fn is_own(&self, name: &str) -> bool {
@@ -103,11 +101,8 @@ impl Frame {
     /// The value of `aria-current` for a link to this part of the site.
     fn current(&self, start: &str) -> &'static str {
         let path = self.uri.path();
-        if path.starts_with(start) || (path == "/" && start == "/problems") {
-            "page"
-        } else {
-            "false"
-        }
+        let is_current = path.starts_with(start) || (path == "/" && start == "/problems");
+        if is_current { "page" } else { "false" }
     }
 
     /// A query that leads back here after signing in.
@@ -141,7 +136,7 @@ impl Pager {
     fn around<T>(frame: &Frame, slice: Slice, rows: &mut Vec<T>) -> Self {
         let (page, has_more) = (slice.offset / PAGE_ROWS + 1, rows.len() as i64 > PAGE_ROWS);
         rows.truncate(PAGE_ROWS as usize);
-        let link = |page| links::with(&frame.uri, "page", page);
+        let link = |page| with_query(&frame.uri, "page", page);
         Self {
             previous: (page > 1).then(|| link(page - 1)),
             next: has_more.then(|| link(page + 1)),
@@ -150,27 +145,21 @@ impl Pager {
 }
 
 fn render(page: &impl Template) -> Result<Response> {
-    page.render().map(|html| Html(html).into_response()).map_err(Failure::internal)
+    page.render().map(|html| Html(html).into_response()).map_err(internal)
 }
 
 /// A form again, with what was typed and why it was refused.
-fn render_refused(page: &impl Template, failure: Failure) -> Result<Response> {
-    let mut response = render(page)?;
-    *response.status_mut() = failure.status;
-    response
-        .headers_mut()
-        .extend(failure.retry_after.map(|seconds| (header::RETRY_AFTER, seconds.into())));
-    response.extensions_mut().insert(failure);
-    Ok(response)
+fn render_refused(page: &impl Template, refusal: SiteError) -> Result<Response> {
+    Ok(refusal.mark(render(page)?))
 }
 
 /// A page that may have a refusal to tell of.
-fn render_form(page: &impl Template, failure: Option<Failure>) -> Result<Response> {
-    failure.map_or_else(|| render(page), |failure| render_refused(page, failure))
+fn render_form(page: &impl Template, refusal: Option<SiteError>) -> Result<Response> {
+    refusal.map_or_else(|| render(page), |refusal| render_refused(page, refusal))
 }
 
-fn told(failure: &Failure) -> String {
-    failure.public_message().sentence()
+fn sentence_of(refusal: &SiteError) -> String {
+    refusal.public_message().sentence()
 }
 
 #[derive(Template)]
@@ -182,24 +171,22 @@ struct ErrorPage {
 }
 
 /// Puts a page in place of an error's JSON, and sends a stranger to sign in.
-pub async fn show_failures(frame: Frame, request: Request, next: Next) -> Result<Response> {
+pub async fn show_errors(frame: Frame, request: Request, next: Next) -> Result<Response> {
     let is_read = request.method().is_safe();
     let response = next.run(request).await;
     let is_json =
         response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json");
-    match response.extensions().get::<Failure>().filter(|_| is_json).cloned() {
-        None => Ok(response),
-        Some(failure) if failure.status == StatusCode::UNAUTHORIZED && is_read => {
-            Ok(Redirect::to(&links::login(frame.here())).into_response())
+    let Some(refusal) = response.extensions().get::<SiteError>().filter(|_| is_json).cloned()
+    else {
+        return Ok(response);
+    };
+    let message = match refusal.kind {
+        SignedOut if is_read => {
+            return Ok(Redirect::to(&links::login(frame.here())).into_response());
         }
-        Some(failure) => {
-            let message = match failure.status {
-                StatusCode::UNAUTHORIZED => {
-                    "You are signed out. Sign in, go back, and send it again.".to_owned()
-                }
-                _ => told(&failure),
-            };
-            render_refused(&ErrorPage { frame, status: failure.status, message }, failure)
-        }
-    }
+        SignedOut => "You are signed out. Sign in, go back, and send it again.".to_owned(),
+        _ => sentence_of(&refusal),
+    };
+    let status = response.status();
+    Ok((status, render_refused(&ErrorPage { frame, status, message }, refusal)?).into_response())
 }

@@ -1,16 +1,15 @@
 //! The boards to play, and the page of one game.
 
 use askama::Template;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::response::Response;
 use gridjudge_workshop::practice::Board;
 
 use super::show::{Figure, Markup};
 use super::{Frame, render};
-use crate::Result;
-use crate::catalog::Listed;
-use crate::store::challenges::BestGame;
-use crate::web::{App, links};
+use crate::model::{BestGame, Result, links};
+use crate::services::Listed;
+use crate::web::App;
 
 #[derive(Template)]
 #[template(path = "boards.html")]
@@ -30,16 +29,8 @@ impl BoardsPage {
     }
 }
 
-pub async fn boards(
-    State(site): App,
-    frame: Frame,
-    Path(problem): Path<String>,
-) -> Result<Response> {
-    let listed = site.problem(&problem, frame.user.as_ref())?;
-    let bests = match &frame.user {
-        Some(user) => site.database.best_games(user.id, &problem).await?,
-        None => Vec::new(),
-    };
+pub async fn boards(site: App, frame: Frame, listed: Listed) -> Result<Response> {
+    let bests = site.best_games(frame.user.as_ref(), &listed.hosted).await?;
     render(&BoardsPage { frame, listed, bests })
 }
 
@@ -57,22 +48,16 @@ struct GamePage {
 }
 
 pub async fn game(
-    State(site): App,
+    site: App,
     frame: Frame,
     Path((problem, case)): Path<(String, String)>,
 ) -> Result<Response> {
     let (listed, user_id) =
         (site.problem(&problem, frame.user.as_ref())?, frame.user.as_ref().map(|user| user.id));
-    let (title, view) = site
-        .on_board(user_id, &listed.hosted, &case, |board| {
-            (board.title.clone(), board.view().to_string())
-        })
-        .await?;
+    let describe = |board: &Board| (board.title.clone(), board.view().to_string());
+    let (title, view) = site.on_board(user_id, &listed.hosted, &case, describe).await?;
     let next = listed.hosted.board(&case).and_then(|index| listed.hosted.boards.get(index + 1));
     let next_url = next.map(|next| links::board(&problem, &next.case)).unwrap_or_default();
-    let is_hinted = match user_id {
-        Some(user_id) => site.database.is_hinted(user_id, &problem, &case).await?,
-        None => false,
-    };
+    let is_hinted = site.is_hinted(user_id, &listed.hosted, &case).await?;
     render(&GamePage { frame, listed, case, title, view, next_url, is_hinted })
 }

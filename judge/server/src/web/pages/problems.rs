@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::body::Body;
-use axum::extract::{Path, State};
+use axum::extract::Path;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use gridjudge_grading::language::Language;
@@ -14,18 +14,17 @@ use tokio::io::AsyncReadExt;
 
 use super::show::{Count, Markup, Points, Words};
 use super::{Frame, render};
-use crate::catalog::{Hosted, Listed, Set};
-use crate::store::standings::{Solver, Standing, Tally};
-use crate::store::submissions::Kind;
+use crate::model::ErrorKind::NotFound;
+use crate::model::{FirstSolve, Kind, ProblemStats, Result, Standing, internal};
+use crate::services::{Hosted, HostedSet, Listed};
 use crate::web::{App, assets};
-use crate::{Failure, Result};
 
 #[derive(Template)]
 #[template(path = "problems.html")]
 struct ListPage {
     frame: Frame,
-    sets: Vec<Arc<Set>>,
-    tallies: HashMap<(String, Kind), Tally>,
+    sets: Vec<Arc<HostedSet>>,
+    tallies: HashMap<(String, Kind), ProblemStats>,
     own: HashMap<(String, Kind), Standing>,
     faults: usize,
 }
@@ -43,7 +42,7 @@ impl ListPage {
     fn solvers(&self, hosted: &Hosted) -> i64 {
         self.tallies
             .get(&(hosted.name().to_owned(), Kind::Programs))
-            .map_or(0, |tally| tally.solvers)
+            .map_or(0, |stats| stats.solvers)
     }
 
     fn standing(&self, hosted: &Hosted, kind: &Kind) -> Option<&Standing> {
@@ -56,7 +55,7 @@ impl ListPage {
         [Kind::Programs, Kind::Challenges].iter().any(is_solved)
     }
 
-    fn solved(&self, set: &Set) -> usize {
+    fn solved(&self, set: &HostedSet) -> usize {
         set.problems.iter().filter(|hosted| self.is_solved(hosted)).count()
     }
 }
@@ -70,11 +69,11 @@ impl Hosted {
     }
 
     pub(super) fn url(&self) -> String {
-        crate::web::links::problem(self.name())
+        crate::model::links::problem(self.name())
     }
 }
 
-impl Set {
+impl HostedSet {
     /// The ways in which any of its problems can be solved.
     pub(super) fn kinds(&self) -> Vec<Kind> {
         let is_offered =
@@ -94,22 +93,12 @@ impl Kind {
     }
 }
 
-pub async fn list(State(site): App, frame: Frame) -> Result<Response> {
-    let tallies = site.database.tallies().await?.into_iter();
-    let own = match &frame.user {
-        Some(user) => site.database.standings_of_user(user.id).await?,
-        None => Vec::new(),
-    };
-    render(&ListPage {
-        sets: site.sets(frame.user.as_ref()),
-        tallies: tallies.map(|tally| ((tally.problem.clone(), tally.kind), tally)).collect(),
-        own: own
-            .into_iter()
-            .map(|standing| ((standing.problem.clone(), standing.kind), standing))
-            .collect(),
-        faults: site.catalog.shelf().faults.len(),
-        frame,
-    })
+pub async fn list(site: App, frame: Frame) -> Result<Response> {
+    let (tallies, own) = site.progress(frame.user.as_ref()).await?;
+    let tallies = tallies.into_iter().map(|row| ((row.problem.clone(), row.kind), row)).collect();
+    let own = own.into_iter().map(|row| ((row.problem.clone(), row.kind), row)).collect();
+    let (sets, faults) = (site.sets(frame.user.as_ref()), site.catalog.listing().faults.len());
+    render(&ListPage { frame, sets, tallies, own, faults })
 }
 
 #[derive(Template)]
@@ -117,54 +106,35 @@ pub async fn list(State(site): App, frame: Frame) -> Result<Response> {
 struct StatementPage {
     frame: Frame,
     listed: Listed,
-    tallies: Vec<Tally>,
-    solvers: Vec<Solver>,
+    tallies: Vec<ProblemStats>,
+    solvers: Vec<FirstSolve>,
     /// The languages whose time differs, with their seconds.
     times: Vec<(String, f64)>,
 }
 
 impl StatementPage {
-    fn tally(&self, kind: &Kind) -> Tally {
-        self.tallies.iter().find(|tally| tally.kind == *kind).cloned().unwrap_or_default()
+    fn stats(&self, kind: &Kind) -> ProblemStats {
+        self.tallies.iter().find(|stats| stats.kind == *kind).cloned().unwrap_or_default()
     }
 }
 
-pub async fn statement(
-    State(site): App,
-    frame: Frame,
-    Path(problem): Path<String>,
-) -> Result<Response> {
-    let listed = site.problem(&problem, frame.user.as_ref())?;
+pub async fn statement(site: App, frame: Frame, listed: Listed) -> Result<Response> {
     let Hosted { snapshot, limits, .. } = &*listed.hosted;
     let time = |language: &Language| {
-        (
-            language.name().to_owned(),
-            snapshot.problem.timing.for_language(language.id(), *limits).time_seconds,
-        )
+        let own = snapshot.problem.timing.for_language(language.id(), *limits).time_seconds;
+        (own != limits.time_seconds).then(|| (language.name().to_owned(), own))
     };
-    let times = site
-        .languages()
-        .into_iter()
-        .map(time)
-        .filter(|(_, time)| *time != limits.time_seconds)
-        .collect();
-    let (tallies, solvers) =
-        (site.database.tallies_of(&problem).await?, site.database.recent_solvers(&problem).await?);
+    let times = site.languages().into_iter().filter_map(time).collect();
+    let (tallies, solvers) = site.activity(&listed).await?;
     render(&StatementPage { frame, listed, tallies, solvers, times })
 }
 
-pub async fn file(
-    State(site): App,
-    frame: Frame,
-    Path((problem, name)): Path<(String, String)>,
-) -> Result<Response> {
-    let hosted = site.problem(&problem, frame.user.as_ref())?.hosted;
-    let path = hosted
-        .files
-        .get(&name)
-        .ok_or_else(|| Failure::not_found("the problem has no such file"))?;
-    let file = tokio::fs::File::open(path).await.map_err(Failure::internal)?;
-    let length = file.metadata().await.map_err(Failure::internal)?.len();
+pub async fn file(listed: Listed, Path((_, name)): Path<(String, String)>) -> Result<Response> {
+    let hosted = listed.hosted;
+    let path =
+        hosted.files.get(&name).ok_or_else(|| NotFound.because("the problem has no such file"))?;
+    let file = tokio::fs::File::open(path).await.map_err(internal)?;
+    let length = file.metadata().await.map_err(internal)?.len();
     let chunks = futures_util::stream::try_unfold(file, |mut file| async move {
         let mut chunk = Vec::with_capacity(64 << 10);
         file.read_buf(&mut chunk).await.map(|read| (read > 0).then_some((chunk, file)))
@@ -198,7 +168,7 @@ struct HelpPage<'a> {
     verdicts: [(Verdict, &'static str); 8],
 }
 
-pub async fn help(State(site): App, frame: Frame) -> Result<Response> {
+pub async fn help(site: App, frame: Frame) -> Result<Response> {
     let verdicts = [
         (Verdict::AC, "Every case passed."),
         (Verdict::WA, "The output is not a right answer."),
@@ -212,6 +182,6 @@ pub async fn help(State(site): App, frame: Frame) -> Result<Response> {
             "The judge failed. That is never your fault, and does not count against you.",
         ),
     ];
-    let knows_versions = site.fleet.is_none() && site.local.presence().slots > 0;
+    let knows_versions = site.remote.is_none() && site.local.presence().slots > 0;
     render(&HelpPage { frame, languages: site.languages(), knows_versions, verdicts })
 }

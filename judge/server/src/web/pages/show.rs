@@ -5,9 +5,7 @@ use gridjudge_base::text::{counted, printable};
 use gridjudge_grading::Costs;
 use gridjudge_problem::Verdict;
 
-use crate::clock::Moment;
-use crate::store::submissions::Kind;
-use crate::web::links;
+use crate::model::{Kind, Moment, links};
 
 pub trait Markup {
     /// HTML that holds nobody's text.
@@ -17,6 +15,12 @@ pub trait Markup {
 impl Markup for Moment {
     fn markup(&self) -> String {
         format!(r#"<time datetime="{self}">{}</time>"#, self.for_people())
+    }
+}
+
+impl Markup for jiff::Timestamp {
+    fn markup(&self) -> String {
+        Moment::from(*self).markup()
     }
 }
 

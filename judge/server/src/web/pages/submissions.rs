@@ -5,21 +5,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use askama::Template;
-use axum::extract::{Path, Query, State};
+use axum::extract::Query;
 use axum::response::Response;
 use gridjudge_problem::Verdict;
 use gridjudge_puzzles::picture::Gallery;
 use serde::Deserialize;
 
 use super::show::{Count, Figure, Markup, Points, Words};
-use super::{Frame, PAGE_ROWS, Pager, render, render_form, told};
-use crate::Result;
-use crate::catalog::{Listed, Shelf};
-use crate::site::Site;
-use crate::site::results::{Outcome, Shown, ShownCase};
-use crate::store::submissions::{Filter, Kind, Status, Summary};
-use crate::web::visitor::Member;
-use crate::web::{App, links};
+use super::{Frame, PAGE_ROWS, Pager, render, render_form, sentence_of};
+use crate::model::{Filter, Kind, Result, Status, SubmissionId, Summary, User, links};
+use crate::services::{CaseView, Listed, Listing, ResultView, Site, SubmissionView};
+use crate::web::visitor::Id;
+use crate::web::{App, with_query};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 /// A longer program is shown in a box that scrolls, without line numbers.
@@ -31,7 +28,7 @@ pub struct Selection {
     problem: String,
     #[serde(default)]
     user: String,
-    before: Option<i64>,
+    before: Option<SubmissionId>,
 }
 
 #[derive(Template)]
@@ -42,7 +39,7 @@ struct ListPage {
     problems: Vec<(String, String)>,
     rows: Vec<Summary>,
     pager: Pager,
-    shelf: Arc<Shelf>,
+    listing: Arc<Listing>,
     site: Arc<Site>,
     error: Option<String>,
 }
@@ -54,37 +51,39 @@ impl ListPage {
 }
 
 pub async fn list(
-    State(site): App,
-    Member(user): Member,
+    site: App,
+    user: User,
     frame: Frame,
     Query(selection): Query<Selection>,
 ) -> Result<Response> {
     let [problem, named] = [&selection.problem, &selection.user]
         .map(|text| Some(text.trim()).filter(|text| !text.is_empty()));
     let filter = Filter { problem, before: selection.before, ..Filter::default() };
-    let (mut rows, failure) = match site.submissions(&user, named, filter, Pager::slice(None)).await
+    let (mut rows, refusal) = match site.submissions(&user, named, filter, Pager::slice(None)).await
     {
         Ok(rows) => (rows, None),
-        Err(failure) => (Vec::new(), Some(failure)),
+        Err(refusal) => (Vec::new(), Some(refusal)),
     };
     let has_more = rows.len() as i64 > PAGE_ROWS;
     rows.truncate(PAGE_ROWS as usize);
     let next =
-        rows.last().filter(|_| has_more).map(|last| links::with(&frame.uri, "before", last.id));
+        rows.last().filter(|_| has_more).map(|last| with_query(&frame.uri, "before", last.id));
     let sets = site.sets(Some(&user));
-    let problems = sets
-        .iter()
-        .flat_map(|set| &set.problems)
-        .map(|hosted| (hosted.name().to_owned(), hosted.title().to_owned()));
-    let (pager, shelf) = (Pager { previous: None, next }, site.catalog.shelf());
-    let (problems, error) = (problems.collect(), failure.as_ref().map(told));
-    render_form(&ListPage { frame, selection, problems, rows, pager, shelf, site, error }, failure)
+    let problems = sets.iter().flat_map(|set| &set.problems);
+    let problems = problems.map(|hosted| (hosted.name().to_owned(), hosted.title().to_owned()));
+    let (pager, listing) = (Pager { previous: None, next }, site.catalog.listing());
+    let (problems, error) = (problems.collect(), refusal.as_ref().map(sentence_of));
+    let site = site.0;
+    render_form(
+        &ListPage { frame, selection, problems, rows, pager, listing, site, error },
+        refusal,
+    )
 }
 
 #[derive(Template)]
 #[template(path = "result.html")]
 struct ResultPart {
-    shown: Shown,
+    shown: SubmissionView,
     gallery: RefCell<Gallery>,
 }
 
@@ -108,13 +107,13 @@ impl Summary {
     }
 }
 
-impl Outcome {
+impl ResultView {
     fn passed(&self) -> usize {
         self.cases.iter().filter(|case| !case.has_failed()).count()
     }
 
     /// The failures of which there is more to see than their line.
-    fn explained(&self) -> Vec<&ShownCase> {
+    fn explained(&self) -> Vec<&CaseView> {
         self.cases.iter().filter(|case| case.has_failed() && case.input.is_some()).collect()
     }
 
@@ -149,7 +148,7 @@ impl Outcome {
     }
 }
 
-impl ShownCase {
+impl CaseView {
     fn shown_input(&self) -> Option<&str> {
         self.input.as_deref().filter(|input| !input.is_empty())
     }
@@ -212,20 +211,16 @@ impl SubmissionPage {
 }
 
 pub async fn one(
-    State(site): App,
-    Member(user): Member,
+    site: App,
+    user: User,
     frame: Frame,
-    Path(id): Path<i64>,
+    Id(id): Id<SubmissionId>,
 ) -> Result<Response> {
     let shown = site.submission_now(&user, id).await?;
     let listed = site.problem(&shown.summary.problem, Some(&user)).ok();
     let language = language_name(&site, &shown.summary);
-    render(&SubmissionPage {
-        frame,
-        listed,
-        language,
-        result: ResultPart { shown, gallery: RefCell::default() },
-    })
+    let result = ResultPart { shown, gallery: RefCell::default() };
+    render(&SubmissionPage { frame, listed, language, result })
 }
 
 fn language_name(site: &Site, summary: &Summary) -> String {
@@ -241,9 +236,9 @@ pub struct Seen {
 
 /// The part of the page that changes, once it has.
 pub async fn result(
-    State(site): App,
-    Member(user): Member,
-    Path(id): Path<i64>,
+    site: App,
+    user: User,
+    Id(id): Id<SubmissionId>,
     Query(seen): Query<Seen>,
 ) -> Result<Response> {
     let shown =

@@ -1,7 +1,7 @@
 //! The form for a program.
 
 use askama::Template;
-use axum::extract::{Path, Query, State};
+use axum::extract::Query;
 use axum::response::{IntoResponse, Redirect, Response};
 use gridjudge_base::text::carry;
 use gridjudge_grading::language::Language;
@@ -9,13 +9,10 @@ use serde::Deserialize;
 
 use super::show::{Markup, Words};
 use super::upload::Upload;
-use super::{Frame, render, render_refused, told};
-use crate::Result;
-use crate::catalog::Listed;
-use crate::site::MAX_TEXT_BYTES;
-use crate::store::submissions::NewProgram;
+use super::{Frame, render, render_refused, sentence_of};
+use crate::model::{NewProgram, Result, SubmissionId, User};
+use crate::services::{Listed, MAX_TEXT_BYTES};
 use crate::web::App;
-use crate::web::visitor::Member;
 
 #[derive(Template)]
 #[template(path = "submit.html")]
@@ -34,80 +31,57 @@ struct SubmitPage<'a> {
 #[derive(Deserialize)]
 pub struct Start {
     /// An earlier submission, to edit.
-    from: Option<i64>,
+    from: Option<SubmissionId>,
 }
 
 pub async fn form(
-    State(site): App,
-    Member(user): Member,
+    site: App,
+    user: User,
     frame: Frame,
-    Path(problem): Path<String>,
+    listed: Listed,
     Query(start): Query<Start>,
 ) -> Result<Response> {
-    let listed = site.problem(&problem, Some(&user))?;
     let (language, source, file_name, input) = match start.from {
         Some(id) => {
             let earlier = site.submission_now(&user, id).await?;
-            let file_name = site.database.contents(id).await?.file_name.unwrap_or_default();
+            let file_name = earlier.file_name.unwrap_or_default();
             (earlier.summary.language, earlier.source, file_name, earlier.input)
         }
-        None => (site.database.last_language(user.id).await?, String::new(), String::new(), None),
+        None => (site.last_language(&user).await?, String::new(), String::new(), None),
     };
-    let sample = listed
-        .hosted
-        .samples
-        .iter()
-        .flat_map(|sample| &sample.parts)
-        .find(|part| part.role == "input" && !part.cut);
+    let mut parts = listed.hosted.samples.iter().flat_map(|sample| &sample.parts);
+    let sample = parts.find(|part| part.role == "input" && !part.cut);
     let input = input.or(sample.map(|part| part.text.clone())).unwrap_or_default();
     let language = language.unwrap_or_else(|| "python".to_owned());
-    render(&SubmitPage {
-        frame,
-        languages: site.languages_for(&listed)?,
-        listed,
-        language,
-        source,
-        file_name,
-        input,
-        error: None,
-    })
+    let (languages, error) = (site.languages_for(&listed)?, None);
+    render(&SubmitPage { frame, listed, languages, language, source, file_name, input, error })
 }
 
 pub async fn send(
-    State(site): App,
-    Member(user): Member,
+    site: App,
+    user: User,
     frame: Frame,
-    Path(problem): Path<String>,
+    listed: Listed,
     upload: Upload,
 ) -> Result<Response> {
-    let listed = site.problem(&problem, Some(&user))?;
     let by_name = upload.file.as_ref().and_then(|(name, _)| site.judge.languages().of_file(name));
     let language = by_name.map_or(upload.field("language"), Language::id).to_owned();
     let (mut source, input) = (upload.text("source", carry), upload.field("input").to_owned());
     let own_input = (upload.field("action") == "run").then_some(&*input);
     let mut file_name = upload.file.as_ref().map_or(upload.field("file_name"), |(name, _)| name);
     let program = NewProgram { language: &language, source: &source, file_name: Some(file_name) };
-    match site.submit(&user, &problem, program, own_input).await {
+    match site.submit(&user, listed.hosted.name(), program, own_input).await {
         Ok(id) => Ok(Redirect::to(&format!("/submissions/{id}")).into_response()),
-        Err(failure) => {
+        Err(refusal) => {
             if source.len() > MAX_TEXT_BYTES || source.contains('\0') {
                 upload.field("source").clone_into(&mut source);
                 file_name = upload.field("file_name");
             }
-            let (file_name, error) = (file_name.to_owned(), Some(told(&failure)));
-            render_refused(
-                &SubmitPage {
-                    frame,
-                    languages: site.languages_for(&listed)?,
-                    listed,
-                    language,
-                    source,
-                    file_name,
-                    input,
-                    error,
-                },
-                failure,
-            )
+            let (file_name, error) = (file_name.to_owned(), Some(sentence_of(&refusal)));
+            let languages = site.languages_for(&listed)?;
+            let page =
+                SubmitPage { frame, listed, languages, language, source, file_name, input, error };
+            render_refused(&page, refusal)
         }
     }
 }

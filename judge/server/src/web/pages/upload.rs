@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use axum::body::Bytes;
 use axum::extract::{FromRequest, Multipart, Request};
 
-use crate::{Failure, Result};
+use crate::model::{Result, SiteError, invalid};
 
 #[derive(Default)]
 pub struct Upload {
@@ -15,15 +15,15 @@ pub struct Upload {
 }
 
 impl<S: Send + Sync> FromRequest<S> for Upload {
-    type Rejection = Failure;
+    type Rejection = SiteError;
 
     async fn from_request(request: Request, state: &S) -> Result<Self> {
-        let mut parts = Multipart::from_request(request, state).await.map_err(Failure::invalid)?;
+        let mut parts = Multipart::from_request(request, state).await.map_err(invalid)?;
         let mut upload = Self::default();
-        while let Some(part) = parts.next_field().await.map_err(Failure::invalid)? {
+        while let Some(part) = parts.next_field().await.map_err(invalid)? {
             let (name, file_name) =
                 (part.name().unwrap_or_default().to_owned(), part.file_name().map(str::to_owned));
-            let bytes = part.bytes().await.map_err(Failure::invalid)?;
+            let bytes = part.bytes().await.map_err(invalid)?;
             match file_name {
                 Some(file_name) if file_name.is_empty() => {}
                 Some(file_name) => upload.file = Some((file_name, bytes)),

@@ -1,0 +1,22 @@
+//! The types that all layers share. Nothing here knows of SQL, NATS or HTTP.
+
+mod error;
+mod ids;
+mod job;
+pub mod links;
+mod moment;
+mod record;
+mod standings;
+mod submission;
+mod user;
+
+pub use self::{
+    error::*, ids::*, job::*, moment::*, record::*, standings::*, submission::*, user::*,
+};
+
+/// A part of a list.
+#[derive(Clone, Copy, Debug)]
+pub struct Slice {
+    pub offset: i64,
+    pub limit: i64,
+}

@@ -1,0 +1,66 @@
+//! A result as the database keeps it, with all that any viewer may see. Its JSON is a stored
+//! format: add fields only with a default.
+
+use gridjudge_grading::{CaseResult, GroupResult, Isolation, Judgement};
+use gridjudge_problem::{Limits, Verdict};
+use gridjudge_puzzles::picture::Player;
+use gridjudge_standings::Score;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    /// Of the problem that judged it.
+    pub version: Option<String>,
+    pub judgement: Judgement,
+    pub details: Details,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Details {
+    None,
+    Program {
+        isolation: Isolation,
+        limits: Limits,
+        minimises: bool,
+        groups: Vec<GroupResult>,
+        cases: Vec<CaseRecord>,
+    },
+    Run {
+        output: String,
+        stderr: String,
+        cpu_ms: u64,
+        memory_kib: u64,
+    },
+    Challenge {
+        expected: String,
+        player: Option<Player>,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseRecord {
+    pub result: CaseResult,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_sample: bool,
+    /// The start of a failed case's input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub public_message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub player: Option<Player>,
+}
+
+impl Record {
+    pub fn judge_error(message: impl Into<String>) -> Self {
+        let judgement = Judgement::new(Verdict::JE, message);
+        Self { version: None, judgement, details: Details::None }
+    }
+
+    /// `None` if it earns no place on a leaderboard.
+    pub fn score(&self) -> Option<Score> {
+        let minimises = matches!(self.details, Details::Program { minimises: true, .. });
+        Score::of(self.judgement.score?, self.judgement.verdict == Verdict::AC, minimises)
+    }
+}

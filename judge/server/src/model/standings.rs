@@ -1,0 +1,67 @@
+//! Leaderboards and counts, as pages show them.
+
+use gridjudge_grading::Costs;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{CostFields, Kind, Moment, SubmissionId, UserId};
+
+/// One row of a leaderboard.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Place)]
+pub struct LeaderboardRow {
+    /// From 1. Of equal scores, the one reached first ranks first.
+    #[serde(default)]
+    pub rank: i64,
+    #[serde(rename(deserialize = "user_name"))]
+    pub user: String,
+    /// Points: the best program or challenge, or the sum over the boards or the problems.
+    pub score: f64,
+    /// How many boards or problems are solved.
+    pub solved: i64,
+    #[serde(flatten)]
+    #[schema(value_type = CostFields)]
+    pub costs: Costs,
+    /// When the score was reached.
+    pub at: Moment,
+    #[serde(skip_serializing)]
+    #[schema(ignore)]
+    pub sort_key: f64,
+    #[serde(skip_serializing)]
+    #[schema(ignore)]
+    pub submission_id: SubmissionId,
+}
+
+/// How far one user has come with a problem, in one kind.
+#[derive(Debug, Deserialize)]
+pub struct Standing {
+    pub user_id: UserId,
+    pub problem: String,
+    pub kind: Kind,
+    pub solutions: i64,
+    pub score: Option<f64>,
+    pub in_set: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[schema(as = Tally)]
+pub struct ProblemStats {
+    #[serde(skip_serializing)]
+    #[schema(ignore)]
+    pub problem: String,
+    pub kind: Kind,
+    /// Judged submissions.
+    pub tries: i64,
+    /// Accepted submissions.
+    pub solutions: i64,
+    pub solvers: i64,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[schema(as = Solver)]
+pub struct FirstSolve {
+    #[serde(rename(deserialize = "user_name"))]
+    pub user: String,
+    pub kind: Kind,
+    pub at: Moment,
+}

@@ -1,0 +1,154 @@
+//! What users hand in.
+
+use gridjudge_grading::Costs;
+use gridjudge_problem::Verdict;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{ChallengeId, Moment, Record, Result, SubmissionId, UserId};
+
+/// The ways to take on a problem, which rank apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    #[default]
+    Programs,
+    Games,
+    Challenges,
+    /// A program on its author's own input. It is in no list, and is soon deleted.
+    Runs,
+}
+
+impl Kind {
+    pub const RANKED: [Self; 3] = [Self::Programs, Self::Games, Self::Challenges];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Programs => "programs",
+            Self::Games => "games",
+            Self::Challenges => "challenges",
+            Self::Runs => "runs",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Queued,
+    Judging,
+    Done,
+}
+
+/// A program as a user sends it.
+pub struct NewProgram<'a> {
+    pub language: &'a str,
+    pub source: &'a str,
+    /// Pasted text has none.
+    pub file_name: Option<&'a str>,
+}
+
+#[derive(Default)]
+pub struct NewSubmission<'a> {
+    pub user_id: UserId,
+    pub problem: &'a str,
+    pub kind: Kind,
+    pub language: Option<&'a str>,
+    pub board: Option<&'a str>,
+    pub is_hinted: bool,
+    pub is_ranked: bool,
+    /// A program, moves or an answer.
+    pub source: &'a str,
+    /// Under which a program was uploaded.
+    pub file_name: Option<&'a str>,
+    pub input: Option<&'a str>,
+}
+
+/// A submission as lists show it. During a rejudge it has its earlier result.
+#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+pub struct Summary {
+    pub id: SubmissionId,
+    #[serde(skip_serializing)]
+    #[schema(ignore)]
+    pub user_id: UserId,
+    #[serde(rename(deserialize = "user_name"))]
+    pub user: String,
+    pub problem: String,
+    pub kind: Kind,
+    pub status: Status,
+    pub language: Option<String>,
+    /// A game's board.
+    #[serde(rename(serialize = "case"), skip_serializing_if = "Option::is_none")]
+    pub board: Option<String>,
+    #[serde(rename(serialize = "hinted"))]
+    pub is_hinted: bool,
+    pub created_at: Moment,
+    #[schema(value_type = Option<String>)]
+    pub verdict: Option<Verdict>,
+    /// Points.
+    pub score: Option<f64>,
+    #[serde(flatten)]
+    #[schema(value_type = CostFields)]
+    pub costs: Costs,
+    /// A hash of the problem's files as they judged it.
+    #[serde(rename(serialize = "problem_version"))]
+    pub version: Option<String>,
+    /// The verdicts so far, while it is being judged.
+    #[serde(skip_serializing)]
+    #[schema(ignore)]
+    pub progress: Option<String>,
+}
+
+/// What a puzzle's replay counted. Other problems have none of these.
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it describes `Costs` in the OpenAPI document")]
+pub struct CostFields {
+    /// In the problem's metric.
+    cost: Option<u64>,
+    moves: Option<u64>,
+    pushes: Option<u64>,
+}
+
+#[derive(Deserialize)]
+pub struct Contents {
+    pub source: String,
+    pub file_name: Option<String>,
+    pub input: Option<String>,
+    result: Option<String>,
+}
+
+impl Contents {
+    pub fn record(&self) -> Result<Option<Record>> {
+        Ok(self.result.as_deref().map(serde_json::from_str).transpose()?)
+    }
+}
+
+/// Which submissions a list shows.
+#[derive(Default)]
+pub struct Filter<'a> {
+    pub user_id: Option<UserId>,
+    pub problem: Option<&'a str>,
+    /// Only those with a lower id.
+    pub before: Option<SubmissionId>,
+}
+
+/// One user's open challenge.
+#[derive(Clone, Debug, Deserialize)]
+pub struct OpenChallenge {
+    /// Names it in public. The seed must stay secret, as it leads to the answer.
+    pub ticket: ChallengeId,
+    pub seed: i64,
+    pub version: String,
+    pub input: String,
+    pub answer: String,
+    pub is_proved: bool,
+}
+
+/// A user's best game on one board.
+#[derive(Debug, Deserialize)]
+pub struct BestGame {
+    pub board: String,
+    pub score: Option<f64>,
+    pub cost: Option<u64>,
+    pub is_hinted: bool,
+}

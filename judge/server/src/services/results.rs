@@ -1,0 +1,241 @@
+//! A submission as its viewer may see it. This is the only way from a [`Record`] to a reply.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use gridjudge_base::text::{carried_bytes, decode};
+use gridjudge_grading::reveal::{self, Secrecy};
+use gridjudge_grading::{CaseResult, GroupResult, Isolation, Judgement, Lesson};
+use gridjudge_problem::{Case, Limits, Reveal, Verdict};
+use gridjudge_puzzles::picture::Player;
+use serde::Serialize;
+use tokio::time::{Instant, timeout_at};
+use utoipa::ToSchema;
+
+use super::Site;
+use crate::model::ErrorKind::{Forbidden, NotFound};
+use crate::model::{
+    CaseRecord, Details, Filter, Record, Result, Slice, Status, SubmissionId, Summary, User,
+};
+use crate::task::verdicts_so_far;
+
+/// A result may be stored by another server.
+const POLL: Duration = Duration::from_millis(700);
+
+/// Once its `status` is `done`, it has the fields of `gridjudge grade --json`.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Submission)]
+pub struct SubmissionView {
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// While it is being judged: for each case, its verdict or null.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Option<String>>)]
+    pub progress: Vec<Option<Verdict>>,
+    /// The program, the moves or the answer.
+    pub source: String,
+    #[serde(skip)]
+    pub file_name: Option<String>,
+    /// Of a run or a challenge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(flatten)]
+    pub outcome: Option<ResultView>,
+}
+
+#[derive(Default, Serialize, ToSchema)]
+#[schema(as = Outcome)]
+pub struct ResultView {
+    /// The id, as text.
+    pub submission: String,
+    pub message: String,
+    /// A compiler's words, or the first failure's diff.
+    pub detail: String,
+    #[serde(flatten)]
+    #[schema(ignore)]
+    pub lesson: Box<Lesson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    pub isolation: Option<Isolation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    pub limits: Option<Limits>,
+    /// Always false.
+    pub reused: bool,
+    /// A lower score is better.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub minimises: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[schema(value_type = Vec<Object>)]
+    pub groups: Vec<GroupResult>,
+    /// Each has `name`, `verdict`, `cpu_ms`, `wall_ms`, `memory_kib`, `score`, `message` and `detail`.
+    #[schema(value_type = Vec<Object>)]
+    pub cases: Vec<CaseView>,
+    #[serde(flatten)]
+    pub run: Option<Run>,
+    /// A challenge's expected answer, unless the attempt was accepted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected: Option<String>,
+    #[serde(skip)]
+    pub player: Option<Player>,
+}
+
+/// What a run on one's own input gave.
+#[derive(Serialize, ToSchema)]
+pub struct Run {
+    pub output: String,
+    pub stderr: String,
+    pub cpu_ms: u64,
+    pub memory_kib: u64,
+}
+
+#[derive(Serialize)]
+pub struct CaseView {
+    #[serde(flatten)]
+    pub result: CaseResult,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(skip)]
+    pub player: Option<Player>,
+    /// The set keeps the rest of it secret.
+    #[serde(skip)]
+    pub is_withheld: bool,
+}
+
+/// How much a viewer may see.
+#[derive(Clone, Copy)]
+enum Access<'a> {
+    Everything,
+    /// With the cases that the problem has now.
+    Solver(Reveal, &'a [Case]),
+}
+
+impl Site {
+    pub async fn submission_now(&self, viewer: &User, id: SubmissionId) -> Result<SubmissionView> {
+        self.submission(viewer, id, Duration::ZERO, |_| true).await
+    }
+
+    /// Waits up to `patience` for a state that `is_awaited`.
+    pub async fn submission(
+        &self,
+        viewer: &User,
+        id: SubmissionId,
+        patience: Duration,
+        is_awaited: impl Fn(&Summary) -> bool,
+    ) -> Result<SubmissionView> {
+        let (mut watch, end) = (self.signals.watch(id), Instant::now() + patience);
+        let summary = loop {
+            let summary = self.database.submission(id).await?;
+            let summary = summary.filter(|summary| viewer.is_admin || summary.user_id == viewer.id);
+            let summary =
+                summary.ok_or_else(|| NotFound.because(format!("you have no submission {id}")))?;
+            let is_over = Instant::now() >= end || self.signals.is_closed();
+            if summary.status == Status::Done || is_over || is_awaited(&summary) {
+                break summary;
+            }
+            let _ = timeout_at(end.min(Instant::now() + POLL), watch.changed()).await;
+        };
+        let contents = self.database.contents(id).await?;
+        let listed = self.problem(&summary.problem, Some(viewer)).ok();
+        let access = match &listed {
+            _ if viewer.is_admin => Access::Everything,
+            Some(listed) => Access::Solver(listed.set.rules.reveal, &listed.hosted.problem().cases),
+            None => Access::Solver(Reveal::Verdict, &[]),
+        };
+        let record = contents.record()?.filter(|_| summary.status == Status::Done);
+        Ok(SubmissionView {
+            outcome: record.map(|record| outcome(id, record, access)),
+            progress: verdicts_so_far(summary.progress.as_deref().unwrap_or_default()),
+            source: readable(contents.source),
+            file_name: contents.file_name,
+            input: contents.input,
+            summary,
+        })
+    }
+
+    /// One's own, the newest first. An administrator gets everyone's, or those of the user named.
+    pub async fn submissions(
+        &self,
+        viewer: &User,
+        user: Option<&str>,
+        mut filter: Filter<'_>,
+        slice: Slice,
+    ) -> Result<Vec<Summary>> {
+        let named = match user {
+            Some(name) => Some(self.accounts.named(name).await?.id),
+            None => None,
+        };
+        filter.user_id = match named {
+            _ if viewer.is_admin => named,
+            Some(other) if other != viewer.id => {
+                return Err(Forbidden.because("only administrators see other users' submissions"));
+            }
+            _ => Some(viewer.id),
+        };
+        self.database.submissions(&filter, slice).await
+    }
+}
+
+/// A program may carry bytes that are not UTF-8.
+fn readable(source: String) -> String {
+    let bytes = carried_bytes(&source);
+    if bytes == source.as_bytes() { source } else { decode(&bytes) }
+}
+
+fn outcome(id: SubmissionId, mut record: Record, access: Access<'_>) -> ResultView {
+    let cases = match &mut record.details {
+        Details::Program { cases, .. } => shown_cases(std::mem::take(cases), access),
+        _ => Vec::new(),
+    };
+    let Judgement { verdict, message, detail, lesson, .. } = match access {
+        Access::Everything => record.judgement,
+        Access::Solver(..) => {
+            reveal::total(record.judgement, cases.iter().map(|case| &case.result))
+        }
+    };
+    let submission = id.to_string();
+    let plain = ResultView { submission, message, detail, lesson, cases, ..ResultView::default() };
+    match record.details {
+        Details::None => plain,
+        Details::Run { output, stderr, cpu_ms, memory_kib } => {
+            ResultView { run: Some(Run { output, stderr, cpu_ms, memory_kib }), ..plain }
+        }
+        Details::Challenge { expected, player } => {
+            ResultView { expected: (verdict != Verdict::AC).then_some(expected), player, ..plain }
+        }
+        Details::Program { isolation, limits, minimises, groups, .. } => ResultView {
+            isolation: Some(isolation),
+            limits: Some(limits),
+            minimises,
+            groups,
+            ..plain
+        },
+    }
+}
+
+fn shown_cases(records: Vec<CaseRecord>, access: Access<'_>) -> Vec<CaseView> {
+    let Access::Solver(reveal, cases) = access else {
+        let is_withheld = false;
+        let whole = |CaseRecord { result, input, player, .. }| CaseView {
+            result,
+            input,
+            player,
+            is_withheld,
+        };
+        return records.into_iter().map(whole).collect();
+    };
+    let by_name: HashMap<&str, &Case> = cases.iter().map(|case| (&*case.name, case)).collect();
+    let shown = |record: CaseRecord| {
+        let CaseRecord { mut result, is_sample, input, public_message, player } = record;
+        // A case must have been public when it was judged, and be so still.
+        let mut secrecy =
+            by_name.get(&*result.name).map_or(Secrecy::STRICTEST, |case| Secrecy::of(case));
+        secrecy.is_public &= is_sample;
+        result.judgement = secrecy.shown(Judgement { public_message, ..result.judgement }, reveal);
+        match secrecy.is_open(reveal) {
+            true => CaseView { result, input, player, is_withheld: false },
+            false => CaseView { result, input: None, player: None, is_withheld: true },
+        }
+    };
+    records.into_iter().map(shown).collect()
+}
