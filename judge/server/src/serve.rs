@@ -12,7 +12,7 @@ use tokio::time::timeout;
 
 use crate::model::{Result, internal, invalid};
 use crate::queue::{QueueAddress, RemoteWorkers};
-use crate::services::{Catalog, Local, Origin, Registration, Site};
+use crate::services::{Admission, Catalog, Local, Origin, Registration, Site};
 use crate::store::{Database, Location};
 use crate::system::process;
 use crate::system::signals::Signals;
@@ -85,7 +85,7 @@ pub async fn serve(
     let _lock = site.take_over(&options.database).await?;
     site.catalog.refresh().await?;
     if let Some(registration) = options.registration {
-        site.accounts.set_registration(registration, None).await?;
+        site.accounts.set_registration(Admission { registration, code: None }).await?;
     }
     let stop = process::stop_signal()?;
     site.start_background_work();

@@ -5,9 +5,7 @@ use std::path::PathBuf;
 
 use gridjudge_base::Error;
 use gridjudge_base::text::{counted, legible};
-use gridjudge_server::{
-    Accounts, Database, Enrolled, Enrolment, Location, User, block_on, new_password,
-};
+use gridjudge_server::{Accounts, Enrolled, Enrolment, Location, User, block_on, new_password};
 use serde_json::json;
 
 use super::Storage;
@@ -109,9 +107,9 @@ impl Arguments {
             ));
         }
         block_on(async {
-            let database = Database::open(&location).await?;
-            let done = self.action.run(&Accounts::new(database.clone()), json).await;
-            database.close().await;
+            let accounts = Accounts::open(&location).await?;
+            let done = self.action.run(&accounts, json).await;
+            accounts.close().await;
             Ok(done)
         })??;
         Ok(Status::Yes)

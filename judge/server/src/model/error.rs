@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use gridjudge_base::{Error, Fault};
 
+pub use self::ErrorKind::*;
+
 /// The result of anything that a site does.
 pub type Result<T, E = SiteError> = std::result::Result<T, E>;
 
@@ -38,21 +40,21 @@ impl ErrorKind {
 }
 
 pub fn invalid(message: impl Display) -> SiteError {
-    ErrorKind::Invalid.because(message)
+    Invalid.because(message)
 }
 
 pub fn internal(message: impl Display) -> SiteError {
-    ErrorKind::Internal.because(message)
+    Internal.because(message)
 }
 
 pub fn too_often(what: impl Display, seconds: u64) -> SiteError {
-    ErrorKind::TooOften(seconds).because(format!("{what}; try again in {seconds} s"))
+    TooOften(seconds).because(format!("{what}; try again in {seconds} s"))
 }
 
 impl SiteError {
     /// Whether the site failed, and not the person who asked.
     pub(crate) fn is_own_fault(&self) -> bool {
-        matches!(self.kind, ErrorKind::Internal | ErrorKind::Unavailable)
+        matches!(self.kind, Internal | Unavailable)
     }
 }
 

@@ -34,10 +34,8 @@ impl Moment {
 
     /// In the server's time zone, which it names.
     pub fn for_people(self) -> String {
-        self.timestamp()
-            .to_zoned_datetime(TimeZone::system())
-            .strftime("%Y-%m-%d %H:%M %Z")
-            .to_string()
+        let local = self.timestamp().to_zoned_datetime(TimeZone::system());
+        local.strftime("%Y-%m-%d %H:%M %Z").to_string()
     }
 
     fn timestamp(self) -> Timestamp {

@@ -26,12 +26,7 @@ pub enum Details {
         groups: Vec<GroupResult>,
         cases: Vec<CaseRecord>,
     },
-    Run {
-        output: String,
-        stderr: String,
-        cpu_ms: u64,
-        memory_kib: u64,
-    },
+    Run(Run),
     Challenge {
         expected: String,
         player: Option<Player>,
@@ -50,6 +45,15 @@ pub struct CaseRecord {
     pub public_message: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub player: Option<Player>,
+}
+
+/// What a run on one's own input gave.
+#[derive(Clone, Debug, Serialize, Deserialize, utoipa::ToSchema)]
+pub struct Run {
+    pub output: String,
+    pub stderr: String,
+    pub cpu_ms: u64,
+    pub memory_kib: u64,
 }
 
 impl Record {

@@ -9,7 +9,7 @@ use super::{CostFields, Kind, Moment, SubmissionId, UserId};
 /// One row of a leaderboard.
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Place)]
-pub struct LeaderboardRow {
+pub struct RankedRow {
     /// From 1. Of equal scores, the one reached first ranks first.
     #[serde(default)]
     pub rank: i64,
@@ -64,4 +64,11 @@ pub struct FirstSolve {
     pub user: String,
     pub kind: Kind,
     pub at: Moment,
+}
+
+/// What a leaderboard is of, by its name.
+#[derive(Clone, Copy)]
+pub enum Scope<'a> {
+    Problem(&'a str),
+    Set(&'a str),
 }

@@ -16,7 +16,7 @@ pub struct User {
     pub name: String,
     /// From a class list. Only administrators see it.
     pub full_name: Option<String>,
-    /// Likewise.
+    /// From a class list too.
     pub student_id: Option<String>,
     /// Whether they run the site.
     pub is_admin: bool,

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{fmt, io};
 
-use async_nats::{Client, ConnectErrorKind, ConnectOptions, Event};
+use async_nats::ConnectErrorKind::{Dns, Io, TimedOut};
+use async_nats::{Client, ConnectOptions, Event};
 use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 use url::Url;
@@ -64,10 +65,7 @@ impl QueueAddress {
             Ok(client) => return Ok(client),
             Err(error) => error,
         };
-        let is_absent = matches!(
-            error.kind(),
-            ConnectErrorKind::Io | ConnectErrorKind::TimedOut | ConnectErrorKind::Dns
-        );
+        let is_absent = matches!(error.kind(), Io | TimedOut | Dns);
         // TLS reports a failed handshake as invalid data on the socket.
         let cause =
             std::error::Error::source(&error).and_then(|cause| cause.downcast_ref::<io::Error>());

@@ -17,8 +17,7 @@ mod workers;
 pub use self::address::{QueueAddress, QueueFiles};
 pub use self::protocol::Lane;
 pub use self::workers::RemoteWorkers;
-use crate::model::ErrorKind::Unavailable;
-use crate::model::SiteError;
+use crate::model::{SiteError, Unavailable};
 
 pub fn nats_error(cause: impl std::fmt::Display) -> SiteError {
     Unavailable.because(format!("NATS failed: {cause}"))

@@ -1,6 +1,5 @@
 //! JetStream's object stores, in which everything is named by its hash and checked against it.
 
-use std::future::Future;
 use std::path::Path;
 use std::time::Duration;
 

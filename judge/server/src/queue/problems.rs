@@ -14,7 +14,7 @@ use tokio::task::block_in_place;
 use super::objects::{FILES, FetchError, Objects};
 use crate::model::{Result, internal};
 use crate::task::Snapshot;
-use crate::task::snapshot::{self, Draft, Manifest};
+use crate::task::snapshot::{self, Draft, Hashed, Manifest};
 
 const TRANSFERS: usize = 8;
 
@@ -90,11 +90,9 @@ async fn download(
         .iter()
         .flat_map(|old| old.manifest.files.iter().map(|file| (&file.hash, old.path(file))));
     let held: HashMap<&String, PathBuf> = held.collect();
-    let wanted = draft
-        .manifest
-        .files
-        .iter()
-        .map(|file| (file.hash.clone(), draft.path(file), held.get(&file.hash).cloned()));
+    let entry =
+        |file: &Hashed| (file.hash.clone(), draft.path(file), held.get(&file.hash).cloned());
+    let wanted = Vec::from_iter(draft.manifest.files.iter().map(entry));
     let fetch = |(hash, path, old): (String, PathBuf, Option<PathBuf>)| async move {
         let copy = |old| {
             std::fs::copy(old, &path).is_ok() && snapshot::hash_file(&path).as_ref() == Ok(&hash)
@@ -105,10 +103,6 @@ async fn download(
         let file = tokio::fs::File::create(&path).await;
         objects.get(&hash, &mut file.map_err(|cause| FetchError::Unstored(internal(cause)))?).await
     };
-    stream::iter(Vec::from_iter(wanted))
-        .map(fetch)
-        .buffer_unordered(TRANSFERS)
-        .try_collect::<()>()
-        .await?;
+    stream::iter(wanted).map(fetch).buffer_unordered(TRANSFERS).try_collect::<()>().await?;
     Ok(draft)
 }

@@ -45,12 +45,8 @@ struct State {
 impl RemoteWorkers {
     pub async fn connect(address: &QueueAddress, signals: Arc<Signals>) -> Result<Self> {
         let client = address.connect("gridjudge serve").await?;
-        let remote = Self {
-            jetstream: jetstream::new(client.clone()),
-            client,
-            signals,
-            state: Mutex::default(),
-        };
+        let jetstream = jetstream::new(client.clone());
+        let remote = Self { client, jetstream, signals, state: Mutex::default() };
         if remote.is_connected() && !remote.client.server_info().jetstream {
             let cause = "JetStream is off; start NATS with `nats-server -js`";
             return Err(invalid(format!("{address}: {cause}")));
@@ -109,7 +105,7 @@ impl RemoteWorkers {
                 && self.state.lock().prepared_on != Some(connection)
                 && let Err(error) = self.prepare(release(), connection).await
             {
-                tracing::warn!(cause = %error, "the queue cannot be set up");
+                tracing::warn!(failure = %error, "the queue cannot be set up");
                 tokio::time::sleep(PAUSE).await;
             }
             tokio::time::sleep(PAUSE / 10).await;
@@ -135,11 +131,8 @@ impl RemoteWorkers {
         Objects::create(&self.jetstream, PAYLOADS).await?;
         release.await?;
         let mut state = self.state.lock();
-        *state = State {
-            prepared_on: Some(connection),
-            workers: std::mem::take(&mut state.workers),
-            ..State::default()
-        };
+        let workers = std::mem::take(&mut state.workers);
+        *state = State { prepared_on: Some(connection), workers, ..State::default() };
         self.signals.work.notify_one();
         Ok(())
     }
@@ -171,7 +164,7 @@ impl RemoteWorkers {
             Ok(false) => Reply::Stale,
             Err(error) => {
                 self.signals.note_outage();
-                tracing::warn!(cause = %error, "a worker's report was not stored");
+                tracing::warn!(failure = %error, "a worker's report was not stored");
                 Reply::Again
             }
         };
@@ -206,7 +199,7 @@ impl RemoteWorkers {
             match problems::upload(&remote.jetstream, &snapshot).await {
                 Ok(()) => drop(remote.state.lock().uploads.insert(snapshot.version.clone(), true)),
                 Err(error) => {
-                    tracing::warn!(problem = snapshot.problem.name, cause = %error, "it was not uploaded");
+                    tracing::warn!(problem = snapshot.problem.name, failure = %error, "it was not uploaded");
                     tokio::time::sleep(PAUSE).await;
                     let mut state = remote.state.lock();
                     state.uploads.remove(&snapshot.version);
@@ -220,7 +213,7 @@ impl RemoteWorkers {
 
     pub async fn publish(self: Arc<Self>, lane: Lane, task: Task) {
         if let Err(error) = self.send(&lane, &task).await {
-            tracing::warn!(submission = task.submission.0, cause = %error, "a job was not published");
+            tracing::warn!(submission = task.submission.0, failure = %error, "a job was not published");
             tokio::time::sleep(PAUSE).await;
             // Preparing again also takes back the job.
             self.state.lock().prepared_on = None;

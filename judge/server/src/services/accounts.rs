@@ -10,9 +10,11 @@ use unicode_normalization::char::is_combining_mark;
 use utoipa::ToSchema;
 
 use super::Site;
-use crate::model::ErrorKind::{Conflict, Forbidden, NotFound, SignedOut};
-use crate::model::{Moment, NewUser, Result, SiteError, Slice, User, invalid};
-use crate::store::Database;
+use crate::model::{
+    Conflict, Forbidden, Moment, NewUser, NotFound, Result, SignedOut, SiteError, Slice, User,
+    invalid,
+};
+use crate::store::{Database, Location};
 use crate::system::secrets;
 
 pub const TOKEN_LIFETIME: Duration = Duration::from_secs(180 * 24 * 3600);
@@ -50,8 +52,17 @@ pub struct Accounts {
 }
 
 impl Accounts {
-    /// Those in this database.
-    pub fn new(database: Database) -> Self {
+    /// Those of the site in this database, which is made if it is missing.
+    pub async fn open(location: &Location) -> Result<Self> {
+        Database::open(location).await.map(Self::new)
+    }
+
+    /// Waits until the database is whole on disk.
+    pub async fn close(self) {
+        self.database.close().await;
+    }
+
+    pub(super) fn new(database: Database) -> Self {
         Self { database, hashing: Semaphore::new(HASHES_AT_ONCE) }
     }
 
@@ -124,17 +135,13 @@ impl Accounts {
         Ok(Admission { registration, code: code.filter(|_| registration == Registration::Invite) })
     }
 
-    pub(crate) async fn set_registration(
-        &self,
-        registration: Registration,
-        code: Option<&str>,
-    ) -> Result<()> {
-        let code = match code.map(str::trim).filter(|code| !code.is_empty()) {
+    pub(crate) async fn set_registration(&self, wanted: Admission) -> Result<()> {
+        let code = match wanted.code.as_deref().map(str::trim).filter(|code| !code.is_empty()) {
             Some(code) if (4..=100).contains(&code.chars().count()) => code.to_owned(),
             Some(_) => return Err(invalid("an invitation code has 4 to 100 characters")),
             None => self.stored_admission().await?.code.unwrap_or_else(secrets::new_password),
         };
-        let admission = serde_json::to_string(&Admission { registration, code: Some(code) })?;
+        let admission = serde_json::to_string(&Admission { code: Some(code), ..wanted })?;
         self.database.set_setting(ADMISSION, &admission).await
     }
 }
@@ -153,14 +160,11 @@ impl Site {
             return Err(Forbidden.because("registration is closed; ask the host for an account"));
         }
         if let Some(wanted) = admission.code {
-            match code.map(str::trim).filter(|code| !code.is_empty()) {
-                None => {
-                    return Err(
-                        Forbidden.because("registration needs an invitation `code`; ask the host")
-                    );
-                }
-                Some(code) if secrets::are_equal(&code.to_lowercase(), &wanted.to_lowercase()) => {}
-                Some(_) => return Err(Forbidden.because("the invitation code is wrong")),
+            let missing =
+                || Forbidden.because("registration needs an invitation `code`; ask the host");
+            let code = code.map(str::trim).filter(|code| !code.is_empty()).ok_or_else(missing)?;
+            if !secrets::are_equal(&code.to_lowercase(), &wanted.to_lowercase()) {
+                return Err(Forbidden.because("the invitation code is wrong"));
             }
         }
         self.accounts.add(name, password, false).await

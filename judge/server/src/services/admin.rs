@@ -6,10 +6,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Site;
-use crate::model::ErrorKind::{Conflict, NotFound};
 use crate::model::{
-    Backlog, Change, Moment, Rejudge, RejudgeId, Result, Slice, SubmissionId, Unjudged, User,
-    WorkerInfo,
+    Backlog, Change, Conflict, Moment, NotFound, Rejudge, RejudgeId, Result, Slice, SubmissionId,
+    Unjudged, User, WorkerInfo,
 };
 use crate::store::within;
 

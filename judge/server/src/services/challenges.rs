@@ -3,10 +3,9 @@
 use gridjudge_workshop::challenge::{self, Challenge};
 
 use super::{Listed, Site, plain_text};
-use crate::model::ErrorKind::{Conflict, NotFound};
 use crate::model::{
-    ChallengeId, Details, Kind, NewSubmission, OpenChallenge, Record, Result, SubmissionId, User,
-    internal, invalid,
+    ChallengeId, Conflict, Details, Kind, NewSubmission, NotFound, OpenChallenge, Record, Result,
+    SubmissionId, User, internal, invalid,
 };
 use crate::system::secrets;
 
@@ -84,10 +83,8 @@ impl Site {
             self.limits.search(user.id, make).await?.map_err(internal)?;
         let kept =
             earlier.as_ref().filter(|earlier| earlier.input == input).map(|earlier| earlier.ticket);
-        let (ticket, version) = (
-            kept.unwrap_or(ChallengeId(secrets::random_number())),
-            listed.hosted.version().to_owned(),
-        );
+        let ticket = kept.unwrap_or(ChallengeId(secrets::random_number()));
+        let version = listed.hosted.version().to_owned();
         let posed = OpenChallenge { ticket, seed, version, input, answer, is_proved: proved };
         let problem = listed.hosted.name();
         let replaced = earlier.map(|earlier| earlier.ticket);

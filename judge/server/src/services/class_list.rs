@@ -11,8 +11,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::accounts::{Accounts, HASHES_AT_ONCE, MAX_NAME, check_name, check_password, taken};
-use crate::model::ErrorKind::TooLarge;
-use crate::model::{NewUser, Result, User, folded, invalid};
+use crate::model::{NewUser, Result, TooLarge, User, folded, invalid};
 use crate::system::secrets;
 
 const MAX_PEOPLE: usize = 10_000;
@@ -24,7 +23,7 @@ pub struct Enrolled {
     pub user: String,
     /// As listed.
     pub full_name: String,
-    /// Likewise.
+    /// Their id, as listed.
     pub student_id: Option<String>,
     /// Whether the account is new.
     pub status: Enrolment,
@@ -36,7 +35,7 @@ pub struct Enrolled {
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Enrolment {
-    /// It was.
+    /// This list made it.
     New,
     /// An earlier list made it, and it stays as it is.
     Known,
@@ -107,12 +106,8 @@ impl Accounts {
         let new =
             people.iter().filter(|person| person.status == Enrolment::New).filter_map(|person| {
                 let (name, full_name) = (person.user.clone(), Some(person.full_name.clone()));
-                let user = NewUser {
-                    name,
-                    full_name,
-                    student_id: person.student_id.clone(),
-                    ..NewUser::default()
-                };
+                let student_id = person.student_id.clone();
+                let user = NewUser { name, full_name, student_id, ..NewUser::default() };
                 Some((user, person.password.clone()?))
             });
         let with_hash = |(user, password): (NewUser, String)| async move {

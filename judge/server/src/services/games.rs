@@ -10,9 +10,8 @@ use gridjudge_workshop::practice::{Board, Hinted};
 use serde::Serialize;
 
 use super::{Hosted, Site, plain_text};
-use crate::model::ErrorKind::NotFound;
 use crate::model::{
-    BestGame, Details, Kind, NewSubmission, Record, Result, SubmissionId, User, UserId,
+    BestGame, Details, Kind, NewSubmission, NotFound, Record, Result, SubmissionId, User, UserId,
 };
 
 /// In the line for searches, all who are not signed in share this place.
@@ -46,23 +45,14 @@ impl Site {
         self.limits.search(user_id.unwrap_or(STRANGERS), move || ask(&hosted.boards[index])).await
     }
 
-    pub async fn best_games(
-        &self,
-        viewer: Option<&User>,
-        hosted: &Hosted,
-    ) -> Result<Vec<BestGame>> {
-        let Some(user) = viewer else { return Ok(Vec::new()) };
-        self.database.best_games(user.id, hosted.name()).await
+    pub async fn best_games(&self, user: Option<&User>, problem: &str) -> Result<Vec<BestGame>> {
+        let Some(user) = user else { return Ok(Vec::new()) };
+        self.database.best_games(user.id, problem).await
     }
 
-    pub async fn is_hinted(
-        &self,
-        user: Option<UserId>,
-        hosted: &Hosted,
-        case: &str,
-    ) -> Result<bool> {
+    pub async fn is_hinted(&self, user: Option<UserId>, problem: &str, case: &str) -> Result<bool> {
         let Some(user) = user else { return Ok(false) };
-        self.database.is_hinted(user, hosted.name(), case).await
+        self.database.is_hinted(user, problem, case).await
     }
 
     pub async fn play(&self, user: &User, problem: &str, case: &str, moves: &str) -> Result<Game> {

@@ -12,8 +12,7 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use crate::model::ErrorKind::TooLarge;
-use crate::model::{Result, User, UserId, folded, too_often};
+use crate::model::{Result, TooLarge, User, UserId, folded, too_often};
 
 /// The most jobs of one user that may wait.
 pub const MAX_WAITING: i64 = 100;

@@ -69,11 +69,8 @@ impl Metrics {
         all.register("verdicts", "Jobs finished", self.verdicts.clone());
         all.register("queue_wait_seconds", "From a job's arrival to its start", self.waits.clone());
         all.register("judging_seconds", "From a job's start to its result", self.judgings.clone());
-        all.register(
-            "lost_attempts",
-            "Jobs taken from a silent worker",
-            self.lost_attempts.clone(),
-        );
+        let lost = self.lost_attempts.clone();
+        all.register("lost_attempts", "Jobs taken from a silent worker", lost);
         all.register("http_responses", "Responses", self.responses.clone());
         all.register("http_response_seconds", "Time to respond", self.response_times.clone());
         let mut gauge = |name: &str, help: &str, value: usize| {

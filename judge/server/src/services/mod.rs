@@ -19,15 +19,6 @@ use std::sync::Arc;
 
 use gridjudge_grading::Judge;
 
-use self::limits::Limits;
-use self::metrics::Metrics;
-use crate::model::ErrorKind::{Forbidden, NotFound, TooLarge};
-use crate::model::{Kind, Moment, NewSubmission, Result, User, invalid};
-use crate::queue::RemoteWorkers;
-use crate::services::{CaseView, ResultView, SubmissionView};
-use crate::store::Database;
-use crate::system::signals::Signals;
-
 pub use self::accounts::{Accounts, Admission, Registration, TOKEN_LIFETIME};
 pub use self::admin::QueueState;
 pub use self::catalog::{
@@ -36,6 +27,15 @@ pub use self::catalog::{
 pub use self::class_list::{Enrolled, Enrolment};
 pub use self::games::Game;
 pub use self::judging::local::Local;
+use self::limits::Limits;
+use self::metrics::Metrics;
+pub use self::results::{CaseView, ResultView, SubmissionView};
+use crate::model::{
+    Forbidden, Kind, Moment, NewSubmission, NotFound, Result, TooLarge, User, invalid,
+};
+use crate::queue::RemoteWorkers;
+use crate::store::Database;
+use crate::system::signals::Signals;
 
 /// The most that a program, an input, an answer or a game may hold.
 pub const MAX_TEXT_BYTES: usize = 1 << 20;

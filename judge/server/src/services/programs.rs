@@ -55,12 +55,9 @@ impl Site {
         self.limits.admit_program(user)?;
         self.limits.admit_bytes(user, source.len() + input.as_ref().map_or(0, String::len))?;
         let kind = if input.is_some() { Kind::Runs } else { Kind::Programs };
-        let new = NewSubmission {
-            language: Some(language),
-            file_name,
-            input: input.as_deref(),
-            ..listed.submission(user, kind, &source)
-        };
+        let new = listed.submission(user, kind, &source);
+        let new =
+            NewSubmission { language: Some(language), file_name, input: input.as_deref(), ..new };
         let id = in_time(async {
             let _turn = self.limits.intake.acquire().await;
             self.database.enqueue(&new, MAX_WAITING).await

@@ -13,9 +13,9 @@ use tokio::time::{Instant, timeout_at};
 use utoipa::ToSchema;
 
 use super::Site;
-use crate::model::ErrorKind::{Forbidden, NotFound};
 use crate::model::{
-    CaseRecord, Details, Filter, Record, Result, Slice, Status, SubmissionId, Summary, User,
+    CaseRecord, Details, Filter, Forbidden, NotFound, Record, Result, Run, Slice, Status,
+    SubmissionId, Summary, User,
 };
 use crate::task::verdicts_so_far;
 
@@ -78,15 +78,6 @@ pub struct ResultView {
     pub expected: Option<String>,
     #[serde(skip)]
     pub player: Option<Player>,
-}
-
-/// What a run on one's own input gave.
-#[derive(Serialize, ToSchema)]
-pub struct Run {
-    pub output: String,
-    pub stderr: String,
-    pub cpu_ms: u64,
-    pub memory_kib: u64,
 }
 
 #[derive(Serialize)]
@@ -197,9 +188,7 @@ fn outcome(id: SubmissionId, mut record: Record, access: Access<'_>) -> ResultVi
     let plain = ResultView { submission, message, detail, lesson, cases, ..ResultView::default() };
     match record.details {
         Details::None => plain,
-        Details::Run { output, stderr, cpu_ms, memory_kib } => {
-            ResultView { run: Some(Run { output, stderr, cpu_ms, memory_kib }), ..plain }
-        }
+        Details::Run(run) => ResultView { run: Some(run), ..plain },
         Details::Challenge { expected, player } => {
             ResultView { expected: (verdict != Verdict::AC).then_some(expected), player, ..plain }
         }

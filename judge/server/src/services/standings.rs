@@ -8,26 +8,13 @@ use gridjudge_standings::{grade_without_score, total};
 
 use super::{HostedSet, Listed, Site};
 use crate::model::{
-    FirstSolve, Kind, LeaderboardRow, ProblemStats, Result, Slice, Standing, User, UserId,
+    FirstSolve, Kind, ProblemStats, RankedRow, Result, Scope, Slice, Standing, User, UserId,
 };
 
 impl Site {
-    pub async fn problem_leaders(
-        &self,
-        listed: &Listed,
-        kind: Kind,
-        slice: Slice,
-    ) -> Result<Vec<LeaderboardRow>> {
-        self.database.problem_leaders(listed.hosted.name(), kind, slice).await
-    }
-
-    pub async fn set_leaders(
-        &self,
-        set: &HostedSet,
-        kind: Kind,
-        slice: Slice,
-    ) -> Result<Vec<LeaderboardRow>> {
-        self.database.set_leaders(&set.name, kind, slice).await
+    /// For a problem or a set that the viewer has been given.
+    pub async fn leaders(&self, of: Scope<'_>, kind: Kind, slice: Slice) -> Result<Vec<RankedRow>> {
+        self.database.leaders(of, kind, slice).await
     }
 
     pub async fn activity(&self, listed: &Listed) -> Result<(Vec<ProblemStats>, Vec<FirstSolve>)> {

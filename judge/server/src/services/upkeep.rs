@@ -37,7 +37,7 @@ impl Site {
         tokio::spawn(async move {
             loop {
                 if let Err(error) = site.tidy().await {
-                    tracing::warn!(cause = %error, "housekeeping must wait");
+                    tracing::warn!(failure = %error, "housekeeping must wait");
                 }
                 let _ =
                     tokio::time::timeout(HOUSEKEEPING, site.signals.housekeeping.notified()).await;

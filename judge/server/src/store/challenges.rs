@@ -6,18 +6,14 @@ use crate::model::{
 };
 
 impl Database {
-    pub(crate) async fn challenge(
-        &self,
-        user_id: UserId,
-        problem: &str,
-    ) -> Result<Option<OpenChallenge>> {
+    pub async fn challenge(&self, user_id: UserId, problem: &str) -> Result<Option<OpenChallenge>> {
         let statement = "SELECT * FROM challenges WHERE user_id = $1 AND problem = $2";
         self.row(sql!(statement, user_id, problem)).await
     }
 
     /// Stores a challenge in place of the one with the ticket `replaced`, or else where there is
     /// none. So of two requests at once, the first decides.
-    pub(crate) async fn put_challenge(
+    pub async fn put_challenge(
         &self,
         user_id: UserId,
         problem: &str,
@@ -40,7 +36,7 @@ impl Database {
     }
 
     /// Uses a challenge up and stores the attempt. `None` if it is used up already.
-    pub(crate) async fn answer_challenge(
+    pub async fn answer_challenge(
         &self,
         ticket: ChallengeId,
         new: &NewSubmission<'_>,
@@ -56,29 +52,19 @@ impl Database {
         transaction.commit().await.map(|()| Some(id))
     }
 
-    pub(crate) async fn note_hint(
-        &self,
-        user_id: UserId,
-        problem: &str,
-        board: &str,
-    ) -> Result<()> {
+    pub async fn note_hint(&self, user_id: UserId, problem: &str, board: &str) -> Result<()> {
         let statement = "INSERT INTO hints VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
         self.run(sql!(statement, user_id, problem, board)).await.map(drop)
     }
 
-    pub(crate) async fn is_hinted(
-        &self,
-        user_id: UserId,
-        problem: &str,
-        board: &str,
-    ) -> Result<bool> {
+    pub async fn is_hinted(&self, user_id: UserId, problem: &str, board: &str) -> Result<bool> {
         let statement =
             "SELECT board FROM hints WHERE user_id = $1 AND problem = $2 AND board = $3";
         self.exists(sql!(statement, user_id, problem, board)).await
     }
 
     /// For each board that the user has brought to its goal, the best game, one without hints first.
-    pub(crate) async fn best_games(&self, user_id: UserId, problem: &str) -> Result<Vec<BestGame>> {
+    pub async fn best_games(&self, user_id: UserId, problem: &str) -> Result<Vec<BestGame>> {
         let statement = "SELECT * FROM (
                 SELECT board, score, cost, is_hinted,
                     ROW_NUMBER() OVER (PARTITION BY board ORDER BY is_hinted, cost) AS place

@@ -15,8 +15,7 @@ use sqlx::{
 
 use super::Location;
 use super::value::{Row, Value, only_column, typed};
-use crate::model::ErrorKind::Unavailable;
-use crate::model::{Result, SiteError, internal, invalid};
+use crate::model::{Result, SiteError, Unavailable, internal, invalid};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 /// A server whose machine dies would keep its locks until TCP gives up, hours later.
@@ -38,6 +37,7 @@ macro_rules! sql {
         $crate::store::Sql { text: $text.into(), values: vec![$($value.into()),*], is_reused: true }
     };
 }
+
 pub(super) use sql;
 
 /// Runs a statement on a connection of either kind.
@@ -125,11 +125,8 @@ impl Database {
             }
             Location::Postgres(options) => {
                 // A pool would hide the cause behind its time limit.
-                sqlx::PgConnection::connect_with(options)
-                    .await
-                    .map_err(unreachable)?
-                    .close()
-                    .await?;
+                let probe = sqlx::PgConnection::connect_with(options).await.map_err(unreachable)?;
+                probe.close().await?;
                 let pool = PgPoolOptions::new().max_connections(16).acquire_timeout(PATIENCE);
                 let pool = pool.after_connect(|connection, _| {
                     Box::pin(async { connection.execute(PLAN_ON_POSTGRES).await.map(drop) })

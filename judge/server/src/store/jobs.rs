@@ -19,7 +19,7 @@ pub(super) const UNLEASED: &str =
 
 impl Database {
     /// Stores a program with its job. `None` if its user has `most` jobs already.
-    pub(crate) async fn enqueue(
+    pub async fn enqueue(
         &self,
         new: &NewSubmission<'_>,
         most: i64,
@@ -45,7 +45,7 @@ impl Database {
     }
 
     /// The next jobs in these languages, in order, after the one given.
-    pub(crate) async fn waiting_jobs(
+    pub async fn waiting_jobs(
         &self,
         languages: Option<&[String]>,
         after: Option<&Job>,
@@ -68,22 +68,22 @@ impl Database {
         self.rows(statement).await
     }
 
-    pub(crate) async fn leased_jobs(&self) -> Result<Vec<Job>> {
+    pub async fn leased_jobs(&self) -> Result<Vec<Job>> {
         self.rows(sql!("SELECT * FROM jobs WHERE ticket IS NOT NULL")).await
     }
 
-    pub(crate) async fn has_waiting_job(&self, owner: UserId) -> Result<bool> {
+    pub async fn has_waiting_job(&self, owner: UserId) -> Result<bool> {
         let statement = "SELECT turn FROM jobs WHERE owner = $1 AND ticket IS NULL LIMIT 1";
         self.exists(sql!(statement, owner)).await
     }
 
     /// Takes a waiting job, unless another server has. With a worker's name, it starts at once.
-    pub(crate) async fn lease(&self, job: &Job, worker: Option<&str>) -> Result<Option<Lease>> {
+    pub async fn lease(&self, job: &Job, worker: Option<&str>) -> Result<Option<Lease>> {
         self.take(job, worker, worker.is_some()).await
     }
 
     /// Takes a waiting job for a server's own threads, which start it once one is free.
-    pub(crate) async fn reserve(&self, job: &Job, worker: &str) -> Result<Option<Lease>> {
+    pub async fn reserve(&self, job: &Job, worker: &str) -> Result<Option<Lease>> {
         self.take(job, Some(worker), false).await
     }
 
@@ -108,41 +108,35 @@ impl Database {
     }
 
     /// Gives a published job to the worker that asks first. That one may ask again.
-    pub(crate) async fn start_job(&self, ticket: Ticket, worker: &str) -> Result<Option<Job>> {
+    pub async fn start_job(&self, ticket: Ticket, worker: &str) -> Result<Option<Job>> {
         let (mut transaction, now) = (self.begin().await?, Moment::now());
-        let update = sql!(
-            "UPDATE jobs SET started_at = $2, lease_until = $3, worker = $4
-             WHERE ticket = $1 AND COALESCE(worker, $4) = $4 RETURNING *",
-            ticket,
-            now,
-            now.plus(LEASE),
-            worker,
-        );
-        let job = transaction.row(update).await?;
+        let update = "UPDATE jobs SET started_at = $2, lease_until = $3, worker = $4
+            WHERE ticket = $1 AND COALESCE(worker, $4) = $4 RETURNING *";
+        let job = transaction.row(sql!(update, ticket, now, now.plus(LEASE), worker)).await?;
         transaction.commit().await.map(|()| job)
     }
 
     /// Renews a lease, and notes the verdicts so far. Tells whether the ticket still holds.
-    pub(crate) async fn renew(&self, ticket: Ticket, progress: &str) -> Result<bool> {
+    pub async fn renew(&self, ticket: Ticket, progress: &str) -> Result<bool> {
         let statement = "UPDATE jobs SET lease_until = $2, progress = $3 WHERE ticket = $1";
         Ok(self.run(sql!(statement, ticket, Moment::now().plus(LEASE), progress)).await? == 1)
     }
 
     /// Puts a job back in its place, with no mark against it.
-    pub(crate) async fn release(&self, ticket: Ticket) -> Result<()> {
+    pub async fn release(&self, ticket: Ticket) -> Result<()> {
         self.run(sql!(format!("UPDATE jobs SET {UNLEASED} WHERE ticket = $1"), ticket)).await?;
         Ok(())
     }
 
     /// Takes back the jobs that were published, and that no worker has asked for.
-    pub(crate) async fn release_unstarted(&self) -> Result<()> {
+    pub async fn release_unstarted(&self) -> Result<()> {
         let statement =
             format!("UPDATE jobs SET {UNLEASED} WHERE ticket IS NOT NULL AND worker IS NULL");
         self.run(sql!(statement)).await.map(drop)
     }
 
     /// Puts a job back unless its lease has been renewed since, and tells whether it did.
-    pub(crate) async fn expire(&self, ticket: Ticket, lease_until: Moment) -> Result<bool> {
+    pub async fn expire(&self, ticket: Ticket, lease_until: Moment) -> Result<bool> {
         let statement = format!(
             "UPDATE jobs SET {UNLEASED}, deaths = deaths + CASE WHEN started_at IS NULL THEN 0 ELSE 1 END
              WHERE ticket = $1 AND lease_until = $2"
@@ -151,7 +145,7 @@ impl Database {
     }
 
     /// Stores a job's result and ends the job. `None` if the ticket no longer holds.
-    pub(crate) async fn finish(&self, ticket: Ticket, record: &Record) -> Result<Option<Job>> {
+    pub async fn finish(&self, ticket: Ticket, record: &Record) -> Result<Option<Job>> {
         let mut transaction = self.begin().await?;
         let author =
             "SELECT user_id FROM jobs JOIN submissions ON id = submission_id WHERE ticket = $1";
@@ -164,7 +158,7 @@ impl Database {
         transaction.commit().await.map(|()| Some(job))
     }
 
-    pub(crate) async fn backlog(&self) -> Result<Vec<Backlog>> {
+    pub async fn backlog(&self) -> Result<Vec<Backlog>> {
         self.rows(sql!(
             "SELECT language, COUNT(*) - COUNT(started_at) AS queued, COUNT(started_at) AS judging,
                  MIN(CASE WHEN started_at IS NULL THEN queued_at END) AS oldest

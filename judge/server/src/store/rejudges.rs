@@ -13,7 +13,7 @@ const CHANGED: &str =
 
 impl Database {
     /// Queues a problem's programs again, and marks its games for a replay. Gives the rejudge's id.
-    pub(crate) async fn start_rejudge(&self, problem: &str, version: &str) -> Result<RejudgeId> {
+    pub async fn start_rejudge(&self, problem: &str, version: &str) -> Result<RejudgeId> {
         let (mut transaction, now) = (self.begin().await?, Moment::now());
         let insert =
             "INSERT INTO rejudges (problem, version, created_at) VALUES ($1, $2, $3) RETURNING id";
@@ -34,14 +34,14 @@ impl Database {
         transaction.commit().await.map(|()| id)
     }
 
-    pub(crate) async fn unjudged(&self) -> Result<Vec<Unjudged>> {
+    pub async fn unjudged(&self) -> Result<Vec<Unjudged>> {
         let statement = "SELECT problem, COUNT(*) AS count, MAX(id) AS latest FROM submissions
                          WHERE verdict = 'JE' AND kind <> 'runs' GROUP BY problem ORDER BY problem";
         self.rows(sql!(statement)).await
     }
 
     /// The newest first; or only the one with this id.
-    pub(crate) async fn rejudges(&self, id: Option<RejudgeId>) -> Result<Vec<Rejudge>> {
+    pub async fn rejudges(&self, id: Option<RejudgeId>) -> Result<Vec<Rejudge>> {
         let count = "SELECT COUNT(*) FROM rejudged WHERE rejudge_id = id";
         let statement = format!(
             "SELECT *, ({count}) AS submissions, ({count} AND new_verdict IS NOT NULL) AS judged,
@@ -51,7 +51,7 @@ impl Database {
         self.rows(sql!(statement, id)).await
     }
 
-    pub(crate) async fn changes(&self, rejudge: RejudgeId, slice: Slice) -> Result<Vec<Change>> {
+    pub async fn changes(&self, rejudge: RejudgeId, slice: Slice) -> Result<Vec<Change>> {
         let statement = format!(
             "SELECT r.*, u.name AS user_name
              FROM rejudged r JOIN submissions s ON s.id = submission_id JOIN users u ON u.id = s.user_id
@@ -61,7 +61,7 @@ impl Database {
     }
 
     /// Some of the games that await their replay, with ids above `after`.
-    pub(crate) async fn games_to_replay(&self, after: SubmissionId) -> Result<Vec<StoredGame>> {
+    pub async fn games_to_replay(&self, after: SubmissionId) -> Result<Vec<StoredGame>> {
         let statement = "SELECT id, user_id, problem, board, source
                          FROM submissions JOIN contents ON submission_id = id
                          WHERE kind = 'games' AND id IN (
@@ -70,7 +70,7 @@ impl Database {
         self.rows(sql!(statement, after)).await
     }
 
-    pub(crate) async fn store_replay(&self, game: &StoredGame, record: &Record) -> Result<()> {
+    pub async fn store_replay(&self, game: &StoredGame, record: &Record) -> Result<()> {
         let mut transaction = self.begin().await?;
         lock_user(&mut transaction, game.user_id).await?;
         store_result(&mut transaction, game.id, record).await?;

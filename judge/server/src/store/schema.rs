@@ -3,8 +3,7 @@
 use std::path::Path;
 
 use super::{Database, Location, Transaction, sql};
-use crate::model::ErrorKind::{Conflict, Invalid};
-use crate::model::{Moment, Result, invalid};
+use crate::model::{Conflict, Invalid, Moment, Result, invalid};
 
 /// The first is number 1.
 const MIGRATIONS: [&str; 2] = [

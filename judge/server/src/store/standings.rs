@@ -8,77 +8,59 @@ use gridjudge_problem::Verdict;
 use gridjudge_standings::{Judged, Score, SetStanding, rank};
 use serde::Deserialize;
 
-use super::{Database, Sql, Transaction, Value, sql};
+use super::{Database, Transaction, Value, sql};
 use crate::model::{
-    FirstSolve, Kind, LeaderboardRow, ProblemStats, Result, Slice, Standing, SubmissionId, UserId,
+    FirstSolve, Kind, ProblemStats, RankedRow, Result, Scope, Slice, Standing, SubmissionId, UserId,
 };
 
 const STANDINGS: &str =
     "SELECT user_id, problem, kind, solutions, score, points AS in_set FROM standings";
 
+const PROBLEM_ROWS: &str = "score, cost, moves, pushes, merit AS sort_key
+    FROM standings WHERE problem = $1 AND kind = $2 AND merit IS NOT NULL";
+const SET_ROWS: &str =
+    "points AS score, points AS sort_key FROM totals WHERE set_name = $1 AND kind = $2";
+
 impl Database {
-    pub(crate) async fn problem_leaders(
-        &self,
-        name: &str,
-        kind: Kind,
-        slice: Slice,
-    ) -> Result<Vec<LeaderboardRow>> {
-        let rows =
-            "SELECT score, solved, cost, moves, pushes, user_id, submission_id, merit AS sort_key
-            FROM standings WHERE problem = $1 AND kind = $2 AND merit IS NOT NULL";
-        self.leaders(sql!(rows, name, kind), slice).await
-    }
-
-    pub(crate) async fn set_leaders(
-        &self,
-        name: &str,
-        kind: Kind,
-        slice: Slice,
-    ) -> Result<Vec<LeaderboardRow>> {
-        let rows = "SELECT points AS score, solved, user_id, submission_id, points AS sort_key
-            FROM totals WHERE set_name = $1 AND kind = $2";
-        self.leaders(sql!(rows, name, kind), slice).await
-    }
-
     /// An index in the order of [`rank`] picks the page's rows.
-    async fn leaders(
-        &self,
-        mut rows: Sql,
-        Slice { offset, limit }: Slice,
-    ) -> Result<Vec<LeaderboardRow>> {
-        *rows.text.to_mut() = format!(
+    pub async fn leaders(&self, of: Scope<'_>, kind: Kind, slice: Slice) -> Result<Vec<RankedRow>> {
+        let (name, rows) = match of {
+            Scope::Problem(name) => (name, PROBLEM_ROWS),
+            Scope::Set(name) => (name, SET_ROWS),
+        };
+        let statement = format!(
             "SELECT page.*, (SELECT name FROM users WHERE id = page.user_id) AS user_name,
                 (SELECT created_at FROM submissions WHERE id = page.submission_id) AS at
-            FROM ({} ORDER BY sort_key DESC, submission_id LIMIT $3 OFFSET $4) page",
-            rows.text
+            FROM (SELECT user_id, submission_id, solved, {rows}
+                ORDER BY sort_key DESC, submission_id LIMIT $3 OFFSET $4) page"
         );
-        rows.values.extend([limit.into(), offset.into()]);
-        let key = |place: &LeaderboardRow| (place.sort_key, place.submission_id);
-        let ranked = rank(self.rows(rows).await?, offset + 1, key);
-        Ok(ranked.into_iter().map(|(rank, place)| LeaderboardRow { rank, ..place }).collect())
+        let rows = self.rows(sql!(statement, name, kind, slice.limit, slice.offset)).await?;
+        let key = |place: &RankedRow| (place.sort_key, place.submission_id);
+        let ranked = rank(rows, slice.offset + 1, key);
+        Ok(ranked.into_iter().map(|(rank, place)| RankedRow { rank, ..place }).collect())
     }
 
-    pub(crate) async fn standings_of_user(&self, user_id: UserId) -> Result<Vec<Standing>> {
+    pub async fn standings_of_user(&self, user_id: UserId) -> Result<Vec<Standing>> {
         self.rows(sql!(format!("{STANDINGS} WHERE user_id = $1"), user_id)).await
     }
 
     /// Those that have a score.
-    pub(crate) async fn standings_on(&self, problem: &str, kind: Kind) -> Result<Vec<Standing>> {
+    pub async fn standings_on(&self, problem: &str, kind: Kind) -> Result<Vec<Standing>> {
         let statement =
             format!("{STANDINGS} WHERE problem = $1 AND kind = $2 AND merit IS NOT NULL");
         self.rows(sql!(statement, problem, kind)).await
     }
 
-    pub(crate) async fn tallies(&self) -> Result<Vec<ProblemStats>> {
+    pub async fn tallies(&self) -> Result<Vec<ProblemStats>> {
         self.rows(sql!("SELECT * FROM tallies")).await
     }
 
-    pub(crate) async fn tallies_of(&self, problem: &str) -> Result<Vec<ProblemStats>> {
+    pub async fn tallies_of(&self, problem: &str) -> Result<Vec<ProblemStats>> {
         self.rows(sql!("SELECT * FROM tallies WHERE problem = $1", problem)).await
     }
 
     /// The latest to have solved a problem for the first time.
-    pub(crate) async fn recent_solvers(&self, problem: &str) -> Result<Vec<FirstSolve>> {
+    pub async fn recent_solvers(&self, problem: &str) -> Result<Vec<FirstSolve>> {
         let statement = "SELECT (SELECT name FROM users WHERE id = s.user_id) AS user_name, kind,
                              (SELECT created_at FROM submissions WHERE id = first_solution) AS at
                          FROM standings s WHERE problem = $1 AND first_solution IS NOT NULL
@@ -87,14 +69,14 @@ impl Database {
     }
 
     /// Each problem's set.
-    pub(crate) async fn memberships(&self) -> Result<BTreeMap<String, String>> {
+    pub async fn memberships(&self) -> Result<BTreeMap<String, String>> {
         let cells: Vec<String> =
             self.column(sql!("SELECT problem, set_name FROM memberships")).await?;
         Ok(cells.chunks(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect())
     }
 
     /// Notes each problem's set, and adds the totals up again if any has changed.
-    pub(crate) async fn set_memberships(&self, sets: &BTreeMap<String, String>) -> Result<()> {
+    pub async fn set_memberships(&self, sets: &BTreeMap<String, String>) -> Result<()> {
         if self.memberships().await? == *sets {
             return Ok(());
         }

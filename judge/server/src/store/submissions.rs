@@ -4,10 +4,9 @@ use serde::Deserialize;
 
 use super::users::lock_user;
 use super::{Database, Transaction, Value, sql, standings};
-use crate::model::ErrorKind::NotFound;
 use crate::model::{
-    Contents, Filter, Kind, Moment, NewSubmission, Record, Result, Slice, SubmissionId, Summary,
-    UserId,
+    Contents, Filter, Kind, Moment, NewSubmission, NotFound, Record, Result, Slice, SubmissionId,
+    Summary, UserId,
 };
 
 const SUMMARIES: &str = "
@@ -18,21 +17,17 @@ const SUMMARIES: &str = "
     FROM submissions s JOIN users u ON u.id = s.user_id LEFT JOIN jobs j ON j.submission_id = s.id";
 
 impl Database {
-    pub(crate) async fn submission(&self, id: SubmissionId) -> Result<Option<Summary>> {
+    pub async fn submission(&self, id: SubmissionId) -> Result<Option<Summary>> {
         self.row(sql!(format!("{SUMMARIES} WHERE s.id = $1"), id)).await
     }
 
-    pub(crate) async fn contents(&self, id: SubmissionId) -> Result<Contents> {
+    pub async fn contents(&self, id: SubmissionId) -> Result<Contents> {
         let statement = sql!("SELECT * FROM contents WHERE submission_id = $1", id);
         self.row(statement).await?.ok_or_else(|| NotFound.because("this run has been deleted"))
     }
 
     /// The newest first.
-    pub(crate) async fn submissions(
-        &self,
-        filter: &Filter<'_>,
-        slice: Slice,
-    ) -> Result<Vec<Summary>> {
+    pub async fn submissions(&self, filter: &Filter<'_>, slice: Slice) -> Result<Vec<Summary>> {
         let mut statement = sql!(
             format!("{SUMMARIES} WHERE s.kind <> 'runs' AND s.id < $1"),
             filter.before.unwrap_or(SubmissionId(i64::MAX)),
@@ -56,14 +51,14 @@ impl Database {
     }
 
     /// The language of a user's latest program.
-    pub(crate) async fn last_language(&self, user_id: UserId) -> Result<Option<String>> {
+    pub async fn last_language(&self, user_id: UserId) -> Result<Option<String>> {
         let statement = "SELECT language FROM submissions WHERE user_id = $1 AND kind = 'programs'
                          ORDER BY id DESC LIMIT 1";
         Ok(self.column(sql!(statement, user_id)).await?.pop())
     }
 
     /// Stores a submission that has been judged already.
-    pub(crate) async fn add_judged(
+    pub async fn add_judged(
         &self,
         new: &NewSubmission<'_>,
         record: &Record,
@@ -74,7 +69,7 @@ impl Database {
         transaction.commit().await.map(|()| id)
     }
 
-    pub(crate) async fn remove_runs_before(&self, moment: Moment) -> Result<()> {
+    pub async fn remove_runs_before(&self, moment: Moment) -> Result<()> {
         let statement = "DELETE FROM submissions WHERE kind = 'runs' AND created_at < $1";
         self.run(sql!(statement, moment)).await.map(drop)
     }
@@ -86,27 +81,15 @@ pub(super) async fn insert(
     new: &NewSubmission<'_>,
 ) -> Result<SubmissionId> {
     lock_user(transaction, new.user_id).await?;
-    let submission = sql!(
-        "INSERT INTO submissions (user_id, problem, kind, language, board, is_hinted, is_ranked, created_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id",
-        new.user_id,
-        new.problem,
-        new.kind,
-        new.language,
-        new.board,
-        new.is_hinted,
-        new.is_ranked,
-        Moment::now(),
-    );
+    let NewSubmission { user_id, problem, kind, language, board, is_hinted, is_ranked, .. } = *new;
+    let text = "INSERT INTO submissions (user_id, problem, kind, language, board, is_hinted, is_ranked, created_at)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id";
+    let now = Moment::now();
+    let submission = sql!(text, user_id, problem, kind, language, board, is_hinted, is_ranked, now);
     let id: SubmissionId = transaction.value(submission).await?;
-    let contents = sql!(
-        "INSERT INTO contents (submission_id, source, file_name, input) VALUES ($1, $2, $3, $4)",
-        id,
-        new.source,
-        new.file_name,
-        new.input
-    );
-    transaction.run(contents).await.map(|_| id)
+    let text =
+        "INSERT INTO contents (submission_id, source, file_name, input) VALUES ($1, $2, $3, $4)";
+    transaction.run(sql!(text, id, new.source, new.file_name, new.input)).await.map(|_| id)
 }
 
 /// Gives a submission its result, and brings the standings into line. Its user is locked.
@@ -123,13 +106,8 @@ pub(super) async fn store_result(
         is_ranked: bool,
     }
     let (judgement, score) = (&record.judgement, record.score());
-    let rejudged = sql!(
-        "UPDATE rejudged SET new_verdict = $2, new_score = $3 WHERE submission_id = $1 AND new_verdict IS NULL",
-        id,
-        judgement.verdict,
-        judgement.score,
-    );
-    transaction.run(rejudged).await?;
+    let rejudged = "UPDATE rejudged SET new_verdict = $2, new_score = $3 WHERE submission_id = $1 AND new_verdict IS NULL";
+    transaction.run(sql!(rejudged, id, judgement.verdict, judgement.score)).await?;
     // The judge's fault in a rejudge must not cost anyone the result that they had.
     let update = sql!(
         "UPDATE submissions SET verdict = $2, score = $3, merit = $4, points = $5, cost = $6, moves = $7,

@@ -13,8 +13,7 @@ use super::jobs::UNLEASED;
 use super::location::SERVER_NAME;
 use super::schema::{NEWEST, TABLES};
 use super::{Database, Location, Row, Sql, Transaction, sql};
-use crate::model::ErrorKind::Conflict;
-use crate::model::{Moment, Result, internal, invalid};
+use crate::model::{Conflict, Moment, Result, internal, invalid};
 
 /// What a copy holds.
 #[derive(Clone, Copy, Debug, Serialize)]

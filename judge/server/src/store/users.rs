@@ -7,7 +7,7 @@ const COLUMNS: &str = "id, name, full_name, student_id, is_admin, created_at";
 
 impl Database {
     /// Adds all of them or none. The error is a name that is taken.
-    pub(crate) async fn add_users(&self, users: &[NewUser]) -> Result<Result<(), String>> {
+    pub async fn add_users(&self, users: &[NewUser]) -> Result<Result<(), String>> {
         let mut transaction = self.begin().await?;
         for user in users {
             let insert = sql!(
@@ -28,13 +28,13 @@ impl Database {
         transaction.commit().await.map(Ok)
     }
 
-    pub(crate) async fn user_named(&self, name: &str) -> Result<Option<User>> {
+    pub async fn user_named(&self, name: &str) -> Result<Option<User>> {
         let statement = format!("SELECT {COLUMNS} FROM users WHERE folded_name = $1");
         self.row(sql!(statement, &*folded(name))).await
     }
 
     /// Those whose name, full name or id holds `part`, by name.
-    pub(crate) async fn users(&self, part: &str, slice: Slice) -> Result<Vec<User>> {
+    pub async fn users(&self, part: &str, slice: Slice) -> Result<Vec<User>> {
         let escaped = folded(part).replace('!', "!!").replace('%', "!%").replace('_', "!_");
         let statement = format!(
             "SELECT {COLUMNS} FROM users
@@ -45,26 +45,26 @@ impl Database {
         self.rows(sql!(statement, &*format!("%{escaped}%"), slice.limit, slice.offset)).await
     }
 
-    pub(crate) async fn all_users(&self) -> Result<Vec<User>> {
+    pub async fn all_users(&self) -> Result<Vec<User>> {
         self.users("", Slice { offset: 0, limit: i64::MAX }).await
     }
 
-    pub(crate) async fn has_admin(&self) -> Result<bool> {
+    pub async fn has_admin(&self) -> Result<bool> {
         let statement = sql!("SELECT id FROM users WHERE is_admin = 1 LIMIT 1");
         self.exists(statement).await
     }
 
-    pub(crate) async fn set_admin(&self, user: &User, is_admin: bool) -> Result<()> {
+    pub async fn set_admin(&self, user: &User, is_admin: bool) -> Result<()> {
         let statement = sql!("UPDATE users SET is_admin = $2 WHERE id = $1", user.id, is_admin);
         self.run(statement).await.map(drop)
     }
 
-    pub(crate) async fn password_hash(&self, user: &User) -> Result<Option<String>> {
+    pub async fn password_hash(&self, user: &User) -> Result<Option<String>> {
         Ok(self.column(sql!("SELECT password_hash FROM users WHERE id = $1", user.id)).await?.pop())
     }
 
     /// Also signs the user out everywhere.
-    pub(crate) async fn set_password_hash(&self, user: &User, hash: &str) -> Result<()> {
+    pub async fn set_password_hash(&self, user: &User, hash: &str) -> Result<()> {
         let mut transaction = self.begin().await?;
         let update = sql!("UPDATE users SET password_hash = $2 WHERE id = $1", user.id, hash);
         transaction.run(update).await?;
@@ -73,7 +73,7 @@ impl Database {
     }
 
     /// Tells whether it did: not if the password has changed since it was checked.
-    pub(crate) async fn add_token(
+    pub async fn add_token(
         &self,
         user: &User,
         password_hash: &str,
@@ -93,18 +93,18 @@ impl Database {
         transaction.commit().await.map(|()| is_added)
     }
 
-    pub(crate) async fn user_with_token(&self, hash: &str) -> Result<Option<User>> {
+    pub async fn user_with_token(&self, hash: &str) -> Result<Option<User>> {
         let statement = format!(
             "SELECT {COLUMNS} FROM tokens JOIN users ON id = user_id WHERE hash = $1 AND expires_at > $2"
         );
         self.row(sql!(statement, hash, Moment::now())).await
     }
 
-    pub(crate) async fn remove_token(&self, hash: &str) -> Result<()> {
+    pub async fn remove_token(&self, hash: &str) -> Result<()> {
         self.run(sql!("DELETE FROM tokens WHERE hash = $1", hash)).await.map(drop)
     }
 
-    pub(crate) async fn remove_expired_tokens(&self) -> Result<()> {
+    pub async fn remove_expired_tokens(&self) -> Result<()> {
         self.run(sql!("DELETE FROM tokens WHERE expires_at < $1", Moment::now())).await.map(drop)
     }
 }

@@ -1,7 +1,6 @@
 //! What a long-running process needs of its system.
 
 use std::fs;
-use std::future::Future;
 use std::time::Duration;
 
 use super::secrets;
@@ -40,7 +39,7 @@ pub fn stop_signal() -> Result<impl Future<Output = ()> + Send> {
     Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
 
-/// While this lives, the thread and the programs that it starts take the system's usual turns.
+/// While this lives, the thread and the programs that it starts take the system's usual time slices.
 pub struct DefaultTimeSlice(());
 
 impl DefaultTimeSlice {
@@ -56,12 +55,12 @@ impl Drop for DefaultTimeSlice {
     }
 }
 
-/// Since Linux 6.12 a thread that asks for shorter turns gets a busy core sooner. Unlike a priority
+/// Since Linux 6.12 a thread that asks for shorter slices gets a busy core sooner. Unlike a priority
 /// it gains no larger share, and so it can starve no program. Zero stands for the usual length.
 #[cfg(target_os = "linux")]
 fn set_time_slice(length: Duration) {
     // SAFETY: `sched_attr` is plain integers, for which zero is valid. Both calls get a pointer to
-    // it, and the first is told its size. If either fails, the turns stay as they are.
+    // it, and the first is told its size. If either fails, the slices stay as they are.
     unsafe {
         let mut settings: libc::sched_attr = std::mem::zeroed();
         let size = size_of_val(&settings) as u32;

@@ -15,11 +15,10 @@ use gridjudge_grading::{
 use gridjudge_problem::{Case, Limits, Problem, Verdict};
 use serde::{Deserialize, Serialize};
 
-use crate::model::{CaseRecord, Details, Record, Result, SubmissionId, Ticket};
-use crate::system::process::DefaultTimeSlice;
-
 pub use self::progress::{Progress, verdicts_so_far};
 pub use self::snapshot::Snapshot;
+use crate::model::{CaseRecord, Details, Record, Result, Run, SubmissionId, Ticket};
+use crate::system::process::DefaultTimeSlice;
 
 /// Of samples and of secret cases each, this many failures keep their input, diff and explanation,
 /// and the first few of those their replay.
@@ -57,60 +56,52 @@ impl Task {
         progress: Progress,
     ) -> Result<Record, Error> {
         let work = move || {
-            let _turns = DefaultTimeSlice::take();
-            let record = self.record(&judge, &snapshot, threads, &progress);
+            let _slice = DefaultTimeSlice::take();
+            let problem = &snapshot.problem;
+            let judged = Steps { task: &self, judge: &judge, problem, threads, progress }.all();
+            let (judgement, details) = judged.unwrap_or_else(|error| (error.into(), Details::None));
             // A full disk or a deleted cache looks like a fault of the program's.
-            let verdict = record.judgement.verdict;
-            if matches!(verdict, Verdict::CE | Verdict::RTE | Verdict::JE) {
+            if matches!(judgement.verdict, Verdict::CE | Verdict::RTE | Verdict::JE) {
                 judge.cache().check_room()?;
             }
             if !snapshot.is_whole() {
                 return Err(Error::judge("the cached problem has been changed or deleted"));
             }
-            Ok(record)
+            Ok(Record { version: Some(snapshot.short_version().to_owned()), judgement, details })
         };
         let done = tokio::task::spawn_blocking(work).await;
         done.unwrap_or_else(|panic| Ok(Record::judge_error(panic.to_string())))
     }
+}
 
-    fn record(
-        &self,
-        judge: &Judge,
-        snapshot: &Snapshot,
-        threads: usize,
-        progress: &Progress,
-    ) -> Record {
-        let judged = judge.languages().named(&self.language).and_then(|language| {
-            let (name, bytes) = (self.file_name.as_deref(), carried_bytes(&self.source));
-            let source = match Source::of_upload(judge, name, bytes, language, &snapshot.problem) {
-                Err(cause) if cause.fault == Fault::Input => {
-                    return Ok((Judgement::new(Verdict::CE, cause.to_string()), Details::None));
-                }
-                other => other?,
-            };
-            match &self.input {
-                Some(input) => self.run(judge, &snapshot.problem, &source, input),
-                None => self.grade(judge, &snapshot.problem, source, threads, progress),
-            }
-        });
-        let (judgement, details) = judged.unwrap_or_else(|error| (error.into(), Details::None));
-        Record { version: Some(snapshot.short_version().to_owned()), judgement, details }
+struct Steps<'a> {
+    task: &'a Task,
+    judge: &'a Judge,
+    problem: &'a Problem,
+    threads: usize,
+    progress: Progress,
+}
+
+impl Steps<'_> {
+    fn all(&self) -> Result<(Judgement, Details), Error> {
+        let Self { task, judge, problem, .. } = *self;
+        let language = judge.languages().named(&task.language)?;
+        let (name, bytes) = (task.file_name.as_deref(), carried_bytes(&task.source));
+        match (Source::of_upload(judge, name, bytes, language, problem), &task.input) {
+            (Err(error), _) => blame(error, Verdict::CE),
+            (Ok(source), Some(input)) => self.run(&source, input),
+            (Ok(source), None) => self.grade(source),
+        }
     }
 
-    fn grade(
-        &self,
-        judge: &Judge,
-        problem: &Problem,
-        source: Source<'_>,
-        jobs: usize,
-        progress: &Progress,
-    ) -> Result<(Judgement, Details), Error> {
+    fn grade(&self, source: Source<'_>) -> Result<(Judgement, Details), Error> {
+        let Self { task, judge, problem, threads: jobs, ref progress } = *self;
         let cases = Vec::from_iter(&problem.cases);
         let places: HashMap<&str, usize> = cases.iter().map(|case| &*case.name).zip(0..).collect();
         let plan =
-            Plan { problem, cases, limits: self.limits, jobs, fail_fast: false, reuse: None };
+            Plan { problem, cases, limits: task.limits, jobs, fail_fast: false, reuse: None };
         let submission =
-            Submission { name: self.submission.to_string(), work: Work::Program(source) };
+            Submission { name: task.submission.to_string(), work: Work::Program(source) };
         let finished = OnceLock::new();
         judge.grade(&plan, &[submission], &|event| match event {
             Event::Started(_) => {}
@@ -126,42 +117,39 @@ impl Task {
             let case = &problem.cases[places[&*result.name]];
             case_record(problem, case, result, &mut failures[usize::from(case.is_sample)])
         });
-        Ok((
-            judgement,
-            Details::Program { isolation, limits, minimises, groups, cases: cases.collect() },
-        ))
+        let cases = cases.collect();
+        Ok((judgement, Details::Program { isolation, limits, minimises, groups, cases }))
     }
 
-    fn run(
-        &self,
-        judge: &Judge,
-        problem: &Problem,
-        source: &Source<'_>,
-        input: &str,
-    ) -> Result<(Judgement, Details), Error> {
+    fn run(&self, source: &Source<'_>, input: &str) -> Result<(Judgement, Details), Error> {
+        let Self { task, judge, problem, .. } = *self;
         let program = match judge.build(source, problem, false) {
             Ok(program) => program,
             Err(Unbuilt::Rejected(judgement)) => return Ok((*judgement, Details::None)),
             Err(Unbuilt::Failed(error)) => return Err(error),
         };
         let runner =
-            Runner::new(judge, program, problem.timing.for_language(&self.language, self.limits));
+            Runner::new(judge, program, problem.timing.for_language(&task.language, task.limits));
         let execution = match runner.run(&Content::Bytes(input.into())) {
             // A Cody function is called with a level, which this input must then be.
-            Err(cause) if cause.fault == Fault::Input => {
-                return Ok((Judgement::new(Verdict::RTE, cause.to_string()), Details::None));
-            }
-            other => other?,
+            Err(error) => return blame(error, Verdict::RTE),
+            Ok(execution) => execution,
         };
-        let details = Details::Run {
+        let details = Details::Run(Run {
             output: excerpt(&execution.output, OUTPUT_BYTES)?,
             stderr: printable(&execution.stderr),
             cpu_ms: execution.cpu.as_micros().div_ceil(1000) as u64,
             memory_kib: execution.memory_bytes >> 10,
-        };
+        });
         let judgement = execution.failure.unwrap_or_else(|| Judgement::new(Verdict::AC, ""));
         Ok((Judgement { score: None, detail: String::new(), ..judgement }, details))
     }
+}
+
+/// Bad input is the submission's, and earns this verdict. Any other error stays the judge's.
+fn blame(error: Error, verdict: Verdict) -> Result<(Judgement, Details), Error> {
+    let judgement = Judgement::new(verdict, error.to_string());
+    (error.fault == Fault::Input).then_some((judgement, Details::None)).ok_or(error)
 }
 
 fn case_record(

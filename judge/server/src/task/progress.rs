@@ -1,6 +1,5 @@
 //! A job's signs of life, which carry its verdicts so far: one letter for each case.
 
-use std::future::Future;
 use std::time::Duration;
 
 use gridjudge_problem::Verdict::{self, AC, JE, MLE, OLE, RTE, TLE, WA};

@@ -4,18 +4,18 @@ use std::borrow::Cow;
 
 use axum::extract::Path;
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use gridjudge_problem::statement;
 use gridjudge_puzzles::picture::Gallery;
 use include_dir::{Dir, include_dir};
 
-use crate::model::ErrorKind::NotFound;
-use crate::model::Result;
+use super::Reply;
+use crate::model::NotFound;
 use crate::task::snapshot;
 
 static ASSETS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/assets");
 
-pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Result<Response> {
+pub async fn serve(Path(name): Path<String>, headers: HeaderMap) -> Reply {
     let bytes = read(&name).ok_or_else(|| NotFound.because("there is no such file"))?;
     let tag = format!("\"{}\"", &snapshot::hash(&bytes)[..16]);
     if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag) {

@@ -1,6 +1,5 @@
 //! Accepts connections. `axum::serve` would keep any number of them open, for any time.
 
-use std::future::Future;
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;

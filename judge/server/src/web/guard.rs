@@ -15,10 +15,9 @@ use futures_util::StreamExt;
 use tokio::sync::Semaphore;
 use tower_http::csrf::ProtectionError;
 
-use super::App;
 use super::visitor::{Peer, SignedIn};
-use crate::model::ErrorKind::{TooLarge, TooSlow};
-use crate::model::{Result, SiteError, invalid, too_often};
+use super::{App, Reply};
+use crate::model::{SiteError, TooLarge, TooSlow, invalid, too_often};
 
 /// A text of 1 MiB grows as it is escaped for a form or for JSON.
 const MAX_BODY: usize = 4 << 20;
@@ -40,12 +39,7 @@ const HEADERS: [(HeaderName, &str); 5] = [
     (header::CACHE_CONTROL, "private, no-cache"),
 ];
 
-pub async fn supervise(
-    site: App,
-    Extension(peer): Extension<Peer>,
-    request: Request,
-    next: Next,
-) -> Response {
+pub async fn supervise(site: App, peer: Extension<Peer>, request: Request, next: Next) -> Response {
     let (start, method, path) =
         (Instant::now(), request.method().clone(), request.uri().path().to_owned());
     // In a task of its own, the work outlives a client that hangs up, and a panic ends only it.
@@ -100,11 +94,7 @@ impl Default for BodyBudget {
     }
 }
 
-pub async fn read_body(
-    State(budget): State<Arc<BodyBudget>>,
-    request: Request,
-    next: Next,
-) -> Result<Response> {
+pub async fn read_body(budget: State<Arc<BodyBudget>>, request: Request, next: Next) -> Reply {
     if request.body().is_end_stream() {
         return Ok(next.run(request).await);
     }
@@ -127,7 +117,7 @@ pub async fn read_body(
                 continue;
             }
             if length > SMALL_BODY {
-                let share = budget.0.try_acquire_many(chunk.len() as u32);
+                let share = budget.0.0.try_acquire_many(chunk.len() as u32);
                 let busy = |_| too_often("too many large requests are under way", 5);
                 shares.push(share.map_err(busy)?);
             }

@@ -24,6 +24,9 @@ use crate::model::{Result, links};
 use crate::services::{Site, metrics};
 
 type App = State<Arc<Site>>;
+type Reply = Result<Response>;
+/// The one name in a route's path.
+type Name = axum::extract::Path<String>;
 
 /// A file that a browser saves under this name.
 fn download(name: &str, text: String) -> Response {

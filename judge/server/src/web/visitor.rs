@@ -4,6 +4,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::{ConnectInfo, FromRequestParts, Path, Request, State};
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
@@ -13,9 +14,8 @@ use axum_extra::extract::cookie::{Cookie, CookieJar, SameSite};
 use ipnet::IpNet;
 use serde::de::DeserializeOwned;
 
-use super::App;
-use crate::model::ErrorKind::{Forbidden, SignedOut};
-use crate::model::{Result, SiteError, User, internal, invalid};
+use super::{App, Reply};
+use crate::model::{Forbidden, Result, SignedOut, SiteError, User, internal, invalid};
 use crate::services::{Listed, Site, TOKEN_LIFETIME};
 
 const COOKIE: &str = "gridjudge";
@@ -95,12 +95,7 @@ pub async fn locate(
     next.run(request).await
 }
 
-pub async fn identify(
-    site: App,
-    axum::Extension(peer): axum::Extension<Peer>,
-    mut request: Request,
-    next: Next,
-) -> Result<Response> {
+pub async fn identify(site: App, peer: Extension<Peer>, mut request: Request, next: Next) -> Reply {
     let headers = request.headers();
     let stated =
         headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
@@ -112,7 +107,7 @@ pub async fn identify(
         None => None,
     };
     let name = user.as_ref().map(|user| SignedIn(user.name.clone()));
-    request.extensions_mut().insert(Visitor { peer, user, token });
+    request.extensions_mut().insert(Visitor { peer: *peer, user, token });
     let mut response = next.run(request).await;
     name.into_iter().for_each(|name| drop(response.extensions_mut().insert(name)));
     Ok(response)

@@ -33,7 +33,7 @@ pub async fn attend(slot: Slot, payload: Payload) {
     let task: Task = match payload.unpack(&worker.jetstream).await {
         Ok(Ok(task)) => task,
         Ok(Err(cause)) => return tracing::warn!(%cause, "a task cannot be read"),
-        Err(error) => return tracing::warn!(cause = %error, "a task did not arrive"),
+        Err(error) => return tracing::warn!(failure = %error, "a task did not arrive"),
     };
     let Task { ticket, submission: id @ SubmissionId(submission), .. } = task;
     let started =
@@ -117,10 +117,8 @@ impl Worker {
             return Reply::Again;
         }
         let answer = self.client.request(REPORTS, encode(report).into()).await;
-        answer
-            .ok()
-            .and_then(|answer| serde_json::from_slice(&answer.payload).ok())
-            .unwrap_or(Reply::Again)
+        let reply = answer.ok().and_then(|answer| serde_json::from_slice(&answer.payload).ok());
+        reply.unwrap_or(Reply::Again)
     }
 
     /// A server whose machine has died gets its share of the reports until NATS misses it.

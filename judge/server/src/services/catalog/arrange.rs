@@ -37,20 +37,17 @@ impl Arranger {
         let mut found = Vec::from_iter(&survey.problems);
         found.sort_by_cached_key(|FoundProblem { path, set, .. }| {
             let name = name_of(path);
-            (
-                self.holders.get(&name) != Some(path),
-                self.memberships.get(&name) != Some(&sets[set].name),
-            )
+            let is_new = self.holders.get(&name) != Some(path);
+            (is_new, self.memberships.get(&name) != Some(&sets[set].name))
         });
         self.holders.clear();
         for FoundProblem { path, set, .. } in found {
             let (name, known) = (name_of(path), &loaded[path]);
             let holder = self.holders.entry(name.clone()).or_insert_with(|| path.clone());
             if holder != path {
-                let message = format!(
-                    "{} has the same name, so this one is left out; rename it",
-                    holder.display()
-                );
+                let holder = holder.display();
+                let message =
+                    format!("{holder} has the same name, so this one is left out; rename it");
                 faults.push(CatalogFault { name: path.display().to_string(), message });
                 continue;
             }

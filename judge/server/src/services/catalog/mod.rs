@@ -111,7 +111,7 @@ impl Catalog {
             tokio::time::sleep(pause).await;
             let start = Instant::now();
             if let Err(error) = self.refresh().await {
-                tracing::warn!(cause = %error, "the problems were not reloaded");
+                tracing::warn!(failure = %error, "the problems were not reloaded");
             }
             pause = (start.elapsed() * 20).clamp(POLL, POLL * 10);
         }

@@ -33,13 +33,8 @@ impl Local {
             0 => (Isolation::None, Vec::new()),
             _ => (judge.tier()?.into(), installed_languages(judge)),
         };
-        let presence = WorkerInfo {
-            name: process::unique_name(None),
-            slots,
-            languages,
-            isolation,
-            version: env!("CARGO_PKG_VERSION").to_owned(),
-        };
+        let (name, version) = (process::unique_name(None), env!("CARGO_PKG_VERSION").to_owned());
+        let presence = WorkerInfo { name, slots, languages, isolation, version };
         let [quick_until, rests_until] = [Instant::now(); 2].map(Mutex::new);
         let slots = Arc::new(Semaphore::new(slots));
         Ok(Self { presence, slots, quick_until, rests_until, is_stopping: false.into() })
@@ -112,7 +107,7 @@ pub async fn judge(
             }
         };
         let Err(error) = noted else { break };
-        tracing::warn!(submission = submission.0, cause = %error, "a result waits to be stored");
+        tracing::warn!(submission = submission.0, failure = %error, "a result waits to be stored");
         tokio::time::sleep(REST).await;
     }
 }

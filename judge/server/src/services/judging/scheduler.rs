@@ -26,7 +26,7 @@ pub async fn run(site: Arc<Site>) {
         let start = Instant::now();
         if let Err(error) = in_time(round(&site, started)).await {
             site.signals.note_outage();
-            tracing::warn!(cause = %error, "no job can be handed out just now");
+            tracing::warn!(failure = %error, "no job can be handed out just now");
             tokio::time::sleep(TICK * 2).await;
         }
         let _ = tokio::time::timeout(TICK, site.signals.work.notified()).await;
@@ -49,12 +49,8 @@ async fn round(site: &Arc<Site>, started: Instant) -> Result<()> {
     }];
     if let Some(remote) = &site.remote {
         remote.remind(&leased).await;
-        pools.push(Pool {
-            members: remote.available(),
-            is_remote: true,
-            looks_ahead: true,
-            takes_any_language: false,
-        });
+        let members = remote.available();
+        pools.push(Pool { members, is_remote: true, looks_ahead: true, takes_any_language: false });
     }
     // Silence is a worker's fault only if this server could have heard it all along.
     if site.signals.since_outage() > LEASE {
@@ -119,11 +115,8 @@ impl Round<'_> {
             return Ok(());
         }
         let mut lane = Lane::new(&job.language, &listed.hosted.jury_languages);
-        let vacancies = self
-            .pools
-            .iter()
-            .map(|pool| (pool.vacancy(&lane.languages, &self.leased), pool.is_remote));
-        let mut vacancies = Vec::from_iter(vacancies);
+        let vacancy = |pool: &Pool| (pool.vacancy(&lane.languages, &self.leased), pool.is_remote);
+        let mut vacancies = Vec::from_iter(self.pools.iter().map(vacancy));
         let is_busy_here = !self.site.local.has_free_slot();
         vacancies.sort_by_key(|(vacancy, is_remote)| {
             (*vacancy != Vacancy::Free, is_busy_here && !is_remote)
@@ -179,11 +172,8 @@ impl Round<'_> {
             input: lease.input,
             leased_at: Moment::now().0,
         };
-        self.leased.push(Job {
-            started_at: (!is_remote && !waits).then(Moment::now),
-            worker,
-            ..job.clone()
-        });
+        let started_at = (!is_remote && !waits).then(Moment::now);
+        self.leased.push(Job { started_at, worker, ..job.clone() });
         match remote {
             Some(remote) => {
                 tokio::spawn(remote.clone().publish(lane, task));

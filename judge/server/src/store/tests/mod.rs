@@ -121,10 +121,8 @@ async fn a_token_ends_with_its_time_or_its_password(engine: Engine) -> Result<()
     let hour = std::time::Duration::from_secs(3600);
     assert!(database.add_token(&user, "", "old", now.minus(hour)).await?);
     assert!(database.add_token(&user, "", "new", now.plus(hour)).await?);
-    assert!(
-        database.user_with_token("old").await?.is_none()
-            && database.user_with_token("new").await?.is_some()
-    );
+    assert!(database.user_with_token("old").await?.is_none());
+    assert!(database.user_with_token("new").await?.is_some());
     database.set_password_hash(&user, "other").await?;
     assert!(database.user_with_token("new").await?.is_none());
     assert!(!database.add_token(&user, "", "late", now.plus(hour)).await?);

@@ -16,10 +16,8 @@ async fn only_the_current_ticket_finishes_a_job_and_only_once(engine: Engine) ->
         panic!("not one lease")
     };
 
-    assert!(
-        !database.renew(lost, "").await?
-            && database.finish(lost, &scored(Some(1.0))).await?.is_none()
-    );
+    assert!(!database.renew(lost, "").await?);
+    assert!(database.finish(lost, &scored(Some(1.0))).await?.is_none());
     let record = scored(Some(100.0));
     let results = try_join_all((0..6).map(|_| database.finish(current.ticket, &record))).await?;
     assert_eq!(results.iter().flatten().count(), 1);

@@ -8,7 +8,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use super::*;
-use crate::model::LeaderboardRow;
+use crate::model::Scope;
 
 const PROBLEMS: [&str; 3] = ["a", "b", "c"];
 
@@ -35,18 +35,13 @@ fn ranked(model: &Model, problems: &[&str]) -> Vec<(String, f64)> {
 }
 
 async fn compare(database: &Database, model: &Model) -> Result<()> {
-    let plain = |rows: Vec<LeaderboardRow>| {
+    let leaders = async |scope| {
+        let rows = database.leaders(scope, Kind::Programs, ALL).await.unwrap();
         Vec::from_iter(rows.into_iter().map(|row| (row.user, row.score)))
     };
-    assert_eq!(
-        plain(database.set_leaders("s", Kind::Programs, ALL).await?),
-        ranked(model, &PROBLEMS[..2])
-    );
+    assert_eq!(leaders(Scope::Set("s")).await, ranked(model, &PROBLEMS[..2]));
     for problem in PROBLEMS {
-        assert_eq!(
-            plain(database.problem_leaders(problem, Kind::Programs, ALL).await?),
-            ranked(model, &[problem])
-        );
+        assert_eq!(leaders(Scope::Problem(problem)).await, ranked(model, &[problem]));
         let tries =
             Vec::from_iter(model.values().filter(|entry| entry.1 == problem && entry.2.is_some()));
         let solvers = Vec::from_iter(
@@ -54,10 +49,8 @@ async fn compare(database: &Database, model: &Model) -> Result<()> {
         );
         let stats = database.tallies_of(problem).await?.pop().unwrap_or_default();
         let distinct = std::collections::BTreeSet::from_iter(&solvers).len();
-        assert_eq!(
-            [stats.tries, stats.solutions, stats.solvers],
-            [tries.len(), solvers.len(), distinct].map(|n| n as i64)
-        );
+        let expected = [tries.len(), solvers.len(), distinct].map(|n| n as i64);
+        assert_eq!([stats.tries, stats.solutions, stats.solvers], expected);
     }
     Ok(())
 }
@@ -81,10 +74,8 @@ async fn standings_follow_results_and_rejudges_in_any_order(engine: Engine) -> R
     let entries = prop::collection::vec((1..=6_i64, prop::sample::select(PROBLEMS.to_vec())), 6);
     for round in 0..12 {
         for (user, problem) in entries.new_tree(&mut runner).unwrap().current() {
-            model.insert(
-                database.enqueue(&program(user, problem), 99).await?.unwrap().0,
-                (user, problem, None),
-            );
+            let id = database.enqueue(&program(user, problem), 99).await?.unwrap();
+            model.insert(id.0, (user, problem, None));
         }
         if round % 4 == 3 {
             database.start_rejudge(PROBLEMS[round / 4], "v").await?;
@@ -117,30 +108,23 @@ async fn games_add_up_their_boards_and_leave_hinted_ones_out(engine: Engine) -> 
         ("y", 100.0, 3, false),
         ("x", 100.0, 4, true),
     ] {
-        let game = NewSubmission {
-            kind: Kind::Games,
-            board: Some(board),
-            is_hinted,
-            is_ranked: !is_hinted,
-            ..program(1, "p")
-        };
+        let (kind, board, is_ranked) = (Kind::Games, Some(board), !is_hinted);
+        let game = NewSubmission { kind, board, is_hinted, is_ranked, ..program(1, "p") };
         let mut record = scored(Some(score));
         record.judgement.costs.cost = Some(cost);
         database.add_judged(&game, &record).await?;
     }
-    let row = database.problem_leaders("p", Kind::Games, ALL).await?.remove(0);
+    let row = database.leaders(Scope::Problem("p"), Kind::Games, ALL).await?.remove(0);
     assert_eq!((row.score, row.costs.cost), (180.0, Some(8)));
-    assert!(database.problem_leaders("p", Kind::Programs, ALL).await?.is_empty());
-    assert_eq!(
-        database.best_games(UserId(1), "p").await?.iter().filter_map(|best| best.cost).sum::<u64>(),
-        8
-    );
+    assert!(database.leaders(Scope::Problem("p"), Kind::Programs, ALL).await?.is_empty());
+    let bests = database.best_games(UserId(1), "p").await?;
+    assert_eq!(bests.iter().filter_map(|best| best.cost).sum::<u64>(), 8);
     assert_eq!(database.recent_solvers("p").await?[0].user, "u1");
     let rejudge = database.start_rejudge("p", "v").await?;
     let games = database.games_to_replay(SubmissionId(0)).await?;
     database.store_replay(&games[2], &scored(Some(0.0))).await?;
     assert_eq!((games.len(), database.changes(rejudge, ALL).await?.len()), (4, 1));
-    assert_eq!(database.problem_leaders("p", Kind::Games, ALL).await?[0].score, 80.0);
+    assert_eq!(database.leaders(Scope::Problem("p"), Kind::Games, ALL).await?[0].score, 80.0);
     Ok(())
 }
 

@@ -60,10 +60,8 @@ async fn a_site_comes_whole_through_a_move_a_backup_and_a_restore(engine: Engine
     drop(lock);
     assert_eq!(dump(&restored.location).await?, dump(&first.location).await?);
     // New ids go on from the old ones.
-    assert_eq!(
-        Database::open(&restored.location).await?.enqueue(&program(3, "p"), 9).await?,
-        Some(SubmissionId(3))
-    );
+    let next = Database::open(&restored.location).await?.enqueue(&program(3, "p"), 9).await?;
+    assert_eq!(next, Some(SubmissionId(3)));
     Ok(())
 }
 

@@ -55,7 +55,7 @@ async fn register(
 /// Get a token
 #[utoipa::path(post, path = "/tokens", request_body = Credentials, responses((status = 200, body = Token)))]
 async fn sign_in(site: App, visitor: Visitor, given: Body<Credentials>) -> Result<Json<Token>> {
-    let token = site.sign_in(visitor.peer.address, &given.0.name, &given.0.password).await?;
+    let token = site.sign_in(visitor.peer.address, &given.name, &given.password).await?;
     Ok(Json(Token { token }))
 }
 
@@ -78,7 +78,7 @@ async fn change_password(
     site: App,
     user: User,
     visitor: Visitor,
-    Body(change): Body<PasswordChange>,
+    change: Body<PasswordChange>,
 ) -> Result<Json<Token>> {
     let token =
         site.change_password(visitor.peer.address, &user, &change.current, &change.new).await?;

@@ -4,7 +4,6 @@ use axum::Json;
 use axum::body::Bytes;
 use axum::extract::{Path, Query};
 use axum::http::StatusCode;
-use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -15,7 +14,7 @@ use super::{Body, Routes};
 use crate::model::{Change, Rejudge, RejudgeId, Result, User};
 use crate::services::{Admission, CatalogFault, Enrolled, QueueState};
 use crate::web::visitor::{Admin, Id};
-use crate::web::{App, download};
+use crate::web::{App, Name, Reply, download};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -45,7 +44,7 @@ struct NewPassword {
 
 /// The accounts, by name
 #[utoipa::path(get, path = "/users", params(Search, PageQuery), security(("token" = [])), responses((status = 200, body = [User])))]
-async fn users(site: App, Query(query): Query<Search>, paging: Paging) -> Result<Response> {
+async fn users(site: App, Query(query): Query<Search>, paging: Paging) -> Reply {
     Ok(paging.reply(site.accounts.search(&query.search.unwrap_or_default(), paging.slice()).await?))
 }
 
@@ -73,19 +72,14 @@ async fn registration(site: App) -> Result<Json<Admission>> {
 #[utoipa::path(put, path = "/registration", security(("token" = [])), request_body = Admission,
     responses((status = 200, body = Admission)))]
 async fn set_registration(site: App, Body(wanted): Body<Admission>) -> Result<Json<Admission>> {
-    site.accounts.set_registration(wanted.registration, wanted.code.as_deref()).await?;
+    site.accounts.set_registration(wanted).await?;
     site.accounts.admission().await.map(Json)
 }
 
 /// A set's grades
 #[utoipa::path(get, path = "/sets/{set}/grades", params(("set" = String, Path), KindQuery), security(("token" = [])),
     responses((status = 200, body = String, content_type = "text/csv")))]
-async fn grades(
-    site: App,
-    Admin(admin): Admin,
-    Path(set): Path<String>,
-    Query(kind): Query<KindQuery>,
-) -> Result<Response> {
+async fn grades(site: App, Admin(admin): Admin, set: Name, kind: Query<KindQuery>) -> Reply {
     let (set, kind) = (site.set(&set, Some(&admin))?, kind.ranked()?);
     Ok(download(&format!("{}-{}.csv", set.name, kind.name()), site.grades(&set, kind).await?))
 }
@@ -102,7 +96,7 @@ async fn faults(site: App) -> Json<Vec<CatalogFault>> {
 async fn start_rejudge(
     site: App,
     Admin(admin): Admin,
-    problem: Path<String>,
+    problem: Name,
 ) -> Result<(StatusCode, Json<Rejudge>)> {
     let id = site.start_rejudge(&admin, &problem).await?;
     Ok((StatusCode::ACCEPTED, Json(site.rejudge(id).await?)))
@@ -117,7 +111,7 @@ async fn rejudge(site: App, Id(id): Id<RejudgeId>) -> Result<Json<Rejudge>> {
 /// The results that a rejudge has changed
 #[utoipa::path(get, path = "/rejudges/{id}/changes", params(("id" = i64, Path), PageQuery), security(("token" = [])),
     responses((status = 200, body = [Change])))]
-async fn changes(site: App, Id(id): Id<RejudgeId>, paging: Paging) -> Result<Response> {
+async fn changes(site: App, Id(id): Id<RejudgeId>, paging: Paging) -> Reply {
     Ok(paging.reply(site.changes(id, paging.slice()).await?.1))
 }
 

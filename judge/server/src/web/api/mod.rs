@@ -22,8 +22,7 @@ use utoipa::{OpenApi, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 
 use super::visitor::Admin;
-use crate::model::ErrorKind::NotFound;
-use crate::model::{Result, SiteError, invalid};
+use crate::model::{NotFound, Result, SiteError, invalid};
 use crate::services::Site;
 
 type Routes = OpenApiRouter<Arc<Site>>;
@@ -76,6 +75,14 @@ fn complete(document: &mut utoipa::openapi::OpenApi) {
 
 /// A JSON body, whatever type the client says that it has: `curl -d` says a form.
 struct Body<T>(T);
+
+impl<T> std::ops::Deref for Body<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
 
 impl<T: DeserializeOwned, S: Send + Sync> FromRequest<S> for Body<T> {
     type Rejection = SiteError;

@@ -78,10 +78,8 @@ impl Paging {
     fn reply_with<T: Serialize>(&self, mut rows: Vec<T>, next: impl Fn(&T) -> String) -> Response {
         let has_more = rows.len() as i64 > self.limit;
         rows.truncate(self.limit as usize);
-        let link = rows
-            .last()
-            .filter(|_| has_more)
-            .map(|last| [(header::LINK, format!("<{}>; rel=\"next\"", next(last)))]);
+        let last = rows.last().filter(|_| has_more);
+        let link = last.map(|last| [(header::LINK, format!("<{}>; rel=\"next\"", next(last)))]);
         (link, Json(rows)).into_response()
     }
 }

@@ -1,7 +1,7 @@
 //! Sets, problems, languages and leaderboards.
 
 use axum::Json;
-use axum::extract::{Path, Query};
+use axum::extract::Query;
 use axum::response::Response;
 use gridjudge_problem::{Limits, Reveal};
 use serde::{Deserialize, Serialize};
@@ -10,10 +10,10 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use super::paging::{PageQuery, Paging};
-use crate::model::{FirstSolve, Kind, LeaderboardRow, Moment, ProblemStats, Result, invalid};
+use crate::model::{FirstSolve, Kind, Moment, ProblemStats, RankedRow, Result, Scope, invalid};
 use crate::services::{Hosted, HostedSet, Listed, Sample};
-use crate::web::App;
 use crate::web::visitor::Visitor;
+use crate::web::{App, Name, Reply};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -125,16 +125,16 @@ async fn sets(site: App, visitor: Visitor, paging: Paging) -> Response {
 
 /// A set's leaderboard, the best first
 #[utoipa::path(get, path = "/sets/{set}/leaderboard", params(("set" = String, Path), KindQuery, PageQuery),
-    responses((status = 200, body = [LeaderboardRow])))]
+    responses((status = 200, body = [RankedRow])))]
 async fn set_leaderboard(
     site: App,
     visitor: Visitor,
-    Path(set): Path<String>,
-    Query(kind): Query<KindQuery>,
+    set: Name,
+    kind: Query<KindQuery>,
     paging: Paging,
-) -> Result<Response> {
+) -> Reply {
     let set = site.set(&set, visitor.user.as_ref())?;
-    Ok(paging.reply(site.set_leaders(&set, kind.ranked()?, paging.slice()).await?))
+    Ok(paging.reply(site.leaders(Scope::Set(&set.name), kind.ranked()?, paging.slice()).await?))
 }
 
 /// The problems, in their sets' order
@@ -165,12 +165,13 @@ async fn problem(site: App, listed: Listed) -> Result<Json<ProblemDetails>> {
 
 /// A problem's leaderboard, the best first
 #[utoipa::path(get, path = "/problems/{problem}/leaderboard", params(("problem" = String, Path), KindQuery, PageQuery),
-    responses((status = 200, body = [LeaderboardRow])))]
+    responses((status = 200, body = [RankedRow])))]
 async fn problem_leaderboard(
     site: App,
     listed: Listed,
     kind: Query<KindQuery>,
     paging: Paging,
-) -> Result<Response> {
-    Ok(paging.reply(site.problem_leaders(&listed, kind.ranked()?, paging.slice()).await?))
+) -> Reply {
+    let scope = Scope::Problem(listed.hosted.name());
+    Ok(paging.reply(site.leaders(scope, kind.ranked()?, paging.slice()).await?))
 }

@@ -13,8 +13,8 @@ use super::paging::{PageQuery, Paging};
 use super::{Body, Routes};
 use crate::model::{ChallengeId, Result, User};
 use crate::services::{Game, Listed, SubmissionView};
-use crate::web::App;
 use crate::web::visitor::Visitor;
+use crate::web::{App, Name};
 
 pub fn routes() -> Routes {
     Routes::new()
@@ -67,7 +67,7 @@ impl Moves {
 /// One's own input, which stays until it is answered
 #[utoipa::path(get, path = "/problems/{problem}/challenge", params(("problem" = String, Path)), security(("token" = [])),
     responses((status = 200, body = ChallengeInput)))]
-async fn challenge(site: App, user: User, problem: Path<String>) -> Result<Json<ChallengeInput>> {
+async fn challenge(site: App, user: User, problem: Name) -> Result<Json<ChallengeInput>> {
     let posed = site.challenge(&user, &problem).await?;
     Ok(Json(ChallengeInput { input: posed.input, ticket: posed.ticket }))
 }
@@ -78,8 +78,8 @@ async fn challenge(site: App, user: User, problem: Path<String>) -> Result<Json<
 async fn answer_challenge(
     site: App,
     user: User,
-    problem: Path<String>,
-    Body(given): Body<Answer>,
+    problem: Name,
+    given: Body<Answer>,
 ) -> Result<Json<SubmissionView>> {
     let id = site.answer_challenge(&user, &problem, &given.answer, given.ticket).await?;
     site.submission_now(&user, id).await.map(Json)
@@ -108,23 +108,13 @@ async fn board(
 /// Have a game replayed; the reply has `id`, `verdict`, `score`, `cost`, `moves`, `pushes`, `message` and `hinted`
 #[utoipa::path(post, path = "/problems/{problem}/solutions", params(("problem" = String, Path)), security(("token" = [])),
     request_body = Moves, responses((status = 200, body = Object)))]
-async fn play(
-    site: App,
-    user: User,
-    problem: Path<String>,
-    Body(game): Body<Moves>,
-) -> Result<Json<Game>> {
+async fn play(site: App, user: User, problem: Name, game: Body<Moves>) -> Result<Json<Game>> {
     site.play(&user, &problem, &game.case, &game.text()).await.map(Json)
 }
 
 /// A best move after these, with `status`, `tile`, `path`, `remaining` and `message`; later games on the board earn no place
 #[utoipa::path(post, path = "/problems/{problem}/hints", params(("problem" = String, Path)), security(("token" = [])),
     request_body = Moves, responses((status = 200, body = Object)))]
-async fn hint(
-    site: App,
-    user: User,
-    problem: Path<String>,
-    Body(game): Body<Moves>,
-) -> Result<Json<Hinted>> {
+async fn hint(site: App, user: User, problem: Name, game: Body<Moves>) -> Result<Json<Hinted>> {
     site.hint(&user, &problem, &game.case, &game.text()).await.map(Json)
 }

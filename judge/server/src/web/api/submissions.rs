@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use axum::Json;
-use axum::extract::{Path, Query};
+use axum::extract::Query;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
@@ -14,8 +14,8 @@ use super::paging::{PageQuery, Paging};
 use super::{Body, Routes};
 use crate::model::{Filter, NewProgram, Result, SubmissionId, Summary, User};
 use crate::services::SubmissionView;
-use crate::web::App;
 use crate::web::visitor::Id;
+use crate::web::{App, Name, Reply};
 
 const MAX_WAIT: u64 = 30;
 
@@ -81,38 +81,23 @@ fn receipt(id: SubmissionId) -> Response {
 /// Submit a program
 #[utoipa::path(post, path = "/problems/{problem}/submissions", params(("problem" = String, Path)), security(("token" = [])),
     request_body = Program, responses((status = 202, description = "It is on disk", body = Receipt)))]
-async fn submit(
-    site: App,
-    user: User,
-    problem: Path<String>,
-    Body(program): Body<Program>,
-) -> Result<Response> {
+async fn submit(site: App, user: User, problem: Name, program: Body<Program>) -> Reply {
     site.submit(&user, &problem, program.sent(), None).await.map(receipt)
 }
 
 /// Run a program on one's own input; the result is read as a submission's, and kept for an hour
 #[utoipa::path(post, path = "/problems/{problem}/runs", params(("problem" = String, Path)), security(("token" = [])),
     request_body = Trial, responses((status = 202, body = Receipt)))]
-async fn run(
-    site: App,
-    user: User,
-    problem: Path<String>,
-    Body(trial): Body<Trial>,
-) -> Result<Response> {
-    let Trial { program, input } = trial;
+async fn run(site: App, user: User, problem: Name, trial: Body<Trial>) -> Reply {
+    let Trial { program, input } = trial.0;
     site.submit(&user, &problem, program.sent(), Some(&input)).await.map(receipt)
 }
 
 /// One's own submissions, the newest first
 #[utoipa::path(get, path = "/submissions", params(Selection, PageQuery), security(("token" = [])),
     responses((status = 200, body = [Summary])))]
-async fn submissions(
-    site: App,
-    user: User,
-    Query(selection): Query<Selection>,
-    paging: Paging,
-) -> Result<Response> {
-    let Selection { problem, user: named, before } = &selection;
+async fn submissions(site: App, user: User, selection: Query<Selection>, paging: Paging) -> Reply {
+    let Selection { problem, user: named, before } = &*selection;
     let filter = Filter { problem: problem.as_deref(), before: *before, user_id: None };
     let rows = site.submissions(&user, named.as_deref(), filter, paging.slice()).await?;
     Ok(paging.reply_before(rows, |summary| summary.id))
@@ -125,7 +110,7 @@ async fn submission(
     site: App,
     user: User,
     Id(id): Id<SubmissionId>,
-    Query(patience): Query<Patience>,
+    patience: Query<Patience>,
 ) -> Result<Json<SubmissionView>> {
     let patience = Duration::from_secs(patience.wait.unwrap_or(0).min(MAX_WAIT));
     site.submission(&user, id, patience, |_| false).await.map(Json)

@@ -3,16 +3,15 @@
 use askama::Template;
 use axum::Form;
 use axum::extract::Query;
-use axum::http::{HeaderMap, header};
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use super::show::Words;
 use super::{Frame, render, render_form, render_refused, sentence_of};
-use crate::model::{Result, SiteError, User};
+use crate::model::{SiteError, User};
 use crate::services::{Registration, Site};
-use crate::web::App;
 use crate::web::visitor::Visitor;
+use crate::web::{App, Reply};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -49,47 +48,36 @@ async fn entry_page(
     entry: Entry,
     is_new: bool,
     refusal: Option<SiteError>,
-) -> Result<Response> {
+) -> Reply {
     let registration = site.accounts.admission().await?.registration;
     let error = refusal.as_ref().map(sentence_of);
     let page = EntryPage { frame, is_new, registration, entry, error };
     render_form(&page, refusal)
 }
 
-pub async fn login_form(site: App, frame: Frame, entry: Query<Entry>) -> Result<Response> {
+pub async fn login_form(site: App, frame: Frame, entry: Query<Entry>) -> Reply {
     entry_page(&site, frame, entry.0, false, None).await
 }
 
-pub async fn registration_form(site: App, frame: Frame, entry: Query<Entry>) -> Result<Response> {
+pub async fn registration_form(site: App, frame: Frame, entry: Query<Entry>) -> Reply {
     entry_page(&site, frame, entry.0, true, None).await
 }
 
-pub async fn log_in(
-    site: App,
-    visitor: Visitor,
-    frame: Frame,
-    Form(entry): Form<Entry>,
-) -> Result<Response> {
-    match site.sign_in(visitor.peer.address, &entry.name, &entry.password).await {
-        Ok(token) => Ok((visitor.peer.session(Some(token)), entry.onward()).into_response()),
+pub async fn log_in(site: App, frame: Frame, Form(entry): Form<Entry>) -> Reply {
+    match site.sign_in(frame.peer.address, &entry.name, &entry.password).await {
+        Ok(token) => Ok((frame.peer.session(Some(token)), entry.onward()).into_response()),
         Err(refusal) => entry_page(&site, frame, entry, false, Some(refusal)).await,
     }
 }
 
-pub async fn register(
-    site: App,
-    visitor: Visitor,
-    frame: Frame,
-    Form(entry): Form<Entry>,
-) -> Result<Response> {
-    match site.register(visitor.peer.address, &entry.name, &entry.password, Some(&entry.code)).await
-    {
-        Ok(_) => log_in(site, visitor, frame, Form(entry)).await,
+pub async fn register(site: App, frame: Frame, Form(entry): Form<Entry>) -> Reply {
+    match site.register(frame.peer.address, &entry.name, &entry.password, Some(&entry.code)).await {
+        Ok(_) => log_in(site, frame, Form(entry)).await,
         Err(refusal) => entry_page(&site, frame, entry, true, Some(refusal)).await,
     }
 }
 
-pub async fn log_out(site: App, visitor: Visitor) -> Result<Response> {
+pub async fn log_out(site: App, visitor: Visitor) -> Reply {
     if let Some(token) = &visitor.token {
         site.sign_out(token).await?;
     }
@@ -101,8 +89,6 @@ pub async fn log_out(site: App, visitor: Visitor) -> Result<Response> {
 struct AccountPage {
     frame: Frame,
     name: String,
-    /// The site's address as this browser knows it.
-    origin: String,
     error: Option<String>,
     is_changed: bool,
 }
@@ -118,39 +104,25 @@ pub struct PasswordChange {
     new: String,
 }
 
-fn origin(visitor: &Visitor, headers: &HeaderMap) -> String {
-    let host = headers.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("HOST");
-    format!("{}://{host}", if visitor.peer.is_https { "https" } else { "http" })
-}
-
-pub async fn account(
-    user: User,
-    visitor: Visitor,
-    frame: Frame,
-    headers: HeaderMap,
-    Query(notice): Query<Notice>,
-) -> Result<Response> {
-    let (origin, is_changed) = (origin(&visitor, &headers), notice.changed.is_some());
-    render(&AccountPage { frame, name: user.name, origin, error: None, is_changed })
+pub async fn account(user: User, frame: Frame, notice: Query<Notice>) -> Reply {
+    let is_changed = notice.changed.is_some();
+    render(&AccountPage { frame, name: user.name, error: None, is_changed })
 }
 
 pub async fn change_password(
     site: App,
     user: User,
-    visitor: Visitor,
     frame: Frame,
-    headers: HeaderMap,
-    Form(change): Form<PasswordChange>,
-) -> Result<Response> {
-    match site.change_password(visitor.peer.address, &user, &change.current, &change.new).await {
-        Ok(token) => {
-            Ok((visitor.peer.session(Some(token)), Redirect::to("/account?changed"))
-                .into_response())
-        }
-        Err(refusal) => {
-            let (origin, error) = (origin(&visitor, &headers), Some(sentence_of(&refusal)));
-            let page = AccountPage { frame, name: user.name, origin, error, is_changed: false };
-            render_refused(&page, refusal)
-        }
-    }
+    change: Form<PasswordChange>,
+) -> Reply {
+    let refusal =
+        match site.change_password(frame.peer.address, &user, &change.current, &change.new).await {
+            Ok(token) => {
+                return Ok((frame.peer.session(Some(token)), Redirect::to("/account?changed"))
+                    .into_response());
+            }
+            Err(refusal) => refusal,
+        };
+    let error = Some(sentence_of(&refusal));
+    render_refused(&AccountPage { frame, name: user.name, error, is_changed: false }, refusal)
 }

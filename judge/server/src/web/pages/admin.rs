@@ -6,7 +6,7 @@ use askama::Template;
 use axum::Form;
 use axum::extract::Query;
 use axum::http::{Uri, header};
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use super::show::{Count, Figure, Markup, Words};
@@ -14,8 +14,8 @@ use super::upload::Upload;
 use super::{Frame, Pager, render, render_form};
 use crate::model::{Change, Rejudge, RejudgeId, Result, SiteError, Unjudged, User, invalid};
 use crate::services::{Admission, Enrolled, Enrolment, Listing, QueueState, Registration, Site};
-use crate::web::App;
 use crate::web::visitor::{Admin, Id};
+use crate::web::{App, Reply};
 
 /// For a page that shows passwords.
 const UNSTORED: [(header::HeaderName, &str); 1] = [(header::CACHE_CONTROL, "no-store")];
@@ -29,7 +29,7 @@ struct OverviewPage {
     unjudged: Vec<Unjudged>,
 }
 
-pub async fn overview(site: App, frame: Frame) -> Result<Response> {
+pub async fn overview(site: App, frame: Frame) -> Reply {
     let (rejudges, unjudged) = site.rejudges().await?;
     render(&OverviewPage { frame, listing: site.catalog.listing(), rejudges, unjudged })
 }
@@ -47,7 +47,7 @@ impl QueuePage {
     }
 }
 
-pub async fn queue(site: App, frame: Frame) -> Result<Response> {
+pub async fn queue(site: App, frame: Frame) -> Reply {
     render(&QueuePage { frame, queue: site.queue_state().await? })
 }
 
@@ -73,7 +73,7 @@ struct UsersPage {
     error: Option<String>,
 }
 
-pub async fn users(site: App, frame: Frame, Query(search): Query<Search>) -> Result<Response> {
+pub async fn users(site: App, frame: Frame, Query(search): Query<Search>) -> Reply {
     users_page(&site, frame, search, None).await
 }
 
@@ -82,7 +82,7 @@ async fn users_page(
     frame: Frame,
     Search { search, page, saved }: Search,
     refusal: Option<SiteError>,
-) -> Result<Response> {
+) -> Reply {
     let slice = Pager::slice(page);
     let mut users = site.accounts.search(&search, slice).await?;
     let (pager, admission) =
@@ -94,7 +94,7 @@ async fn users_page(
 }
 
 pub async fn set_registration(site: App, Form(wanted): Form<Admission>) -> Result<Redirect> {
-    site.accounts.set_registration(wanted.registration, wanted.code.as_deref()).await?;
+    site.accounts.set_registration(wanted).await?;
     Ok(Redirect::to("/admin/users?saved"))
 }
 
@@ -116,7 +116,7 @@ impl ImportedPage {
     }
 }
 
-pub async fn import_class(site: App, frame: Frame, upload: Upload) -> Result<Response> {
+pub async fn import_class(site: App, frame: Frame, upload: Upload) -> Reply {
     let (name, bytes) = upload.file.ok_or_else(|| invalid("choose a CSV file first"))?;
     match site.accounts.import(&bytes, name.as_ref()).await {
         Ok(people) => Ok((UNSTORED, render(&ImportedPage { frame, people })?).into_response()),
@@ -150,12 +150,8 @@ pub async fn reset_password(
     Ok((UNSTORED, render(&PasswordPage { frame, name, password })?))
 }
 
-pub async fn start_rejudge(
-    site: App,
-    Admin(admin): Admin,
-    Form(Named { name }): Form<Named>,
-) -> Result<Redirect> {
-    Ok(Redirect::to(&format!("/admin/rejudges/{}", site.start_rejudge(&admin, &name).await?)))
+pub async fn start_rejudge(site: App, Admin(admin): Admin, named: Form<Named>) -> Result<Redirect> {
+    Ok(Redirect::to(&format!("/admin/rejudges/{}", site.start_rejudge(&admin, &named.name).await?)))
 }
 
 #[derive(Template)]
@@ -172,8 +168,8 @@ pub async fn rejudge(
     site: App,
     frame: Frame,
     Id(id): Id<RejudgeId>,
-    Query(query): Query<Search>,
-) -> Result<Response> {
+    query: Query<Search>,
+) -> Reply {
     let slice = Pager::slice(query.page);
     let (rejudge, mut changes) = site.changes(id, slice).await?;
     let pager = Pager::around(&frame, slice, &mut changes);

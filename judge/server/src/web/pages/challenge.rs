@@ -1,16 +1,15 @@
 //! A user's own input, and the form for its answer.
 
 use askama::Template;
-use axum::extract::Path;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Redirect};
 use gridjudge_base::text::decode;
 
 use super::show::{Markup, Words};
 use super::upload::Upload;
 use super::{Frame, render, render_refused, sentence_of};
-use crate::model::{ChallengeId, OpenChallenge, Result, User};
+use crate::model::{ChallengeId, OpenChallenge, User};
 use crate::services::Listed;
-use crate::web::{App, download};
+use crate::web::{App, Name, Reply, download};
 
 #[derive(Template)]
 #[template(path = "challenge.html")]
@@ -29,7 +28,7 @@ struct ClosedPage {
     listed: Listed,
 }
 
-pub async fn form(site: App, user: User, frame: Frame, listed: Listed) -> Result<Response> {
+pub async fn form(site: App, user: User, frame: Frame, listed: Listed) -> Reply {
     if frame.is_shut_out(&listed) && listed.hosted.has_challenge() {
         return render(&ClosedPage { frame, listed });
     }
@@ -37,17 +36,11 @@ pub async fn form(site: App, user: User, frame: Frame, listed: Listed) -> Result
     render(&ChallengePage { frame, listed, posed, answer: String::new(), error: None })
 }
 
-pub async fn input(site: App, user: User, problem: Path<String>) -> Result<Response> {
+pub async fn input(site: App, user: User, problem: Name) -> Reply {
     Ok(download(&format!("{}.in", *problem), site.challenge(&user, &problem).await?.input))
 }
 
-pub async fn answer(
-    site: App,
-    user: User,
-    frame: Frame,
-    problem: Path<String>,
-    upload: Upload,
-) -> Result<Response> {
+pub async fn answer(site: App, user: User, frame: Frame, problem: Name, upload: Upload) -> Reply {
     let (mut answer, ticket) =
         (upload.text("answer", decode), upload.field("ticket").parse().ok().map(ChallengeId));
     match site.answer_challenge(&user, &problem, &answer, ticket).await {

@@ -4,15 +4,13 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::Query;
-use axum::response::Response;
 use serde::Deserialize;
 
 use super::show::{Figure, Markup, Words};
 use super::{Frame, Pager, render};
-use crate::model::ErrorKind::NotFound;
-use crate::model::{Kind, LeaderboardRow, Result};
+use crate::model::{Kind, NotFound, RankedRow, Scope};
 use crate::services::{HostedSet, Listed};
-use crate::web::App;
+use crate::web::{App, Reply};
 
 #[derive(Deserialize)]
 pub struct Choice {
@@ -28,7 +26,7 @@ struct Ranking {
     kinds: Vec<Kind>,
     /// To which `kind=...` is appended.
     url: String,
-    places: Vec<LeaderboardRow>,
+    places: Vec<RankedRow>,
     pager: Pager,
     /// The heading of the column of what is solved, if there is one.
     solved: Option<&'static str>,
@@ -39,7 +37,7 @@ struct Ranking {
     minimises: bool,
 }
 
-impl LeaderboardRow {
+impl RankedRow {
     fn count(&self, name: &str) -> Option<u64> {
         self.costs.counts.get(name).copied()
     }
@@ -57,14 +55,9 @@ struct ProblemPage {
     ranking: Ranking,
 }
 
-pub async fn of_problem(
-    site: App,
-    frame: Frame,
-    listed: Listed,
-    choice: Query<Choice>,
-) -> Result<Response> {
+pub async fn of_problem(site: App, frame: Frame, listed: Listed, choice: Query<Choice>) -> Reply {
     let (slice, kind) = (Pager::slice(choice.page), choice.kind);
-    let mut places = site.problem_leaders(&listed, kind, slice).await?;
+    let mut places = site.leaders(Scope::Problem(listed.hosted.name()), kind, slice).await?;
     let has_costs = places.iter().any(|place| place.costs.cost.is_some());
     let problem = listed.hosted.problem();
     let ranking = Ranking {
@@ -90,14 +83,14 @@ struct SetPage {
     ranking: Ranking,
 }
 
-pub async fn of_set(site: App, frame: Frame, Query(choice): Query<Choice>) -> Result<Response> {
+pub async fn of_set(site: App, frame: Frame, Query(choice): Query<Choice>) -> Reply {
     let (sets, slice, kind) =
         (site.sets(frame.user.as_ref()), Pager::slice(choice.page), choice.kind);
     let set = match &choice.set {
         Some(name) => site.set(name, frame.user.as_ref())?,
         None => sets.first().cloned().ok_or_else(|| NotFound.because("no set has opened yet"))?,
     };
-    let mut places = site.set_leaders(&set, kind, slice).await?;
+    let mut places = site.leaders(Scope::Set(&set.name), kind, slice).await?;
     let ranking = Ranking {
         kind,
         kinds: set.kinds(),

@@ -20,14 +20,13 @@ use axum::extract::{FromRequestParts, OriginalUri, Request};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, Uri, header};
 use axum::middleware::{Next, from_extractor};
-use axum::response::{Html, IntoResponse, Redirect, Response};
+use axum::response::{Html, IntoResponse, Redirect};
 use axum::routing::{get, post};
 
 use self::show::Words;
-use super::visitor::{Admin, Visitor};
-use super::with_query;
-use crate::model::ErrorKind::{NotFound, SignedOut};
-use crate::model::{Result, SiteError, Slice, User, internal, links};
+use super::visitor::{Admin, Peer, Visitor};
+use super::{Reply, with_query};
+use crate::model::{NotFound, Result, SignedOut, SiteError, Slice, User, internal, links};
 use crate::services::{Listed, Site};
 
 /// Rows on a page.
@@ -73,6 +72,9 @@ pub struct Frame {
     site_title: String,
     user: Option<User>,
     uri: Uri,
+    peer: Peer,
+    /// The site's address as this browser knows it.
+    origin: String,
 }
 
 impl FromRequestParts<Arc<Site>> for Frame {
@@ -80,8 +82,11 @@ impl FromRequestParts<Arc<Site>> for Frame {
 
     async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Self> {
         let Ok(OriginalUri(uri)) = OriginalUri::from_request_parts(parts, site).await;
-        let user = Visitor::from_request_parts(parts, site).await?.user;
-        Ok(Self { site_title: site.catalog.listing().title.clone(), user, uri })
+        let Visitor { user, peer, .. } = Visitor::from_request_parts(parts, site).await?;
+        let host = parts.headers.get(header::HOST).and_then(|host| host.to_str().ok());
+        let scheme = if peer.is_https { "https" } else { "http" };
+        let origin = format!("{scheme}://{}", host.unwrap_or("HOST"));
+        Ok(Self { site_title: site.catalog.listing().title.clone(), user, uri, peer, origin })
     }
 }
 
@@ -144,17 +149,17 @@ impl Pager {
     }
 }
 
-fn render(page: &impl Template) -> Result<Response> {
+fn render(page: &impl Template) -> Reply {
     page.render().map(|html| Html(html).into_response()).map_err(internal)
 }
 
 /// A form again, with what was typed and why it was refused.
-fn render_refused(page: &impl Template, refusal: SiteError) -> Result<Response> {
+fn render_refused(page: &impl Template, refusal: SiteError) -> Reply {
     Ok(refusal.mark(render(page)?))
 }
 
 /// A page that may have a refusal to tell of.
-fn render_form(page: &impl Template, refusal: Option<SiteError>) -> Result<Response> {
+fn render_form(page: &impl Template, refusal: Option<SiteError>) -> Reply {
     refusal.map_or_else(|| render(page), |refusal| render_refused(page, refusal))
 }
 
@@ -171,7 +176,7 @@ struct ErrorPage {
 }
 
 /// Puts a page in place of an error's JSON, and sends a stranger to sign in.
-pub async fn show_errors(frame: Frame, request: Request, next: Next) -> Result<Response> {
+pub async fn show_errors(frame: Frame, request: Request, next: Next) -> Reply {
     let is_read = request.method().is_safe();
     let response = next.run(request).await;
     let is_json =

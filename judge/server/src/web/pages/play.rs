@@ -2,14 +2,13 @@
 
 use askama::Template;
 use axum::extract::Path;
-use axum::response::Response;
 use gridjudge_workshop::practice::Board;
 
 use super::show::{Figure, Markup};
 use super::{Frame, render};
-use crate::model::{BestGame, Result, links};
+use crate::model::{BestGame, links};
 use crate::services::Listed;
-use crate::web::App;
+use crate::web::{App, Reply};
 
 #[derive(Template)]
 #[template(path = "boards.html")]
@@ -29,8 +28,8 @@ impl BoardsPage {
     }
 }
 
-pub async fn boards(site: App, frame: Frame, listed: Listed) -> Result<Response> {
-    let bests = site.best_games(frame.user.as_ref(), &listed.hosted).await?;
+pub async fn boards(site: App, frame: Frame, listed: Listed) -> Reply {
+    let bests = site.best_games(frame.user.as_ref(), listed.hosted.name()).await?;
     render(&BoardsPage { frame, listed, bests })
 }
 
@@ -47,17 +46,13 @@ struct GamePage {
     is_hinted: bool,
 }
 
-pub async fn game(
-    site: App,
-    frame: Frame,
-    Path((problem, case)): Path<(String, String)>,
-) -> Result<Response> {
+pub async fn game(site: App, frame: Frame, Path((problem, case)): Path<(String, String)>) -> Reply {
     let (listed, user_id) =
         (site.problem(&problem, frame.user.as_ref())?, frame.user.as_ref().map(|user| user.id));
     let describe = |board: &Board| (board.title.clone(), board.view().to_string());
     let (title, view) = site.on_board(user_id, &listed.hosted, &case, describe).await?;
     let next = listed.hosted.board(&case).and_then(|index| listed.hosted.boards.get(index + 1));
     let next_url = next.map(|next| links::board(&problem, &next.case)).unwrap_or_default();
-    let is_hinted = site.is_hinted(user_id, &listed.hosted, &case).await?;
+    let is_hinted = site.is_hinted(user_id, &problem, &case).await?;
     render(&GamePage { frame, listed, case, title, view, next_url, is_hinted })
 }

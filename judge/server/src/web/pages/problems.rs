@@ -7,17 +7,16 @@ use askama::Template;
 use axum::body::Body;
 use axum::extract::Path;
 use axum::http::header;
-use axum::response::{IntoResponse, Response};
+use axum::response::IntoResponse;
 use gridjudge_grading::language::Language;
 use gridjudge_problem::Verdict;
 use tokio::io::AsyncReadExt;
 
 use super::show::{Count, Markup, Points, Words};
 use super::{Frame, render};
-use crate::model::ErrorKind::NotFound;
-use crate::model::{FirstSolve, Kind, ProblemStats, Result, Standing, internal};
+use crate::model::{FirstSolve, Kind, NotFound, ProblemStats, Standing, internal};
 use crate::services::{Hosted, HostedSet, Listed};
-use crate::web::{App, assets};
+use crate::web::{App, Reply, assets};
 
 #[derive(Template)]
 #[template(path = "problems.html")]
@@ -93,7 +92,7 @@ impl Kind {
     }
 }
 
-pub async fn list(site: App, frame: Frame) -> Result<Response> {
+pub async fn list(site: App, frame: Frame) -> Reply {
     let (tallies, own) = site.progress(frame.user.as_ref()).await?;
     let tallies = tallies.into_iter().map(|row| ((row.problem.clone(), row.kind), row)).collect();
     let own = own.into_iter().map(|row| ((row.problem.clone(), row.kind), row)).collect();
@@ -118,7 +117,7 @@ impl StatementPage {
     }
 }
 
-pub async fn statement(site: App, frame: Frame, listed: Listed) -> Result<Response> {
+pub async fn statement(site: App, frame: Frame, listed: Listed) -> Reply {
     let Hosted { snapshot, limits, .. } = &*listed.hosted;
     let time = |language: &Language| {
         let own = snapshot.problem.timing.for_language(language.id(), *limits).time_seconds;
@@ -129,7 +128,7 @@ pub async fn statement(site: App, frame: Frame, listed: Listed) -> Result<Respon
     render(&StatementPage { frame, listed, tallies, solvers, times })
 }
 
-pub async fn file(listed: Listed, Path((_, name)): Path<(String, String)>) -> Result<Response> {
+pub async fn file(listed: Listed, Path((_, name)): Path<(String, String)>) -> Reply {
     let hosted = listed.hosted;
     let path =
         hosted.files.get(&name).ok_or_else(|| NotFound.because("the problem has no such file"))?;
@@ -168,20 +167,18 @@ struct HelpPage<'a> {
     verdicts: [(Verdict, &'static str); 8],
 }
 
-pub async fn help(site: App, frame: Frame) -> Result<Response> {
-    let verdicts = [
-        (Verdict::AC, "Every case passed."),
-        (Verdict::WA, "The output is not a right answer."),
-        (Verdict::TLE, "The program took too long."),
-        (Verdict::MLE, "It used too much memory."),
-        (Verdict::OLE, "It printed too much."),
-        (Verdict::RTE, "It crashed, or ended with a status other than 0."),
-        (Verdict::CE, "It does not compile. The compiler's message says why."),
-        (
-            Verdict::JE,
-            "The judge failed. That is never your fault, and does not count against you.",
-        ),
-    ];
+const VERDICTS: [(Verdict, &str); 8] = [
+    (Verdict::AC, "Every case passed."),
+    (Verdict::WA, "The output is not a right answer."),
+    (Verdict::TLE, "The program took too long."),
+    (Verdict::MLE, "It used too much memory."),
+    (Verdict::OLE, "It printed too much."),
+    (Verdict::RTE, "It crashed, or ended with a status other than 0."),
+    (Verdict::CE, "It does not compile. The compiler's message says why."),
+    (Verdict::JE, "The judge failed. That is never your fault, and does not count against you."),
+];
+
+pub async fn help(site: App, frame: Frame) -> Reply {
     let knows_versions = site.remote.is_none() && site.local.presence().slots > 0;
-    render(&HelpPage { frame, languages: site.languages(), knows_versions, verdicts })
+    render(&HelpPage { frame, languages: site.languages(), knows_versions, verdicts: VERDICTS })
 }

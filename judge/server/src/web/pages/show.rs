@@ -35,13 +35,7 @@ pub trait Figure {
     fn figure(&self) -> String;
 }
 
-impl Figure for Option<f64> {
-    fn figure(&self) -> String {
-        self.map_or_else(|| "–".to_owned(), |number| number.to_string())
-    }
-}
-
-impl Figure for Option<u64> {
+impl<N: Copy + ToString> Figure for Option<N> {
     fn figure(&self) -> String {
         self.map_or_else(|| "–".to_owned(), |number| number.to_string())
     }

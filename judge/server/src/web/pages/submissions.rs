@@ -6,17 +6,16 @@ use std::time::Duration;
 
 use askama::Template;
 use axum::extract::Query;
-use axum::response::Response;
 use gridjudge_problem::Verdict;
 use gridjudge_puzzles::picture::Gallery;
 use serde::Deserialize;
 
 use super::show::{Count, Figure, Markup, Points, Words};
 use super::{Frame, PAGE_ROWS, Pager, render, render_form, sentence_of};
-use crate::model::{Filter, Kind, Result, Status, SubmissionId, Summary, User, links};
+use crate::model::{Filter, Kind, Status, SubmissionId, Summary, User, links};
 use crate::services::{CaseView, Listed, Listing, ResultView, Site, SubmissionView};
 use crate::web::visitor::Id;
-use crate::web::{App, with_query};
+use crate::web::{App, Reply, with_query};
 
 const PATIENCE: Duration = Duration::from_secs(20);
 /// A longer program is shown in a box that scrolls, without line numbers.
@@ -55,7 +54,7 @@ pub async fn list(
     user: User,
     frame: Frame,
     Query(selection): Query<Selection>,
-) -> Result<Response> {
+) -> Reply {
     let [problem, named] = [&selection.problem, &selection.user]
         .map(|text| Some(text.trim()).filter(|text| !text.is_empty()));
     let filter = Filter { problem, before: selection.before, ..Filter::default() };
@@ -74,10 +73,8 @@ pub async fn list(
     let (pager, listing) = (Pager { previous: None, next }, site.catalog.listing());
     let (problems, error) = (problems.collect(), refusal.as_ref().map(sentence_of));
     let site = site.0;
-    render_form(
-        &ListPage { frame, selection, problems, rows, pager, listing, site, error },
-        refusal,
-    )
+    let page = ListPage { frame, selection, problems, rows, pager, listing, site, error };
+    render_form(&page, refusal)
 }
 
 #[derive(Template)]
@@ -210,12 +207,7 @@ impl SubmissionPage {
     }
 }
 
-pub async fn one(
-    site: App,
-    user: User,
-    frame: Frame,
-    Id(id): Id<SubmissionId>,
-) -> Result<Response> {
+pub async fn one(site: App, user: User, frame: Frame, Id(id): Id<SubmissionId>) -> Reply {
     let shown = site.submission_now(&user, id).await?;
     let listed = site.problem(&shown.summary.problem, Some(&user)).ok();
     let language = language_name(&site, &shown.summary);
@@ -235,12 +227,7 @@ pub struct Seen {
 }
 
 /// The part of the page that changes, once it has.
-pub async fn result(
-    site: App,
-    user: User,
-    Id(id): Id<SubmissionId>,
-    Query(seen): Query<Seen>,
-) -> Result<Response> {
+pub async fn result(site: App, user: User, Id(id): Id<SubmissionId>, seen: Query<Seen>) -> Reply {
     let shown =
         site.submission(&user, id, PATIENCE, |summary| seen.after != Some(summary.state())).await?;
     render(&ResultPart { shown, gallery: RefCell::default() })

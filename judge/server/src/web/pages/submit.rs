@@ -2,7 +2,7 @@
 
 use askama::Template;
 use axum::extract::Query;
-use axum::response::{IntoResponse, Redirect, Response};
+use axum::response::{IntoResponse, Redirect};
 use gridjudge_base::text::carry;
 use gridjudge_grading::language::Language;
 use serde::Deserialize;
@@ -10,9 +10,9 @@ use serde::Deserialize;
 use super::show::{Markup, Words};
 use super::upload::Upload;
 use super::{Frame, render, render_refused, sentence_of};
-use crate::model::{NewProgram, Result, SubmissionId, User};
+use crate::model::{NewProgram, SubmissionId, User};
 use crate::services::{Listed, MAX_TEXT_BYTES};
-use crate::web::App;
+use crate::web::{App, Reply};
 
 #[derive(Template)]
 #[template(path = "submit.html")]
@@ -39,8 +39,8 @@ pub async fn form(
     user: User,
     frame: Frame,
     listed: Listed,
-    Query(start): Query<Start>,
-) -> Result<Response> {
+    start: Query<Start>,
+) -> Reply {
     let (language, source, file_name, input) = match start.from {
         Some(id) => {
             let earlier = site.submission_now(&user, id).await?;
@@ -57,13 +57,7 @@ pub async fn form(
     render(&SubmitPage { frame, listed, languages, language, source, file_name, input, error })
 }
 
-pub async fn send(
-    site: App,
-    user: User,
-    frame: Frame,
-    listed: Listed,
-    upload: Upload,
-) -> Result<Response> {
+pub async fn send(site: App, user: User, frame: Frame, listed: Listed, upload: Upload) -> Reply {
     let by_name = upload.file.as_ref().and_then(|(name, _)| site.judge.languages().of_file(name));
     let language = by_name.map_or(upload.field("language"), Language::id).to_owned();
     let (mut source, input) = (upload.text("source", carry), upload.field("input").to_owned());
