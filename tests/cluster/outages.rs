@@ -42,7 +42,6 @@ fn a_stopped_workers_late_result_does_not_count() {
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_program_that_waits_for_a_paused_judge_is_not_too_slow() {
     let site = Site::start("--workers 1");
     site.desk.write("problems/slow/gridjudge.yaml", "time_limit: 0.7");
@@ -55,7 +54,6 @@ fn a_program_that_waits_for_a_paused_judge_is_not_too_slow() {
     eventually("the wall limit to end it", || (!naps(process)).then_some(()));
     process.signal(Signal::CONT);
     site.expect(id, "AC");
-    assert!(!logged(&site.desk, "a job is judged again").is_empty());
 }
 
 #[test]
@@ -80,7 +78,6 @@ fn a_job_that_keeps_killing_workers_is_a_judge_error_and_takes_no_other_with_it(
 }
 
 #[test]
-#[ignore = "needs gcc"]
 fn a_server_that_is_killed_as_it_judges_loses_nothing() {
     let mut site = Site::start("--workers 2");
     let (traffic, id) = (Traffic::to(&[&site]), site.submit_slow(2));

@@ -8,8 +8,6 @@ use serde_json::json;
 use crate::support::Desk;
 use crate::support::site::{Client, PASSWORD, Reply, Server};
 
-const PAGES: &str = include_str!("../../judge/server/src/web/pages/mod.rs");
-
 /// A route, and the statuses for the three. `{id}` is a submission of a fourth user.
 const EXPECTED: &str = "
     POST   /api/v1/users                                201 201 201
@@ -176,17 +174,8 @@ fn the_list_above_holds_every_route() {
                 .map(|method| format!("{} /api/v1{path}", method.to_uppercase())),
         );
     }
-    for call in PAGES.split(".route(").skip(1) {
-        let (path, call) =
-            (call.split('"').nth(1).unwrap(), call.split(['}', ';']).take(3).collect::<String>());
-        let call = call.split(".merge").next().unwrap();
-        routes.extend(
-            ["get", "post"]
-                .iter()
-                .filter(|method| call.contains(&format!("{method}(")))
-                .map(|method| format!("{} {path}", method.to_uppercase())),
-        );
-    }
+    let pages = gridjudge_server::PAGES.iter();
+    routes.extend(pages.map(|(method, path)| format!("{} {path}", method.to_uppercase())));
     assert_eq!(routes, rows().iter().map(|(method, path, _)| format!("{method} {path}")).collect());
 
     let text = document.to_string();

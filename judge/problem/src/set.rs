@@ -16,18 +16,14 @@ use crate::Reveal;
 pub const FILE_NAME: &str = "set.yaml";
 const VERSION: u32 = 1;
 
-/// The rules for a folder of problems.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Set {
-    /// For people.
     pub title: Option<String>,
     /// The problems and inner sets that come first.
     pub order: Vec<String>,
     /// Until then only administrators know of it.
     pub opens: Option<Timestamp>,
-    /// From then on it takes no work.
     pub closes: Option<Timestamp>,
-    /// What solvers see of secret cases.
     pub reveal: Reveal,
     /// The file has never been read without an error, so nobody knows whether the set is open.
     pub is_withheld: bool,
@@ -81,12 +77,10 @@ impl Set {
         (self.opens, self.closes) = (self.opens.or(outer.opens), self.closes.or(outer.closes));
     }
 
-    /// Whether solvers may see it now.
     pub fn has_opened(&self) -> bool {
         !self.is_withheld && self.opens.is_none_or(|opens| opens <= Timestamp::now())
     }
 
-    /// Whether its time is over now.
     pub fn has_closed(&self) -> bool {
         self.closes.is_some_and(|closes| closes <= Timestamp::now())
     }

@@ -19,5 +19,5 @@ pub use self::serve::{Ready, ServeOptions, serve};
 pub use self::services::{Accounts, Enrolled, Enrolment, MAX_TEXT_BYTES, Origin, Registration};
 pub use self::store::{Copied, Location, back_up, move_site, restore};
 pub use self::system::{process::block_on, secrets::new_password};
-pub use self::web::Proxy;
+pub use self::web::{PAGES, Proxy};
 pub use self::worker::{WorkerOptions, work};

@@ -22,15 +22,12 @@ const SHUTDOWN: Duration = Duration::from_secs(5);
 /// Connections that wait to be accepted, as when a class submits at once.
 const BACKLOG: u32 = 8192;
 
-/// How a site is to run.
 pub struct ServeOptions {
-    /// Its problems.
     pub origin: Origin,
     /// `HOST:PORT`.
     pub listen: String,
     /// The data folder, which is never part of a problem.
     pub data: PathBuf,
-    /// Its database.
     pub database: Location,
     /// How many jobs it judges itself at once.
     pub workers: usize,
@@ -44,15 +41,11 @@ pub struct ServeOptions {
 
 /// What a host should know once the site takes requests.
 pub struct Ready {
-    /// Where it listens.
     pub address: SocketAddr,
-    /// How many problems it hosts.
     pub problems: usize,
-    /// Whether anyone can run it.
     pub has_admin: bool,
     /// The ids of those that it judges itself.
     pub languages: Vec<String>,
-    /// What a new user must enter.
     pub invitation_code: Option<String>,
 }
 

@@ -34,9 +34,7 @@ pub struct Judged<'a, Id> {
     pub id: Id,
     /// Each board has a best game of its own. Programs and challenges have no board.
     pub board: Option<&'a str>,
-    /// Whether its verdict is `AC`.
     pub is_accepted: bool,
-    /// See [`Score::of`].
     pub score: Option<Score>,
 }
 
@@ -81,12 +79,10 @@ impl<Id: Copy + Ord> Standing<Id> {
     }
 }
 
-/// One participant's standing in a set.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SetStanding<Id> {
     /// The sum of [`Score::in_set`].
     pub score: f64,
-    /// How many problems are solved.
     pub solved: usize,
     /// The submission that reached the score.
     pub reached: Id,

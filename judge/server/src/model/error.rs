@@ -6,7 +6,6 @@ use gridjudge_base::{Error, Fault};
 
 pub use self::ErrorKind::*;
 
-/// The result of anything that a site does.
 pub type Result<T, E = SiteError> = std::result::Result<T, E>;
 
 /// It becomes an HTTP status in `web::errors`, and an exit status by way of [`Error`].

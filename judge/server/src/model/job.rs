@@ -59,7 +59,6 @@ pub struct WorkerInfo {
     /// `full`, `partial` or `none`.
     #[schema(value_type = String)]
     pub isolation: Isolation,
-    /// Of gridjudge.
     pub version: String,
 }
 

@@ -14,7 +14,6 @@ pub use self::{
     error::*, ids::*, job::*, moment::*, record::*, standings::*, submission::*, user::*,
 };
 
-/// A part of a list.
 #[derive(Clone, Copy, Debug)]
 pub struct Slice {
     pub offset: i64,

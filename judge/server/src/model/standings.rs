@@ -6,7 +6,6 @@ use utoipa::ToSchema;
 
 use super::{CostFields, Kind, Moment, SubmissionId, UserId};
 
-/// One row of a leaderboard.
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Place)]
 pub struct RankedRow {

@@ -40,7 +40,6 @@ pub enum Status {
     Done,
 }
 
-/// A program as a user sends it.
 pub struct NewProgram<'a> {
     pub language: &'a str,
     pub source: &'a str,
@@ -123,7 +122,6 @@ impl Contents {
     }
 }
 
-/// Which submissions a list shows.
 #[derive(Default)]
 pub struct Filter<'a> {
     pub user_id: Option<UserId>,
@@ -132,7 +130,6 @@ pub struct Filter<'a> {
     pub before: Option<SubmissionId>,
 }
 
-/// One user's open challenge.
 #[derive(Clone, Debug, Deserialize)]
 pub struct OpenChallenge {
     /// Names it in public. The seed must stay secret, as it leads to the answer.
@@ -144,7 +141,6 @@ pub struct OpenChallenge {
     pub is_proved: bool,
 }
 
-/// A user's best game on one board.
 #[derive(Debug, Deserialize)]
 pub struct BestGame {
     pub board: String,

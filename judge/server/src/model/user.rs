@@ -6,7 +6,6 @@ use utoipa::ToSchema;
 
 use super::{Moment, UserId};
 
-/// An account.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub struct User {
     #[serde(skip_serializing)]
@@ -18,7 +17,6 @@ pub struct User {
     pub full_name: Option<String>,
     /// From a class list too.
     pub student_id: Option<String>,
-    /// Whether they run the site.
     pub is_admin: bool,
     pub(crate) created_at: Moment,
 }

@@ -12,7 +12,6 @@ use url::Url;
 
 use crate::model::{Result, invalid};
 
-/// The files that a connection may need.
 #[derive(Clone, Default)]
 pub struct QueueFiles {
     /// A `.creds` file.

@@ -24,7 +24,6 @@ const SLOWEST_BYTES_PER_SECOND: u64 = 256 << 10;
 
 pub struct Objects(ObjectStore);
 
-/// Why an object did not arrive.
 pub enum FetchError {
     Missing(String),
     /// This machine could not store it.

@@ -25,16 +25,13 @@ const MAX_PASSWORD: usize = 1024;
 pub(super) const HASHES_AT_ONCE: usize = 4;
 const ADMISSION: &str = "registration";
 
-/// Who may make an account for themselves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Registration {
-    /// Anyone.
     #[default]
     Open,
     /// Whoever has the invitation code.
     Invite,
-    /// Nobody.
     Closed,
 }
 
@@ -45,7 +42,6 @@ pub struct Admission {
     pub code: Option<String>,
 }
 
-/// A site's accounts.
 pub struct Accounts {
     pub(super) database: Database,
     hashing: Semaphore,
@@ -66,7 +62,6 @@ impl Accounts {
         Self { database, hashing: Semaphore::new(HASHES_AT_ONCE) }
     }
 
-    /// Makes an account.
     pub async fn add(&self, name: &str, password: &str, is_admin: bool) -> Result<User> {
         let name = &String::from_iter(name.trim().nfc());
         check_name(name)?;
@@ -99,7 +94,6 @@ impl Accounts {
         Ok(())
     }
 
-    /// Gives or takes an administrator's rights.
     pub async fn set_admin(&self, user: &User, is_admin: bool) -> Result<()> {
         self.database.set_admin(user, is_admin).await
     }

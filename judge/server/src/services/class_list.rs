@@ -16,26 +16,19 @@ use crate::system::secrets;
 
 const MAX_PEOPLE: usize = 10_000;
 
-/// What became of one person on the list.
 #[derive(Serialize, ToSchema)]
 pub struct Enrolled {
-    /// Their account's name.
     pub user: String,
-    /// As listed.
     pub full_name: String,
-    /// Their id, as listed.
     pub student_id: Option<String>,
-    /// Whether the account is new.
     pub status: Enrolment,
     /// Of a new account. It cannot be shown again.
     pub password: Option<String>,
 }
 
-/// Whether an account was made.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Enrolment {
-    /// This list made it.
     New,
     /// An earlier list made it, and it stays as it is.
     Known,
@@ -44,7 +37,6 @@ pub enum Enrolment {
 }
 
 impl Enrolment {
-    /// As in JSON.
     pub fn name(self) -> &'static str {
         match self {
             Self::New => "new",

@@ -93,7 +93,6 @@ pub struct CaseView {
     pub is_withheld: bool,
 }
 
-/// How much a viewer may see.
 #[derive(Clone, Copy)]
 enum Access<'a> {
     Everything,

@@ -84,7 +84,6 @@ impl From<sqlx::Error> for SiteError {
     }
 }
 
-/// A site's database.
 #[derive(Clone)]
 pub struct Database(Pools);
 

@@ -16,14 +16,11 @@ const FILE_NAME: &str = "gridjudge.db";
 /// A SQLite file or a PostgreSQL database. It displays without any password.
 #[derive(Clone)]
 pub enum Location {
-    /// The file.
     Sqlite(PathBuf),
-    /// How to connect.
     Postgres(Box<PgConnectOptions>),
 }
 
 impl Location {
-    /// The SQLite file of a data folder.
     pub fn in_folder(data: &Path) -> Self {
         Self::Sqlite(data.join(FILE_NAME))
     }

@@ -15,10 +15,8 @@ use super::schema::{NEWEST, TABLES};
 use super::{Database, Location, Row, Sql, Transaction, sql};
 use crate::model::{Conflict, Moment, Result, internal, invalid};
 
-/// What a copy holds.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Copied {
-    /// Accounts.
     pub users: u64,
     /// Programs, games and answers to challenges.
     pub submissions: u64,

@@ -11,7 +11,6 @@ use crate::model::SubmissionId;
 pub struct Signals {
     /// For the scheduler.
     pub work: Notify,
-    /// For housekeeping.
     pub housekeeping: Notify,
     /// A submission's id, or `None` for all.
     changes: broadcast::Sender<Option<SubmissionId>>,

@@ -199,7 +199,6 @@ impl Draft {
         Ok(Self { manifest, folder })
     }
 
-    /// Where a file is to be written.
     pub fn path(&self, file: &Hashed) -> PathBuf {
         self.folder.join(PROBLEM).join(&file.name)
     }

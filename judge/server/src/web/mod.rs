@@ -19,6 +19,7 @@ use axum::routing::get;
 use tower_http::csrf::CsrfLayer;
 
 pub use self::connections::listen;
+pub use self::pages::PAGES;
 pub use self::visitor::Proxy;
 use crate::model::{Result, links};
 use crate::services::{Site, metrics};

@@ -157,7 +157,6 @@ impl FromRequestParts<Arc<Site>> for Listed {
     }
 }
 
-/// The route's `{id}`.
 pub struct Id<T>(pub T);
 
 impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Id<T> {

@@ -22,7 +22,6 @@ const LAST_TRIES: Duration = Duration::from_secs(20);
 const DISK_REST: Duration = Duration::from_secs(5);
 const LANGUAGE_REST: Duration = Duration::from_secs(60);
 
-/// Why a job goes back.
 struct Refusal {
     cause: String,
     missing: Option<String>,

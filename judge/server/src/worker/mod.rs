@@ -31,9 +31,7 @@ const FETCH_PATIENCE: Duration = Duration::from_secs(2);
 /// A signal this soon after the first is the same request: `timeout` sends each twice.
 const ECHO: Duration = Duration::from_millis(300);
 
-/// How a worker is to run.
 pub struct WorkerOptions {
-    /// Where its jobs come from.
     pub queue: QueueAddress,
     /// How many it judges at once.
     pub jobs: usize,

@@ -25,7 +25,6 @@ pub use self::hosted::{Hosted, Sample};
 
 const POLL: Duration = Duration::from_millis(700);
 
-/// Where a site's problems come from.
 pub enum Origin {
     /// A folder, which is watched.
     Folder(PathBuf),
@@ -90,7 +89,6 @@ impl Catalog {
         self.listing.read().clone()
     }
 
-    /// Brings the listing up to date.
     pub async fn refresh(&self) -> Result<()> {
         let mut scanner = self.scanner.lock().await;
         if let Some(listing) = scanner.scan().await? {

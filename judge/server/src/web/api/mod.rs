@@ -56,7 +56,6 @@ pub fn routes() -> Router<Arc<Site>> {
     Router::new().nest("/api/v1", router).route("/api/{*rest}", any(unknown))
 }
 
-/// Adds what all routes share.
 fn complete(document: &mut utoipa::openapi::OpenApi) {
     document.info.license = None;
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));

@@ -64,7 +64,6 @@ struct ProblemRow {
     problem: String,
     title: String,
     set: String,
-    /// Whether it has a challenge.
     challenge: bool,
     /// How many boards can be played.
     boards: usize,

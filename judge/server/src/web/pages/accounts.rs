@@ -19,7 +19,6 @@ pub struct Entry {
     name: String,
     password: String,
     code: String,
-    /// Where to go afterwards.
     next: String,
 }
 

@@ -69,7 +69,6 @@ struct UsersPage {
     pager: Pager,
     admission: Admission,
     is_saved: bool,
-    /// Why a class list was refused.
     error: Option<String>,
 }
 

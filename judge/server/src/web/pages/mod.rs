@@ -21,7 +21,7 @@ use axum::http::request::Parts;
 use axum::http::{StatusCode, Uri, header};
 use axum::middleware::{Next, from_extractor};
 use axum::response::{Html, IntoResponse, Redirect};
-use axum::routing::{get, post};
+use axum::routing::{MethodRouter, get, post};
 
 use self::show::Words;
 use super::visitor::{Admin, Peer, Visitor};
@@ -29,42 +29,64 @@ use super::{Reply, with_query};
 use crate::model::{NotFound, Result, SignedOut, SiteError, Slice, User, internal, links};
 use crate::services::{Listed, Site};
 
-/// Rows on a page.
 const PAGE_ROWS: i64 = 50;
 
+macro_rules! pages {
+    ($($method:ident $path:literal => $handler:expr,)*) => {
+        /// Each page's method, in lower case, and its path.
+        pub const PAGES: &[(&str, &str)] = &[$((stringify!($method), $path)),*];
+
+        fn handlers() -> Vec<MethodRouter<Arc<Site>>> {
+            vec![$($method($handler)),*]
+        }
+    };
+}
+
+pages! {
+    get "/" => problems::list,
+    get "/help" => problems::help,
+    get "/problems" => async || Redirect::to("/"),
+    get "/problems/{problem}" => problems::statement,
+    get "/problems/{problem}/files/{*name}" => problems::file,
+    get "/problems/{problem}/submit" => submit::form,
+    post "/problems/{problem}/submit" => submit::send,
+    get "/problems/{problem}/challenge" => challenge::form,
+    post "/problems/{problem}/challenge" => challenge::answer,
+    get "/problems/{problem}/challenge/input" => challenge::input,
+    get "/problems/{problem}/play" => play::boards,
+    get "/problems/{problem}/play/{*case}" => play::game,
+    get "/problems/{problem}/leaderboard" => leaderboards::of_problem,
+    get "/leaderboard" => leaderboards::of_set,
+    get "/submissions" => submissions::list,
+    get "/submissions/{id}" => submissions::one,
+    get "/submissions/{id}/result" => submissions::result,
+    get "/login" => accounts::login_form,
+    post "/login" => accounts::log_in,
+    get "/register" => accounts::registration_form,
+    post "/register" => accounts::register,
+    post "/logout" => accounts::log_out,
+    get "/account" => accounts::account,
+    post "/account" => accounts::change_password,
+    get "/admin" => admin::overview,
+    get "/admin/queue" => admin::queue,
+    get "/admin/users" => admin::users,
+    post "/admin/registration" => admin::set_registration,
+    post "/admin/class-list" => admin::import_class,
+    post "/admin/passwords" => admin::reset_password,
+    post "/admin/rejudges" => admin::start_rejudge,
+    get "/admin/rejudges/{id}" => admin::rejudge,
+}
+
 pub fn routes() -> Router<Arc<Site>> {
-    let for_admins = Router::new()
-        .route("/admin", get(admin::overview))
-        .route("/admin/queue", get(admin::queue))
-        .route("/admin/users", get(admin::users))
-        .route("/admin/registration", post(admin::set_registration))
-        .route("/admin/class-list", post(admin::import_class))
-        .route("/admin/passwords", post(admin::reset_password))
-        .route("/admin/rejudges", post(admin::start_rejudge))
-        .route("/admin/rejudges/{id}", get(admin::rejudge))
-        .route_layer(from_extractor::<Admin>());
-    Router::new()
-        .route("/", get(problems::list))
-        .route("/help", get(problems::help))
-        .route("/problems", get(|| async { Redirect::to("/") }))
-        .route("/problems/{problem}", get(problems::statement))
-        .route("/problems/{problem}/files/{*name}", get(problems::file))
-        .route("/problems/{problem}/submit", get(submit::form).post(submit::send))
-        .route("/problems/{problem}/challenge", get(challenge::form).post(challenge::answer))
-        .route("/problems/{problem}/challenge/input", get(challenge::input))
-        .route("/problems/{problem}/play", get(play::boards))
-        .route("/problems/{problem}/play/{*case}", get(play::game))
-        .route("/problems/{problem}/leaderboard", get(leaderboards::of_problem))
-        .route("/leaderboard", get(leaderboards::of_set))
-        .route("/submissions", get(submissions::list))
-        .route("/submissions/{id}", get(submissions::one))
-        .route("/submissions/{id}/result", get(submissions::result))
-        .route("/login", get(accounts::login_form).post(accounts::log_in))
-        .route("/register", get(accounts::registration_form).post(accounts::register))
-        .route("/logout", post(accounts::log_out))
-        .route("/account", get(accounts::account).post(accounts::change_password))
-        .merge(for_admins)
-        .fallback(|| async { NotFound.because("there is no such page") })
+    let (mut open, mut for_admins) = (Router::new(), Router::new());
+    for ((_, path), handler) in PAGES.iter().zip(handlers()) {
+        match path.starts_with("/admin") {
+            true => for_admins = for_admins.route(path, handler),
+            false => open = open.route(path, handler),
+        }
+    }
+    let pages = open.merge(for_admins.route_layer(from_extractor::<Admin>()));
+    pages.fallback(|| async { NotFound.because("there is no such page") })
 }
 
 /// What every page has around it.
