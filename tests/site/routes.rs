@@ -37,6 +37,9 @@ const EXPECTED: &str = "
     PUT    /api/v1/admin/registration                   401 403 200
     GET    /api/v1/admin/sets/{set}/grades              401 403 200
     GET    /api/v1/admin/faults                         401 403 200
+    DELETE /api/v1/admin/problems/{problem}             401 403 409
+    PUT    /api/v1/admin/problems/{problem}/successor   401 403 409
+    DELETE /api/v1/admin/sets/{set}/rules               401 403 409
     POST   /api/v1/admin/problems/{problem}/rejudges    401 403 202
     GET    /api/v1/admin/rejudges/{id}                  401 403 200
     GET    /api/v1/admin/rejudges/{id}/changes          401 403 200
@@ -66,6 +69,11 @@ const EXPECTED: &str = "
     POST   /account                                     401 403 403
     GET    /admin                                       303 403 200
     GET    /admin/queue                                 303 403 200
+    GET    /admin/problems/{problem}                    303 403 200
+    GET    /admin/sets/{set}                            303 403 200
+    POST   /admin/retirements                           401 403 409
+    POST   /admin/successors                            401 403 409
+    POST   /admin/dropped-rules                         401 403 409
     GET    /admin/users                                 303 403 200
     POST   /admin/registration                          401 403 303
     POST   /admin/class-list                            401 403 200

@@ -8,7 +8,7 @@ use gridjudge_base::{Error, files};
 use jiff::civil::{Date, DateTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Reveal;
 
@@ -51,11 +51,19 @@ pub fn file_in(folder: &Path) -> Option<PathBuf> {
 }
 
 impl Set {
-    /// A time without a zone is this machine's.
-    pub fn read(file: &Path) -> Result<Self, Error> {
+    /// `None` for a file without any key. A time without a zone is this machine's.
+    pub fn read(file: &Path) -> Result<Option<Self>, Error> {
         file.metadata().map_err(|cause| Error::in_file(file, cause))?;
         let document = Document::read(file, yaml::MAX_BYTES)?;
         let stated: Stated = document.parse_versioned(VERSION)?;
+        if stated == Stated::default() {
+            return Ok(None);
+        }
+        let last_day = stated
+            .closes
+            .as_deref()
+            .filter(|text| !text.contains(':'))
+            .and_then(|text| text.trim().parse().ok());
         let moment = |key: &str, text: Option<String>| {
             let unreadable = || {
                 let forms = "2027-01-31 18:00, 2027-01-31T18:00+01:00 or 2027-01-31";
@@ -67,14 +75,44 @@ impl Set {
         if opens.zip(closes).is_some_and(|(opens, closes)| closes <= opens) {
             return Err(document.error_at("closes", "the set closes before it opens"));
         }
-        let (order, reveal) = (stated.order.unwrap_or_default(), stated.reveal.unwrap_or_default());
-        Ok(Self { title: stated.title, order, opens, closes, reveal, is_withheld: false })
+        if stated.groups.as_ref().is_some_and(Vec::is_empty) {
+            return Err(document.error_at(
+                "groups",
+                "`groups` names none; remove it for a set that is for everyone",
+            ));
+        }
+        let (order, groups) = (stated.order.unwrap_or_default(), stated.groups.unwrap_or_default());
+        let (title, reveal, leaderboard) =
+            (stated.title, stated.reveal.unwrap_or_default(), stated.leaderboard);
+        Ok(Some(Self {
+            title,
+            order,
+            opens,
+            closes,
+            last_day,
+            reveal,
+            leaderboard,
+            groups,
+            is_withheld: false,
+        }))
     }
 
-    /// Takes the times that it does not state from the set around it.
-    pub fn inherit_times(&mut self, outer: &Self) {
-        self.is_withheld |= outer.is_withheld && self.opens.is_none();
-        (self.opens, self.closes) = (self.opens.or(outer.opens), self.closes.or(outer.closes));
+    /// For a set whose rules are not known.
+    pub fn withheld() -> Self {
+        Self { is_withheld: true, ..Self::default() }
+    }
+
+    /// Takes the times, the groups and the leaderboard that it does not state from the set around it.
+    pub fn inherit(&mut self, outer: &Self) {
+        self.is_withheld |= outer.is_withheld;
+        self.opens = self.opens.or(outer.opens);
+        self.leaderboard = self.leaderboard.or(outer.leaderboard);
+        if self.closes.is_none() {
+            (self.closes, self.last_day) = (outer.closes, outer.last_day);
+        }
+        if self.groups.is_empty() {
+            self.groups.clone_from(&outer.groups);
+        }
     }
 
     pub fn has_opened(&self) -> bool {
@@ -96,6 +134,12 @@ impl Set {
 /// A time without a zone is the server's. A date alone stands for its start, or for its end.
 fn parse_time(text: &str, is_end: bool) -> Option<Timestamp> {
     let text = text.trim().replace(" UTC", "Z").replace(" +", "+").replace(" -", "-");
+    let text = match text.split_once([' ', 'T']) {
+        Some((date, time)) if time.trim_start().find(':') == Some(1) => {
+            format!("{date} 0{}", time.trim_start())
+        }
+        _ => text,
+    };
     let local = |time: DateTime| Some(time.to_zoned_datetime(TimeZone::system()).ok()?.timestamp());
     let timestamp = if text.contains('[') {
         text.parse::<ZonedDateTime>().ok()?.timestamp()
@@ -121,6 +165,7 @@ mod tests {
             "2027-01-31 17:00 UTC",
             "2027-01-31 18:00 +01:00",
             "2027-01-31T12:00-05:00",
+            "2027-01-31 9:00 -08:00",
         ];
         for text in spellings {
             assert_eq!(

@@ -9,6 +9,30 @@ use std::collections::BTreeMap;
 /// What a problem on which a lower score is better adds to its set, once it is solved.
 const SOLVED: f64 = 100.0;
 
+/// Which work on a problem counts in a set. Times are in milliseconds since 1970.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Rules {
+    pub from: Option<i64>,
+    pub until: Option<i64>,
+    /// If there are any, only their members take part.
+    pub groups: Vec<String>,
+}
+
+impl Rules {
+    /// For work that was sent at this time.
+    pub fn counts(&self, sent: i64) -> bool {
+        self.from.is_none_or(|from| from <= sent) && self.until.is_none_or(|until| sent < until)
+    }
+}
+
+/// Whether someone in the groups `own` takes part in a set for `groups`. Letter case does not count.
+pub fn takes_part(groups: &[String], own: &[String]) -> bool {
+    let has = |group: &String| {
+        own.iter().any(|own| own.trim().to_lowercase() == group.trim().to_lowercase())
+    };
+    groups.is_empty() || groups.iter().any(has)
+}
+
 /// A score that earns a place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Score {

@@ -85,6 +85,11 @@ pub fn judge(
     Ok(judgement)
 }
 
+/// An earlier challenge's input, with the answer that the problem gives now.
+pub fn pose_again(judge: &Judge, problem: &Problem, input: &str) -> Result<Challenge, Error> {
+    answered(judge, problem, &Content::Bytes(input.into()))
+}
+
 fn make(judge: &Judge, problem: &Problem, seed: u64) -> Result<Challenge, Error> {
     let command = seeded(&command_of(problem)?, seed);
     let generators = Generators::find(judge, problem, &problem.root, [&command])?;

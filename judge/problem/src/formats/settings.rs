@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use gridjudge_base::Error;
 use gridjudge_base::text::unknown;
 use gridjudge_base::yaml::{self, Document};
+use gridjudge_base::{Error, files};
 use gridjudge_reference::Builtin;
 use serde::Deserialize;
 
 use super::generate_list::Entry;
 use crate::generation::Generation;
 use crate::lock::Lock;
+use crate::statement::STATEMENT_FORMATS;
 use crate::{Checker, Limits, Problem, Protocol, PuzzleChecker, Reference, TokenRules};
 
 const VERSION: u32 = 1;
@@ -38,6 +39,7 @@ struct File {
     salt: Option<u64>,
     languages: Option<Vec<String>>,
     challenge: Option<String>,
+    statement: Option<PathBuf>,
 }
 
 pub(super) struct Settings {
@@ -95,6 +97,21 @@ impl Settings {
         if let Some(languages) = file.languages {
             problem.submissions.languages = languages;
             problem.submissions.languages_file = Some(root.join("gridjudge.yaml"));
+        }
+        if let Some(path) = file.statement.map(|name| root.join(name)) {
+            if !(path.is_file()
+                && files::lies_in(&path, &root)
+                && STATEMENT_FORMATS.contains(&&*files::extension(&path)))
+            {
+                let formats = STATEMENT_FORMATS.join(", ");
+                return Err(document.error_at(
+                    "statement",
+                    format!(
+                        "`statement` must name a file of the problem that ends in one of: {formats}"
+                    ),
+                ));
+            }
+            (problem.material.statements, problem.material.private_readme) = (vec![path], None);
         }
         problem.files.raw = file.raw.unwrap_or(false);
         (problem.limits, problem.generation, problem.lock) =

@@ -19,6 +19,7 @@ use gridjudge_base::{Content, Error, files};
 use self::public_files::PublicFiles;
 use crate::Problem;
 
+pub(crate) const STATEMENT_FORMATS: [&str; 5] = ["md", "tex", "html", "txt", "pdf"];
 /// Rules for [`Statement::html`] inside an element of class `statement`.
 pub const STYLESHEET: &str = include_str!("statement.css");
 
@@ -56,9 +57,7 @@ pub fn flaws(problem: &Problem) -> Result<Vec<Error>, Error> {
 
 /// The first heading of a Markdown statement, or else the `\problemname` of a LaTeX one.
 pub(crate) fn title(problem: &Problem) -> Option<String> {
-    let paths = Vec::from_iter(
-        candidates(problem).into_iter().chain(problem.material.private_readme.clone()),
-    );
+    let paths = candidates(problem);
     let source = |format| {
         read(
             &public_files::real_statement(
@@ -98,7 +97,7 @@ fn render_noting(
         flaws.extend(notes.iter().map(|note| Error::in_file(path, note)));
     }
     flaws.extend(problem.material.private_readme.iter().map(|path| {
-        Error::in_file(path, "a package's README is not shown; write statement/problem.en.md")
+        Error::in_file(path, "a README is not shown, as it may hold notes for the staff; `statement: README.md` in gridjudge.yaml makes it the statement")
     }));
     Ok(Statement { html, pdf, files: public.into_served() })
 }

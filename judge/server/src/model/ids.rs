@@ -23,3 +23,24 @@ ids! {
     /// Names one user's input to a challenge. It is random.
     ChallengeId,
 }
+
+/// It outlives the name of the problem's folder. It is that folder's first name, made unique.
+#[derive(
+    Clone,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[serde(transparent)]
+pub struct ProblemId(pub String);
+
+/// It outlives the name of the set's folder.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
+#[serde(transparent)]
+pub struct SetId(pub String);

@@ -1,13 +1,13 @@
-//! Jobs, those who judge them, and rejudges.
+//! Jobs, and those who judge them.
 
 use std::time::Duration;
 
 use gridjudge_grading::Isolation;
-use gridjudge_problem::Verdict;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Moment, RejudgeId, SubmissionId, Ticket, UserId};
+use super::{Moment, SubmissionId, Ticket, UserId};
+use crate::model::ProblemId;
 
 /// A job whose worker is silent for this long goes to another.
 pub const LEASE: Duration = Duration::from_secs(10);
@@ -16,7 +16,7 @@ pub const LEASE: Duration = Duration::from_secs(10);
 pub struct Job {
     pub submission_id: SubmissionId,
     pub owner: UserId,
-    pub problem: String,
+    pub problem: ProblemId,
     pub language: String,
     pub turn: i64,
     pub queued_at: Moment,
@@ -60,51 +60,4 @@ pub struct WorkerInfo {
     #[schema(value_type = String)]
     pub isolation: Isolation,
     pub version: String,
-}
-
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Rejudge {
-    pub id: RejudgeId,
-    pub problem: String,
-    #[serde(rename(serialize = "problem_version"))]
-    pub version: String,
-    pub created_at: Moment,
-    pub submissions: i64,
-    /// How many have their new result.
-    pub judged: i64,
-    /// How many of those have another verdict or score.
-    pub changed: i64,
-}
-
-/// A submission whose result differs. One that now gives `JE` keeps its old result.
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
-pub struct Change {
-    #[serde(rename(serialize = "id"))]
-    pub submission_id: SubmissionId,
-    #[serde(rename(deserialize = "user_name"))]
-    pub user: String,
-    #[schema(value_type = String)]
-    pub old_verdict: Verdict,
-    pub old_score: Option<f64>,
-    #[schema(value_type = String)]
-    pub new_verdict: Verdict,
-    pub new_score: Option<f64>,
-}
-
-/// A problem's programs and games that have no result but `JE`, and so count as nothing in grades.
-#[derive(Deserialize)]
-pub struct Unjudged {
-    pub problem: String,
-    pub count: i64,
-    pub latest: SubmissionId,
-}
-
-/// A game that a rejudge has yet to replay.
-#[derive(Deserialize)]
-pub struct StoredGame {
-    pub id: SubmissionId,
-    pub user_id: UserId,
-    pub problem: String,
-    pub board: String,
-    pub source: String,
 }

@@ -1,17 +1,20 @@
 //! The types that all layers share. Nothing here knows of SQL, NATS or HTTP.
 
+mod catalog;
 mod error;
 mod ids;
 mod job;
 pub mod links;
 mod moment;
 mod record;
+mod rejudge;
 mod standings;
 mod submission;
 mod user;
 
 pub use self::{
-    error::*, ids::*, job::*, moment::*, record::*, standings::*, submission::*, user::*,
+    catalog::*, error::*, ids::*, job::*, moment::*, record::*, rejudge::*, standings::*,
+    submission::*, user::*,
 };
 
 #[derive(Clone, Copy, Debug)]

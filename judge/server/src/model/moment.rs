@@ -10,7 +10,9 @@ use serde::Deserialize;
 use super::Result;
 
 /// Milliseconds since 1970. It displays and serialises as RFC 3339.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, utoipa::ToSchema)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, utoipa::ToSchema,
+)]
 #[schema(value_type = String, format = DateTime)]
 #[serde(transparent)]
 pub struct Moment(pub i64);

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{CostFields, Kind, Moment, SubmissionId, UserId};
+use crate::model::{ProblemId, SetId, User};
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[schema(as = Place)]
@@ -35,7 +36,8 @@ pub struct RankedRow {
 #[derive(Debug, Deserialize)]
 pub struct Standing {
     pub user_id: UserId,
-    pub problem: String,
+    pub problem: ProblemId,
+    pub set_id: SetId,
     pub kind: Kind,
     pub solutions: i64,
     pub score: Option<f64>,
@@ -47,7 +49,10 @@ pub struct Standing {
 pub struct ProblemStats {
     #[serde(skip_serializing)]
     #[schema(ignore)]
-    pub problem: String,
+    pub problem: ProblemId,
+    #[serde(skip_serializing)]
+    #[schema(ignore)]
+    pub set_id: SetId,
     pub kind: Kind,
     /// Judged submissions.
     pub tries: i64,
@@ -65,9 +70,39 @@ pub struct FirstSolve {
     pub at: Moment,
 }
 
-/// What a leaderboard is of, by its name.
+/// What a leaderboard is of, and whose rows it shows.
 #[derive(Clone, Copy)]
-pub enum Scope<'a> {
-    Problem(&'a str),
-    Set(&'a str),
+pub struct Scope<'a> {
+    pub set: &'a SetId,
+    /// Without one it is of the whole set.
+    pub problem: Option<&'a ProblemId>,
+    pub audience: Audience,
+    /// Their own row is always shown.
+    pub viewer: Option<UserId>,
+}
+
+impl Scope<'_> {
+    /// Whether the viewer sees those whom they compete with, so that their rank means something.
+    pub fn shows_rivals(&self, viewer: Option<&User>) -> bool {
+        self.audience == Audience::Everyone
+            || (self.audience == Audience::Unlisted && !viewer.is_some_and(|user| user.is_listed))
+    }
+}
+
+/// Whose scores a viewer sees, besides their own.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Audience {
+    Everyone,
+    /// Those who are on no class list.
+    Unlisted,
+    Nobody,
+}
+
+/// Some of one user's work on a problem, in so far as it puts a grade in doubt.
+#[derive(Deserialize)]
+pub struct Doubt {
+    pub user_id: UserId,
+    pub version: Option<String>,
+    pub is_waiting: bool,
+    pub has_failed: bool,
 }

@@ -6,9 +6,23 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{ChallengeId, Moment, Record, Result, SubmissionId, UserId};
+use crate::model::ProblemId;
 
 /// The ways to take on a problem, which rank apart.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    ToSchema,
+)]
 #[serde(rename_all = "lowercase")]
 pub enum Kind {
     #[default]
@@ -50,7 +64,9 @@ pub struct NewProgram<'a> {
 #[derive(Default)]
 pub struct NewSubmission<'a> {
     pub user_id: UserId,
-    pub problem: &'a str,
+    pub problem: ProblemId,
+    /// When the set's rules let it in, which decides whether it counts.
+    pub sent: Moment,
     pub kind: Kind,
     pub language: Option<&'a str>,
     pub board: Option<&'a str>,
@@ -72,6 +88,11 @@ pub struct Summary {
     pub user_id: UserId,
     #[serde(rename(deserialize = "user_name"))]
     pub user: String,
+    #[serde(rename = "problem", skip_serializing)]
+    #[schema(ignore)]
+    pub problem_id: ProblemId,
+    /// The problem's name in addresses.
+    #[serde(rename(deserialize = "address"), default)]
     pub problem: String,
     pub kind: Kind,
     pub status: Status,
@@ -125,6 +146,7 @@ impl Contents {
 #[derive(Default)]
 pub struct Filter<'a> {
     pub user_id: Option<UserId>,
+    /// A problem's name in addresses.
     pub problem: Option<&'a str>,
     /// Only those with a lower id.
     pub before: Option<SubmissionId>,

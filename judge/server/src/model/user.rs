@@ -18,7 +18,16 @@ pub struct User {
     /// From a class list too.
     pub student_id: Option<String>,
     pub is_admin: bool,
+    /// They are on a class list, so their scores are private unless a set says otherwise.
+    pub is_listed: bool,
+    #[serde(rename(deserialize = "in_groups"), deserialize_with = "lines")]
+    pub groups: Vec<String>,
     pub(crate) created_at: Moment,
+}
+
+/// Reads a list that the database keeps with a name on each line.
+pub fn lines<'de, D: serde::Deserializer<'de>>(column: D) -> Result<Vec<String>, D::Error> {
+    Ok(String::deserialize(column)?.lines().map(str::to_owned).collect())
 }
 
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! What administrators see and do: the queue, its workers, and rejudges.
+//! What administrators and monitors see of the queue and its workers.
 
 use std::time::Duration;
 
@@ -6,10 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Site;
-use crate::model::{
-    Backlog, Change, Conflict, Moment, NotFound, Rejudge, RejudgeId, Result, Slice, SubmissionId,
-    Unjudged, User, WorkerInfo,
-};
+use crate::model::{Backlog, Moment, Result, SubmissionId, WorkerInfo};
 use crate::store::within;
 
 #[derive(Serialize, ToSchema)]
@@ -46,36 +43,6 @@ impl Site {
     pub async fn render_metrics(&self) -> String {
         let queue = within(MONITOR_PATIENCE, self.queue_state()).await.ok();
         self.metrics.render(queue.as_ref(), self.catalog.listing().faults.len())
-    }
-
-    /// Judges a problem's programs and games again, on its files as they are now.
-    pub async fn start_rejudge(&self, admin: &User, problem: &str) -> Result<RejudgeId> {
-        self.catalog.refresh().await?;
-        if let Some(fault) =
-            self.catalog.listing().faults.iter().find(|fault| fault.name == problem)
-        {
-            return Err(Conflict.because(format!("mend the problem first: {}", fault.message)));
-        }
-        let listed = self.problem(problem, Some(admin))?;
-        let id = self.database.start_rejudge(problem, listed.hosted.version()).await?;
-        tracing::info!(problem, rejudge = id.0, by = admin.name, "rejudging");
-        self.signals.work.notify_one();
-        self.signals.housekeeping.notify_one();
-        Ok(id)
-    }
-
-    pub async fn rejudge(&self, id: RejudgeId) -> Result<Rejudge> {
-        let found = self.database.rejudges(Some(id)).await?.pop();
-        found.ok_or_else(|| NotFound.because(format!("there is no rejudge {id}")))
-    }
-
-    pub async fn changes(&self, id: RejudgeId, slice: Slice) -> Result<(Rejudge, Vec<Change>)> {
-        Ok((self.rejudge(id).await?, self.database.changes(id, slice).await?))
-    }
-
-    /// The latest rejudges, and the problems that need one.
-    pub async fn rejudges(&self) -> Result<(Vec<Rejudge>, Vec<Unjudged>)> {
-        Ok((self.database.rejudges(None).await?, self.database.unjudged().await?))
     }
 
     pub async fn queue_state(&self) -> Result<QueueState> {

@@ -1,5 +1,6 @@
 //! Each user's own input, and their one attempt at it.
 
+use gridjudge_grading::Judgement;
 use gridjudge_workshop::challenge::{self, Challenge};
 
 use super::{Listed, Site, plain_text};
@@ -13,7 +14,7 @@ impl Site {
     /// The user's input, which stays the same until it is answered.
     pub async fn challenge(&self, user: &User, problem: &str) -> Result<OpenChallenge> {
         let listed = self.problem_with_challenge(user, problem)?;
-        match self.database.challenge(user.id, problem).await? {
+        match self.database.challenge(user.id, &listed.hosted.id).await? {
             Some(posed) if posed.version == listed.hosted.version() => Ok(posed),
             earlier => self.pose(user, &listed, earlier).await,
         }
@@ -38,7 +39,7 @@ impl Site {
             )
         };
         let is_meant = |given: &OpenChallenge| ticket.is_none_or(|ticket| ticket == given.ticket);
-        let given = self.database.challenge(user.id, problem).await?;
+        let given = self.database.challenge(user.id, &listed.hosted.id).await?;
         let given = given.filter(is_meant).ok_or_else(used_up)?;
         let posed = self.challenge(user, problem).await?;
         if posed.input != given.input {
@@ -51,10 +52,8 @@ impl Site {
         let challenge = Challenge { input, answer: posed.answer.clone(), proved };
         let (judge, hosted, pasted) = (self.judge.clone(), listed.hosted.clone(), answer.clone());
         let check = move || challenge::judge(&judge, hosted.problem(), &challenge, &pasted);
-        let mut judgement = self.limits.search(user.id, check).await?.map_err(internal)?;
-        let details =
-            Details::Challenge { expected: posed.answer, player: judgement.lesson.player.take() };
-        let record = Record { version: Some(posed.version), judgement, details };
+        let judgement = self.limits.search(user.id, check).await?.map_err(internal)?;
+        let record = record(&posed.version, posed.answer, judgement);
         let new = listed.submission(user, Kind::Challenges, &answer);
         let new = NewSubmission { input: Some(&posed.input), ..new };
         self.database.answer_challenge(posed.ticket, &new, &record).await?.ok_or_else(used_up)
@@ -86,10 +85,14 @@ impl Site {
         let ticket = kept.unwrap_or(ChallengeId(secrets::random_number()));
         let version = listed.hosted.version().to_owned();
         let posed = OpenChallenge { ticket, seed, version, input, answer, is_proved: proved };
-        let problem = listed.hosted.name();
         let replaced = earlier.map(|earlier| earlier.ticket);
-        self.database.put_challenge(user.id, problem, &posed, replaced).await?;
-        let stored = self.database.challenge(user.id, problem).await?;
+        self.database.put_challenge(user.id, &listed.hosted.id, &posed, replaced).await?;
+        let stored = self.database.challenge(user.id, &listed.hosted.id).await?;
         stored.ok_or_else(|| Conflict.because("the input was answered meanwhile; get a new one"))
     }
+}
+
+pub(super) fn record(version: &str, expected: String, mut judgement: Judgement) -> Record {
+    let details = Details::Challenge { expected, player: judgement.lesson.player.take() };
+    Record { version: Some(version.to_owned()), judgement, details }
 }

@@ -9,7 +9,7 @@ use gridjudge_reference::PUZZLES;
 use gridjudge_workshop::practice::{Board, Hinted};
 use serde::Serialize;
 
-use super::{Hosted, Site, plain_text};
+use super::{Hosted, Listed, Site, plain_text};
 use crate::model::{
     BestGame, Details, Kind, NewSubmission, NotFound, Record, Result, SubmissionId, User, UserId,
 };
@@ -45,14 +45,19 @@ impl Site {
         self.limits.search(user_id.unwrap_or(STRANGERS), move || ask(&hosted.boards[index])).await
     }
 
-    pub async fn best_games(&self, user: Option<&User>, problem: &str) -> Result<Vec<BestGame>> {
+    pub async fn best_games(&self, user: Option<&User>, listed: &Listed) -> Result<Vec<BestGame>> {
         let Some(user) = user else { return Ok(Vec::new()) };
-        self.database.best_games(user.id, problem).await
+        self.database.best_games(user.id, &listed.hosted.id).await
     }
 
-    pub async fn is_hinted(&self, user: Option<UserId>, problem: &str, case: &str) -> Result<bool> {
+    pub async fn is_hinted(
+        &self,
+        user: Option<UserId>,
+        listed: &Listed,
+        case: &str,
+    ) -> Result<bool> {
         let Some(user) = user else { return Ok(false) };
-        self.database.is_hinted(user, problem, case).await
+        self.database.is_hinted(user, &listed.hosted.id, case).await
     }
 
     pub async fn play(&self, user: &User, problem: &str, case: &str, moves: &str) -> Result<Game> {
@@ -65,7 +70,7 @@ impl Site {
         if played.verdict == Verdict::JE {
             tracing::error!(problem, case, cause = played.message, "judge error");
         }
-        let hinted = self.database.is_hinted(user.id, problem, case).await?;
+        let hinted = self.database.is_hinted(user.id, &listed.hosted.id, case).await?;
         let new = listed.submission(user, Kind::Games, &moves);
         let is_ranked = new.is_ranked && !hinted;
         let new = NewSubmission { board: Some(case), is_hinted: hinted, is_ranked, ..new };
@@ -88,32 +93,11 @@ impl Site {
         self.limits.admit_play(user)?;
         let hint = move |board: &Board| board.hint(&moves);
         let hinted = self.on_board(Some(user.id), &listed.hosted, case, hint).await??;
-        self.database.note_hint(user.id, problem, case).await.map(|()| hinted)
-    }
-
-    pub async fn replay_rejudged_games(&self) -> Result<()> {
-        let mut after = SubmissionId(0);
-        loop {
-            let games = self.database.games_to_replay(after).await?;
-            let Some(last) = games.last() else { return Ok(()) };
-            after = last.id;
-            for game in games {
-                let Some(listed) = self.catalog.listing().problem(&game.problem).cloned() else {
-                    continue;
-                };
-                let moves = game.source.clone();
-                let judge = move |board: &Board| board.judge(&moves);
-                let record = match self.on_board(None, &listed.hosted, &game.board, judge).await {
-                    Ok(played) => record(&listed.hosted, &played),
-                    Err(gone) => Record::judge_error(gone.message),
-                };
-                self.database.store_replay(&game, &record).await?;
-            }
-        }
+        self.database.note_hint(user.id, &listed.hosted.id, case).await.map(|()| hinted)
     }
 }
 
-fn record(hosted: &Hosted, played: &Judgement) -> Record {
+pub(super) fn record(hosted: &Hosted, played: &Judgement) -> Record {
     let Judgement { verdict, score, costs, message, .. } = played.clone();
     let judgement = Judgement { score, costs, ..Judgement::new(verdict, message) };
     Record { version: Some(hosted.version().to_owned()), judgement, details: Details::None }

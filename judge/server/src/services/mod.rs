@@ -1,16 +1,20 @@
 //! What a site does, and for whom. Pages and the API are two ways to ask for it, so every rule on
 //! who may see or do what stands here.
 
+mod access;
 mod accounts;
 mod admin;
 mod catalog;
 mod challenges;
 mod class_list;
 mod games;
+mod grades;
 mod judging;
 mod limits;
 pub mod metrics;
+mod problems;
 mod programs;
+mod rejudges;
 mod results;
 mod standings;
 mod upkeep;
@@ -22,17 +26,17 @@ use gridjudge_grading::Judge;
 pub use self::accounts::{Accounts, Admission, Registration, TOKEN_LIFETIME};
 pub use self::admin::QueueState;
 pub use self::catalog::{
-    Catalog, CatalogFault, Hosted, HostedSet, Listed, Listing, Origin, Sample,
+    Catalog, CatalogFault, Column, Hosted, HostedSet, Listed, Listing, Origin, Sample, Subject,
 };
 pub use self::class_list::{Enrolled, Enrolment};
 pub use self::games::Game;
+pub use self::grades::Grades;
 pub use self::judging::local::Local;
 use self::limits::Limits;
 use self::metrics::Metrics;
+pub use self::problems::Staleness;
 pub use self::results::{CaseView, ResultView, SubmissionView};
-use crate::model::{
-    Forbidden, Kind, Moment, NewSubmission, NotFound, Result, TooLarge, User, invalid,
-};
+use crate::model::{Result, TooLarge, invalid};
 use crate::queue::RemoteWorkers;
 use crate::store::Database;
 use crate::system::signals::Signals;
@@ -64,53 +68,6 @@ impl Site {
     ) -> Self {
         let (accounts, (limits, metrics)) = (Accounts::new(database.clone()), Default::default());
         Self { database, accounts, judge, catalog, local, remote, limits, metrics, signals }
-    }
-
-    /// Those that the viewer may know of.
-    pub fn sets(&self, viewer: Option<&User>) -> Vec<Arc<HostedSet>> {
-        self.catalog.listing().sets.iter().filter(|set| may_see(set, viewer)).cloned().collect()
-    }
-
-    pub fn set(&self, name: &str, viewer: Option<&User>) -> Result<Arc<HostedSet>> {
-        let set = self.sets(viewer).into_iter().find(|set| set.name == name);
-        set.ok_or_else(|| NotFound.because(format!("there is no set `{name}`")))
-    }
-
-    /// A problem of an unopened set is as absent as one that does not exist.
-    pub fn problem(&self, name: &str, viewer: Option<&User>) -> Result<Listed> {
-        let listing = self.catalog.listing();
-        let listed = listing.problem(name).filter(|listed| may_see(&listed.set, viewer)).cloned();
-        listed.ok_or_else(|| NotFound.because(format!("there is no problem `{name}`")))
-    }
-
-    /// A problem that takes this user's work now.
-    pub fn open_problem(&self, name: &str, user: &User) -> Result<Listed> {
-        let listed = self.problem(name, Some(user))?;
-        if let Some(closes) = listed.set.rules.closes.filter(|_| listed.is_closed_to(Some(user))) {
-            let time = Moment::from(closes).for_people();
-            return Err(Forbidden.because(format!("this problem's set closed at {time}")));
-        }
-        Ok(listed)
-    }
-}
-
-fn may_see(set: &HostedSet, viewer: Option<&User>) -> bool {
-    set.rules.has_opened() || viewer.is_some_and(|user| user.is_admin)
-}
-
-impl Listed {
-    /// An administrator may still try a closed set's problems.
-    pub fn is_closed_to(&self, viewer: Option<&User>) -> bool {
-        self.set.rules.has_closed() && !viewer.is_some_and(|user| user.is_admin)
-    }
-
-    /// What an administrator tries while the set is not open earns no place.
-    fn submission<'a>(&'a self, user: &User, kind: Kind, source: &'a str) -> NewSubmission<'a> {
-        let is_open =
-            !user.is_admin || (self.set.rules.has_opened() && !self.set.rules.has_closed());
-        let (problem, is_ranked) = (self.hosted.name(), is_open && kind != Kind::Runs);
-        let user_id = user.id;
-        NewSubmission { user_id, problem, kind, source, is_ranked, ..NewSubmission::default() }
     }
 }
 

@@ -114,7 +114,7 @@ impl Site {
         is_awaited: impl Fn(&Summary) -> bool,
     ) -> Result<SubmissionView> {
         let (mut watch, end) = (self.signals.watch(id), Instant::now() + patience);
-        let summary = loop {
+        let mut summary = loop {
             let summary = self.database.submission(id).await?;
             let summary = summary.filter(|summary| viewer.is_admin || summary.user_id == viewer.id);
             let summary =
@@ -126,7 +126,8 @@ impl Site {
             let _ = timeout_at(end.min(Instant::now() + POLL), watch.changed()).await;
         };
         let contents = self.database.contents(id).await?;
-        let listed = self.problem(&summary.problem, Some(viewer)).ok();
+        summary.problem = self.catalog.listing().name_for(&summary.problem_id, viewer);
+        let listed = self.problem_with_id(&summary.problem_id, Some(viewer));
         let access = match &listed {
             _ if viewer.is_admin => Access::Everything,
             Some(listed) => Access::Solver(listed.set.rules.reveal, &listed.hosted.problem().cases),
@@ -162,7 +163,13 @@ impl Site {
             }
             _ => Some(viewer.id),
         };
-        self.database.submissions(&filter, slice).await
+        let listing = self.catalog.listing();
+        let problem = filter.problem.map(|name| listing.id_of(name, viewer)).transpose()?;
+        let rows = self.database.submissions(&filter, problem.as_ref(), slice).await?;
+        Ok(rows
+            .into_iter()
+            .map(|row| Summary { problem: listing.name_for(&row.problem_id, viewer), ..row })
+            .collect())
     }
 }
 

@@ -49,7 +49,7 @@ impl Site {
         self.limits.tidy();
         let judge = self.judge.clone();
         tokio::task::spawn_blocking(move || judge.cache().tidy()).await?;
-        self.replay_rejudged_games().await?;
+        self.check_rejudged_answers().await?;
         self.database.remove_runs_before(Moment::now().minus(RUNS_KEPT)).await?;
         self.database.remove_expired_tokens().await
     }

@@ -2,11 +2,16 @@
 
 use super::{Database, sql, submissions};
 use crate::model::{
-    BestGame, ChallengeId, NewSubmission, OpenChallenge, Record, Result, SubmissionId, UserId,
+    BestGame, ChallengeId, NewSubmission, OpenChallenge, ProblemId, Record, Result, SubmissionId,
+    UserId,
 };
 
 impl Database {
-    pub async fn challenge(&self, user_id: UserId, problem: &str) -> Result<Option<OpenChallenge>> {
+    pub async fn challenge(
+        &self,
+        user_id: UserId,
+        problem: &ProblemId,
+    ) -> Result<Option<OpenChallenge>> {
         let statement = "SELECT * FROM challenges WHERE user_id = $1 AND problem = $2";
         self.row(sql!(statement, user_id, problem)).await
     }
@@ -16,7 +21,7 @@ impl Database {
     pub async fn put_challenge(
         &self,
         user_id: UserId,
-        problem: &str,
+        problem: &ProblemId,
         posed: &OpenChallenge,
         replaced: Option<ChallengeId>,
     ) -> Result<()> {
@@ -45,26 +50,31 @@ impl Database {
         let mut transaction = self.begin().await?;
         let id = submissions::insert(&mut transaction, new).await?;
         let delete = "DELETE FROM challenges WHERE user_id = $1 AND problem = $2 AND ticket = $3";
-        if transaction.run(sql!(delete, new.user_id, new.problem, ticket)).await? == 0 {
+        if transaction.run(sql!(delete, new.user_id, &new.problem, ticket)).await? == 0 {
             return Ok(None);
         }
         submissions::store_result(&mut transaction, id, record).await?;
         transaction.commit().await.map(|()| Some(id))
     }
 
-    pub async fn note_hint(&self, user_id: UserId, problem: &str, board: &str) -> Result<()> {
+    pub async fn note_hint(&self, user_id: UserId, problem: &ProblemId, board: &str) -> Result<()> {
         let statement = "INSERT INTO hints VALUES ($1, $2, $3) ON CONFLICT DO NOTHING";
         self.run(sql!(statement, user_id, problem, board)).await.map(drop)
     }
 
-    pub async fn is_hinted(&self, user_id: UserId, problem: &str, board: &str) -> Result<bool> {
+    pub async fn is_hinted(
+        &self,
+        user_id: UserId,
+        problem: &ProblemId,
+        board: &str,
+    ) -> Result<bool> {
         let statement =
             "SELECT board FROM hints WHERE user_id = $1 AND problem = $2 AND board = $3";
         self.exists(sql!(statement, user_id, problem, board)).await
     }
 
     /// For each board that the user has brought to its goal, the best game, one without hints first.
-    pub async fn best_games(&self, user_id: UserId, problem: &str) -> Result<Vec<BestGame>> {
+    pub async fn best_games(&self, user_id: UserId, problem: &ProblemId) -> Result<Vec<BestGame>> {
         let statement = "SELECT * FROM (
                 SELECT board, score, cost, is_hinted,
                     ROW_NUMBER() OVER (PARTITION BY board ORDER BY is_hinted, cost) AS place

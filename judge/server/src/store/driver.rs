@@ -50,6 +50,7 @@ macro_rules! send {
                 Value::Integer(value) => query.bind(value),
                 Value::Real(value) => query.bind(value),
                 Value::Text(value) => query.bind(value),
+                Value::Bytes(value) => query.bind(value),
             };
         }
         Box::pin(query.$method($connection)).await?
@@ -68,6 +69,7 @@ macro_rules! fetch {
                     "INTEGER" | "INT8" => Value::Integer(row.try_get(index)?),
                     "INT4" => i64::from(row.try_get::<i32, _>(index)?).into(),
                     "REAL" | "FLOAT8" => Value::Real(row.try_get(index)?),
+                    "BLOB" | "BYTEA" => Value::Bytes(row.try_get(index)?),
                     _ => Value::Text(row.try_get(index)?),
                 };
                 cells.push((column.name().to_owned(), value));

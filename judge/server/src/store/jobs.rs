@@ -33,7 +33,7 @@ impl Database {
             ),
             new.user_id,
             id,
-            new.problem,
+            &new.problem,
             new.language,
             Moment::now(),
             most,

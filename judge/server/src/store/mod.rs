@@ -3,9 +3,11 @@
 //! A transaction that changes a user's results locks that user's row first. SQLite has one writer
 //! anyway; on PostgreSQL that keeps the standings right, and the order of locks the same.
 
+mod catalog;
 mod challenges;
 mod driver;
 mod jobs;
+mod leaderboards;
 mod location;
 mod rejudges;
 mod schema;
@@ -18,8 +20,9 @@ mod transfer;
 mod users;
 mod value;
 
+pub use self::catalog::CatalogChange;
 pub use self::driver::{Database, in_time, within};
 use self::driver::{Sql, Transaction, sql};
 pub use self::location::Location;
 pub use self::transfer::{Copied, back_up, move_site, restore};
-use self::value::{Row, Value};
+use self::value::{Bytes, Row, Value};

@@ -5,15 +5,17 @@ use super::submissions::store_result;
 use super::users::lock_user;
 use super::{Database, sql};
 use crate::model::{
-    Change, Moment, Record, Rejudge, RejudgeId, Result, Slice, StoredGame, SubmissionId, Unjudged,
+    Change, Moment, ProblemId, Record, Rejudge, RejudgeId, Result, Slice, StoredAnswer,
+    SubmissionId, Unjudged, VersionCount,
 };
 
 const CHANGED: &str =
-    "new_verdict IS NOT NULL AND (new_verdict <> old_verdict OR new_score <> old_score)";
+    "new_verdict <> 'JE' AND (new_verdict <> old_verdict OR new_score <> old_score)";
+const FAILED: &str = "new_verdict = 'JE'";
 
 impl Database {
-    /// Queues a problem's programs again, and marks its games for a replay. Gives the rejudge's id.
-    pub async fn start_rejudge(&self, problem: &str, version: &str) -> Result<RejudgeId> {
+    /// Queues a problem's programs again, and marks its games and challenges. Gives the rejudge's id.
+    pub async fn start_rejudge(&self, problem: &ProblemId, version: &str) -> Result<RejudgeId> {
         let (mut transaction, now) = (self.begin().await?, Moment::now());
         let insert =
             "INSERT INTO rejudges (problem, version, created_at) VALUES ($1, $2, $3) RETURNING id";
@@ -29,11 +31,39 @@ impl Database {
         transaction.run(sql!(queue, problem, REJUDGES, turn, now)).await?;
         let note = "INSERT INTO rejudged (submission_id, rejudge_id, old_verdict, old_score)
                     SELECT id, $2, verdict, score FROM submissions
-                    WHERE problem = $1 AND kind IN ('programs', 'games') AND verdict IS NOT NULL";
+                    WHERE problem = $1 AND kind <> 'runs' AND verdict IS NOT NULL";
         transaction.run(sql!(note, problem, id)).await?;
         transaction.commit().await.map(|()| id)
     }
 
+    /// The results that come from none of these versions. Each version costs one seek in an index.
+    pub async fn other_versions(
+        &self,
+        problem: &ProblemId,
+        current: &[String],
+    ) -> Result<Vec<VersionCount>> {
+        const OWN: &str = "FROM submissions WHERE kind <> 'runs' AND problem = $1 AND version";
+        let (mut others, mut after) = (Vec::new(), String::new());
+        let next = format!("SELECT version {OWN} > $2 ORDER BY version LIMIT 1");
+        while let Some(version) =
+            self.column::<String>(sql!(next.clone(), problem, &*after)).await?.pop()
+        {
+            if !current.contains(&version) {
+                let count = format!(
+                    "SELECT version, COUNT(*) AS count, MAX(id) AS latest {OWN} = $2 GROUP BY version"
+                );
+                others.extend(self.rows(sql!(count, problem, &*version)).await?);
+            }
+            after = version;
+        }
+        Ok(others)
+    }
+
+    pub async fn waiting(&self) -> Result<Vec<Unjudged>> {
+        self.rows(sql!("SELECT problem, COUNT(*) AS count, MAX(submission_id) AS latest FROM jobs GROUP BY problem")).await
+    }
+
+    /// Those on which the judge failed.
     pub async fn unjudged(&self) -> Result<Vec<Unjudged>> {
         let statement = "SELECT problem, COUNT(*) AS count, MAX(id) AS latest FROM submissions
                          WHERE verdict = 'JE' AND kind <> 'runs' GROUP BY problem ORDER BY problem";
@@ -45,7 +75,8 @@ impl Database {
         let count = "SELECT COUNT(*) FROM rejudged WHERE rejudge_id = id";
         let statement = format!(
             "SELECT *, ({count}) AS submissions, ({count} AND new_verdict IS NOT NULL) AS judged,
-                 ({count} AND {CHANGED}) AS changed
+                 ({count} AND {CHANGED}) AS changed, ({count} AND {FAILED}) AS failed,
+                 (SELECT MIN(cause) FROM rejudged WHERE rejudge_id = id) AS cause
              FROM rejudges WHERE id = COALESCE($1, id) ORDER BY id DESC LIMIT 10"
         );
         self.rows(sql!(statement, id)).await
@@ -55,25 +86,25 @@ impl Database {
         let statement = format!(
             "SELECT r.*, u.name AS user_name
              FROM rejudged r JOIN submissions s ON s.id = submission_id JOIN users u ON u.id = s.user_id
-             WHERE rejudge_id = $1 AND {CHANGED} ORDER BY submission_id LIMIT $2 OFFSET $3"
+             WHERE rejudge_id = $1 AND ({CHANGED} OR {FAILED}) ORDER BY submission_id LIMIT $2 OFFSET $3"
         );
         self.rows(sql!(statement, rejudge, slice.limit, slice.offset)).await
     }
 
-    /// Some of the games that await their replay, with ids above `after`.
-    pub async fn games_to_replay(&self, after: SubmissionId) -> Result<Vec<StoredGame>> {
+    /// Some of the games and answers to challenges that await a rejudge, with ids above `after`.
+    pub async fn answers_to_check(&self, after: SubmissionId) -> Result<Vec<StoredAnswer>> {
         let statement = "SELECT id, user_id, problem, board, source
                          FROM submissions JOIN contents ON submission_id = id
-                         WHERE kind = 'games' AND id IN (
+                         WHERE kind <> 'programs' AND id IN (
                              SELECT submission_id FROM rejudged WHERE new_verdict IS NULL AND submission_id > $1)
                          ORDER BY id LIMIT 100";
         self.rows(sql!(statement, after)).await
     }
 
-    pub async fn store_replay(&self, game: &StoredGame, record: &Record) -> Result<()> {
+    pub async fn store_check(&self, answer: &StoredAnswer, record: &Record) -> Result<()> {
         let mut transaction = self.begin().await?;
-        lock_user(&mut transaction, game.user_id).await?;
-        store_result(&mut transaction, game.id, record).await?;
+        lock_user(&mut transaction, answer.user_id).await?;
+        store_result(&mut transaction, answer.id, record).await?;
         transaction.commit().await
     }
 }

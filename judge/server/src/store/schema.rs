@@ -6,23 +6,27 @@ use super::{Database, Location, Transaction, sql};
 use crate::model::{Conflict, Invalid, Moment, Result, invalid};
 
 /// The first is number 1.
-const MIGRATIONS: [&str; 2] = [
+const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0001-first-tables.sql"),
     include_str!("../../migrations/0002-file-names.sql"),
+    include_str!("../../migrations/0003-problems-and-sets.sql"),
 ];
 
 /// Every table with its key, each after those that it refers to.
-pub(super) const TABLES: [(&str, &[&str]); 14] = [
+pub(super) const TABLES: &[(&str, &[&str])] = &[
     ("settings", &["name"]),
     ("users", &["id"]),
     ("tokens", &["hash"]),
     ("submissions", &["id"]),
     ("contents", &["submission_id"]),
     ("jobs", &["submission_id"]),
-    ("standings", &["user_id", "problem", "kind"]),
-    ("tallies", &["problem", "kind"]),
-    ("memberships", &["problem"]),
-    ("totals", &["user_id", "set_name", "kind"]),
+    ("standings", &["user_id", "problem", "set_id", "kind"]),
+    ("tallies", &["problem", "set_id", "kind"]),
+    ("problems", &["id"]),
+    ("problem_files", &["problem", "name", "piece"]),
+    ("sets", &["id"]),
+    ("placements", &["problem", "set_id"]),
+    ("totals", &["user_id", "set_id", "kind"]),
     ("challenges", &["user_id", "problem"]),
     ("hints", &["user_id", "problem", "board"]),
     ("rejudges", &["id"]),
@@ -90,11 +94,14 @@ impl Database {
             // Several servers may start at once. The number is arbitrary.
             transaction.run(sql!("SELECT pg_advisory_xact_lock(1735289444)")).await?;
         }
+        let bytes = if self.is_postgres() { "BYTEA" } else { "BLOB" };
         let done = version(&mut transaction).await?;
         let table = "CREATE TABLE IF NOT EXISTS migrations (version BIGINT PRIMARY KEY, applied_at BIGINT NOT NULL)";
         transaction.run(sql!(table)).await?;
         for (number, script) in (1_i64..).zip(MIGRATIONS).skip(done) {
-            transaction.run_script(script.replace("SERIAL_KEY", serial_key)).await?;
+            transaction
+                .run_script(script.replace("SERIAL_KEY", serial_key).replace("BYTES", bytes))
+                .await?;
             let note = sql!("INSERT INTO migrations VALUES ($1, $2)", number, Moment::now());
             transaction.run(note).await?;
         }

@@ -1,12 +1,13 @@
 //! What users hand in, and its results.
 
+use gridjudge_problem::Verdict;
 use serde::Deserialize;
 
 use super::users::lock_user;
 use super::{Database, Transaction, Value, sql, standings};
 use crate::model::{
-    Contents, Filter, Kind, Moment, NewSubmission, NotFound, Record, Result, Slice, SubmissionId,
-    Summary, UserId,
+    Contents, Filter, Moment, NewSubmission, NotFound, ProblemId, Record, Result, Slice,
+    SubmissionId, Summary, UserId,
 };
 
 const SUMMARIES: &str = "
@@ -27,7 +28,12 @@ impl Database {
     }
 
     /// The newest first.
-    pub async fn submissions(&self, filter: &Filter<'_>, slice: Slice) -> Result<Vec<Summary>> {
+    pub async fn submissions(
+        &self,
+        filter: &Filter<'_>,
+        problem: Option<&ProblemId>,
+        slice: Slice,
+    ) -> Result<Vec<Summary>> {
         let mut statement = sql!(
             format!("{SUMMARIES} WHERE s.kind <> 'runs' AND s.id < $1"),
             filter.before.unwrap_or(SubmissionId(i64::MAX)),
@@ -35,10 +41,8 @@ impl Database {
             slice.offset,
         );
         // Each combination is a statement of its own, so that it gets its own index.
-        let conditions = [
-            ("user_id", filter.user_id.map(Value::from)),
-            ("problem", filter.problem.map(Value::from)),
-        ];
+        let conditions =
+            [("user_id", filter.user_id.map(Value::from)), ("problem", problem.map(Value::from))];
         for (column, value) in conditions {
             if let Some(value) = value {
                 statement.values.push(value);
@@ -81,11 +85,22 @@ pub(super) async fn insert(
     new: &NewSubmission<'_>,
 ) -> Result<SubmissionId> {
     lock_user(transaction, new.user_id).await?;
-    let NewSubmission { user_id, problem, kind, language, board, is_hinted, is_ranked, .. } = *new;
+    let NewSubmission {
+        user_id,
+        ref problem,
+        sent,
+        kind,
+        language,
+        board,
+        is_hinted,
+        is_ranked,
+        ..
+    } = *new;
     let text = "INSERT INTO submissions (user_id, problem, kind, language, board, is_hinted, is_ranked, created_at)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8) RETURNING id";
-    let now = Moment::now();
-    let submission = sql!(text, user_id, problem, kind, language, board, is_hinted, is_ranked, now);
+
+    let submission =
+        sql!(text, user_id, problem, kind, language, board, is_hinted, is_ranked, sent);
     let id: SubmissionId = transaction.value(submission).await?;
     let text =
         "INSERT INTO contents (submission_id, source, file_name, input) VALUES ($1, $2, $3, $4)";
@@ -101,19 +116,19 @@ pub(super) async fn store_result(
     #[derive(Deserialize)]
     struct Updated {
         user_id: UserId,
-        problem: String,
-        kind: Kind,
+        problem: ProblemId,
         is_ranked: bool,
     }
     let (judgement, score) = (&record.judgement, record.score());
-    let rejudged = "UPDATE rejudged SET new_verdict = $2, new_score = $3 WHERE submission_id = $1 AND new_verdict IS NULL";
-    transaction.run(sql!(rejudged, id, judgement.verdict, judgement.score)).await?;
+    let rejudged = "UPDATE rejudged SET new_verdict = $2, new_score = $3, cause = $4 WHERE submission_id = $1 AND new_verdict IS NULL";
+    let cause = (judgement.verdict == Verdict::JE).then_some(&*judgement.message);
+    transaction.run(sql!(rejudged, id, judgement.verdict, judgement.score, cause)).await?;
     // The judge's fault in a rejudge must not cost anyone the result that they had.
     let update = sql!(
         "UPDATE submissions SET verdict = $2, score = $3, merit = $4, points = $5, cost = $6, moves = $7,
              pushes = $8, version = $9, judged_at = $10
          WHERE id = $1 AND ($2 <> 'JE' OR COALESCE(verdict, 'JE') = 'JE')
-         RETURNING user_id, problem, kind, is_ranked",
+         RETURNING user_id, problem, is_ranked",
         id,
         judgement.verdict,
         judgement.score,
@@ -130,7 +145,7 @@ pub(super) async fn store_result(
     let contents = sql!("UPDATE contents SET result = $2 WHERE submission_id = $1", id, &*result);
     transaction.run(contents).await?;
     if updated.is_ranked {
-        standings::recompute(transaction, updated.user_id, &updated.problem, updated.kind).await?;
+        standings::recompute(transaction, updated.user_id, &updated.problem).await?;
     }
     Ok(())
 }

@@ -190,7 +190,7 @@ async fn copy(source: &Database, target: &Database, replace: bool) -> Result<Cop
     for (table, _) in TABLES.iter().rev() {
         to.run(sql!(format!("DELETE FROM {table}"))).await?;
     }
-    for (table, key) in TABLES {
+    for &(table, key) in TABLES {
         let mut rows = next_rows(&mut from, table, key, None).await?;
         while !rows.is_empty() {
             let columns = Vec::from_iter(rows[0].iter().map(|(name, _)| &**name)).join(", ");
@@ -203,7 +203,7 @@ async fn copy(source: &Database, target: &Database, replace: bool) -> Result<Cop
             // Until autovacuum comes round, the site would be planned for as if it were empty.
             to.run(sql!(format!("ANALYZE {table}"))).await?;
         }
-        if to.is_postgres() && key == ["id"] {
+        if to.is_postgres() && key == ["id"] && !["problems", "sets"].contains(&table) {
             let sequence = format!("pg_get_serial_sequence('{table}', 'id')");
             let advance =
                 format!("SELECT setval({sequence}, COALESCE(MAX(id), 0) + 1, false) FROM {table}");

@@ -3,7 +3,7 @@
 use super::{Database, Transaction, sql};
 use crate::model::{Moment, NewUser, Result, Slice, User, UserId, folded};
 
-const COLUMNS: &str = "id, name, full_name, student_id, is_admin, created_at";
+const COLUMNS: &str = "id, name, full_name, student_id, is_admin, is_listed, in_groups, created_at";
 
 impl Database {
     /// Adds all of them or none. The error is a name that is taken.
@@ -11,15 +11,14 @@ impl Database {
         let mut transaction = self.begin().await?;
         for user in users {
             let insert = sql!(
-                "INSERT INTO users (name, folded_name, full_name, student_id, password_hash, is_admin, created_at)
-                 VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING",
+                "INSERT INTO users (name, folded_name, full_name, student_id, password_hash, is_admin, created_at, is_listed)
+                 VALUES ($1, $2, $3, $4, $5, $6, $7, $8) ON CONFLICT DO NOTHING",
                 &*user.name,
                 &*folded(&user.name),
                 user.full_name.as_deref(),
                 user.student_id.as_deref(),
                 &*user.password_hash,
-                user.is_admin,
-                Moment::now(),
+                user.is_admin, Moment::now(), user.full_name.is_some(),
             );
             if transaction.run(insert).await? == 0 {
                 return Ok(Err(user.name.clone()));

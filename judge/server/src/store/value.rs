@@ -8,7 +8,8 @@ use serde::de::value::{Error, MapDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 
 use crate::model::{
-    ChallengeId, Kind, Moment, RejudgeId, Result, SiteError, SubmissionId, Ticket, UserId, internal,
+    ChallengeId, Kind, Moment, ProblemId, RejudgeId, Result, SetId, SiteError, SubmissionId,
+    Ticket, UserId, internal,
 };
 
 /// Each column's name and value.
@@ -19,6 +20,28 @@ pub(super) enum Value {
     Integer(Option<i64>),
     Real(Option<f64>),
     Text(Option<String>),
+    Bytes(Option<Vec<u8>>),
+}
+
+/// The value of a column of bytes.
+pub(super) struct Bytes(pub Vec<u8>);
+
+impl<'de> serde::Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+        struct Take;
+        impl Visitor<'_> for Take {
+            type Value = Bytes;
+
+            fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str("bytes")
+            }
+
+            fn visit_byte_buf<E>(self, bytes: Vec<u8>) -> Result<Bytes, E> {
+                Ok(Bytes(bytes))
+            }
+        }
+        value.deserialize_byte_buf(Take)
+    }
 }
 
 macro_rules! values {
@@ -50,7 +73,10 @@ values! {
     Verdict => Text(|verdict| verdict.to_string()),
     bool => Integer(i64::from),
     Moment => Integer(|moment| moment.0),
-    f64 => Real(|number| number),
+    &ProblemId => Text(|id| id.0.clone()),
+&SetId => Text(|id| id.0.clone()),
+&[u8] => Bytes(<[u8]>::to_vec),
+f64 => Real(|number| number),
     // PostgreSQL refuses a NUL in a text.
     &str => Text(|text| text.replace('\0', "\u{fffd}")),
 }
@@ -70,7 +96,10 @@ fn unreadable(error: Error) -> SiteError {
 
 impl Value {
     pub fn is_null(&self) -> bool {
-        matches!(self, Self::Integer(None) | Self::Real(None) | Self::Text(None))
+        matches!(
+            self,
+            Self::Integer(None) | Self::Real(None) | Self::Text(None) | Self::Bytes(None)
+        )
     }
 }
 
@@ -90,6 +119,7 @@ impl<'de> Deserializer<'de> for Value {
             Self::Integer(Some(number)) => visitor.visit_i64(number),
             Self::Real(Some(number)) => visitor.visit_f64(number),
             Self::Text(Some(text)) => visitor.visit_string(text),
+            Self::Bytes(Some(bytes)) => visitor.visit_byte_buf(bytes),
             _ => visitor.visit_unit(),
         }
     }

@@ -25,9 +25,8 @@ pub use self::samples::STAND_INS;
 use super::format::Format;
 use super::pairing::{self, Layout};
 use super::settings::Settings;
+use crate::statement::STATEMENT_FORMATS;
 use crate::{Case, Checker, Problem, SelfTest, TokenRules};
-
-const STATEMENT_FORMATS: [&str; 5] = ["md", "tex", "html", "txt", "pdf"];
 
 pub(super) struct Icpc;
 
@@ -57,12 +56,6 @@ impl Format for Icpc {
         problem.timing.is_derived = true;
         problem.material.samples = samples::read(&problem)?;
         problem.material.practice = Some(root.join("practice")).filter(|folder| folder.is_dir());
-        if root.join("problem.yaml").exists() {
-            let is_readme =
-                |path: &mut PathBuf| files::name_of(path).to_lowercase().starts_with("readme");
-            problem.material.private_readme =
-                problem.material.statements.extract_if(.., is_readme).last();
-        }
         problem.checks.departures.append(&mut package.groups.departures);
         if problem.cases.iter().all(|case| case.is_sample) {
             problem.checks.defects.push(Error::input("there is no case in data/secret"));
@@ -102,6 +95,8 @@ pub(super) fn read_parts<L: Layout>(
     package.describe(&mut problem)?;
     problem.submissions.include = Some(root.join("include")).filter(|folder| folder.is_dir());
     problem.material.statements = statements(root);
+    let is_readme = |path: &mut PathBuf| files::name_of(path).to_lowercase().starts_with("readme");
+    problem.material.private_readme = problem.material.statements.extract_if(.., is_readme).last();
     problem.material.public_folders = &["statement", "problem_statement", "attachments"];
     let validators = ["input_validators", "input_format_validators"]
         .map(|folder| programs_in(&root.join(folder)));

@@ -1,19 +1,18 @@
-//! One version of a problem, with all that its pages need.
+//! One version of a problem in one of its sets, with all that its pages need.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Instant;
 
-use gridjudge_base::{Error, Fault, archive, files};
+use gridjudge_base::{Error, files};
 use gridjudge_grading::Judge;
-use gridjudge_problem::{Limits, Problem, is_problem, statement};
+use gridjudge_problem::{Limits, Problem, statement};
 use gridjudge_workshop::challenge;
 use gridjudge_workshop::practice::{self, Board};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::model::{Result, links};
+use crate::model::{ProblemId, Result, Version, links};
 use crate::task::{Snapshot, start_of};
 
 /// Of a sample's file, a page shows this much.
@@ -22,6 +21,11 @@ const SHOWN_SAMPLES: usize = 20;
 const PDF_NAME: &str = "statement.pdf";
 
 pub struct Hosted {
+    pub id: ProblemId,
+    /// In addresses. It has its set's name before it where the folder's name alone would not do.
+    name: String,
+    /// See [`Version::alike`].
+    pub alike: Vec<String>,
     pub snapshot: Arc<Snapshot>,
     pub limits: Limits,
     /// Sanitised HTML; may be empty.
@@ -63,45 +67,17 @@ pub struct SamplePart {
     pub url: String,
 }
 
-pub fn name_of(path: &Path) -> String {
-    archive::stem(path)
-}
-
-/// Copies the problem in a folder or a zip, if it is ready to be judged.
-pub fn snapshot(judge: &Judge, path: &Path, site_data: &Path) -> Result<Snapshot, Error> {
-    let take = |root: &Path| {
-        // The original is checked, so that errors name the host's own files.
-        let name = name_of(path);
-        require_ready(judge, &gridjudge_problem::load(root, &name)?)?;
-        Snapshot::take(judge.cache(), &name, root, site_data)
-    };
-    if !archive::is_archive(path) {
-        return take(path);
-    }
-    let folder =
-        archive::unpack(path, judge.cache(), archive::MAX_LARGE_BYTES, files::Links::Inside)?;
-    let taken = archive::unwrap(folder.clone(), is_problem).and_then(|root| take(&root));
-    // Failing that, it goes with the scratch folder.
-    let _ = std::fs::remove_dir_all(&folder);
-    taken.map_err(|error| error.relocated(&folder, path))
-}
-
-fn require_ready(judge: &Judge, problem: &Problem) -> Result<(), Error> {
-    problem.require_ready(&Vec::from_iter(&problem.cases))?;
-    problem.cases.iter().try_for_each(|case| problem.is_proved(case).map(drop))?;
-    judge.languages().require_known_in(problem)
-}
-
 impl Hosted {
-    /// A statement or a practice board that cannot be read is left out, with a warning.
-    pub fn new(judge: &Judge, snapshot: Snapshot, time_seconds: f64) -> Result<Self, Error> {
-        let problem = &snapshot.problem;
-        require_ready(judge, problem)?;
-        let mut warnings = problem.checks.warnings.clone();
-        if problem.generation.challenge.is_some() && !challenge::is_offered(problem) {
-            warnings.extend(challenge::pose(judge, problem, 0).err());
-        }
-        let url = |name: &str| links::file(&problem.name, name);
+    /// A statement that cannot be read is left out, with a warning.
+    pub fn new(
+        judge: &Judge,
+        id: ProblemId,
+        name: &str,
+        snapshot: Arc<Snapshot>,
+        version: &Version,
+    ) -> Result<Self, Error> {
+        let (problem, mut warnings) = (&snapshot.problem, Vec::new());
+        let url = |file: &str| links::file(name, file);
         let rendered = statement::render(problem, &url);
         let rendered = rendered.map_err(|error| warnings.push(error)).ok();
         warnings.extend(statement::flaws(problem).unwrap_or_default());
@@ -110,38 +86,23 @@ impl Hosted {
         let mut files = BTreeMap::from_iter(served);
         let pdf_url = pdf.map(|pdf| files.insert(PDF_NAME.to_owned(), pdf)).map(|_| url(PDF_NAME));
         let samples = problem.material.samples.iter().take(SHOWN_SAMPLES);
-        let samples = samples.map(|sample| Sample::read(problem, sample, &mut files));
+        let samples = samples.map(|sample| Sample::read(problem, name, sample, &mut files));
         let mut samples = samples.collect::<Result<Vec<_>, _>>()?;
         samples.retain(|sample| !sample.parts.is_empty());
-        let boards = practice::boards(problem).map_err(|error| warnings.push(error));
         Ok(Self {
-            limits: Limits { time_seconds, ..problem.limits },
+            limits: Limits { time_seconds: version.time_seconds, ..problem.limits },
             statement,
             pdf_url,
             samples,
             files,
-            boards: boards.unwrap_or_default(),
+            boards: practice::boards(problem)?,
             jury_languages: judge.jury_languages(problem)?,
             warnings,
-            snapshot: Arc::new(snapshot),
+            id,
+            name: name.to_owned(),
+            alike: version.alike.clone(),
+            snapshot,
         })
-    }
-
-    /// Refuses a checker that does not build, and warns of a challenge that cannot be posed. What
-    /// this machine lacks is no fault of the problem's.
-    pub fn try_programs(&mut self, judge: &Judge) -> Result<(), Error> {
-        let problem = &self.snapshot.problem;
-        for path in problem.judging_programs() {
-            if let Err(error @ Error { fault: Fault::Input, .. }) =
-                judge.build_jury_program(problem, path)
-            {
-                return Err(error);
-            }
-        }
-        if challenge::is_offered(problem) {
-            self.warnings.extend(challenge::pose(judge, problem, 0).err());
-        }
-        Ok(())
     }
 
     pub fn problem(&self) -> &Problem {
@@ -153,11 +114,16 @@ impl Hosted {
     }
 
     pub fn name(&self) -> &str {
-        &self.problem().name
+        &self.name
     }
 
     pub fn title(&self) -> &str {
         &self.problem().material.title
+    }
+
+    /// Whether a result of this version would be the same now.
+    pub fn judges_like(&self, version: &str) -> bool {
+        self.alike.iter().any(|own| own == version)
     }
 
     pub fn version(&self) -> &str {
@@ -179,11 +145,12 @@ impl Hosted {
 impl Sample {
     fn read(
         problem: &Problem,
+        address: &str,
         sample: &gridjudge_problem::Sample,
         files: &mut BTreeMap<String, PathBuf>,
     ) -> Result<Self, Error> {
         let gridjudge_problem::Sample { name, shown, downloads, .. } = sample;
-        let url = |extension: &str| links::file(&problem.name, &format!("{name}.{extension}"));
+        let url = |extension: &str| links::file(address, &format!("{name}.{extension}"));
         let read = |(extension, path): &(&str, PathBuf)| {
             let (text, cut) = start_of(&problem.file(path), SHOWN_BYTES)?;
             let role = match *extension {
@@ -206,12 +173,4 @@ impl Sample {
         );
         Ok(Self { name: name.clone(), parts, downloads: others })
     }
-}
-
-/// A problem's last good version, and why a later one was not loaded.
-#[derive(Default)]
-pub struct Loaded {
-    pub fingerprint: String,
-    pub good: Option<Arc<Hosted>>,
-    pub error: Option<(Error, Instant)>,
 }

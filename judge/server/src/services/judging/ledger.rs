@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gridjudge_problem::Verdict;
 
-use crate::model::{Job, Record, Result, SubmissionId, Ticket};
+use crate::model::{Job, ProblemId, Record, Result, SubmissionId, Ticket};
 use crate::queue::RemoteWorkers;
 use crate::queue::protocol::Report;
 use crate::services::Site;
@@ -81,7 +81,13 @@ impl Site {
         let (verdict, took) =
             (record.judgement.verdict, job.started_at.map(|start| start.elapsed()));
         self.metrics.job_finished(verdict, took);
-        let Job { submission_id: SubmissionId(submission), problem, language, worker, .. } = job;
+        let Job {
+            submission_id: SubmissionId(submission),
+            problem: ProblemId(problem),
+            language,
+            worker,
+            ..
+        } = job;
         if verdict == Verdict::JE {
             let cause = &record.judgement.message;
             tracing::error!(submission, problem, worker, cause, "judge error");

@@ -107,14 +107,14 @@ impl Round<'_> {
     }
 
     async fn offer(&mut self, job: &Job) -> Result<()> {
-        let Some(listed) = self.site.catalog.listing().problem(&job.problem).cloned() else {
+        let Some(hosted) = self.site.catalog.listing().hosted(&job.problem).cloned() else {
             return self.give_up(job).await;
         };
         let is_suspect = |job: &Job| job.deaths >= SUSPECT_DEATHS;
         if is_suspect(job) && self.leased.iter().any(is_suspect) {
             return Ok(());
         }
-        let mut lane = Lane::new(&job.language, &listed.hosted.jury_languages);
+        let mut lane = Lane::new(&job.language, &hosted.jury_languages);
         let vacancy = |pool: &Pool| (pool.vacancy(&lane.languages, &self.leased), pool.is_remote);
         let mut vacancies = Vec::from_iter(self.pools.iter().map(vacancy));
         let is_busy_here = !self.site.local.has_free_slot();
@@ -129,7 +129,7 @@ impl Round<'_> {
                 }
                 _ => continue,
             };
-            return self.lease(job, &listed.hosted, lane, is_remote).await;
+            return self.lease(job, &hosted, lane, is_remote).await;
         }
         Ok(())
     }
@@ -163,7 +163,7 @@ impl Round<'_> {
         let task = Task {
             ticket: lease.ticket,
             submission: job.submission_id,
-            problem: job.problem.clone(),
+            problem: snapshot.problem.name.clone(),
             version: snapshot.version.clone(),
             limits: hosted.limits,
             language: job.language.clone(),

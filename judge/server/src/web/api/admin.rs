@@ -1,27 +1,25 @@
-//! What administrators do. A layer over all of these routes turns everyone else away.
+//! What administrators do with problems and sets. A layer over all of these routes turns everyone else away.
 
 use axum::Json;
-use axum::body::Bytes;
-use axum::extract::{Path, Query};
+use axum::extract::Query;
 use axum::http::StatusCode;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Deserialize;
+use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::paging::{PageQuery, Paging};
 use super::problems::KindQuery;
 use super::{Body, Routes};
-use crate::model::{Change, Rejudge, RejudgeId, Result, User};
-use crate::services::{Admission, CatalogFault, Enrolled, QueueState};
+use crate::model::{Change, Rejudge, RejudgeId, Result};
+use crate::services::{CatalogFault, QueueState};
 use crate::web::visitor::{Admin, Id};
 use crate::web::{App, Name, Reply, download};
 
 pub fn routes() -> Routes {
     Routes::new()
-        .routes(routes!(users))
-        .routes(routes!(reset_password))
-        .routes(routes!(import_class))
-        .routes(routes!(registration, set_registration))
+        .routes(routes!(retire))
+        .routes(routes!(name_successor))
+        .routes(routes!(drop_rules))
         .routes(routes!(grades))
         .routes(routes!(faults))
         .routes(routes!(start_rejudge))
@@ -30,58 +28,15 @@ pub fn routes() -> Routes {
         .routes(routes!(queue))
 }
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct Search {
-    /// Part of a name, a full name or an id.
-    search: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct NewPassword {
-    password: String,
-}
-
-/// The accounts, by name
-#[utoipa::path(get, path = "/users", params(Search, PageQuery), security(("token" = [])), responses((status = 200, body = [User])))]
-async fn users(site: App, Query(query): Query<Search>, paging: Paging) -> Reply {
-    Ok(paging.reply(site.accounts.search(&query.search.unwrap_or_default(), paging.slice()).await?))
-}
-
-/// Give a user a new, random password, and end their tokens
-#[utoipa::path(post, path = "/users/{name}/password", params(("name" = String, Path)), security(("token" = [])),
-    responses((status = 200, body = NewPassword)))]
-async fn reset_password(site: App, Path(name): Path<String>) -> Result<Json<NewPassword>> {
-    Ok(Json(NewPassword { password: site.accounts.reset_password(&name).await? }))
-}
-
-/// Make the accounts of a class list
-#[utoipa::path(post, path = "/class-list", security(("token" = [])), request_body(content = String, content_type = "text/csv"),
-    responses((status = 200, body = [Enrolled])))]
-async fn import_class(site: App, list: Bytes) -> Result<Json<Vec<Enrolled>>> {
-    site.accounts.import(&list, "the class list".as_ref()).await.map(Json)
-}
-
-/// Who may register
-#[utoipa::path(get, path = "/registration", security(("token" = [])), responses((status = 200, body = Admission)))]
-async fn registration(site: App) -> Result<Json<Admission>> {
-    site.accounts.admission().await.map(Json)
-}
-
-/// Set who may register
-#[utoipa::path(put, path = "/registration", security(("token" = [])), request_body = Admission,
-    responses((status = 200, body = Admission)))]
-async fn set_registration(site: App, Body(wanted): Body<Admission>) -> Result<Json<Admission>> {
-    site.accounts.set_registration(wanted).await?;
-    site.accounts.admission().await.map(Json)
-}
-
 /// A set's grades
 #[utoipa::path(get, path = "/sets/{set}/grades", params(("set" = String, Path), KindQuery), security(("token" = [])),
     responses((status = 200, body = String, content_type = "text/csv")))]
 async fn grades(site: App, Admin(admin): Admin, set: Name, kind: Query<KindQuery>) -> Reply {
     let (set, kind) = (site.set(&set, Some(&admin))?, kind.ranked()?);
-    Ok(download(&format!("{}-{}.csv", set.name, kind.name()), site.grades(&set, kind).await?))
+    Ok(download(
+        &format!("{}-{}.csv", set.name, kind.name()),
+        site.grades(&set, kind).await?.spreadsheet(),
+    ))
 }
 
 /// The problems and sets that cannot be hosted as they are
@@ -90,7 +45,7 @@ async fn faults(site: App) -> Json<Vec<CatalogFault>> {
     Json(site.catalog.listing().faults.clone())
 }
 
-/// Judge a problem's programs and games again
+/// Judge a problem's submissions again
 #[utoipa::path(post, path = "/problems/{problem}/rejudges", params(("problem" = String, Path)), security(("token" = [])),
     responses((status = 202, body = Rejudge)))]
 async fn start_rejudge(
@@ -119,4 +74,32 @@ async fn changes(site: App, Id(id): Id<RejudgeId>, paging: Paging) -> Reply {
 #[utoipa::path(get, path = "/queue", security(("token" = [])), responses((status = 200, body = QueueState)))]
 async fn queue(site: App) -> Result<Json<QueueState>> {
     site.queue_state().await.map(Json)
+}
+
+#[derive(Deserialize, ToSchema)]
+struct Successor {
+    problem: String,
+}
+
+/// Take a missing or broken problem out of its set; its submissions are kept
+#[utoipa::path(delete, path = "/problems/{problem}", params(("problem" = String, Path)), security(("token" = [])), responses((status = 204)))]
+async fn retire(site: App, Admin(admin): Admin, problem: Name) -> Result<StatusCode> {
+    site.retire(&admin, &problem).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+/// Say which problem a missing one is now; that one takes over its results
+#[utoipa::path(put, path = "/problems/{problem}/successor", params(("problem" = String, Path)), security(("token" = [])), request_body = Successor, responses((status = 204)))]
+async fn name_successor(
+    site: App,
+    Admin(admin): Admin,
+    problem: Name,
+    new: Body<Successor>,
+) -> Result<StatusCode> {
+    site.name_successor(&admin, &problem, &new.problem).await.map(|()| StatusCode::NO_CONTENT)
+}
+
+/// End the last rules of a set whose set.yaml is missing or empty
+#[utoipa::path(delete, path = "/sets/{set}/rules", params(("set" = String, Path)), security(("token" = [])), responses((status = 204)))]
+async fn drop_rules(site: App, Admin(admin): Admin, set: Name) -> Result<StatusCode> {
+    site.drop_rules(&admin, &set).await.map(|()| StatusCode::NO_CONTENT)
 }

@@ -6,6 +6,7 @@ mod paging;
 mod problems;
 mod puzzles;
 mod submissions;
+mod users;
 
 use std::sync::Arc;
 
@@ -47,7 +48,10 @@ pub fn routes() -> Router<Arc<Site>> {
         .merge(problems::routes())
         .merge(submissions::routes())
         .merge(puzzles::routes())
-        .nest("/admin", admin::routes().route_layer(from_extractor::<Admin>()))
+        .nest(
+            "/admin",
+            admin::routes().merge(users::routes()).route_layer(from_extractor::<Admin>()),
+        )
         .split_for_parts();
     complete(&mut document);
     let unknown =

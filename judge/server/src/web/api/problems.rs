@@ -10,7 +10,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use super::paging::{PageQuery, Paging};
-use crate::model::{FirstSolve, Kind, Moment, ProblemStats, RankedRow, Result, Scope, invalid};
+use crate::model::{FirstSolve, Kind, Moment, ProblemStats, RankedRow, Result, invalid};
 use crate::services::{Hosted, HostedSet, Listed, Sample};
 use crate::web::visitor::Visitor;
 use crate::web::{App, Name, Reply};
@@ -133,7 +133,8 @@ async fn set_leaderboard(
     paging: Paging,
 ) -> Reply {
     let set = site.set(&set, visitor.user.as_ref())?;
-    Ok(paging.reply(site.leaders(Scope::Set(&set.name), kind.ranked()?, paging.slice()).await?))
+    let scope = site.set_scope(&set, visitor.user.as_ref()).await?;
+    Ok(paging.reply(site.leaders(scope, kind.ranked()?, paging.slice()).await?))
 }
 
 /// The problems, in their sets' order
@@ -146,8 +147,9 @@ async fn problems(site: App, visitor: Visitor, paging: Paging) -> Response {
 /// A problem's statement, samples, limits and numbers
 #[utoipa::path(get, path = "/problems/{problem}", params(("problem" = String, Path)),
     responses((status = 200, body = ProblemDetails)))]
-async fn problem(site: App, listed: Listed) -> Result<Json<ProblemDetails>> {
-    let (hosted, (tallies, recent_solvers)) = (&listed.hosted, site.activity(&listed).await?);
+async fn problem(site: App, visitor: Visitor, listed: Listed) -> Result<Json<ProblemDetails>> {
+    let (hosted, (tallies, recent_solvers)) =
+        (&listed.hosted, site.activity(&listed, visitor.user.as_ref()).await?);
     Ok(Json(ProblemDetails {
         row: row(&listed.set, hosted),
         problem_version: hosted.version().to_owned(),
@@ -167,10 +169,11 @@ async fn problem(site: App, listed: Listed) -> Result<Json<ProblemDetails>> {
     responses((status = 200, body = [RankedRow])))]
 async fn problem_leaderboard(
     site: App,
+    visitor: Visitor,
     listed: Listed,
     kind: Query<KindQuery>,
     paging: Paging,
 ) -> Reply {
-    let scope = Scope::Problem(listed.hosted.name());
+    let scope = site.problem_scope(&listed, visitor.user.as_ref()).await?;
     Ok(paging.reply(site.leaders(scope, kind.ranked()?, paging.slice()).await?))
 }

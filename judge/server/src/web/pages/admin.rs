@@ -1,24 +1,39 @@
-//! The administrators' pages. A layer over all of these routes turns everyone else away.
+//! The administrators' pages for problems and sets. A layer over all of these routes turns everyone
+//! else away.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use askama::Template;
 use axum::Form;
 use axum::extract::Query;
-use axum::http::{Uri, header};
-use axum::response::{IntoResponse, Redirect};
+use axum::response::Redirect;
+use gridjudge_problem::Reveal;
+use gridjudge_problem::set::Leaderboard;
 use serde::Deserialize;
 
 use super::show::{Count, Figure, Markup, Words};
-use super::upload::Upload;
-use super::{Frame, Pager, render, render_form};
-use crate::model::{Change, Rejudge, RejudgeId, Result, SiteError, Unjudged, User, invalid};
-use crate::services::{Admission, Enrolled, Enrolment, Listing, QueueState, Registration, Site};
+use super::{Frame, Pager, render};
+use crate::model::{Change, Kind, PlaceState, ProblemId, Rejudge, RejudgeId, Result};
+use crate::services::{
+    CatalogFault, Column, Grades, HostedSet, Listed, Listing, QueueState, Staleness, Subject,
+};
 use crate::web::visitor::{Admin, Id};
-use crate::web::{App, Reply};
+use crate::web::{App, Name, Reply};
 
-/// For a page that shows passwords.
-const UNSTORED: [(header::HeaderName, &str); 1] = [(header::CACHE_CONTROL, "no-store")];
+#[derive(Deserialize)]
+pub struct Named {
+    name: String,
+    #[serde(default)]
+    successor: String,
+}
+
+#[derive(Deserialize)]
+pub struct Choice {
+    #[serde(default)]
+    kind: Kind,
+    page: Option<u32>,
+}
 
 #[derive(Template)]
 #[template(path = "admin/overview.html")]
@@ -26,12 +41,116 @@ struct OverviewPage {
     frame: Frame,
     listing: Arc<Listing>,
     rejudges: Vec<Rejudge>,
-    unjudged: Vec<Unjudged>,
+    staleness: HashMap<ProblemId, Staleness>,
+}
+
+impl OverviewPage {
+    /// The problems that a missing one may be now, its namesakes first.
+    fn successors(&self, fault: &CatalogFault) -> Vec<&Column> {
+        let columns = || self.listing.sets.iter().flat_map(|set| &set.columns);
+        let missing =
+            columns().find(|column| column.name == fault.name).map(|column| &column.place.name);
+        let mut present =
+            Vec::from_iter(columns().filter(|column| column.place.state == PlaceState::Present));
+        present.sort_by_key(|column| Some(&column.place.name) != missing);
+        present
+    }
+
+    fn is_in_service(&self, fault: &CatalogFault) -> bool {
+        self.listing
+            .named(&fault.name)
+            .any(|(set, column)| column.name == fault.name && set.hosted(column).is_some())
+    }
 }
 
 pub async fn overview(site: App, frame: Frame) -> Reply {
-    let (rejudges, unjudged) = site.rejudges().await?;
-    render(&OverviewPage { frame, listing: site.catalog.listing(), rejudges, unjudged })
+    let (listing, rejudges) = (site.catalog.listing(), site.rejudges(None).await?);
+    render(&OverviewPage { frame, staleness: site.staleness(&listing).await?, listing, rejudges })
+}
+
+#[derive(Template)]
+#[template(path = "admin/problem.html")]
+struct ProblemPage {
+    frame: Frame,
+    listed: Listed,
+    staleness: Staleness,
+}
+
+impl ProblemPage {
+    fn public_cases(&self) -> Vec<&str> {
+        self.listed
+            .hosted
+            .problem()
+            .cases
+            .iter()
+            .filter(|case| case.is_public)
+            .map(|case| &*case.name)
+            .collect()
+    }
+
+    fn revealed(&self) -> &'static str {
+        match self.listed.set.rules.reveal {
+            Reveal::Verdict => "The verdict, the points, the time and the memory",
+            Reveal::Message => "The verdict and the checker's line, which may quote the answer",
+            Reveal::All => "Everything: the input, the expected answer and standard error",
+        }
+    }
+
+    fn shown_scores(&self) -> &'static str {
+        match self.listed.set.rules.leaderboard {
+            None => "Their own, and those of people who are on no class list",
+            Some(Leaderboard::Public) => "Everyone's",
+            Some(Leaderboard::Members) => {
+                "Everyone's if they take part in the set, and else their own"
+            }
+            Some(Leaderboard::Hidden) => "Their own",
+        }
+    }
+}
+
+pub async fn problem(site: App, frame: Frame, listed: Listed) -> Reply {
+    let staleness = site
+        .staleness(&site.catalog.listing())
+        .await?
+        .remove(&listed.hosted.id)
+        .unwrap_or_default();
+    render(&ProblemPage { frame, listed, staleness })
+}
+
+#[derive(Template)]
+#[template(path = "admin/grades.html")]
+struct GradesPage {
+    frame: Frame,
+    set: Arc<HostedSet>,
+    kind: Kind,
+    grades: Grades,
+    pager: Pager,
+}
+
+pub async fn grades(site: App, frame: Frame, set: Name, choice: Query<Choice>) -> Reply {
+    let (set, slice) = (site.set(&set, frame.user.as_ref())?, Pager::slice(choice.page));
+    let mut grades = site.grades(&set, choice.kind).await?;
+    grades.rows.drain(..grades.rows.len().min(slice.offset as usize));
+    let pager = Pager::around(&frame, slice, &mut grades.rows);
+    render(&GradesPage { frame, set, kind: choice.kind, grades, pager })
+}
+
+pub async fn retire(site: App, Admin(admin): Admin, named: Form<Named>) -> Result<Redirect> {
+    site.retire(&admin, &named.name).await.map(|()| Redirect::to("/admin"))
+}
+
+pub async fn name_successor(
+    site: App,
+    Admin(admin): Admin,
+    named: Form<Named>,
+) -> Result<Redirect> {
+    site.name_successor(&admin, &named.name, &named.successor)
+        .await
+        .map(|()| Redirect::to("/admin"))
+}
+
+pub async fn drop_rules(site: App, Admin(admin): Admin, named: Form<Named>) -> Result<Redirect> {
+    site.drop_rules(&admin, &named.name).await.map(|()| Redirect::to("/admin"))
 }
 
 #[derive(Template)]
@@ -49,104 +168,6 @@ impl QueuePage {
 
 pub async fn queue(site: App, frame: Frame) -> Reply {
     render(&QueuePage { frame, queue: site.queue_state().await? })
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Search {
-    search: String,
-    page: Option<u32>,
-    /// Present after the registration has been set.
-    saved: Option<String>,
-}
-
-#[derive(Template)]
-#[template(path = "admin/users.html")]
-struct UsersPage {
-    frame: Frame,
-    search: String,
-    users: Vec<User>,
-    pager: Pager,
-    admission: Admission,
-    is_saved: bool,
-    error: Option<String>,
-}
-
-pub async fn users(site: App, frame: Frame, Query(search): Query<Search>) -> Reply {
-    users_page(&site, frame, search, None).await
-}
-
-async fn users_page(
-    site: &Site,
-    frame: Frame,
-    Search { search, page, saved }: Search,
-    refusal: Option<SiteError>,
-) -> Reply {
-    let slice = Pager::slice(page);
-    let mut users = site.accounts.search(&search, slice).await?;
-    let (pager, admission) =
-        (Pager::around(&frame, slice, &mut users), site.accounts.admission().await?);
-    // It starts with the file's name, which takes no capital.
-    let error = refusal.as_ref().map(|refusal| refusal.public_message().to_owned());
-    let is_saved = saved.is_some();
-    render_form(&UsersPage { frame, search, users, pager, admission, is_saved, error }, refusal)
-}
-
-pub async fn set_registration(site: App, Form(wanted): Form<Admission>) -> Result<Redirect> {
-    site.accounts.set_registration(wanted).await?;
-    Ok(Redirect::to("/admin/users?saved"))
-}
-
-#[derive(Template)]
-#[template(path = "admin/imported.html")]
-struct ImportedPage {
-    frame: Frame,
-    people: Vec<Enrolled>,
-}
-
-impl ImportedPage {
-    fn count(&self, status: Enrolment) -> usize {
-        self.people.iter().filter(|person| person.status == status).count()
-    }
-
-    /// The passwords are stored nowhere, so the link itself holds the file.
-    fn download_url(&self) -> String {
-        format!("data:text/csv;charset=utf-8,{}", Enrolled::spreadsheet(&self.people).escaped())
-    }
-}
-
-pub async fn import_class(site: App, frame: Frame, upload: Upload) -> Reply {
-    let (name, bytes) = upload.file.ok_or_else(|| invalid("choose a CSV file first"))?;
-    match site.accounts.import(&bytes, name.as_ref()).await {
-        Ok(people) => Ok((UNSTORED, render(&ImportedPage { frame, people })?).into_response()),
-        Err(refusal) => {
-            // The pager's links must lead to the list, not to this form's address.
-            let frame = Frame { uri: Uri::from_static("/admin/users"), ..frame };
-            users_page(&site, frame, Search::default(), Some(refusal)).await
-        }
-    }
-}
-
-#[derive(Deserialize)]
-pub struct Named {
-    name: String,
-}
-
-#[derive(Template)]
-#[template(path = "admin/password.html")]
-struct PasswordPage {
-    frame: Frame,
-    name: String,
-    password: String,
-}
-
-pub async fn reset_password(
-    site: App,
-    frame: Frame,
-    Form(Named { name }): Form<Named>,
-) -> Result<impl IntoResponse> {
-    let password = site.accounts.reset_password(&name).await?;
-    Ok((UNSTORED, render(&PasswordPage { frame, name, password })?))
 }
 
 pub async fn start_rejudge(site: App, Admin(admin): Admin, named: Form<Named>) -> Result<Redirect> {
@@ -167,7 +188,7 @@ pub async fn rejudge(
     site: App,
     frame: Frame,
     Id(id): Id<RejudgeId>,
-    query: Query<Search>,
+    query: Query<Choice>,
 ) -> Reply {
     let slice = Pager::slice(query.page);
     let (rejudge, mut changes) = site.changes(id, slice).await?;

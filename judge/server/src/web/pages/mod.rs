@@ -11,6 +11,7 @@ mod show;
 mod submissions;
 mod submit;
 mod upload;
+mod users;
 
 use std::sync::Arc;
 
@@ -69,10 +70,15 @@ pages! {
     post "/account" => accounts::change_password,
     get "/admin" => admin::overview,
     get "/admin/queue" => admin::queue,
-    get "/admin/users" => admin::users,
-    post "/admin/registration" => admin::set_registration,
-    post "/admin/class-list" => admin::import_class,
-    post "/admin/passwords" => admin::reset_password,
+    get "/admin/problems/{problem}" => admin::problem,
+    get "/admin/sets/{set}" => admin::grades,
+    post "/admin/retirements" => admin::retire,
+    post "/admin/successors" => admin::name_successor,
+    post "/admin/dropped-rules" => admin::drop_rules,
+    get "/admin/users" => users::users,
+    post "/admin/registration" => users::set_registration,
+    post "/admin/class-list" => users::import_class,
+    post "/admin/passwords" => users::reset_password,
     post "/admin/rejudges" => admin::start_rejudge,
     get "/admin/rejudges/{id}" => admin::rejudge,
 }

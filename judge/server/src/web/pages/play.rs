@@ -29,7 +29,7 @@ impl BoardsPage {
 }
 
 pub async fn boards(site: App, frame: Frame, listed: Listed) -> Reply {
-    let bests = site.best_games(frame.user.as_ref(), listed.hosted.name()).await?;
+    let bests = site.best_games(frame.user.as_ref(), &listed).await?;
     render(&BoardsPage { frame, listed, bests })
 }
 
@@ -53,6 +53,6 @@ pub async fn game(site: App, frame: Frame, Path((problem, case)): Path<(String, 
     let (title, view) = site.on_board(user_id, &listed.hosted, &case, describe).await?;
     let next = listed.hosted.board(&case).and_then(|index| listed.hosted.boards.get(index + 1));
     let next_url = next.map(|next| links::board(&problem, &next.case)).unwrap_or_default();
-    let is_hinted = site.is_hinted(user_id, &problem, &case).await?;
+    let is_hinted = site.is_hinted(user_id, &listed, &case).await?;
     render(&GamePage { frame, listed, case, title, view, next_url, is_hinted })
 }

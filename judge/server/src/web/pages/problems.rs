@@ -14,7 +14,9 @@ use tokio::io::AsyncReadExt;
 
 use super::show::{Count, Markup, Points, Words};
 use super::{Frame, render};
-use crate::model::{FirstSolve, Kind, NotFound, ProblemStats, Standing, internal};
+use crate::model::{
+    FirstSolve, Kind, NotFound, ProblemId, ProblemStats, SetId, Standing, internal,
+};
 use crate::services::{Hosted, HostedSet, Listed};
 use crate::web::{App, Reply, assets};
 
@@ -23,8 +25,8 @@ use crate::web::{App, Reply, assets};
 struct ListPage {
     frame: Frame,
     sets: Vec<Arc<HostedSet>>,
-    tallies: HashMap<(String, Kind), ProblemStats>,
-    own: HashMap<(String, Kind), Standing>,
+    tallies: HashMap<(SetId, ProblemId, Kind), ProblemStats>,
+    own: HashMap<(SetId, ProblemId, Kind), Standing>,
     faults: usize,
 }
 
@@ -38,24 +40,24 @@ impl ListPage {
         }
     }
 
-    fn solvers(&self, hosted: &Hosted) -> i64 {
+    fn solvers(&self, set: &HostedSet, hosted: &Hosted) -> i64 {
         self.tallies
-            .get(&(hosted.name().to_owned(), Kind::Programs))
+            .get(&(set.id.clone(), hosted.id.clone(), Kind::Programs))
             .map_or(0, |stats| stats.solvers)
     }
 
-    fn standing(&self, hosted: &Hosted, kind: &Kind) -> Option<&Standing> {
-        self.own.get(&(hosted.name().to_owned(), *kind))
+    fn standing(&self, set: &HostedSet, hosted: &Hosted, kind: &Kind) -> Option<&Standing> {
+        self.own.get(&(set.id.clone(), hosted.id.clone(), *kind))
     }
 
-    fn is_solved(&self, hosted: &Hosted) -> bool {
+    fn is_solved(&self, set: &HostedSet, hosted: &Hosted) -> bool {
         let is_solved =
-            |kind| self.standing(hosted, kind).is_some_and(|standing| standing.solutions > 0);
+            |kind| self.standing(set, hosted, kind).is_some_and(|standing| standing.solutions > 0);
         [Kind::Programs, Kind::Challenges].iter().any(is_solved)
     }
 
     fn solved(&self, set: &HostedSet) -> usize {
-        set.problems.iter().filter(|hosted| self.is_solved(hosted)).count()
+        set.problems.iter().filter(|hosted| self.is_solved(set, hosted)).count()
     }
 }
 
@@ -75,8 +77,10 @@ impl Hosted {
 impl HostedSet {
     /// The ways in which any of its problems can be solved.
     pub(super) fn kinds(&self) -> Vec<Kind> {
-        let is_offered =
-            |kind: &Kind| self.problems.iter().any(|hosted| hosted.kinds().contains(kind));
+        let is_offered = |kind: &Kind| {
+            *kind == Kind::Programs
+                || self.problems.iter().any(|hosted| hosted.kinds().contains(kind))
+        };
         [Kind::Programs, Kind::Challenges, Kind::Games].into_iter().filter(is_offered).collect()
     }
 }
@@ -94,8 +98,14 @@ impl Kind {
 
 pub async fn list(site: App, frame: Frame) -> Reply {
     let (tallies, own) = site.progress(frame.user.as_ref()).await?;
-    let tallies = tallies.into_iter().map(|row| ((row.problem.clone(), row.kind), row)).collect();
-    let own = own.into_iter().map(|row| ((row.problem.clone(), row.kind), row)).collect();
+    let tallies = tallies
+        .into_iter()
+        .map(|row| ((row.set_id.clone(), row.problem.clone(), row.kind), row))
+        .collect();
+    let own = own
+        .into_iter()
+        .map(|row| ((row.set_id.clone(), row.problem.clone(), row.kind), row))
+        .collect();
     let (sets, faults) = (site.sets(frame.user.as_ref()), site.catalog.listing().faults.len());
     render(&ListPage { frame, sets, tallies, own, faults })
 }
@@ -124,7 +134,7 @@ pub async fn statement(site: App, frame: Frame, listed: Listed) -> Reply {
         (own != limits.time_seconds).then(|| (language.name().to_owned(), own))
     };
     let times = site.languages().into_iter().filter_map(time).collect();
-    let (tallies, solvers) = site.activity(&listed).await?;
+    let (tallies, solvers) = site.activity(&listed, frame.user.as_ref()).await?;
     render(&StatementPage { frame, listed, tallies, solvers, times })
 }
 

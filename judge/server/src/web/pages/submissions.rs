@@ -176,7 +176,7 @@ struct SubmissionPage {
 impl SubmissionPage {
     fn is_outdated(&self) -> bool {
         let versions = self.listed.as_ref().zip(self.result.shown.summary.version.as_ref());
-        versions.is_some_and(|(listed, version)| listed.hosted.version() != version)
+        versions.is_some_and(|(listed, version)| !listed.hosted.judges_like(version))
     }
 
     fn board_title(&self) -> Option<&str> {
@@ -209,7 +209,7 @@ impl SubmissionPage {
 
 pub async fn one(site: App, user: User, frame: Frame, Id(id): Id<SubmissionId>) -> Reply {
     let shown = site.submission_now(&user, id).await?;
-    let listed = site.problem(&shown.summary.problem, Some(&user)).ok();
+    let listed = site.problem_with_id(&shown.summary.problem_id, Some(&user));
     let language = language_name(&site, &shown.summary);
     let result = ResultPart { shown, gallery: RefCell::default() };
     render(&SubmissionPage { frame, listed, language, result })

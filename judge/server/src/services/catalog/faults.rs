@@ -1,0 +1,77 @@
+//! What the host is told of files that cannot be used as they are.
+
+use std::path::Path;
+
+use gridjudge_base::Error;
+use gridjudge_problem::set;
+
+use super::listing::{CatalogFault, Column, HostedSet, Subject};
+use super::rules;
+use super::survey::{Survey, within};
+use crate::model::{CatalogRecord, PlaceState};
+
+/// `broken` has each folder that did not load, with the cause.
+pub fn list(
+    record: &CatalogRecord,
+    sets: &[HostedSet],
+    survey: &Survey,
+    root: &Path,
+    broken: &[(&Path, &Error)],
+) -> Vec<CatalogFault> {
+    let mut faults = Vec::new();
+    let mut add = |name: &str, subject, error: &Error| {
+        faults.push(CatalogFault { name: name.to_owned(), message: error.to_string(), subject })
+    };
+    let columns = Vec::from_iter(sets.iter().flat_map(|set| &set.columns));
+    for set in sets {
+        let name = format!("set {}", set.name);
+        if let Some(error) = rules::fault(&record.sets[&set.id], survey, root) {
+            let is_broken = matches!(survey.sets.get(&set.folder), Some(Err(_)));
+            add(&name, if is_broken { Subject::Other } else { Subject::MissingRules }, &error);
+        }
+        let is_known = |name: &&String| {
+            columns.iter().any(|column| column.place.name == **name)
+                || sets.iter().any(|set| set.name == **name)
+                || survey.problems.iter().any(|found| found.name == **name)
+        };
+        for unknown in set.rules.order.iter().filter(|name| !is_known(name)) {
+            let file = within(root, &set.folder).join(set::FILE_NAME);
+            add(
+                &name,
+                Subject::Other,
+                &Error::in_file(&file, format!("`order` names `{unknown}`, which is not there")),
+            );
+        }
+    }
+    for Column { name, place, .. } in &columns {
+        let error = broken
+            .iter()
+            .find(|(path, _)| *path == place.path)
+            .filter(|_| place.state == PlaceState::Present);
+        if let Some((_, error)) = error {
+            add(name, Subject::BrokenProblem, error);
+        } else if place.state == PlaceState::Missing {
+            let is_taken = survey.problems.iter().any(|found| found.path == place.path);
+            let cause = if is_taken {
+                "this now looks like another problem, so the earlier one keeps its own results"
+            } else {
+                "it is gone, and its results stay"
+            };
+            add(name, Subject::MissingProblem, &Error::in_file(&within(root, &place.path), cause));
+        }
+    }
+    let is_recorded = |path: &Path| {
+        let mut places = record.problems.values().flat_map(|problem| &problem.places);
+        places.any(|place| place.path == path && place.state != PlaceState::Missing)
+    };
+    for found in survey.problems.iter().filter(|found| !is_recorded(&found.path)) {
+        broken
+            .iter()
+            .filter(|(path, _)| *path == found.path)
+            .for_each(|(_, error)| add(&found.name, Subject::Other, error));
+    }
+    for (path, cause) in survey.strays.iter().filter(|(path, _)| !is_recorded(path)) {
+        add(&path.to_string_lossy(), Subject::Other, &Error::in_file(&within(root, path), cause));
+    }
+    faults
+}
