@@ -10,6 +10,8 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0001-first-tables.sql"),
     include_str!("../../migrations/0002-file-names.sql"),
     include_str!("../../migrations/0003-problems-and-sets.sql"),
+    include_str!("../../migrations/0004-accounts.sql"),
+    include_str!("../../migrations/0005-submission-files.sql"),
 ];
 
 /// Every table with its key, each after those that it refers to.
