@@ -16,20 +16,38 @@ use crate::Reveal;
 pub const FILE_NAME: &str = "set.yaml";
 const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+/// The rules for a folder of problems. A site stores them as JSON, so a new field needs a default.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Set {
     pub title: Option<String>,
     /// The problems and inner sets that come first.
     pub order: Vec<String>,
     /// Until then only administrators know of it.
     pub opens: Option<Timestamp>,
+    /// Work that is sent from then on does not count.
     pub closes: Option<Timestamp>,
+    /// `closes` was written as this date alone, and is the moment after it.
+    pub last_day: Option<Date>,
     pub reveal: Reveal,
+    /// Without it, only the scores of people from a class list are private.
+    pub leaderboard: Option<Leaderboard>,
+    /// If there are any, the set is only for their members.
+    pub groups: Vec<String>,
     /// The file has never been read without an error, so nobody knows whether the set is open.
     pub is_withheld: bool,
 }
 
-#[derive(Default, Deserialize)]
+/// Who sees everyone's scores, besides the staff.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Leaderboard {
+    Public,
+    Members,
+    Hidden,
+}
+
+#[derive(Default, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 struct Stated {
     #[serde(rename = "version")]
@@ -39,6 +57,8 @@ struct Stated {
     opens: Option<String>,
     closes: Option<String>,
     reveal: Option<Reveal>,
+    leaderboard: Option<Leaderboard>,
+    groups: Option<Vec<String>>,
 }
 
 /// Also under a name that someone might give it, since a set without its file is open.
