@@ -27,6 +27,10 @@ pub enum Details {
         cases: Vec<CaseRecord>,
     },
     Run(Run),
+    /// A wrong game has a replay.
+    Game {
+        player: Option<Player>,
+    },
     Challenge {
         expected: String,
         player: Option<Player>,

@@ -194,6 +194,7 @@ fn outcome(id: SubmissionId, mut record: Record, access: Access<'_>) -> ResultVi
     let plain = ResultView { submission, message, detail, lesson, cases, ..ResultView::default() };
     match record.details {
         Details::None => plain,
+        Details::Game { player } => ResultView { player, ..plain },
         Details::Run(run) => ResultView { run: Some(run), ..plain },
         Details::Challenge { expected, player } => {
             ResultView { expected: (verdict != Verdict::AC).then_some(expected), player, ..plain }
