@@ -5,7 +5,7 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { after, before } from "node:test";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 import { PASSWORD, Server } from "./server.mjs";
 
@@ -24,11 +24,23 @@ const UNWANTED = [
   ["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "PaintHolding"],
 ].flat().join(",");
 
-export function launch() {
-  const paths = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = paths.find(existsSync);
-  assert.ok(executablePath, "There is no chromium on the PATH.");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", `--disable-features=${UNWANTED}`] });
+export const IS_FIREFOX = process.env.TEST_BROWSER === "firefox";
+
+function installed(program) {
+  const path = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, program)).find(existsSync);
+  assert.ok(path, `There is no ${program} on the PATH.`);
+  return path;
+}
+
+/** @param {{keepsPages?: boolean}} options Whether Chromium has its back-forward cache, as Firefox does. */
+export function launch({ keepsPages = false } = {}) {
+  // This channel drives an ordinary Firefox, through WebDriver BiDi.
+  if (IS_FIREFOX) return firefox.launch({ channel: "moz-firefox", executablePath: installed("firefox-esr") });
+  return chromium.launch({
+    executablePath: installed("chromium"),
+    args: ["--disable-gpu", `--disable-features=${UNWANTED}`],
+    ignoreDefaultArgs: keepsPages ? ["--disable-back-forward-cache"] : [],
+  });
 }
 
 /** Runs in each page, and reports through the console. */
@@ -57,7 +69,7 @@ export class Visitor {
    * @param {BrowserContextOptions} options
    */
   static async arrive(browser, baseURL, options) {
-    const permissions = ["clipboard-read", "clipboard-write"];
+    const permissions = IS_FIREFOX ? [] : ["clipboard-read", "clipboard-write"];
     const context = await browser.newContext({ baseURL, permissions, locale: "en-GB", ...options });
     await context.addInitScript(watch);
     return new Visitor(await context.newPage(), baseURL);
@@ -123,13 +135,16 @@ export class Visitor {
   }
 }
 
-/** Gives a file of tests one server and one browser. */
-export function useSite() {
+/**
+ * Gives a file of tests one server and one browser.
+ * @param {Parameters<typeof launch>[0]} [options]
+ */
+export function useSite(options) {
   const server = new Server();
   /** @type {Browser} */
   let browser;
   before(async () => {
-    browser = await launch();
+    browser = await launch(options);
     await server.start();
   });
   after(async () => {
