@@ -4,6 +4,7 @@ mod accounts;
 mod limits;
 mod programs;
 mod puzzles;
+mod record;
 mod routes;
 mod samples;
 mod sets;

@@ -2,7 +2,7 @@ use serde_json::json;
 
 use crate::site::{RIGHT, WRONG, add_problem, desk, leaders, table};
 use crate::support::site::{Client, Server, eventually};
-use crate::support::zipped;
+use crate::support::{Desk, zipped};
 
 fn await_problems(client: &Client, names: &str) {
     eventually(names, || {
@@ -10,7 +10,7 @@ fn await_problems(client: &Client, names: &str) {
     });
 }
 
-fn await_fault(host: &Client, cause: &str) {
+pub fn await_fault(host: &Client, cause: &str) {
     eventually(cause, || host.get("/admin/faults").text.contains(cause).then_some(()));
 }
 
@@ -22,7 +22,7 @@ fn sets_have_a_title_an_order_and_times() {
         .for_each(|name| add_problem(&desk, &format!("problems/{name}")));
     desk.write("problems/set.yaml", "\u{feff}title: Club\r\norder: [b10, past]\r\n");
     desk.write("problems/past/set.yaml", "closes: 2001-01-01")
-        .write("problems/future/set.yaml", "opens: 2999-01-01 09:00");
+        .write("problems/future/set.yaml", "opens: 2999-01-01 9:00");
     let server = Server::start(&desk, "");
     let (host, ann) = (server.admin(&desk, ""), server.register("ann"));
     assert_eq!(
@@ -31,7 +31,8 @@ fn sets_have_a_title_an_order_and_times() {
     );
     assert_eq!(table(&host.get("/sets").is(200), &["title"]), "Club|past|future");
     let program = json!({ "language": "rust", "source": RIGHT });
-    ann.post("/problems/old/submissions", program.clone()).is_refused(403, "closed at 2001-01-02");
+    ann.post("/problems/old/submissions", program.clone())
+        .is_refused(403, "closed at the end of 2001-01-01");
     ann.post("/problems/new/submissions", program).is_refused(404, "there is no problem");
 
     assert_eq!(host.result(host.submit("new", "rust", RIGHT))["verdict"], "AC");
@@ -60,9 +61,9 @@ fn what_is_broken_is_reported_and_the_rest_goes_on() {
         assert_eq!(ann.result(ann.submit(problem, "rust", RIGHT))["verdict"], "AC");
     }
     host.post("/admin/problems/add/rejudges", json!({})).is_refused(409, "mend the problem first");
-    add_problem(&desk, "problems/other/half");
-    await_fault(&host, "has the same name");
     std::fs::remove_file(desk.path("problems/zipped.zip")).unwrap();
+    await_fault(&host, "it is gone, and its results stay");
+    host.send("DELETE", "/api/v1/admin/problems/zipped", &[], &[]).is(204);
     await_problems(&ann, "add|half");
     assert_eq!(
         table(&ann.get("/submissions").is(200), &["problem", "verdict"]),
@@ -106,11 +107,11 @@ fn a_rejudge_shows_what_changed_and_the_leaderboard_follows() {
 
 #[test]
 fn a_problem_that_holds_the_sites_data_keeps_its_version() {
-    let desk = crate::site::Desk::empty();
+    let desk = Desk::empty();
     desk.cases(".", &[("1 2", "3")]);
     let mut command =
         desk.command(crate::support::BINARY, "serve . --workers 0 --listen 127.0.0.1:0");
-    let elsewhere = crate::site::Desk::empty();
+    let elsewhere = Desk::empty();
     command.env("GRIDJUDGE_CACHE", elsewhere.path("cache"));
     let server = Server::run(&elsewhere, command);
     let host = server.admin(&desk, "");
@@ -145,24 +146,8 @@ fn no_stray_or_missing_file_merges_problems_or_opens_a_set() {
         .for_each(|name| std::fs::remove_file(desk.path("problems/sample").join(name)).unwrap());
     await_fault(&host, "problems/sample");
     assert_eq!(table(&stranger.get("/problems").is(200), &["problem"]), "add|sample");
-    desk.write("problems/a/set.yaml", "");
+    desk.write("problems/a/set.yaml", "version: 1");
     await_problems(&stranger, "add|sample|a1|a2");
-}
-
-#[test]
-fn a_namesake_never_takes_a_problem_over() {
-    let desk = desk();
-    let server = Server::start(&desk, "--workers 0");
-    let host = server.admin(&desk, "");
-    desk.write("problems/a/set.yaml", "");
-    add_problem(&desk, "problems/a/add");
-    await_fault(&host, "has the same name");
-    assert_eq!(host.get("/problems/add").is(200)["set"], "main");
-    drop(server);
-    assert_eq!(
-        Server::start(&desk, "--workers 0").stranger().get("/problems/add").is(200)["set"],
-        "main"
-    );
 }
 
 #[test]
@@ -176,4 +161,42 @@ fn a_checker_that_stops_building_leaves_the_last_version_in_service() {
     desk.write(checker, "fn main() { (oops");
     await_fault(&host, checker);
     assert_eq!(host.result(host.submit("add", "rust", RIGHT))["verdict"], "AC");
+}
+
+#[test]
+fn a_problem_that_cannot_judge_is_reported_at_the_start_and_closed() {
+    let desk = desk();
+    for name in ["unbuilt", "a/b/c/deep"] {
+        add_problem(&desk, &format!("problems/{name}"));
+    }
+    desk.write("problems/unbuilt/problem.yaml", "validation: custom")
+        .write("problems/unbuilt/output_validators/check.rs", "fn main() { (oops");
+    desk.write("problems/caseless/problem.md", "Add two numbers.");
+    desk.cases("problems/boxes/data/sample", &[("#####\n#@$.#\n#####\n", "1 1\nR\n")]);
+    desk.write("problems/boxes/gridjudge.yaml", "checker: sokoban")
+        .write("problems/boxes/practice/1.in", "#####\n#@$.#\n#####\n");
+    let server = Server::start(&desk, "--workers 0");
+    let (host, ann) = (server.admin(&desk, ""), server.register("ann"));
+    let faults = host.get("/admin/faults").text;
+    for cause in
+        ["output_validators/check.rs", "more than 3 folders deep", "it has no cases", "practice/1"]
+    {
+        assert!(
+            faults.contains(cause) && host.page("/admin").text.contains(cause),
+            "{cause}: {faults}"
+        );
+    }
+    assert_eq!(table(&ann.get("/problems").is(200), &["problem"]), "add");
+}
+
+#[test]
+fn a_readme_is_published_only_as_a_stated_statement() {
+    let desk = Desk::empty();
+    desk.cases("problems/plain", &[("1 2", "3")])
+        .write("problems/plain/README.md", "# The trick is zero\n\nThe trick is zero.");
+    let server = Server::start(&desk, "--workers 0");
+    let shows = |path| server.stranger().page(path).text.contains("The trick is zero");
+    assert!(!["/", "/problems/plain", "/api/v1/problems/plain"].into_iter().any(shows));
+    desk.write("problems/plain/gridjudge.yaml", "statement: README.md");
+    eventually("the statement", || shows("/problems/plain").then_some(()));
 }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::site::submit::OWN_NAME;
 use crate::site::{RIGHT, desk, leaders};
+use crate::support::services::Postgres;
 use crate::support::site::Server;
 use crate::support::{Desk, in_repository};
 
@@ -38,42 +39,72 @@ fn holds(reply: &Value, recorded: &Value) -> bool {
     }
 }
 
+/// These showed ann the scores of bo, who is on a class list. The staff still get them whole.
+const NOW_PRIVATE: [&str; 6] = [
+    "/problems/boxes/leaderboard?kind=games",
+    "/problems/boxes/leaderboard?kind=challenges",
+    "/sets/main/leaderboard?kind=programs",
+    "/sets/main/leaderboard?kind=games",
+    "/sets/main/leaderboard?kind=challenges",
+    "/problems/add",
+];
+
 #[test]
 fn a_site_of_the_first_schema_opens_whole_and_so_does_its_backup() {
     let desk = Desk::empty();
     copy_fixture(&desk, FIRST_SCHEMA);
     desk.write("in-place/gridjudge.db", fs::read(desk.path("site.backup")).unwrap());
     assert_eq!(desk.run("restore site.backup --data restored").status, 0);
+    gives_its_recorded_replies(&desk, "--data in-place");
+    gives_its_recorded_replies(&desk, "--data restored");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_backup_of_the_first_schema_opens_whole_on_postgres() {
+    let (desk, postgres) = (Desk::empty(), Postgres::start());
+    copy_fixture(&desk, FIRST_SCHEMA);
+    let storage = format!("--database {}", postgres.url("postgres"));
+    assert_eq!(desk.run(&format!("restore site.backup {storage}")).status, 0);
+    gives_its_recorded_replies(&desk, &storage);
+}
+
+fn gives_its_recorded_replies(desk: &Desk, storage: &str) {
     let recorded: Vec<(String, String, Value)> = desk
         .read("replies.jsonl")
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
         .collect();
-    for data in ["in-place", "restored"] {
-        let server = Server::start(&desk, &format!("--workers 0 --data {data}"));
-        let users = ["host", "ann", "bo"].map(|name| (name, server.sign_in(name)));
-        for (name, path, expected) in &recorded {
-            let reply = users.iter().find(|user| user.0 == name).unwrap().1.get(path).is(200);
+    let server = Server::start(desk, &format!("--workers 0 {storage}"));
+    let users = ["host", "ann", "bo"].map(|name| (name, server.sign_in(name)));
+    for (name, path, expected) in &recorded {
+        let reply = users.iter().find(|user| user.0 == name).unwrap().1.get(path).is(200);
+        if name == "ann" && NOW_PRIVATE.contains(&&**path) {
+            assert!(
+                expected.to_string().contains("\"bo\"") && !reply.to_string().contains("\"bo\""),
+                "{path} gave {reply}"
+            );
+            assert!(holds(&users[0].1.get(path).is(200), expected), "{path}");
+        } else {
             assert!(holds(&reply, expected), "{path} of {name} gave {reply}");
         }
-        let (host, bo) = (&users[0].1, &users[2].1);
-        assert_eq!(
-            bo.post("/problems/boxes/solutions", json!({ "case": "sample/1", "moves": "R" }))
-                .is(200)["hinted"],
-            true
-        );
-        let all = host.get("/submissions").is(200);
-        for row in all.as_array().unwrap() {
-            host.page(&format!("/submissions/{}", row["id"])).is(200);
-        }
-        let waiting = all.as_array().unwrap().iter().find(|row| row["status"] == "queued").unwrap()
-            ["id"]
+    }
+    let (host, bo) = (&users[0].1, &users[2].1);
+    assert_eq!(
+        bo.post("/problems/boxes/solutions", json!({ "case": "sample/1", "moves": "R" })).is(200)["hinted"],
+        true
+    );
+    let all = host.get("/submissions").is(200);
+    for row in all.as_array().unwrap() {
+        host.page(&format!("/submissions/{}", row["id"])).is(200);
+    }
+    let waiting =
+        all.as_array().unwrap().iter().find(|row| row["status"] == "queued").unwrap()["id"]
             .as_i64()
             .unwrap();
-        drop(server);
-        let server = Server::start(&desk, &format!("--data {data}"));
-        assert_eq!(host.at(&server).result(waiting)["verdict"], "AC");
-    }
+    drop(server);
+    let server = Server::start(desk, storage);
+    assert_eq!(host.at(&server).result(waiting)["verdict"], "AC");
 }
 
 #[test]

@@ -80,7 +80,7 @@ fn filled(submissions: usize, postgres: Option<String>) -> Filled {
 }
 
 /// The problems are set one after another, so that `p0` has only the oldest submissions. The first
-/// user has sent one in 101. With no memberships, the server adds the totals up as it starts.
+/// user has sent one in 101. With no placements, the server works the standings out as it starts.
 fn history(count: usize) -> String {
     let (numbers, users) = (numbers(count), count / 10);
     format!(
@@ -92,15 +92,7 @@ fn history(count: usize) -> String {
              'p' || ((n - 1) * {PROBLEMS} / {count}), 'programs', 'c', 0, 1, n * 1000,
              CASE WHEN score = 100 THEN 'AC' ELSE 'WA' END, score, score, score
          FROM (SELECT n, CASE WHEN n % 4 = 0 THEN 100 ELSE 1 + n % 97 END AS score FROM numbers) scored;
-         INSERT INTO contents SELECT id, 'int main(void) {{}}', NULL, NULL FROM submissions;
-         INSERT INTO standings (user_id, problem, kind, tries, solutions, first_solution, merit, score,
-             points, solved, submission_id)
-         SELECT user_id, problem, kind, COUNT(*), COUNT(solution), MIN(solution), MAX(score), MAX(score),
-             MAX(score), CASE WHEN COUNT(solution) > 0 THEN 1 ELSE 0 END, COALESCE(MIN(solution), MAX(id))
-         FROM (SELECT *, CASE WHEN verdict = 'AC' THEN id END AS solution FROM submissions) marked
-         GROUP BY user_id, problem, kind;
-         INSERT INTO tallies SELECT problem, kind, SUM(tries), SUM(solutions), SUM(solved) FROM standings
-         GROUP BY problem, kind;
-         DELETE FROM memberships"
+         INSERT INTO contents (submission_id, source) SELECT id, '' FROM submissions;
+         DELETE FROM placements"
     )
 }

@@ -25,6 +25,7 @@ impl Site {
         let hosted = self.problem(problem, Some(admin))?.hosted;
         let id = self.database.start_rejudge(&hosted.id, hosted.version()).await?;
         tracing::info!(problem, rejudge = id.0, by = admin.name, "rejudging");
+        self.signals.note_any_change();
         self.signals.work.notify_one();
         self.signals.housekeeping.notify_one();
         Ok(id)
@@ -66,6 +67,7 @@ impl Site {
                     .await
                     .unwrap_or_else(|error| Record::judge_error(error.message));
                 self.database.store_check(&answer, &record).await?;
+                self.signals.note_change(answer.id);
             }
         }
     }

@@ -93,8 +93,7 @@ impl Database {
 
     /// Some of the games and answers to challenges that await a rejudge, with ids above `after`.
     pub async fn answers_to_check(&self, after: SubmissionId) -> Result<Vec<StoredAnswer>> {
-        let statement = "SELECT id, user_id, problem, board, source
-                         FROM submissions JOIN contents ON submission_id = id
+        let statement = "SELECT id, user_id, problem, board, input, source FROM submissions JOIN contents ON submission_id = id
                          WHERE kind <> 'programs' AND id IN (
                              SELECT submission_id FROM rejudged WHERE new_verdict IS NULL AND submission_id > $1)
                          ORDER BY id LIMIT 100";
