@@ -9,7 +9,7 @@ use gridjudge_base::{Content, Error};
 use gridjudge_grading::{Judge, Judgement, Runner, Source, Unbuilt};
 use gridjudge_problem::generation::GeneratorCommand;
 use gridjudge_problem::{Checker, Limits, Problem, Verdict};
-use gridjudge_workshop::stress::{Finding, Mistake, Request, Stage, Stress, files_to_save, save};
+use gridjudge_workshop::stress::{Finding, Mistake, Plan, Request, Stage, files_to_save, save};
 use serde_json::json;
 
 use crate::arguments::{self, Jobs, Sandboxing};
@@ -124,6 +124,15 @@ impl Arguments {
         let language =
             self.language.as_deref().map(|name| judge.languages().named(name)).transpose()?;
         let source = Source::load(judge, &self.submission, language, problem)?;
+        let request = Request {
+            generator: self.generator.clone(),
+            reference: self.reference.as_deref(),
+            seed: self.seed,
+            count: self.count.unwrap_or(u32::MAX) as usize,
+            time: self.time,
+            jobs: self.jobs.count(),
+        };
+        let plan = Plan::new(judge, problem, request)?;
         let (time_seconds, warning) = match self.time_limit {
             Some(limit) => (limit.as_secs_f64(), None),
             None => judge.time_limit(problem, self.jobs.count())?,
@@ -139,15 +148,7 @@ impl Arguments {
             Err(Unbuilt::Rejected(judgement)) => return Ok((limits, Err(judgement))),
             Err(Unbuilt::Failed(error)) => return Err(error),
         };
-        let request = Request {
-            generator: self.generator.clone(),
-            reference: self.reference.as_deref(),
-            seed: self.seed,
-            count: self.count.unwrap_or(u32::MAX) as usize,
-            time: self.time,
-            jobs: self.jobs.count(),
-        };
-        let finding = Stress::new(judge, problem, runner, request)?.run(&|stage| match stage {
+        let finding = plan.against(runner)?.run(&|stage| match stage {
             Stage::Searching(tried) => bar.say(&format!("{} passed", counted(tried, "input"))),
             Stage::Shrinking(bytes) => bar.say(&format!("it fails on {bytes} bytes; shrinking")),
         });

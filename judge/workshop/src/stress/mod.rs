@@ -74,12 +74,20 @@ pub enum Stage {
     Shrinking(u64),
 }
 
-impl<'a> Stress<'a> {
-    /// Builds the reference and the problem's own programs.
+/// A request that has been checked, so that a wrong one is refused before the submission is built.
+pub struct Plan<'a> {
+    judge: &'a Judge,
+    problem: &'a Problem,
+    reference: Reference,
+    generators: Generators<'a>,
+    supplies: Vec<Supply<'a>>,
+    request: Request<'a>,
+}
+
+impl<'a> Plan<'a> {
     pub fn new(
         judge: &'a Judge,
         problem: &'a Problem,
-        submission: Runner<'a>,
         request: Request<'a>,
     ) -> Result<Self, Error> {
         let supplies = supplies(problem, request.generator.as_ref())?;
@@ -101,14 +109,18 @@ impl<'a> Stress<'a> {
             (Some(name), _) => reference::named(problem, name, Path::new(""))?,
             (None, _) => reference::of(problem, judge.languages())?,
         };
-        Ok(Self {
-            trial: Trial::new(judge, problem, &reference, submission)?,
-            generators,
-            supplies,
-            request,
-        })
+        Ok(Self { judge, problem, reference, generators, supplies, request })
     }
 
+    /// Builds the reference and the problem's own programs.
+    pub fn against(self, submission: Runner<'a>) -> Result<Stress<'a>, Error> {
+        let Self { judge, problem, reference, generators, supplies, request } = self;
+        let trial = Trial::new(judge, problem, &reference, submission)?;
+        Ok(Stress { trial, generators, supplies, request })
+    }
+}
+
+impl Stress<'_> {
     /// An error means that nothing is known of the submission.
     pub fn run(&self, progress: &dyn Fn(Stage)) -> Result<Finding, Error> {
         // Status 1 would blame the submission for a crash of the problem's own programs.
