@@ -10,8 +10,6 @@ use super::random::Random;
 use super::{Made, Order};
 use crate::{Budget, Defect, Limit, Outcome, Report};
 
-/// An attempt is given up after this many drafts in a row that are no better.
-const STALE_DRAFTS: u32 = 150;
 const CONFIRMATION_POSITIONS: u64 = 500_000;
 const CONFIRMATION_BYTES: u64 = 128 << 20;
 
@@ -23,6 +21,8 @@ pub trait Generator: Sync {
 
     /// How many drafts start from nothing, before the best is varied.
     const SKETCHES: u32;
+    /// An attempt is given up after this many drafts in a row that are no better.
+    const STALE_DRAFTS: u32 = 150;
     /// Once a draft is in the range, better ones are sought until this many positions are spent.
     const POLISH: usize;
     /// The flag that gives it more boards to choose from.
@@ -114,7 +114,7 @@ impl<M: Generator> Attempts<'_, M> {
         let wanted = low..=random.within(low as usize..=high as usize) as u32;
         let (mut best_draft, mut best) = (None, Survey::fruitless(0));
         let (mut drafts, mut stale, mut work) = (0, 0, 0);
-        while stale < STALE_DRAFTS && (best.choice.is_none() || work < M::POLISH) {
+        while stale < M::STALE_DRAFTS && (best.choice.is_none() || work < M::POLISH) {
             self.deadline.left()?;
             (drafts, stale) = (drafts + 1, stale + 1);
             let draft = match &best_draft {
