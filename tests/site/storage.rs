@@ -39,16 +39,6 @@ fn holds(reply: &Value, recorded: &Value) -> bool {
     }
 }
 
-/// These showed ann the scores of bo, who is on a class list. The staff still get them whole.
-const NOW_PRIVATE: [&str; 6] = [
-    "/problems/boxes/leaderboard?kind=games",
-    "/problems/boxes/leaderboard?kind=challenges",
-    "/sets/main/leaderboard?kind=programs",
-    "/sets/main/leaderboard?kind=games",
-    "/sets/main/leaderboard?kind=challenges",
-    "/problems/add",
-];
-
 #[test]
 fn a_site_of_the_first_schema_opens_whole_and_so_does_its_backup() {
     let desk = Desk::empty();
@@ -79,15 +69,7 @@ fn gives_its_recorded_replies(desk: &Desk, storage: &str) {
     let users = ["host", "ann", "bo"].map(|name| (name, server.sign_in(name)));
     for (name, path, expected) in &recorded {
         let reply = users.iter().find(|user| user.0 == name).unwrap().1.get(path).is(200);
-        if name == "ann" && NOW_PRIVATE.contains(&&**path) {
-            assert!(
-                expected.to_string().contains("\"bo\"") && !reply.to_string().contains("\"bo\""),
-                "{path} gave {reply}"
-            );
-            assert!(holds(&users[0].1.get(path).is(200), expected), "{path}");
-        } else {
-            assert!(holds(&reply, expected), "{path} of {name} gave {reply}");
-        }
+        assert!(holds(&reply, expected), "{path} of {name} gave {reply}");
     }
     let (host, bo) = (&users[0].1, &users[2].1);
     assert_eq!(

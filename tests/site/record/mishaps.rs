@@ -1,9 +1,5 @@
 //! A host's files are edited, broken, renamed and restored at random.
 
-use proptest::prelude::*;
-use proptest::strategy::ValueTree;
-use proptest::test_runner::TestRunner;
-
 use super::{Course, add_echo};
 use crate::site::{leaders, table};
 
@@ -114,13 +110,10 @@ fn no_mishap_changes_a_result_or_shows_what_has_not_opened() {
     };
     let (before, mut history) = (results(&course), Vec::new());
 
-    let steps = prop::collection::vec(
-        (0..SETS.len(), prop::sample::select(&MISHAPS[..]), prop::bool::weighted(0.3)),
-        70,
-    );
-    for step @ (number, mishap, restarts) in
-        steps.new_tree(&mut TestRunner::deterministic()).unwrap().current()
-    {
+    for seed in 0..70_u8 {
+        let [number, mishap, restarts, ..] = blake3::hash(&[seed]).as_bytes().map(usize::from);
+        let step @ (number, mishap, restarts) =
+            (number % SETS.len(), MISHAPS[mishap % MISHAPS.len()], restarts % 3 == 0);
         history.push(step);
         let mut suffer = |course: &Course| folders[number].suffer(course, mishap, SETS[number]);
         if restarts {
