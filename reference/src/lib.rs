@@ -18,6 +18,7 @@ mod shrink;
 mod store;
 
 pub mod klotski;
+pub mod rush_hour;
 pub mod sokoban;
 
 pub use budget::{Budget, Limit, OnCheck, Progress};
@@ -29,4 +30,5 @@ pub use registry::{Builtin, generated_text};
 pub static PUZZLES: &[Puzzle] = &[
     Puzzle::of::<gridjudge_puzzles::klotski::Klotski>(),
     Puzzle::of::<gridjudge_puzzles::sokoban::Sokoban>(),
+    Puzzle::of::<gridjudge_puzzles::rush_hour::RushHour>(),
 ];

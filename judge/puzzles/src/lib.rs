@@ -14,6 +14,7 @@ pub mod rules;
 pub mod variant;
 
 pub mod klotski;
+pub mod rush_hour;
 pub mod sokoban;
 
 pub use rules::Rules;

@@ -6,6 +6,7 @@ mod generate;
 mod klotski;
 mod naive;
 mod registry;
+mod rush_hour;
 mod small;
 mod sokoban;
 mod symmetry;

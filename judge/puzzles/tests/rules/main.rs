@@ -4,6 +4,7 @@ mod boards;
 mod levels;
 mod move_lists;
 mod properties;
+mod rush_hour;
 mod shared;
 mod solutions;
 
