@@ -6,8 +6,8 @@ use serde_json::json;
 
 use crate::support::{Desk, in_repository};
 
-const PROBLEMS: [&str; 7] =
-    ["average", "guess", "klotski", "klotski-moves", "sokoban", "sokoban-cody", "sum"];
+const PROBLEMS: [&str; 8] =
+    ["average", "guess", "klotski", "klotski-moves", "rush-hour", "sokoban", "sokoban-cody", "sum"];
 
 fn examples(problem: &str, folder: &str) -> Vec<String> {
     let entries = fs::read_dir(in_repository(&format!("problems/{problem}/submissions/{folder}")));
@@ -58,7 +58,7 @@ fn the_quick_ones_pass_their_audit_with_every_example_run() {
 #[test]
 #[ignore = "needs every language's toolchain"]
 fn every_puzzle_example_gets_its_folders_verdict() {
-    for problem in &PROBLEMS[2..6] {
+    for problem in &PROBLEMS[2..7] {
         for (folder, verdict) in
             [("accepted", "AC"), ("wrong_answer", "WA"), ("time_limit_exceeded", "TLE")]
         {

@@ -6,6 +6,7 @@ mod generate;
 mod pictures;
 mod recorded;
 mod replay;
+mod rush_hour;
 mod solve;
 
 use crate::support::Desk;

@@ -37,3 +37,8 @@ fn the_levels_are_those_of_their_seeds() {
     is_made_from_its_seeds("sokoban", 30);
     is_made_from_its_seeds("sokoban-cody", 0);
 }
+
+#[test]
+fn the_cars_are_those_of_their_seeds() {
+    is_made_from_its_seeds("rush-hour", 30);
+}

@@ -65,7 +65,7 @@ fn sum(settings: &str) -> Desk {
 #[test]
 fn each_bundled_puzzle_poses_by_the_seed_and_accepts_its_answer_as_pasted() {
     let desk = Desk::empty();
-    for name in ["klotski", "klotski-moves", "sokoban", "sokoban-cody"] {
+    for name in ["klotski", "klotski-moves", "rush-hour", "sokoban", "sokoban-cody"] {
         let host = Host::of(&desk, &in_repository("problems").join(name));
         assert!(challenge::is_offered(&host.problem));
         let (posed, other) = (host.pose(u64::MAX), host.pose(7));

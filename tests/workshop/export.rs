@@ -229,6 +229,16 @@ fn the_stand_alone_checker_agrees_with_the_built_in_one_on_mutated_solutions() {
             &["A 2 0\nA 2 2\n", "3\nA R\nB L\nA 2 2\n"],
         ),
         ("{checker: klotski-moves, metric: steps}", corner, &["1\na 0 2\nA RR\n"]),
+        (
+            "checker: rush-hour",
+            "oooooooooBoooAABoooooxooCCCooooooooo\nooooooooooooAAoxoooooooooooooooooooo\n",
+            &[],
+        ),
+        (
+            "{checker: rush-hour, metric: steps, require: solved}",
+            "....../...B../.AAB../...x../CCC.../......",
+            &["B-1 C+1 A+1 A+2\n"],
+        ),
         ("checker: sokoban", level, &["13 4\nrDurDullddrlR\n", "9 3\n2(rDu) l 2d\n"]),
         ("{checker: sokoban, metric: pushes, require: optimal}", level, &[]),
         ("checker: sokoban-cody", map, &["Moves = [5 1 -1 5, 1 -1 -5 -5 1 1 5];"]),

@@ -17,7 +17,7 @@ fn secret_inputs(desk: &Desk, problem: &str) -> HashSet<String> {
 #[test]
 #[ignore = "needs python3"]
 fn every_template_passes_verify_and_stress_finds_its_wrong_submission() {
-    let puzzles = ["klotski", "klotski-moves", "sokoban", "sokoban-cody"];
+    let puzzles = ["klotski", "klotski-moves", "rush-hour", "sokoban", "sokoban-cody"];
     for template in ["plain", "checker", "interactive"].into_iter().chain(puzzles) {
         let desk = Desk::empty();
         desk.run(&format!("new p --template {template} --json")).has(0, &[json!({"problem": "p"})]);
