@@ -9,5 +9,6 @@ mod machines;
 mod operator;
 mod outages;
 mod proxy;
+mod submissions;
 mod traffic;
 mod workers;

@@ -30,6 +30,8 @@ const EXPECTED: &str = "
     POST   /api/v1/problems/{problem}/hints             401 200 200
     GET    /api/v1/submissions                          401 200 200
     GET    /api/v1/submissions/{id}                     401 404 200
+    GET    /api/v1/submissions/{id}/files/{file}        401 404 200
+    GET    /api/v1/events                               401 400 400
     GET    /api/v1/admin/users                          401 403 200
     POST   /api/v1/admin/users/{name}/password          401 403 200
     POST   /api/v1/admin/class-list                     401 403 200
@@ -124,6 +126,7 @@ fn ask(
         ("{problem}", problem),
         ("{set}", set),
         ("{id}", "1"),
+        ("{file}", "solution"),
         ("{name}", "spare"),
         ("{case}", "sample%2F1"),
         ("{*case}", "sample/1"),

@@ -35,7 +35,8 @@ fn submit_signs_in_once_and_exits_with_the_verdict() {
     );
     desk.pipe(RIGHT, &format!("submit add --language rust --json --token {}", ann.token.unwrap()))
         .is("AC", "");
-    desk.run("submit add notes.txt").is_refused("give --language");
+    desk.run("submit add notes.txt").is_refused("notes.txt is in no known language");
+    desk.pipe(RIGHT, "submit add").is_refused("give --language");
     desk.run("submit nothing right.rs").is_refused("there is no problem `nothing`");
     #[cfg(unix)]
     {
@@ -123,4 +124,24 @@ fn a_harness_takes_pasted_text_and_only_its_own_language() {
     assert_eq!(other["message"], "this problem takes no Rust, only Python");
     let form = ann.page("/problems/add/submit").text;
     assert!(form.contains(r#"<option value="python""#) && form.matches("<option").count() == 1);
+}
+
+#[test]
+fn signing_out_ends_the_token_on_the_site() {
+    let desk = desk();
+    let server = Server::start(&desk, "--workers 0");
+    let ann = server.register("ann");
+    desk.write("a.rs", RIGHT);
+    desk.pipe(PASSWORD, &format!("submit nothing a.rs --server {} --user ann", server.url))
+        .is_refused("no problem");
+    let logins: serde_json::Value =
+        serde_json::from_str(&desk.read("config/gridjudge/logins.json")).unwrap();
+    let mut terminal = server.stranger();
+    terminal.token = logins["sites"][0]["token"].as_str().map(str::to_owned);
+    terminal.get("/me").is(200);
+    let out = desk.run("submit --sign-out");
+    assert!(out.status == 0 && out.err.contains("signed out of"), "{out:?}");
+    terminal.get("/me").is(401);
+    ann.get("/me").is(200);
+    assert!(!desk.read("config/gridjudge/logins.json").contains(&terminal.token.unwrap()));
 }

@@ -6,6 +6,8 @@ mod desk;
 #[cfg(target_os = "linux")]
 pub mod processes;
 #[cfg(target_os = "linux")]
+pub mod sent;
+#[cfg(target_os = "linux")]
 pub mod services;
 pub mod site;
 

@@ -1,5 +1,6 @@
-// The form for a program: indenting, line numbers, a draft that outlives the page, and runs in place.
+// The form for a program: indenting, line numbers, chosen files, and runs in place.
 
+import { keepDraft } from "./draft.js";
 import { fetchPart, follow } from "./live.js";
 import { embellish } from "./touches.js";
 
@@ -12,10 +13,12 @@ export function improveEditor(form) {
   if (!(source instanceof HTMLTextAreaElement && language instanceof HTMLSelectElement && file instanceof HTMLInputElement && name instanceof HTMLInputElement)) return;
   document.getElementById("keys")?.removeAttribute("hidden");
   addKeys(form, source);
-  keepDraft(form, source, language, name);
+  const fields = { source, language, name };
+  // The server asks for no language where a file's name tells it, but the form must show what is sent.
+  language.required = true;
+  const replaceText = keepDraft(form, fields);
   numberLines(source);
-  file.addEventListener("change", () => load(file, source, language, name));
-  source.addEventListener("input", () => source.value || (name.value = ""));
+  takeFiles(form, file, fields, replaceText);
   form.addEventListener("submit", (event) => {
     if (event.submitter?.getAttribute("value") !== "run") return;
     event.preventDefault();
@@ -37,7 +40,7 @@ function addKeys(form, source) {
     mayLeave = event.key === "Escape";
     if (event.isComposing) return;
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) {
-      form.querySelector("button")?.click();
+      /** @type {HTMLElement | null} */ (form.querySelector("[value=submit]"))?.click();
     } else if (event.key === "Enter") {
       const before = source.value.slice(0, source.selectionStart);
       type(source, "\n" + /^[ \t]*/.exec(before.slice(before.lastIndexOf("\n") + 1))?.[0]);
@@ -78,43 +81,53 @@ function type(source, text) {
 }
 
 /**
- * The draft is this tab's and this user's, since a classroom's computers are shared.
+ * The form holds either a text or files, so that what it shows is what it sends. One file of UTF-8
+ * becomes the text. Other files are sent as they are, until something is typed.
  * @param {HTMLFormElement} form
- * @param {HTMLTextAreaElement} source
- * @param {HTMLSelectElement} language
- * @param {HTMLInputElement} name
- */
-function keepDraft(form, source, language, name) {
-  const key = JSON.stringify(["draft", document.querySelector(".own-name")?.textContent, form.dataset.editor]);
-  try {
-    const draft = JSON.parse(sessionStorage.getItem(key) ?? "null");
-    if (draft && !source.value) [source.value, language.value, name.value = ""] = draft;
-    // An earlier draft may be in a language that the problem does not take.
-    language.selectedIndex = Math.max(language.selectedIndex, 0);
-  } catch {
-    return;
-  }
-  addEventListener("pagehide", () => sessionStorage.setItem(key, JSON.stringify([source.value, language.value, name.value])));
-}
-
-/**
- * Shows a file of UTF-8 in the editor, and keeps its name. Any other is sent as it is, for the server to read.
  * @param {HTMLInputElement} input
- * @param {HTMLTextAreaElement} source
- * @param {HTMLSelectElement} language
- * @param {HTMLInputElement} name
+ * @param {import("./draft.js").Fields} fields
+ * @param {(text: import("./draft.js").Text) => void} replaceText
  */
-async function load(input, source, language, name) {
-  const file = input.files?.[0];
-  if (!file) return;
-  const ending = file.name.split(".").pop() ?? "";
-  const withEnding = (/** @type {string} */ wanted) => [...language.options].find((option) => option.dataset.extensions?.split(" ").includes(wanted));
-  language.value = (withEnding(ending) ?? withEnding(ending.toLowerCase()) ?? language).value;
-  const text = file.size > 2 ** 20 ? "\0" : await file.text();
-  if (text.includes("\0") || text.includes("\ufffd")) return;
-  [source.value, name.value] = [text, file.name];
-  source.dispatchEvent(new Event("input"));
-  input.value = "";
+function takeFiles(form, input, { source, language, name }, replaceText) {
+  const note = document.getElementById("file-note");
+  const say = (/** @type {string} */ words) => Object.assign(note ?? {}, { textContent: words, hidden: !words });
+  const dropFiles = () => {
+    [input.value, language.disabled] = ["", false];
+    if (language.value) say("");
+  };
+  const languageOf = (/** @type {File} */ file) => {
+    const ending = file.name.split(".").pop() ?? "";
+    const withEnding = (/** @type {string} */ wanted) => [...language.options].find((option) => option.dataset.extensions?.split(" ").includes(wanted));
+    return (withEnding(ending) ?? withEnding(ending.toLowerCase()))?.value ?? "";
+  };
+  const choose = async () => {
+    const files = [...(input.files ?? [])];
+    if (files.length === 0) return dropFiles();
+    const most = Number(form.dataset.maxMebibytes);
+    if (files.reduce((sum, file) => sum + file.size, 0) > most * 2 ** 20) {
+      dropFiles();
+      return say(`That is larger than the limit of ${most} MiB, so it was not taken.`);
+    }
+    const [first] = files;
+    const mayBeEdited = files.length === 1 && first.size <= 2 ** 20 && (languageOf(first) || !("takesAnswers" in form.dataset));
+    const text = mayBeEdited ? await first.text() : "";
+    if (text && !/[\0\ufffd]/.test(text)) {
+      replaceText({ source: text, language: languageOf(first), name: first.name });
+      return say(language.value ? "" : `${first.name} is not named as a file in any of these languages. If it is in one of them, choose which.`);
+    }
+    replaceText({ source: "", language: language.value, name: "" });
+    language.disabled = true;
+    say(`To be sent as ${files.length === 1 ? "it is" : "they are"}: ${files.map((file) => file.name).join(", ")}. If you type below, that text is sent instead.`);
+  };
+  input.addEventListener("change", choose);
+  language.addEventListener("change", () => say(""));
+  source.addEventListener("input", () => {
+    if (!source.value) return void (name.value = "");
+    if (input.value) say("");
+    dropFiles();
+  });
+  // A browser may bring a chosen file back with the page.
+  addEventListener("pageshow", () => (source.value ? dropFiles() : choose()));
 }
 
 /**
@@ -125,8 +138,11 @@ async function run(form, button) {
   const place = document.getElementById("trial-result");
   if (!place) return;
   const say = (/** @type {string} */ words) => place.replaceChildren(Object.assign(document.createElement("p"), { className: "notice bad", textContent: words }));
+  const body = new FormData(form, button);
+  // Unlike a submission, a run is meant again each time.
+  body.delete("once");
   // A button named `action` hides the form's property of that name.
-  const sent = fetchPart(form.getAttribute("action") ?? "", { method: "POST", body: new FormData(form, button) });
+  const sent = fetchPart(form.getAttribute("action") ?? "", { method: "POST", body });
   const page = await sent.catch(() => null);
   const result = page?.querySelector("[data-result]");
   if (!(result instanceof HTMLElement)) return say(page?.querySelector("[role=alert]")?.textContent ?? "The server cannot be reached.");

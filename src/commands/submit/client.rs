@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gridjudge_base::Error;
 use serde_json::Value;
-use ureq::http::{Response, Uri};
+use ureq::http::{Response, StatusCode, Uri};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Body};
 
@@ -83,6 +83,12 @@ impl Client {
         )
     }
 
+    pub fn delete(&self, path: &str) -> Result<Value, Refusal> {
+        self.reply(
+            self.agent.delete(self.url(path)).header("Authorization", self.authorization()).call(),
+        )
+    }
+
     fn url(&self, path: &str) -> String {
         format!("{}/api/v1{path}", self.server)
     }
@@ -101,6 +107,7 @@ impl Client {
             response.body_mut().with_config().limit(MAX_REPLY_BYTES).read_json::<Value>(),
         );
         let cause = match body {
+            _ if status == StatusCode::NO_CONTENT => return Ok(Value::Null),
             Ok(body) if status.is_success() => return Ok(body),
             Ok(ref body) if let Some(error) = body["error"].as_str() => {
                 format!("{server}: {error}")

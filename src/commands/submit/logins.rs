@@ -52,16 +52,26 @@ impl Logins {
     }
 
     pub fn remember(&mut self, server: &str, user: &str, token: &str) -> io::Result<()> {
-        let path = path().ok_or_else(|| io::Error::other("there is no folder for settings"))?;
-        if self.version > VERSION {
-            return Err(io::Error::other(format!("{} is from a newer gridjudge", path.display())));
-        }
-        self.version = VERSION;
         self.sites.retain(|login| login.server != server);
         self.sites.insert(
             0,
             Login { server: server.to_owned(), user: user.to_owned(), token: token.to_owned() },
         );
+        self.write()
+    }
+
+    pub fn forget(&mut self, token: &str) -> io::Result<()> {
+        let known = self.sites.len();
+        self.sites.retain(|login| login.token != token);
+        if self.sites.len() < known { self.write() } else { Ok(()) }
+    }
+
+    fn write(&mut self) -> io::Result<()> {
+        let path = path().ok_or_else(|| io::Error::other("there is no folder for settings"))?;
+        if self.version > VERSION {
+            return Err(io::Error::other(format!("{} is from a newer gridjudge", path.display())));
+        }
+        self.version = VERSION;
         std::fs::create_dir_all(files::folder_of(&path))?;
         // A temporary file is private from its start.
         let mut draft = tempfile::NamedTempFile::new_in(files::folder_of(&path))?;

@@ -1,17 +1,16 @@
-//! `submit`: sends a file to a site, and shows its verdict.
+//! `submit`: sends files to a site, and shows their verdict.
 
 mod client;
 mod logins;
+mod work;
 
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use gridjudge_base::text::{carry, legible};
-use gridjudge_base::{Error, files};
-use gridjudge_grading::language::Languages;
+use gridjudge_base::Error;
+use gridjudge_base::text::legible;
 use gridjudge_grading::{Judgement, Report};
-use gridjudge_server::MAX_TEXT_BYTES;
 use serde_json::{Value, json};
 
 use self::client::{Client, Refusal};
@@ -24,7 +23,9 @@ use crate::terminal::{self, Progress};
 pub const EXAMPLES: &str = "\
 Examples:
   gridjudge submit sum solution.py --server http://10.0.0.5:8080 --user NAME
-  gridjudge submit sum solution.py          to the same site again, with no password";
+  gridjudge submit sum solution.py          to the same site again, with no password
+  gridjudge submit sum my-solver/           a folder, a zip, or several files
+  gridjudge submit --sign-out";
 
 const DEFAULT_SERVER: &str = "http://127.0.0.1:8080";
 /// How often it asks again, two seconds apart, while the site is away.
@@ -33,9 +34,11 @@ const RETRIES: usize = 60;
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The problem's name on the site
-    problem: String,
-    /// The program, in one file
-    file: Option<PathBuf>,
+    #[arg(required_unless_present = "sign_out")]
+    problem: Option<String>,
+    /// A file or several, a folder or a zip: a program, or answers if the problem takes those
+    #[arg(value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// The site's address [default: the one last signed in to, or else http://127.0.0.1:8080]
     #[arg(long, value_name = "URL", env = "GRIDJUDGE_SERVER", hide_env_values = true)]
     server: Option<String>,
@@ -48,22 +51,28 @@ pub struct Arguments {
     /// The language, where the file's extension does not tell
     #[arg(long, short, value_name = "L")]
     language: Option<String>,
+    /// End the token on the site, and forget it here
+    #[arg(long, conflicts_with_all = ["problem", "language"])]
+    sign_out: bool,
 }
 
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Error> {
-        let input = Input::new(self.file.as_deref());
-        let (language, source) =
-            (self.language(input)?, carry(&input.bytes(MAX_TEXT_BYTES as u64)?));
         let mut logins = Logins::read();
         let mut client =
             Client::new(self.server.as_deref().or(logins.last_server()).unwrap_or(DEFAULT_SERVER))?;
         client.token =
             self.token.clone().or_else(|| logins.token(&client.server, self.user.as_deref()));
-        let (path, program) = (
-            format!("/problems/{}/submissions", client::escaped(&self.problem)),
-            json!({ "language": language, "source": source, "file_name": input.path().map(files::name_of) }),
-        );
+        let Some(problem) = &self.problem else { return sign_out(&client, &mut logins) };
+        let input = Input::new(self.files.first().map(PathBuf::as_path));
+        if input.path().is_none() && self.language.is_none() {
+            return Err(Error::in_file(
+                &input.name(),
+                "its language is not known; give --language",
+            ));
+        }
+        let path = format!("/problems/{}/submissions", client::escaped(problem));
+        let program = json!(work::read(&self.files, self.language.clone())?);
         let receipt = match client.post(&path, &program) {
             Err(Refusal::SignedOut(_)) if self.token.is_none() => {
                 self.sign_in(&mut client, &mut logins)?;
@@ -74,17 +83,6 @@ impl Arguments {
         let id = receipt?["id"].clone();
         terminal::note(&format!("submitted as {}/submissions/{id}", client.server));
         show(await_result(&client, &id)?, &input.name().to_string_lossy(), json)
-    }
-
-    fn language(&self, input: Input<'_>) -> Result<String, Error> {
-        if let Some(stated) = &self.language {
-            return Ok(stated.clone());
-        }
-        let languages = Languages::from_environment()?;
-        let known = input.path().and_then(|path| languages.of_file(&files::name_of(path)));
-        let unknown =
-            || Error::in_file(&input.name(), "its language is not known; give --language");
-        known.map(|language| language.id().to_owned()).ok_or_else(unknown)
     }
 
     fn sign_in(&self, client: &mut Client, logins: &mut Logins) -> Result<(), Error> {
@@ -110,6 +108,23 @@ impl Arguments {
         client.token = Some(token.to_owned());
         Ok(())
     }
+}
+
+/// While the site cannot be reached the token is kept, as it could not be ended otherwise.
+fn sign_out(client: &Client, logins: &mut Logins) -> Result<Status, Error> {
+    let Some(token) = &client.token else {
+        terminal::note(&format!("you are not signed in to {}", client.server));
+        return Ok(Status::Yes);
+    };
+    match client.delete("/tokens/current") {
+        Ok(_) | Err(Refusal::SignedOut(_)) => {}
+        Err(refusal) => return Err(refusal.into()),
+    }
+    let kept =
+        |cause| Error::judge(format!("the token has ended, but is still in logins.json: {cause}"));
+    logins.forget(token).map_err(kept)?;
+    terminal::note(&format!("signed out of {}", client.server));
+    Ok(Status::Yes)
 }
 
 fn await_result(client: &Client, id: &Value) -> Result<Value, Error> {

@@ -7,6 +7,7 @@ use gridjudge_base::files::{self, Found};
 use gridjudge_base::{Content, Digest, Error};
 use gridjudge_problem::{Case, Problem};
 
+use super::submitted::Room;
 use crate::{Judge, Submitted};
 
 /// Where several files are named after one case, the first of these wins.
@@ -30,11 +31,19 @@ impl Outputs {
         problem: &Problem,
         chosen: &[&Case],
     ) -> Result<Self, Error> {
+        Self::find(Room::in_scratch(judge.cache()), submitted, problem, chosen)
+    }
+
+    pub(super) fn find(
+        room: Room<'_>,
+        submitted: &Submitted,
+        problem: &Problem,
+        chosen: &[&Case],
+    ) -> Result<Self, Error> {
         // Any file may be an answer, so a zip is opened unless one is plainly named as such.
         let is_answer =
             |file: &Found| ["out", "ans", "sok"].contains(&&*files::extension(&file.name));
-        submitted
-            .search(judge.cache(), is_answer, |found| Self::from_files(&found, problem, chosen))
+        submitted.search(room, is_answer, |found| Self::from_files(&found, problem, chosen))
     }
 
     /// It fails with the cause alone, since the caller knows the place.

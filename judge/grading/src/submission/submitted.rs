@@ -40,6 +40,20 @@ pub struct Part {
     serial: Option<u64>,
 }
 
+/// Where zips are unpacked, and to how much at most.
+#[derive(Clone, Copy)]
+pub(crate) struct Room<'c> {
+    pub cache: &'c Cache,
+    pub bytes: u64,
+}
+
+impl<'c> Room<'c> {
+    /// For a command, whose scratch folder goes when it ends.
+    pub fn in_scratch(cache: &'c Cache) -> Self {
+        Self { cache, bytes: archive::MAX_SUBMISSION_BYTES }
+    }
+}
+
 impl Part {
     fn found(&self) -> Found {
         Found { name: self.name.clone(), path: self.path.clone() }
@@ -106,13 +120,13 @@ impl Submitted {
     /// which files are passed over, as zips that [`Submitted::search`] will not open are.
     pub(crate) fn with_zips_settled(
         &self,
-        cache: &Cache,
+        room: Room<'_>,
         is_wanted: impl Fn(&Found) -> bool,
     ) -> Result<(Self, Vec<String>), Error> {
         if self.lone_file().is_some() {
             return Ok((self.clone(), Vec::new()));
         }
-        if let Some((last, earlier)) = self.superseding_zip(cache, &is_wanted) {
+        if let Some((last, earlier)) = self.superseding_zip(room, &is_wanted) {
             let replaced = |part: &Part| format!("{}: {} was uploaded later", part.name, last.name);
             return Ok((
                 Self::Parts(vec![last.clone()]),
@@ -129,7 +143,7 @@ impl Submitted {
 
     fn superseding_zip(
         &self,
-        cache: &Cache,
+        room: Room<'_>,
         is_wanted: impl Fn(&Found) -> bool,
     ) -> Option<(&Part, Vec<&Part>)> {
         let Self::Parts(parts) = self else { return None };
@@ -137,7 +151,7 @@ impl Submitted {
             return None;
         }
         let stems = |part: &Part| -> Vec<String> {
-            let found = Self::Parts(vec![part.clone()]).search(cache, &is_wanted, Ok);
+            let found = Self::Parts(vec![part.clone()]).search(room, &is_wanted, Ok);
             let wanted = found.into_iter().flatten().filter(&is_wanted);
             wanted.map(|file| files::name_of(&Path::new(&file.name).with_extension(""))).collect()
         };
@@ -159,7 +173,7 @@ impl Submitted {
     /// where no file `is_wanted`, since one beside the work is test data or an older draft.
     pub(crate) fn search<T>(
         &self,
-        cache: &Cache,
+        room: Room<'_>,
         is_wanted: impl Fn(&Found) -> bool,
         choose: impl FnOnce(Vec<Found>) -> Result<T, String>,
     ) -> Result<T, Error> {
@@ -172,10 +186,12 @@ impl Submitted {
             }
             found = others;
             for zip in &zips {
-                let room = archive::MAX_SUBMISSION_BYTES / zips.len() as u64;
+                let share = room.bytes / zips.len() as u64;
                 let prefix = if zips.len() > 1 { format!("{}/", zip.name) } else { String::new() };
-                found
-                    .extend(list(&archive::unpack(&zip.path, cache, room, Links::Skip)?, &prefix)?);
+                found.extend(list(
+                    &archive::unpack(&zip.path, room.cache, share, Links::Skip)?,
+                    &prefix,
+                )?);
             }
         }
         choose(found).map_err(|cause| match self {

@@ -1,12 +1,13 @@
 //! A submission that is ready to be graded.
 
 use gridjudge_base::{Content, Error, files};
-use gridjudge_problem::{Example, Problem};
+use gridjudge_problem::{Case, Example, Problem};
 
 use super::outputs::Outputs;
 use super::source::Source;
-use super::submitted::Submitted;
+use super::submitted::{Room, Submitted};
 use crate::Judge;
+use crate::language::Language;
 
 pub struct Submission<'a> {
     pub name: String,
@@ -21,6 +22,33 @@ pub enum Work<'a> {
 }
 
 impl<'a> Work<'a> {
+    /// Reads a person's program, or their answers if the problem takes those and there is no source.
+    pub fn of_submitted(
+        judge: &'a Judge,
+        submitted: &Submitted,
+        language: Option<&'a Language>,
+        problem: &Problem,
+        cases: &[&Case],
+    ) -> Result<Self, Error> {
+        Self::in_room(judge, Room::in_scratch(judge.cache()), submitted, language, problem, cases)
+    }
+
+    pub(super) fn in_room(
+        judge: &'a Judge,
+        room: Room<'_>,
+        submitted: &Submitted,
+        language: Option<&'a Language>,
+        problem: &Problem,
+        cases: &[&Case],
+    ) -> Result<Self, Error> {
+        let is_source = |file: &files::Found| judge.languages().is_source(file);
+        let lacks_source = || submitted.files().is_ok_and(|found| !found.iter().any(is_source));
+        match problem.submissions.takes_answers && language.is_none() && lacks_source() {
+            true => Outputs::find(room, submitted, problem, cases).map(Work::Outputs),
+            false => Source::in_room(judge, room, submitted, language, problem).map(Work::Program),
+        }
+    }
+
     /// Reads an example submission. An error says why it cannot be graded here.
     pub fn of_example(
         judge: &'a Judge,

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gridjudge_grading::Isolation;
+use gridjudge_grading::{Isolation, SentWork};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -17,6 +17,7 @@ pub struct Job {
     pub submission_id: SubmissionId,
     pub owner: UserId,
     pub problem: ProblemId,
+    /// Empty for handed-in answers.
     pub language: String,
     pub turn: i64,
     pub queued_at: Moment,
@@ -33,8 +34,8 @@ pub struct Job {
 #[derive(Deserialize)]
 pub struct Lease {
     pub ticket: Ticket,
-    pub source: String,
-    pub file_name: Option<String>,
+    #[serde(skip)]
+    pub work: SentWork,
     pub input: Option<String>,
 }
 
@@ -49,7 +50,7 @@ pub struct Backlog {
 }
 
 /// A worker, or a server's own threads.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = Presence)]
 pub struct WorkerInfo {
     pub name: String,

@@ -25,6 +25,10 @@ pub enum Details {
         minimises: bool,
         groups: Vec<GroupResult>,
         cases: Vec<CaseRecord>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        entry: Option<String>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        left_out: Vec<String>,
     },
     Run(Run),
     /// A wrong game has a replay.

@@ -1,6 +1,6 @@
 //! What users hand in.
 
-use gridjudge_grading::Costs;
+use gridjudge_grading::{Costs, SentWork};
 use gridjudge_problem::Verdict;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -54,11 +54,14 @@ pub enum Status {
     Done,
 }
 
-pub struct NewProgram<'a> {
-    pub language: &'a str,
-    pub source: &'a str,
-    /// Pasted text has none.
-    pub file_name: Option<&'a str>,
+pub enum NewProgram<'a> {
+    /// What an editor held. It has a name if it came from a file, and then needs no language.
+    Text {
+        language: Option<&'a str>,
+        source: &'a str,
+        file_name: Option<&'a str>,
+    },
+    Files(SentWork),
 }
 
 #[derive(Default)]
@@ -68,14 +71,15 @@ pub struct NewSubmission<'a> {
     /// When the set's rules let it in, which decides whether it counts.
     pub sent: Moment,
     pub kind: Kind,
+    /// Empty for handed-in answers.
     pub language: Option<&'a str>,
     pub board: Option<&'a str>,
     pub is_hinted: bool,
     pub is_ranked: bool,
-    /// A program, moves or an answer.
+    /// A game's moves, or the answer to a challenge.
     pub source: &'a str,
-    /// Under which a program was uploaded.
-    pub file_name: Option<&'a str>,
+    /// A program, or handed-in answers.
+    pub work: Option<&'a SentWork>,
     pub input: Option<&'a str>,
 }
 
@@ -132,7 +136,6 @@ pub struct CostFields {
 #[derive(Deserialize)]
 pub struct Contents {
     pub source: String,
-    pub file_name: Option<String>,
     pub input: Option<String>,
     result: Option<String>,
 }
@@ -150,6 +153,8 @@ pub struct Filter<'a> {
     pub problem: Option<&'a str>,
     /// Only those with a lower id.
     pub before: Option<SubmissionId>,
+    /// Those that `before` leaves out instead, the oldest first.
+    pub looks_back: bool,
 }
 
 #[derive(Clone, Debug, Deserialize)]

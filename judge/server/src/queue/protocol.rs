@@ -1,4 +1,5 @@
-//! The subjects and messages, which are JSON. A change that old workers cannot read needs `v2`.
+//! The subjects and messages, which are JSON. A worker drops a task that it cannot read, and its
+//! lease brings it back. A change that old workers would misread needs `v2`.
 
 use serde::{Deserialize, Serialize};
 
@@ -23,6 +24,7 @@ pub struct Lane {
 impl Lane {
     pub fn new(language: &str, jury_languages: &[String]) -> Self {
         let mut languages = [jury_languages, &[language.to_owned()]].concat();
+        languages.retain(|language| !language.is_empty());
         languages.sort();
         languages.dedup();
         Self { languages, is_spare: false }
@@ -35,7 +37,13 @@ impl Lane {
             false => format!("_{byte:02x}"),
         };
         let names = self.languages.iter().map(|id| String::from_iter(id.bytes().map(sign)));
-        Vec::from_iter(names).join("-") + if self.is_spare { "--spare" } else { "" }
+        // Handed-in answers may need no language at all.
+        let name = if self.languages.is_empty() {
+            "_none".to_owned()
+        } else {
+            Vec::from_iter(names).join("-")
+        };
+        name + if self.is_spare { "--spare" } else { "" }
     }
 
     pub fn subject(&self) -> String {

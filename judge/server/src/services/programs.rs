@@ -1,16 +1,15 @@
-//! Takes programs in.
+//! Takes programs and handed-in answers in.
 
 use gridjudge_grading::language::Language;
+use gridjudge_grading::{SentFile, SentWork, Work};
 
 use super::limits::MAX_WAITING;
 use super::{Listed, Site, plain_text};
 use crate::model::{
-    Kind, NewProgram, NewSubmission, Result, SubmissionId, User, internal, invalid, too_often,
+    Kind, NewProgram, NewSubmission, Result, SubmissionId, TooLarge, User, internal, invalid,
+    too_often,
 };
 use crate::store::in_time;
-
-/// In bytes, well within what file systems take.
-const MAX_FILE_NAME: usize = 200;
 
 impl Site {
     /// Those that this server or a worker has now. With nobody there to judge, all may wait.
@@ -38,35 +37,67 @@ impl Site {
         &self,
         user: &User,
         problem: &str,
-        NewProgram { language, source, file_name }: NewProgram<'_>,
+        program: NewProgram<'_>,
         input: Option<&str>,
     ) -> Result<SubmissionId> {
         let listed = match input {
             None => self.open_problem(problem, user)?,
             Some(_) => self.problem(problem, Some(user))?,
         };
-        let language = self.language(language)?.id();
-        let source = plain_text(source, "program")?;
+        let mut work = sent_work(program)?;
         let input = input.map(|input| plain_text(input, "input")).transpose()?;
-        if source.trim().is_empty() {
-            return Err(invalid("the program is empty"));
+        if let Some(stated) = &mut work.language {
+            *stated = self.language(stated)?.id().to_owned();
         }
-        let file_name = file_name.map(plain_name).transpose()?.filter(|name| !name.is_empty());
         self.limits.admit_program(user)?;
-        self.limits.admit_bytes(user, source.len() + input.as_ref().map_or(0, String::len))?;
+        let language = self.language_of(user, &listed, &work).await?;
+        if language.is_none() && input.is_some() {
+            return Err(invalid("these files are answers, and only a program can be run"));
+        }
+        self.limits.admit_bytes(user, work.size() + input.as_ref().map_or(0, String::len))?;
         let kind = if input.is_some() { Kind::Runs } else { Kind::Programs };
-        let new = listed.submission(user, kind, &source);
-        let new =
-            NewSubmission { language: Some(language), file_name, input: input.as_deref(), ..new };
+        let new = NewSubmission {
+            language: Some(language.as_deref().unwrap_or_default()),
+            work: Some(&work),
+            input: input.as_deref(),
+            ..listed.submission(user, kind, "")
+        };
         let id = in_time(async {
             let _turn = self.limits.intake.acquire().await;
             self.database.enqueue(&new, MAX_WAITING).await
         });
-        let id = id.await?;
-        self.signals.work.notify_one();
-        id.ok_or_else(|| {
+        let id = id.await?.ok_or_else(|| {
             too_often(format!("{MAX_WAITING} of your programs are waiting already"), 10)
-        })
+        })?;
+        self.signals.work.notify_one();
+        self.signals.note_change(id);
+        Ok(id)
+    }
+
+    /// The id of the language that a worker needs, or `None` for answers. What `grade` would refuse
+    /// to read is refused here, and costs no try.
+    async fn language_of(
+        &self,
+        user: &User,
+        listed: &Listed,
+        work: &SentWork,
+    ) -> Result<Option<String>> {
+        // Most submissions are one source file in a stated language, and need no search.
+        let is_source = |file: &SentFile| {
+            file.name == SentFile::UNNAMED || self.judge.languages().of_file(&file.name).is_some()
+        };
+        if work.language.is_some() && work.lone_file().is_some_and(is_source) {
+            return Ok(work.language.clone());
+        }
+        let (judge, hosted, work) = (self.judge.clone(), listed.hosted.clone(), work.clone());
+        let find = move || {
+            work.open(&judge, hosted.problem(), |work| match work {
+                Work::Program(source) => Some(source.language.id().to_owned()),
+                _ => None,
+            })
+        };
+        let found = self.limits.search(user.id, find).await??;
+        found.map(|id| self.language(&id).map(|_| id.clone())).transpose()
     }
 
     /// That of the user's latest program.
@@ -88,13 +119,32 @@ impl Site {
     }
 }
 
-/// Without the folders that some browsers send.
-fn plain_name(name: &str) -> Result<&str> {
-    let name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-    if name.len() > MAX_FILE_NAME || name.contains(char::is_control) {
-        return Err(invalid(format!(
-            "a file's name may have up to {MAX_FILE_NAME} bytes, and no control characters"
-        )));
-    }
-    Ok(name)
+fn sent_work(program: NewProgram<'_>) -> Result<SentWork> {
+    let work = match program {
+        NewProgram::Files(work) if work.files.is_empty() => {
+            return Err(invalid("there is no file"));
+        }
+        NewProgram::Files(work) => work,
+        NewProgram::Text { language, source, file_name } => {
+            let source = plain_text(source, "program")?;
+            if source.trim().is_empty() {
+                return Err(invalid("the program is empty"));
+            }
+            // Some browsers send the folders too.
+            let name = file_name
+                .and_then(|name| name.rsplit(['/', '\\']).next())
+                .filter(|name| !name.is_empty());
+            if language.is_none() && name.is_none() {
+                return Err(invalid("state the program's language"));
+            }
+            let file = SentFile {
+                name: name.unwrap_or(SentFile::UNNAMED).to_owned(),
+                bytes: source.into_bytes(),
+            };
+            SentWork { language: language.map(str::to_owned), folder: None, files: vec![file] }
+        }
+    };
+    work.require_plain_names()?;
+    work.require_within_limits().map_err(|error| TooLarge.because(error))?;
+    Ok(work)
 }

@@ -102,9 +102,10 @@ impl Database {
         if transaction.run(update).await? == 0 {
             return Ok(None);
         }
-        let select = "SELECT ticket, source, file_name, input FROM jobs JOIN contents USING (submission_id) WHERE submission_id = $1";
-        let lease = transaction.row(sql!(select, job.submission_id)).await?;
-        transaction.commit().await.map(|()| lease)
+        let select = "SELECT ticket, input FROM jobs JOIN contents USING (submission_id) WHERE submission_id = $1";
+        let lease: Option<Lease> = transaction.row(sql!(select, job.submission_id)).await?;
+        let work = submissions::sent_work(&mut transaction, job.submission_id).await?;
+        transaction.commit().await.map(|()| lease.map(|lease| Lease { work, ..lease }))
     }
 
     /// Gives a published job to the worker that asks first. That one may ask again.

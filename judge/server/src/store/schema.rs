@@ -21,6 +21,7 @@ pub(super) const TABLES: &[(&str, &[&str])] = &[
     ("tokens", &["hash"]),
     ("submissions", &["id"]),
     ("contents", &["submission_id"]),
+    ("submission_files", &["submission_id", "name"]),
     ("jobs", &["submission_id"]),
     ("standings", &["user_id", "problem", "set_id", "kind"]),
     ("tallies", &["problem", "set_id", "kind"]),
@@ -104,6 +105,9 @@ impl Database {
             transaction
                 .run_script(script.replace("SERIAL_KEY", serial_key).replace("BYTES", bytes))
                 .await?;
+            if number == 5 {
+                super::submissions::move_programs_to_files(&mut transaction).await?;
+            }
             let note = sql!("INSERT INTO migrations VALUES ($1, $2)", number, Moment::now());
             transaction.run(note).await?;
         }

@@ -7,10 +7,11 @@ use std::collections::HashMap;
 use std::io::Read;
 use std::sync::{Arc, OnceLock};
 
-use gridjudge_base::text::{carried_bytes, decode, printable};
+use gridjudge_base::text::{decode, printable};
 use gridjudge_base::{Content, Error, Fault};
 use gridjudge_grading::{
-    CaseResult, Event, Judge, Judgement, Plan, Report, Runner, Source, Submission, Unbuilt, Work,
+    CaseResult, Event, Judge, Judgement, Plan, Report, Runner, SentWork, Source, Submission,
+    Unbuilt, Work,
 };
 use gridjudge_problem::{Case, Limits, Problem, Verdict};
 use serde::{Deserialize, Serialize};
@@ -35,10 +36,9 @@ pub struct Task {
     /// The snapshot's.
     pub version: String,
     pub limits: Limits,
+    /// Empty for handed-in answers.
     pub language: String,
-    pub source: String,
-    /// Under which it was uploaded.
-    pub file_name: Option<String>,
+    pub work: SentWork,
     /// The program only runs on this, and is not graded.
     pub input: Option<String>,
     /// In milliseconds since 1970.
@@ -85,23 +85,21 @@ struct Steps<'a> {
 impl Steps<'_> {
     fn all(&self) -> Result<(Judgement, Details), Error> {
         let Self { task, judge, problem, .. } = *self;
-        let language = judge.languages().named(&task.language)?;
-        let (name, bytes) = (task.file_name.as_deref(), carried_bytes(&task.source));
-        match (Source::of_upload(judge, name, bytes, language, problem), &task.input) {
-            (Err(error), _) => blame(error, Verdict::CE),
-            (Ok(source), Some(input)) => self.run(&source, input),
-            (Ok(source), None) => self.grade(source),
-        }
+        let judged = task.work.open(judge, problem, |work| match (work, &task.input) {
+            (work, None) => self.grade(work),
+            (Work::Program(source), Some(input)) => self.run(&source, input),
+            (_, Some(_)) => blame(Error::input("only a program can be run"), Verdict::CE),
+        });
+        judged.unwrap_or_else(|error| blame(error, Verdict::CE))
     }
 
-    fn grade(&self, source: Source<'_>) -> Result<(Judgement, Details), Error> {
+    fn grade(&self, work: Work<'_>) -> Result<(Judgement, Details), Error> {
         let Self { task, judge, problem, threads: jobs, ref progress } = *self;
         let cases = Vec::from_iter(&problem.cases);
         let places: HashMap<&str, usize> = cases.iter().map(|case| &*case.name).zip(0..).collect();
         let plan =
             Plan { problem, cases, limits: task.limits, jobs, fail_fast: false, reuse: None };
-        let submission =
-            Submission { name: task.submission.to_string(), work: Work::Program(source) };
+        let submission = Submission { name: task.submission.to_string(), work };
         let finished = OnceLock::new();
         judge.grade(&plan, &[submission], &|event| match event {
             Event::Started(_) => {}
@@ -110,15 +108,19 @@ impl Steps<'_> {
             }
             Event::Finished(_, report) => drop(finished.set(report.clone())),
         })?;
-        let Report { judgement, isolation, limits, minimises, groups, cases, .. } =
-            finished.into_inner().ok_or_else(|| Error::judge("grading gave no result"))?;
+        let Report {
+            judgement, isolation, limits, minimises, groups, cases, entry, left_out, ..
+        } = finished.into_inner().ok_or_else(|| Error::judge("grading gave no result"))?;
         let mut failures = [0, 0];
         let cases = cases.into_iter().map(|result| {
             let case = &problem.cases[places[&*result.name]];
             case_record(problem, case, result, &mut failures[usize::from(case.is_sample)])
         });
         let cases = cases.collect();
-        Ok((judgement, Details::Program { isolation, limits, minimises, groups, cases }))
+        Ok((
+            judgement,
+            Details::Program { isolation, limits, minimises, groups, cases, entry, left_out },
+        ))
     }
 
     fn run(&self, source: &Source<'_>, input: &str) -> Result<(Judgement, Details), Error> {
@@ -141,7 +143,11 @@ impl Steps<'_> {
             cpu_ms: execution.cpu.as_micros().div_ceil(1000) as u64,
             memory_kib: execution.memory_bytes >> 10,
         });
-        let judgement = execution.failure.unwrap_or_else(|| Judgement::new(Verdict::AC, ""));
+        let mut judgement = execution.failure.unwrap_or_else(|| Judgement::new(Verdict::AC, ""));
+        if problem.checker.is_interactive() && judgement.verdict != Verdict::AC {
+            judgement.message += "; this problem is interactive, but in a run no judge answers, \
+                so the input must hold every line that the program reads";
+        }
         Ok((Judgement { score: None, detail: String::new(), ..judgement }, details))
     }
 }

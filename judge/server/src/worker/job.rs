@@ -103,6 +103,7 @@ impl Worker {
         let record = done.await.map_err(|error| unfit(error.to_string()))?;
         let health = || self.judge.check_health(self.judge.languages().named(&language)?);
         if record.judgement.verdict == Verdict::JE
+            && !language.is_empty()
             && let Err(error) = block_in_place(health)
         {
             self.state.lock().broken.insert(language, Instant::now() + LANGUAGE_REST);

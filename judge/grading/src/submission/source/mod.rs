@@ -29,7 +29,7 @@ use gridjudge_problem::Problem;
 use self::search::Search;
 use self::terms::Terms;
 use crate::language::{Files, Language};
-use crate::submission::names;
+use crate::submission::submitted::Room;
 use crate::{Judge, Submitted};
 
 pub struct Source<'a> {
@@ -56,31 +56,33 @@ impl<'a> Source<'a> {
         language: Option<&'a Language>,
         problem: &Problem,
     ) -> Result<Self, Error> {
-        let terms = terms(judge, problem)?;
-        Self::find(judge, submitted, Search { language, ..Search::new(judge, &terms, problem) })
+        Self::in_room(judge, Room::in_scratch(judge.cache()), submitted, language, problem)
     }
 
-    /// As [`Source::load`], for one file that is in memory. Text that was pasted has no name.
-    pub fn of_upload(
+    pub(super) fn in_room(
         judge: &'a Judge,
-        name: Option<&str>,
-        bytes: Vec<u8>,
-        language: &'a Language,
+        room: Room<'_>,
+        submitted: &Submitted,
+        language: Option<&'a Language>,
         problem: &Problem,
     ) -> Result<Self, Error> {
         let terms = terms(judge, problem)?;
-        let search = Search { language: Some(language), ..Search::new(judge, &terms, problem) };
-        let name = name.map_or("solution", names::file_name);
-        search.in_file(name, Content::Bytes(bytes)).map_err(Error::input)
+        Self::find(
+            judge,
+            room,
+            submitted,
+            Search { language, ..Search::new(judge, &terms, problem) },
+        )
     }
 
     fn find(
         judge: &'a Judge,
+        room: Room<'_>,
         submitted: &Submitted,
         search: Search<'_, 'a>,
     ) -> Result<Self, Error> {
         let is_source = |file: &Found| judge.languages().is_source(file);
-        let (submitted, passed_over) = submitted.with_zips_settled(judge.cache(), is_source)?;
+        let (submitted, passed_over) = submitted.with_zips_settled(room, is_source)?;
         let origin =
             if let Submitted::Entry(path) = &submitted { Some(path.clone()) } else { None };
         let top = origin.as_deref().filter(|path| path.is_dir()).map(files::name_of);
@@ -96,7 +98,7 @@ impl<'a> Source<'a> {
                 path.metadata().map_err(|cause| refuse(cause.to_string()))?;
                 search.in_file(&name, Content::Raw(path.clone())).map_err(refuse)?
             }
-            None => submitted.search(judge.cache(), is_source, |found| {
+            None => submitted.search(room, is_source, |found| {
                 search.in_files(found, |path| submitted.serial_of(path))
             })?,
         };

@@ -11,6 +11,7 @@ use super::read::{SizeLimit, for_compiler};
 use super::search::Search;
 use super::terms::Terms;
 use crate::language::Files;
+use crate::submission::submitted::Room;
 use crate::{Judge, Submitted};
 
 const SCRIPTS: [&str; 2] = ["build", "run"];
@@ -65,7 +66,7 @@ impl<'a> Source<'a> {
         let language = language.map_err(|error| error.blamed_on(Fault::Judge))?;
         let terms = super::terms(judge, problem)?;
         let search = Search { language, entrypoint, ..Search::new(judge, &terms, problem) };
-        Self::find(judge, &Submitted::entry(path), search)
+        Self::find(judge, Room::in_scratch(judge.cache()), &Submitted::entry(path), search)
     }
 
     /// Reads a reference, which may be in a language that submissions may not use.
@@ -75,7 +76,7 @@ impl<'a> Source<'a> {
         let example = problem.checks.examples.iter().flatten().find(|one| one.path == path);
         let entrypoint = example.and_then(|example| example.entrypoint.as_deref());
         let search = Search { entrypoint, ..Search::new(judge, &terms, problem) };
-        Self::find(judge, &Submitted::entry(path), search)
+        Self::find(judge, Room::in_scratch(judge.cache()), &Submitted::entry(path), search)
     }
 
     /// The same program as the problem will build it. An error is the problem's fault.

@@ -116,6 +116,7 @@ impl Site {
         }
         if self.database.expire(ticket, lease_until).await? && job.started_at.is_some() {
             self.metrics.attempt_lost();
+            self.signals.note_change(job.submission_id);
             let (submission, worker) = (job.submission_id.0, job.worker.as_deref());
             tracing::warn!(
                 submission,

@@ -38,7 +38,10 @@ impl Pool {
         let is_theirs = |job: &&Job| match &job.worker {
             Some(worker) => names.contains(&**worker),
             None => {
-                self.is_remote && able.iter().any(|member| member.languages.contains(&job.language))
+                let suits = |member: &&WorkerInfo| {
+                    job.language.is_empty() || member.languages.contains(&job.language)
+                };
+                self.is_remote && able.iter().any(suits)
             }
         };
         let theirs = Vec::from_iter(leased.iter().filter(is_theirs));

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::ledger::SUSPECT_DEATHS;
-use super::local;
 use super::pool::{Pool, Vacancy};
+use super::{events, local};
 use crate::model::{Job, LEASE, Moment, Record, Result, UserId};
 use crate::queue::Lane;
 use crate::services::{Hosted, Site};
 use crate::store::in_time;
+use crate::system::signals::Event;
 use crate::task::Task;
 
 /// How soon it notices what other servers have stored.
@@ -21,8 +22,14 @@ const PAGE: i64 = 16;
 const PATIENCE: Duration = Duration::from_secs(30);
 
 pub async fn run(site: Arc<Site>) {
-    let started = Instant::now();
+    tokio::spawn(events::relay(site.clone()));
+    let (started, mut known_workers) = (Instant::now(), None);
     loop {
+        let workers = site.remote.as_ref().map(|remote| (remote.is_connected(), remote.workers()));
+        if workers != known_workers {
+            known_workers = workers;
+            site.signals.events.send(Event::Workers);
+        }
         let start = Instant::now();
         if let Err(error) = in_time(round(&site, started)).await {
             site.signals.note_outage();
@@ -167,8 +174,7 @@ impl Round<'_> {
             version: snapshot.version.clone(),
             limits: hosted.limits,
             language: job.language.clone(),
-            source: lease.source,
-            file_name: lease.file_name,
+            work: lease.work,
             input: lease.input,
             leased_at: Moment::now().0,
         };

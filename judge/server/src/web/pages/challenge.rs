@@ -42,8 +42,13 @@ pub async fn input(site: App, user: User, problem: Name) -> Reply {
 
 pub async fn answer(site: App, user: User, frame: Frame, problem: Name, upload: Upload) -> Reply {
     let (mut answer, ticket) =
-        (upload.text("answer", decode), upload.field("ticket").parse().ok().map(ChallengeId));
-    match site.answer_challenge(&user, &problem, &answer, ticket).await {
+        (upload.field("answer").to_owned(), upload.field("ticket").parse().ok().map(ChallengeId));
+    let answered = async {
+        upload.require_text_or_file("answer", "answer")?;
+        let in_file = upload.file.as_ref().map(|(_, bytes)| decode(bytes));
+        site.answer_challenge(&user, &problem, in_file.as_deref().unwrap_or(&answer), ticket).await
+    };
+    match answered.await {
         Ok(id) => Ok(Redirect::to(&format!("/submissions/{id}")).into_response()),
         Err(refusal) => {
             let (listed, posed) =

@@ -3,15 +3,16 @@
 use askama::Template;
 use axum::extract::Query;
 use axum::response::{IntoResponse, Redirect};
-use gridjudge_base::text::carry;
+
 use gridjudge_grading::language::Language;
+use gridjudge_grading::{SentFile, SentWork};
 use serde::Deserialize;
 
 use super::show::{Markup, Words};
 use super::upload::Upload;
 use super::{Frame, render, render_refused, sentence_of};
 use crate::model::{NewProgram, SubmissionId, User};
-use crate::services::{Listed, MAX_TEXT_BYTES};
+use crate::services::Listed;
 use crate::web::{App, Reply};
 
 #[derive(Template)]
@@ -26,6 +27,12 @@ struct SubmitPage<'a> {
     file_name: String,
     input: String,
     error: Option<String>,
+}
+
+impl SubmitPage<'_> {
+    fn max_mebibytes(&self) -> usize {
+        SentWork::MAX_BYTES >> 20
+    }
 }
 
 #[derive(Deserialize)]
@@ -44,35 +51,58 @@ pub async fn form(
     let (language, source, file_name, input) = match start.from {
         Some(id) => {
             let earlier = site.submission_now(&user, id).await?;
-            let file_name = earlier.file_name.unwrap_or_default();
+            let named = earlier
+                .files
+                .first()
+                .filter(|file| !file.is_unnamed() && !earlier.source.is_empty());
+            let file_name = named.map(|file| file.name.clone()).unwrap_or_default();
             (earlier.summary.language, earlier.source, file_name, earlier.input)
         }
         None => (site.last_language(&user).await?, String::new(), String::new(), None),
     };
-    let mut parts = listed.hosted.samples.iter().flat_map(|sample| &sample.parts);
-    let sample = parts.find(|part| part.role == "input" && !part.cut);
-    let input = input.or(sample.map(|part| part.text.clone())).unwrap_or_default();
+    let input = input.or_else(|| sample_input(&listed)).unwrap_or_default();
     let language = language.unwrap_or_else(|| "python".to_owned());
     let (languages, error) = (site.languages_for(&listed)?, None);
     render(&SubmitPage { frame, listed, languages, language, source, file_name, input, error })
 }
 
+/// Of an interaction, the lines that the judge wrote.
+fn sample_input(listed: &Listed) -> Option<String> {
+    let parts = listed.hosted.samples.iter().flat_map(|sample| &sample.parts);
+    parts.filter(|part| !part.cut).find_map(|part| match part.role {
+        "input" => Some(part.text.clone()),
+        "interaction" => Some(
+            part.text.split_inclusive('\n').filter_map(|line| line.strip_prefix('<')).collect(),
+        ),
+        _ => None,
+    })
+}
+
 pub async fn send(site: App, user: User, frame: Frame, listed: Listed, upload: Upload) -> Reply {
-    let by_name = upload.file.as_ref().and_then(|(name, _)| site.judge.languages().of_file(name));
-    let language = by_name.map_or(upload.field("language"), Language::id).to_owned();
-    let (mut source, input) = (upload.text("source", carry), upload.field("input").to_owned());
-    let own_input = (upload.field("action") == "run").then_some(&*input);
-    let mut file_name = upload.file.as_ref().map_or(upload.field("file_name"), |(name, _)| name);
-    let program = NewProgram { language: &language, source: &source, file_name: Some(file_name) };
-    match site.submit(&user, listed.hosted.name(), program, own_input).await {
+    let [language, source, file_name, input] =
+        ["language", "source", "file_name", "input"].map(|name| upload.field(name).to_owned());
+    let sent = async {
+        upload.require_text_or_file("source", "program")?;
+        let files = upload
+            .files
+            .iter()
+            .map(|(name, bytes)| SentFile { name: name.clone(), bytes: bytes.to_vec() });
+        let program = match upload.files.is_empty() {
+            true => NewProgram::Text {
+                language: Some(&*language).filter(|id| !id.is_empty()),
+                source: &source,
+                file_name: Some(&file_name),
+            },
+            // The list of languages always shows one, so it says nothing about a file.
+            false => NewProgram::Files(SentWork { files: files.collect(), ..SentWork::default() }),
+        };
+        let own_input = (upload.field("action") == "run").then_some(&*input);
+        site.submit(&user, listed.hosted.name(), program, own_input).await
+    };
+    match sent.await {
         Ok(id) => Ok(Redirect::to(&format!("/submissions/{id}")).into_response()),
         Err(refusal) => {
-            if source.len() > MAX_TEXT_BYTES || source.contains('\0') {
-                upload.field("source").clone_into(&mut source);
-                file_name = upload.field("file_name");
-            }
-            let (file_name, error) = (file_name.to_owned(), Some(sentence_of(&refusal)));
-            let languages = site.languages_for(&listed)?;
+            let (languages, error) = (site.languages_for(&listed)?, Some(sentence_of(&refusal)));
             let page =
                 SubmitPage { frame, listed, languages, language, source, file_name, input, error };
             render_refused(&page, refusal)

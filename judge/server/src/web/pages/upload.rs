@@ -1,4 +1,4 @@
-//! A form that may hold a file.
+//! A form that may hold files.
 
 use std::collections::HashMap;
 
@@ -10,8 +10,9 @@ use crate::model::{Result, SiteError, invalid};
 #[derive(Default)]
 pub struct Upload {
     fields: HashMap<String, String>,
-    /// Its name and its contents.
+    /// The name and the contents of the last file, for a form that takes one.
     pub file: Option<(String, Bytes)>,
+    pub files: Vec<(String, Bytes)>,
 }
 
 impl<S: Send + Sync> FromRequest<S> for Upload {
@@ -26,12 +27,13 @@ impl<S: Send + Sync> FromRequest<S> for Upload {
             let bytes = part.bytes().await.map_err(invalid)?;
             match file_name {
                 Some(file_name) if file_name.is_empty() => {}
-                Some(file_name) => upload.file = Some((file_name, bytes)),
+                Some(file_name) => upload.files.push((file_name, bytes)),
                 None => {
                     drop(upload.fields.insert(name, String::from_utf8_lossy(&bytes).into_owned()))
                 }
             }
         }
+        upload.file = upload.files.last().cloned();
         Ok(upload)
     }
 }
@@ -41,8 +43,13 @@ impl Upload {
         self.fields.get(name).map_or("", String::as_str)
     }
 
-    /// The file's text if there is one, and else what was typed into this field.
-    pub fn text(&self, field: &str, read: fn(&[u8]) -> String) -> String {
-        self.file.as_ref().map_or_else(|| self.field(field).to_owned(), |(_, bytes)| read(bytes))
+    /// Refuses a form with both a file and a text in this field, as either may be meant.
+    pub fn require_text_or_file(&self, field: &str, what: &str) -> Result<()> {
+        match self.files.is_empty() || self.field(field).trim().is_empty() {
+            true => Ok(()),
+            false => Err(invalid(format!(
+                "nothing was sent, as there was both a typed {what} and a file; send the text, or delete it and choose the file again"
+            ))),
+        }
     }
 }

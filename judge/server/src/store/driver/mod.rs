@@ -2,6 +2,8 @@
 //!
 //! sqlx's `Any` driver would hide the two pools that SQLite needs, and the types of null values.
 
+mod notifications;
+
 use std::borrow::Cow;
 use std::time::Duration;
 

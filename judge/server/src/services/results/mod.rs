@@ -1,9 +1,10 @@
 //! A submission as its viewer may see it. This is the only way from a [`Record`] to a reply.
 
+mod files;
+
 use std::collections::HashMap;
 use std::time::Duration;
 
-use gridjudge_base::text::{carried_bytes, decode};
 use gridjudge_grading::reveal::{self, Secrecy};
 use gridjudge_grading::{CaseResult, GroupResult, Isolation, Judgement, Lesson};
 use gridjudge_problem::{Case, Limits, Reveal, Verdict};
@@ -12,15 +13,14 @@ use serde::Serialize;
 use tokio::time::{Instant, timeout_at};
 use utoipa::ToSchema;
 
+use self::files::FileView;
 use super::Site;
 use crate::model::{
     CaseRecord, Details, Filter, Forbidden, NotFound, Record, Result, Run, Slice, Status,
     SubmissionId, Summary, User,
 };
+use crate::system::signals::Event;
 use crate::task::verdicts_so_far;
-
-/// A result may be stored by another server.
-const POLL: Duration = Duration::from_millis(700);
 
 /// Once its `status` is `done`, it has the fields of `gridjudge grade --json`.
 #[derive(Serialize, ToSchema)]
@@ -32,10 +32,11 @@ pub struct SubmissionView {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     #[schema(value_type = Vec<Option<String>>)]
     pub progress: Vec<Option<Verdict>>,
-    /// The program, the moves or the answer.
+    /// The moves, the answer, or the text of a lone file. Otherwise it is empty.
     pub source: String,
-    #[serde(skip)]
-    pub file_name: Option<String>,
+    /// Those of a program, or of handed-in answers.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<FileView>,
     /// Of a run or a challenge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
@@ -60,6 +61,12 @@ pub struct ResultView {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Object>)]
     pub limits: Option<Limits>,
+    /// The file that was started, where the program has several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entry: Option<String>,
+    /// The source files that were not used, each with the reason.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub left_out: Vec<String>,
     /// Always false.
     pub reused: bool,
     /// A lower score is better.
@@ -102,30 +109,36 @@ enum Access<'a> {
 
 impl Site {
     pub async fn submission_now(&self, viewer: &User, id: SubmissionId) -> Result<SubmissionView> {
-        self.submission(viewer, id, Duration::ZERO, |_| true).await
+        self.submission(viewer, id, Duration::ZERO).await
     }
 
-    /// Waits up to `patience` for a state that `is_awaited`.
+    /// Another user's submission is as absent as one that does not exist.
+    async fn summary(&self, viewer: &User, id: SubmissionId) -> Result<Summary> {
+        let summary = self.database.submission(id).await?;
+        let summary = summary.filter(|summary| viewer.is_admin || summary.user_id == viewer.id);
+        summary.ok_or_else(|| NotFound.because(format!("you have no submission {id}")))
+    }
+
+    /// Waits up to `patience` for its result.
     pub async fn submission(
         &self,
         viewer: &User,
         id: SubmissionId,
         patience: Duration,
-        is_awaited: impl Fn(&Summary) -> bool,
     ) -> Result<SubmissionView> {
-        let (mut watch, end) = (self.signals.watch(id), Instant::now() + patience);
+        let (mut events, end) = (self.signals.events.subscribe(), Instant::now() + patience);
+        let concerns_it = |event: &Event| [Event::Submission(id), Event::Anything].contains(event);
         let mut summary = loop {
-            let summary = self.database.submission(id).await?;
-            let summary = summary.filter(|summary| viewer.is_admin || summary.user_id == viewer.id);
-            let summary =
-                summary.ok_or_else(|| NotFound.because(format!("you have no submission {id}")))?;
-            let is_over = Instant::now() >= end || self.signals.is_closed();
-            if summary.status == Status::Done || is_over || is_awaited(&summary) {
+            let summary = self.summary(viewer, id).await?;
+            if summary.status == Status::Done || Instant::now() >= end || self.signals.is_closed() {
                 break summary;
             }
-            let _ = timeout_at(end.min(Instant::now() + POLL), watch.changed()).await;
+            let _ = timeout_at(end, events.next(concerns_it)).await;
         };
         let contents = self.database.contents(id).await?;
+        let work = self.database.sent_work(id).await?;
+        let files = Vec::from_iter(work.files.iter().map(|file| FileView::new(id, file)));
+        let lone_text = work.lone_file().and_then(|_| files[0].text.clone());
         summary.problem = self.catalog.listing().name_for(&summary.problem_id, viewer);
         let listed = self.problem_with_id(&summary.problem_id, Some(viewer));
         let access = match &listed {
@@ -137,8 +150,8 @@ impl Site {
         Ok(SubmissionView {
             outcome: record.map(|record| outcome(id, record, access)),
             progress: verdicts_so_far(summary.progress.as_deref().unwrap_or_default()),
-            source: readable(contents.source),
-            file_name: contents.file_name,
+            source: lone_text.unwrap_or(contents.source),
+            files,
             input: contents.input,
             summary,
         })
@@ -173,12 +186,6 @@ impl Site {
     }
 }
 
-/// A program may carry bytes that are not UTF-8.
-fn readable(source: String) -> String {
-    let bytes = carried_bytes(&source);
-    if bytes == source.as_bytes() { source } else { decode(&bytes) }
-}
-
 fn outcome(id: SubmissionId, mut record: Record, access: Access<'_>) -> ResultView {
     let cases = match &mut record.details {
         Details::Program { cases, .. } => shown_cases(std::mem::take(cases), access),
@@ -199,13 +206,17 @@ fn outcome(id: SubmissionId, mut record: Record, access: Access<'_>) -> ResultVi
         Details::Challenge { expected, player } => {
             ResultView { expected: (verdict != Verdict::AC).then_some(expected), player, ..plain }
         }
-        Details::Program { isolation, limits, minimises, groups, .. } => ResultView {
-            isolation: Some(isolation),
-            limits: Some(limits),
-            minimises,
-            groups,
-            ..plain
-        },
+        Details::Program { isolation, limits, minimises, groups, entry, left_out, .. } => {
+            ResultView {
+                entry,
+                left_out,
+                isolation: Some(isolation),
+                limits: Some(limits),
+                minimises,
+                groups,
+                ..plain
+            }
+        }
     }
 }
 

@@ -1,17 +1,23 @@
 //! What users hand in, and its results.
 
+mod files;
+mod migration;
+
 use gridjudge_problem::Verdict;
 use serde::Deserialize;
 
+pub(super) use self::files::sent_work;
+pub(super) use self::migration::move_programs_to_files;
 use super::users::lock_user;
-use super::{Database, Transaction, Value, sql, standings};
+use super::{Database, Sql, Transaction, Value, sql, standings};
 use crate::model::{
     Contents, Filter, Moment, NewSubmission, NotFound, ProblemId, Record, Result, Slice,
     SubmissionId, Summary, UserId,
 };
 
 const SUMMARIES: &str = "
-    SELECT s.id, s.user_id, u.name AS user_name, s.problem, s.kind, s.language, s.board, s.is_hinted,
+    SELECT s.id, s.user_id, u.name AS user_name, s.problem, s.kind, s.board,
+        NULLIF(s.language, '') AS language, s.is_hinted,
         s.created_at, s.verdict, s.score, s.cost, s.moves, s.pushes, s.version, j.progress,
         CASE WHEN j.submission_id IS NULL THEN 'done'
              WHEN j.started_at IS NULL THEN 'queued' ELSE 'judging' END AS status
@@ -34,8 +40,9 @@ impl Database {
         problem: Option<&ProblemId>,
         slice: Slice,
     ) -> Result<Vec<Summary>> {
+        let (side, order) = if filter.looks_back { (">=", "ASC") } else { ("<", "DESC") };
         let mut statement = sql!(
-            format!("{SUMMARIES} WHERE s.kind <> 'runs' AND s.id < $1"),
+            format!("{SUMMARIES} WHERE s.kind <> 'runs' AND s.id {side} $1"),
             filter.before.unwrap_or(SubmissionId(i64::MAX)),
             slice.limit,
             slice.offset,
@@ -50,14 +57,26 @@ impl Database {
                     &format!(" AND s.{column} = ${}", statement.values.len());
             }
         }
-        *statement.text.to_mut() += " ORDER BY s.id DESC LIMIT $2 OFFSET $3";
+        *statement.text.to_mut() += &format!(" ORDER BY s.id {order} LIMIT $2 OFFSET $3");
         self.rows(statement).await
+    }
+
+    pub async fn authors(&self, ids: &[SubmissionId]) -> Result<Vec<(SubmissionId, UserId)>> {
+        #[derive(Deserialize)]
+        struct Authored {
+            id: SubmissionId,
+            user_id: UserId,
+        }
+        let ids = Vec::from_iter(ids.iter().map(ToString::to_string)).join(", ");
+        let statement = sql!(format!("SELECT id, user_id FROM submissions WHERE id IN ({ids})"));
+        let rows = self.rows::<Authored>(Sql { is_reused: false, ..statement }).await?;
+        Ok(rows.into_iter().map(|row| (row.id, row.user_id)).collect())
     }
 
     /// The language of a user's latest program.
     pub async fn last_language(&self, user_id: UserId) -> Result<Option<String>> {
         let statement = "SELECT language FROM submissions WHERE user_id = $1 AND kind = 'programs'
-                         ORDER BY id DESC LIMIT 1";
+             AND language <> '' ORDER BY id DESC LIMIT 1";
         Ok(self.column(sql!(statement, user_id)).await?.pop())
     }
 
@@ -102,9 +121,14 @@ pub(super) async fn insert(
     let submission =
         sql!(text, user_id, problem, kind, language, board, is_hinted, is_ranked, sent);
     let id: SubmissionId = transaction.value(submission).await?;
-    let text =
-        "INSERT INTO contents (submission_id, source, file_name, input) VALUES ($1, $2, $3, $4)";
-    transaction.run(sql!(text, id, new.source, new.file_name, new.input)).await.map(|_| id)
+    let text = "INSERT INTO contents (submission_id, source, input, stated_language, folder)
+        VALUES ($1, $2, $3, $4, $5)";
+    let stated_language = new.work.and_then(|work| work.language.as_deref());
+    let folder = new.work.and_then(|work| work.folder.as_deref());
+    transaction.run(sql!(text, id, new.source, new.input, stated_language, folder)).await?;
+    let sent = new.work.map_or(&[][..], |work| &work.files);
+    let rows = Vec::from_iter(sent.iter().map(|file| files::row(id, &file.name, &file.bytes)));
+    transaction.insert(files::TARGET, &rows).await.map(|()| id)
 }
 
 /// Gives a submission its result, and brings the standings into line. Its user is locked.

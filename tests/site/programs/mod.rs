@@ -1,3 +1,7 @@
+mod files;
+mod live;
+mod pages;
+
 use serde_json::json;
 
 use crate::site::{OBEDIENT, RIGHT, SECRET_ANSWER, SECRET_INPUT, WRONG, desk, leaders, table};

@@ -1,81 +1,24 @@
-//! Past submissions, and one submission as its verdicts arrive.
+//! One submission, as its verdicts arrive.
+
+mod list;
 
 use std::cell::RefCell;
-use std::sync::Arc;
-use std::time::Duration;
+use std::collections::HashSet;
 
 use askama::Template;
-use axum::extract::Query;
 use gridjudge_problem::Verdict;
 use gridjudge_puzzles::picture::Gallery;
-use serde::Deserialize;
 
+pub use self::list::list;
 use super::show::{Count, Figure, Markup, Points, Words};
-use super::{Frame, PAGE_ROWS, Pager, render, render_form, sentence_of};
-use crate::model::{Filter, Kind, Status, SubmissionId, Summary, User, links};
-use crate::services::{CaseView, Listed, Listing, ResultView, Site, SubmissionView};
+use super::{Frame, render};
+use crate::model::{Kind, RankedRow, Status, SubmissionId, Summary, User, links};
+use crate::services::{CaseView, Listed, ResultView, Site, SubmissionView};
 use crate::web::visitor::Id;
-use crate::web::{App, Reply, with_query};
+use crate::web::{App, Reply};
 
-const PATIENCE: Duration = Duration::from_secs(20);
 /// A longer program is shown in a box that scrolls, without line numbers.
 const MAX_NUMBERED_LINES: usize = 2000;
-
-#[derive(Deserialize)]
-pub struct Selection {
-    #[serde(default)]
-    problem: String,
-    #[serde(default)]
-    user: String,
-    before: Option<SubmissionId>,
-}
-
-#[derive(Template)]
-#[template(path = "submissions.html")]
-struct ListPage {
-    frame: Frame,
-    selection: Selection,
-    problems: Vec<(String, String)>,
-    rows: Vec<Summary>,
-    pager: Pager,
-    listing: Arc<Listing>,
-    site: Arc<Site>,
-    error: Option<String>,
-}
-
-impl ListPage {
-    fn language(&self, row: &Summary) -> String {
-        language_name(&self.site, row)
-    }
-}
-
-pub async fn list(
-    site: App,
-    user: User,
-    frame: Frame,
-    Query(selection): Query<Selection>,
-) -> Reply {
-    let [problem, named] = [&selection.problem, &selection.user]
-        .map(|text| Some(text.trim()).filter(|text| !text.is_empty()));
-    let filter = Filter { problem, before: selection.before, ..Filter::default() };
-    let (mut rows, refusal) = match site.submissions(&user, named, filter, Pager::slice(None)).await
-    {
-        Ok(rows) => (rows, None),
-        Err(refusal) => (Vec::new(), Some(refusal)),
-    };
-    let has_more = rows.len() as i64 > PAGE_ROWS;
-    rows.truncate(PAGE_ROWS as usize);
-    let next =
-        rows.last().filter(|_| has_more).map(|last| with_query(&frame.uri, "before", last.id));
-    let sets = site.sets(Some(&user));
-    let problems = sets.iter().flat_map(|set| &set.problems);
-    let problems = problems.map(|hosted| (hosted.name().to_owned(), hosted.title().to_owned()));
-    let (pager, listing) = (Pager { previous: None, next }, site.catalog.listing());
-    let (problems, error) = (problems.collect(), refusal.as_ref().map(sentence_of));
-    let site = site.0;
-    let page = ListPage { frame, selection, problems, rows, pager, listing, site, error };
-    render_form(&page, refusal)
-}
 
 #[derive(Template)]
 #[template(path = "result.html")]
@@ -85,14 +28,6 @@ struct ResultPart {
 }
 
 impl Summary {
-    /// Changes whenever the page should.
-    fn state(&self) -> String {
-        match self.status {
-            Status::Done => "done".to_owned(),
-            status => format!("{status:?}-{}", self.judged()),
-        }
-    }
-
     /// How many cases have their verdict so far.
     fn judged(&self) -> usize {
         self.progress.as_deref().unwrap_or_default().bytes().filter(|&sign| sign != b'.').count()
@@ -122,6 +57,37 @@ impl ResultView {
         self.cases.iter().map(|case| case.result.memory_kib).max().unwrap_or(0)
     }
 
+    /// A case that ran out of time on the clock, and so shows little CPU time.
+    fn idle_case(&self) -> Option<&CaseView> {
+        let limit_ms = self.limits?.time().as_millis() as u64;
+        self.cases.iter().find(|CaseView { result, .. }| {
+            result.judgement.verdict == Verdict::TLE
+                && result.cpu_ms < limit_ms
+                && result.wall_ms > 2 * limit_ms
+        })
+    }
+
+    /// Each case's points. Where a group's are no sum of its cases', those have none of their own.
+    fn case_points(&self) -> Vec<Option<f64>> {
+        let mut pooled = HashSet::new();
+        for group in &self.groups {
+            let own = self.cases.iter().filter(|case| case.folder() == group.name);
+            let inner = self.groups.iter().filter(|inner| folder(&inner.name) == group.name);
+            let sum: f64 = own
+                .filter_map(|case| case.result.judgement.score)
+                .chain(inner.map(|inner| inner.score))
+                .sum();
+            // Each case's points are rounded.
+            if (sum - group.score).abs() > 0.01 * self.cases.len() as f64 {
+                pooled.insert(&*group.name);
+            }
+        }
+        let points = |case: &CaseView| {
+            case.result.judgement.score.filter(|_| !pooled.contains(case.folder()))
+        };
+        self.cases.iter().map(points).collect()
+    }
+
     /// A case's name at its start keeps its spelling.
     fn headline(&self) -> String {
         let message = self.message.disarmed();
@@ -145,7 +111,16 @@ impl ResultView {
     }
 }
 
+/// The group that holds a case or another group.
+fn folder(name: &str) -> &str {
+    name.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
 impl CaseView {
+    fn folder(&self) -> &str {
+        folder(&self.result.name)
+    }
+
     fn shown_input(&self) -> Option<&str> {
         self.input.as_deref().filter(|input| !input.is_empty())
     }
@@ -170,6 +145,8 @@ struct SubmissionPage {
     frame: Frame,
     listed: Option<Listed>,
     language: String,
+    /// The author's row on the problem's leaderboard.
+    place: Option<RankedRow>,
     result: ResultPart,
 }
 
@@ -186,8 +163,8 @@ impl SubmissionPage {
     }
 
     /// Compilers and tracebacks name lines by their numbers.
-    fn line_numbers(&self) -> Option<String> {
-        let lines = self.result.shown.source.lines().count();
+    fn line_numbers(&self, text: &str) -> Option<String> {
+        let lines = text.lines().count();
         (!self.language.is_empty() && lines <= MAX_NUMBERED_LINES)
             .then(|| Vec::from_iter((1..=lines).map(|line| line.to_string())).join("\n"))
     }
@@ -196,6 +173,9 @@ impl SubmissionPage {
     fn again(&self) -> Option<(String, &'static str)> {
         let (hosted, summary) = (&self.listed.as_ref()?.hosted, &self.result.shown.summary);
         Some(match summary.kind {
+            Kind::Programs | Kind::Runs if self.result.shown.source.is_empty() => {
+                (format!("{}/submit", hosted.url()), "Send another")
+            }
             Kind::Programs | Kind::Runs => {
                 (format!("{}/submit?from={}", hosted.url(), summary.id), "Edit and send again")
             }
@@ -210,25 +190,34 @@ impl SubmissionPage {
 pub async fn one(site: App, user: User, frame: Frame, Id(id): Id<SubmissionId>) -> Reply {
     let shown = site.submission_now(&user, id).await?;
     let listed = site.problem_with_id(&shown.summary.problem_id, Some(&user));
-    let language = language_name(&site, &shown.summary);
+    let (summary, language) = (&shown.summary, language_name(&site, &shown.summary));
+    let has_place =
+        summary.user_id == user.id && summary.status == Status::Done && summary.kind != Kind::Runs;
+    let place = match listed.as_ref().filter(|_| has_place) {
+        Some(listed) => {
+            let scope = site.problem_scope(listed, Some(&user)).await?;
+            site.own_row(scope, summary.kind, Some(&user)).await?.filter(|row| row.rank > 0)
+        }
+        None => None,
+    };
     let result = ResultPart { shown, gallery: RefCell::default() };
-    render(&SubmissionPage { frame, listed, language, result })
+    render(&SubmissionPage { frame, listed, language, place, result })
+}
+
+/// The part of the page that changes.
+pub async fn result(site: App, user: User, Id(id): Id<SubmissionId>) -> Reply {
+    render(&ResultPart {
+        shown: site.submission_now(&user, id).await?,
+        gallery: RefCell::default(),
+    })
 }
 
 fn language_name(site: &Site, summary: &Summary) -> String {
-    let id = summary.language.as_deref().unwrap_or_default();
-    site.judge.languages().named(id).map_or(id, |language| language.name()).to_owned()
-}
-
-#[derive(Deserialize)]
-pub struct Seen {
-    /// The state that the page shows already.
-    after: Option<String>,
-}
-
-/// The part of the page that changes, once it has.
-pub async fn result(site: App, user: User, Id(id): Id<SubmissionId>, seen: Query<Seen>) -> Reply {
-    let shown =
-        site.submission(&user, id, PATIENCE, |summary| seen.after != Some(summary.state())).await?;
-    render(&ResultPart { shown, gallery: RefCell::default() })
+    match summary.language.as_deref() {
+        Some(id) => {
+            site.judge.languages().named(id).map_or(id, |language| language.name()).to_owned()
+        }
+        None if summary.kind == Kind::Programs => "Answers".to_owned(),
+        None => String::new(),
+    }
 }
