@@ -5,7 +5,7 @@ import { Site } from "./site.js";
 
 const root = document.getElementById("game");
 if (root) {
-  const site = new Site(root.dataset);
+  const site = new Site(root.dataset, document.body.dataset.user);
   const { createTable } = await import(`../puzzles/${site.view.puzzle}/game.js`);
   new Session(root, site, createTable(site.view));
 }

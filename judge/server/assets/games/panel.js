@@ -74,6 +74,8 @@ export class Panel {
       },
       table.picture,
     );
+    // Despite `touch-action`, Chromium takes a swipe for a fling, and spends the next tap on ending it.
+    this.board.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
     this.board.addEventListener("blur", () => this.board.classList.remove("quiet"));
     const [width, height] = [table.picture.width, table.picture.height].map(
       (side) => side.baseVal.value,

@@ -161,7 +161,8 @@ export class Session {
           "After a hint, your games on this board no longer reach the leaderboard.",
           { label: "Show the hint", act: () => this.#takeHint() },
         ];
-    this.panel.tell({ text, choices: [accept, decline], takesFocus: true });
+    // The first choice takes the focus, and a hint must never come of a stray key.
+    this.panel.tell({ text, choices: [decline, accept], takesFocus: true });
   }
 
   async #takeHint() {
@@ -170,9 +171,15 @@ export class Session {
     this.#asked = state;
     this.panel.tell({ text: "Thinking…" });
     try {
+      const wasHinted = this.site.isHinted;
       const { status, tile, path, message } = await this.site.hint(state.record);
-      this.panel.markHinted();
-      if (state !== this.game.state) return;
+      const { isHinted } = this.site;
+      if (isHinted) this.panel.markHinted();
+      if (state !== this.game.state) {
+        // The player has moved on, but has paid for a hint, and so gets one for the new position.
+        if (isHinted && !wasHinted) this.#offerHint();
+        return;
+      }
       this.#hint = path ? { piece: this.table.pieceNamed(tile), path } : null;
       this.table.showHint(state, this.#hint);
       const follow = { label: "Play it", act: () => this.#hint && this.#play(this.#hint) };
@@ -180,10 +187,13 @@ export class Session {
       const isLost = status === "hopeless";
       const choices = path ? [follow] : isLost && this.game.canUndo ? [undo] : [];
       const tone = isLost ? "bad" : "plain";
-      this.panel.tell({ tone, text: message, choices, takesFocus: !path });
+      const text = isHinted ? message : `${message} Your games here are still ranked.`;
+      this.panel.tell({ tone, text, choices, takesFocus: !path });
       if (path) this.panel.revealBoard();
     } catch (error) {
-      if (state === this.game.state) this.panel.tell({ tone: "bad", text: messageOf(error) });
+      if (state !== this.game.state) return;
+      const choices = [{ label: "Ask again", act: () => this.#takeHint() }];
+      this.panel.tell({ tone: "bad", text: messageOf(error), choices });
     } finally {
       if (this.#asked === state) this.#asked = null;
     }
@@ -191,10 +201,13 @@ export class Session {
 
   async #finish() {
     const { state } = this.game;
-    const { loginUrl } = this.site;
-    if (loginUrl) {
-      const text = "Sign in, and this game is judged and ranked.";
-      const choices = [{ label: "Sign in", act: loginUrl }, ...this.#waysOn(true)];
+    const { loginUrl, isClosed } = this.site;
+    if (isClosed || loginUrl) {
+      const text = isClosed
+        ? "This set has closed, so games are no longer judged."
+        : "Sign in, and this game is judged and ranked.";
+      const choices = this.#waysOn(true);
+      if (loginUrl && !isClosed) choices.unshift({ label: "Sign in", act: loginUrl });
       this.panel.celebrate();
       return this.panel.tell({ tone: "good", title: "Solved", text, choices, takesFocus: true });
     }
@@ -202,13 +215,13 @@ export class Session {
     try {
       const played = await this.#send(state.record);
       if (state !== this.game.state) return;
-      // A judged game must not be sent again on a reload, perhaps as the next user of this tab.
+      // A judged game must not be sent again on a reload.
       this.site.keep(null);
       if (played.verdict === "AC") this.panel.celebrate();
       this.#showVerdict(played);
     } catch (error) {
       if (state !== this.game.state) return;
-      const choices = [{ label: "Send it again", act: () => this.#finish() }];
+      const choices = [{ label: "Send it again", act: () => this.#finish() }, ...this.#waysOn(true)];
       const [title, text] = ["Solved, but not judged", messageOf(error)];
       this.panel.tell({ tone: "bad", title, text, choices, takesFocus: true });
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gridjudge_grading::Judgement;
 use gridjudge_problem::Verdict;
 use gridjudge_reference::PUZZLES;
-use gridjudge_workshop::practice::{Board, Hinted};
+use gridjudge_workshop::practice::{Board, Hinted, Prospect};
 use serde::Serialize;
 
 use super::{Hosted, Listed, Site, plain_text};
@@ -81,7 +81,7 @@ impl Site {
         Ok(Game { id, verdict, score, cost: costs.cost, counts, message, hinted })
     }
 
-    /// From now on, this user's games on the board earn no place: a hint cannot be unseen.
+    /// If it helps, this user's later games on the board earn no place: a hint cannot be unseen.
     pub async fn hint(
         &self,
         user: &User,
@@ -93,12 +93,19 @@ impl Site {
         self.limits.admit_play(user)?;
         let hint = move |board: &Board| board.hint(&moves);
         let hinted = self.on_board(Some(user.id), &listed.hosted, case, hint).await??;
-        self.database.note_hint(user.id, &listed.hosted.id, case).await.map(|()| hinted)
+        if matches!(hinted.status, Prospect::Best | Prospect::Hopeless) {
+            self.database.note_hint(user.id, &listed.hosted.id, case).await?;
+        }
+        Ok(hinted)
     }
 }
 
 pub(super) fn record(hosted: &Hosted, played: &Judgement) -> Record {
     let Judgement { verdict, score, costs, message, .. } = played.clone();
     let judgement = Judgement { score, costs, ..Judgement::new(verdict, message) };
-    Record { version: Some(hosted.version().to_owned()), judgement, details: Details::None }
+    Record {
+        version: Some(hosted.version().to_owned()),
+        judgement,
+        details: Details::Game { player: played.lesson.player.clone() },
+    }
 }

@@ -11,7 +11,7 @@ use utoipa_axum::routes;
 
 use super::paging::{PageQuery, Paging};
 use super::{Body, Routes};
-use crate::model::{ChallengeId, Result, User};
+use crate::model::{ChallengeId, Conflict, Result, User};
 use crate::services::{Game, Listed, SubmissionView};
 use crate::web::visitor::Visitor;
 use crate::web::{App, Name};
@@ -52,15 +52,23 @@ struct Moves {
     /// As in a solution file. An array, such as Cody's vector, is read as its items with spaces between.
     #[schema(value_type = String)]
     moves: Value,
+    /// The player's name. If it is given, the game is refused for anyone else.
+    user: Option<String>,
 }
 
 impl Moves {
-    fn text(&self) -> String {
+    /// A page may still be open after its user has signed out and another has signed in.
+    fn text_of(&self, sender: &User) -> Result<String> {
+        if self.user.as_ref().is_some_and(|name| *name != sender.name) {
+            return Err(
+                Conflict.because("this game was played under another name; reload the page")
+            );
+        }
         let plain = |item: &Value| item.as_str().map_or_else(|| item.to_string(), str::to_owned);
-        match &self.moves {
+        Ok(match &self.moves {
             Value::Array(items) => Vec::from_iter(items.iter().map(plain)).join(" "),
             other => plain(other),
-        }
+        })
     }
 }
 
@@ -109,12 +117,12 @@ async fn board(
 #[utoipa::path(post, path = "/problems/{problem}/solutions", params(("problem" = String, Path)), security(("token" = [])),
     request_body = Moves, responses((status = 200, body = Object)))]
 async fn play(site: App, user: User, problem: Name, game: Body<Moves>) -> Result<Json<Game>> {
-    site.play(&user, &problem, &game.case, &game.text()).await.map(Json)
+    site.play(&user, &problem, &game.case, &game.text_of(&user)?).await.map(Json)
 }
 
-/// A best move after these, with `status`, `tile`, `path`, `remaining` and `message`; later games on the board earn no place
+/// A best move after these, with `status`, `tile`, `path`, `remaining` and `message`; unless `status` is `unknown` or `solved`, later games on the board earn no place
 #[utoipa::path(post, path = "/problems/{problem}/hints", params(("problem" = String, Path)), security(("token" = [])),
     request_body = Moves, responses((status = 200, body = Object)))]
 async fn hint(site: App, user: User, problem: Name, game: Body<Moves>) -> Result<Json<Hinted>> {
-    site.hint(&user, &problem, &game.case, &game.text()).await.map(Json)
+    site.hint(&user, &problem, &game.case, &game.text_of(&user)?).await.map(Json)
 }
