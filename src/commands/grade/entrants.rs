@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use gridjudge_base::Error;
 use gridjudge_base::files::{self, Found};
 use gridjudge_class::people::{Person, Roster, read_class};
-use gridjudge_grading::{Judge, Outputs, Source, Submission, Submitted, Work};
+use gridjudge_grading::{Judge, Outputs, Submission, Submitted, Work};
 use gridjudge_problem::{Case, Problem};
 
 use crate::files::Input;
@@ -93,15 +93,9 @@ impl Entrants {
         if self.outputs {
             problem.require_batch()?;
         }
-        let is_source = |file: &Found| judge.languages().is_source(file);
-        let lacks_source = |submitted: &Submitted| {
-            language.is_none() && submitted.files().is_ok_and(|found| !found.iter().any(is_source))
-        };
-        let work = |submitted: &Submitted| match self.outputs
-            || (problem.submissions.takes_answers && lacks_source(submitted))
-        {
+        let work = |submitted: &Submitted| match self.outputs {
             true => Outputs::load(judge, submitted, problem, cases).map(Work::Outputs),
-            false => Source::of_submitted(judge, submitted, language, problem).map(Work::Program),
+            false => Work::of_submitted(judge, submitted, language, problem, cases),
         };
         let submission = |person: &Person| {
             let work = match person.submitted.as_ref().map(work) {
