@@ -46,8 +46,13 @@ export function keepDraft(form, { source, language, name }) {
   });
   if (draft?.text?.source) {
     // The server's text is the newer one, unless the draft was made from it.
-    if (!source.value || (from && from === draft.from)) replace(draft.text);
-    else keep(draft.text, current());
+    if (source.value && !(from && from === draft.from)) {
+      keep(draft.text, current());
+    } else {
+      const isKnown = [draft.text, ...setAside].some((text) => text.source === source.value);
+      if (source.value && !isKnown) setAside.push(current());
+      show(draft.text);
+    }
   }
   save();
   return replace;

@@ -122,6 +122,7 @@ fn what_cannot_be_judged_is_refused_with_its_cause_and_not_stored() {
     refused(body(&[("a\n.rs", b"x")]), 400, "no control characters");
     refused(body(&[("a.rs", b"x"), ("a.rs", b"y")]), 400, "two files are called a.rs");
     refused(body(&[("a.rs", b"x"), ("a.rs/b.rs", b"y")]), 400, "both a file and a folder");
+    refused(body(&[(&("a/".repeat(21) + "a.rs"), b"x")]), 400, "20 folders deep");
     refused(body(&[]), 400, "there is no file");
     refused(body(&[("add.go", b"package main")]), 400, "add.go is in no known language");
     refused(

@@ -15,6 +15,7 @@ use crate::Judge;
 /// In bytes, well within what file systems take.
 const MAX_NAME: usize = 200;
 const MAX_PATH: usize = 1000;
+const MAX_DEPTH: usize = 20;
 const MAX_UNPACKED_BYTES: u64 = 64 << 20;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -126,6 +127,9 @@ fn require_plain<'n>(name: &str, mut parts: impl Iterator<Item = &'n str>) -> Re
         return Err(Error::input(format!(
             "a file's name may have up to {MAX_NAME} bytes, or {MAX_PATH} with its folders, and no control characters"
         )));
+    }
+    if name.matches('/').count() > MAX_DEPTH {
+        return Err(Error::input(format!("{name} lies more than {MAX_DEPTH} folders deep")));
     }
     let is_plain = |part: &str| {
         !part.contains(['/', '\\'])
