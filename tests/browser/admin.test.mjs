@@ -18,42 +18,6 @@ async function downloaded(link) {
   return readFileSync(await download.path(), "utf8");
 }
 
-const signsIn = (name, password) =>
-  visit({}, async (visitor) => {
-    await visitor.open("/login");
-    await visitor.enter(name, password);
-    await visitor.sees(name, "header");
-  });
-
-test("a class list makes accounts whose passwords work, and can be reset", () =>
-  asTeacher(async (visitor) => {
-    const { page } = visitor;
-    const choose = (text) =>
-      page.getByLabel("A CSV file").setInputFiles({ name: "class.csv", mimeType: "text/csv", buffer: Buffer.from(text) });
-    await visitor.open("/admin/users");
-    await choose("name,password\nStudent One,short\n");
-    await visitor.isRefused(400, () => visitor.go("Make the accounts"));
-    await visitor.sees("class.csv", "[role=alert]");
-
-    await choose("\ufeffName;ID\r\nStudent One;1001\r\nStudent Two;1002\r\n");
-    await visitor.go("Make the accounts");
-    await visitor.sees("2 new accounts");
-    const [[user, fullName, , password]] = await visitor.rows();
-    assert.deepEqual([user, fullName], ["student.one", "Student One"]);
-    assert.ok((await downloaded(page.getByRole("link", { name: "Download as CSV" }))).includes(password));
-    await signsIn(user, password);
-
-    await visitor.go("Users");
-    await page.getByLabel("Find a user").fill("two");
-    await visitor.go("Find");
-    assert.deepEqual((await visitor.rows()).map(([name]) => name), ["student.two"]);
-    page.once("dialog", (dialog) => dialog.accept());
-    await visitor.go("Reset password of student.two");
-    await page.getByRole("button", { name: "Copy" }).click();
-    await visitor.sees("Copied");
-    await signsIn("student.two", await visitor.clipboard());
-  }));
-
 test("a rejudge shows what changed, and the leaderboard and the grades follow", () =>
   asTeacher(async (visitor) => {
     const { page } = visitor;

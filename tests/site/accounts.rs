@@ -1,3 +1,27 @@
+/// Runs each test, which takes the flags that name a database, on SQLite and on PostgreSQL.
+macro_rules! on_both {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            #[test]
+            fn on_sqlite() {
+                super::$test("--data data");
+            }
+
+            #[test]
+            #[cfg(target_os = "linux")]
+            #[ignore = "needs PostgreSQL"]
+            fn on_postgres() {
+                let postgres = crate::support::services::Postgres::start();
+                super::$test(&format!("--database {}", postgres.url("postgres")));
+            }
+        }
+    )*};
+}
+
+mod class_lists;
+mod forms;
+mod management;
+
 use serde_json::json;
 
 use crate::site::{desk, table};
@@ -66,7 +90,15 @@ fn registration_is_open_by_invitation_or_closed_and_stays_so() {
     register(&server, "").is_refused(403, "invitation `code`");
     register(&server, "guess").is_refused(403, "is wrong");
     register(&server, host.get("/admin/registration").is(200)["code"].as_str().unwrap()).is(201);
+    let code = |wanted| host.put("/admin/registration", wanted).is(200)["code"].clone();
+    let kept = code(json!({ "registration": "invite" }));
+    assert_eq!(code(json!({ "registration": "invite" })), kept);
+    assert_ne!(code(json!({ "registration": "invite", "code": "" })), kept);
+    register(&server, kept.as_str().unwrap()).is_refused(403, "is wrong");
+    let offers_to_register = || server.stranger().page("/").text.contains("href=\"/register");
+    assert!(offers_to_register());
     host.put("/admin/registration", json!({ "registration": "closed" })).is(200);
+    assert!(!offers_to_register());
     drop(server);
     register(&Server::start(&desk, "--workers 0"), "").is_refused(403, "closed");
 }
@@ -100,10 +132,11 @@ fn a_class_list_makes_each_account_once() {
     server.register("early");
     let list = "Name;Student ID;Email\r\nÉlève Un;007;\r\nÉlève Un;008;\r\n=Trois;9;t3@example.org\r\nQuatre;10;early@example.org\r\n;;\r\n";
     desk.write("class.csv", Vec::from_iter(list.chars().map(|sign| sign as u8)));
-    let first = desk.run("user import class.csv --json");
+    desk.run("user import class.csv").is_refused("row 4, Quatre: the account `early`");
+    let first = desk.run("user import class.csv --json --link 4=early");
     assert_eq!(
         (first.each("user"), first.each("status")),
-        ("eleve.un|eleve.un2|t3|early".into(), "new|new|new|taken".into())
+        ("eleve.un|eleve.un2|t3|early".into(), "new|new|new|known".into())
     );
     server
         .stranger()
@@ -118,7 +151,7 @@ fn a_class_list_makes_each_account_once() {
     );
     assert_eq!(
         table(&again.is(200), &["user", "status"]),
-        "eleve.un known|eleve.un2 known|t3 known|early taken|eleve.un3 new"
+        "eleve.un known|eleve.un2 known|t3 known|early known|eleve.un3 new"
     );
     let grades = host.get("/admin/sets/main/grades").text;
     assert!(grades.contains("\"Élève Un\"") && grades.contains("\"'=Trois\""), "{grades}");
@@ -199,4 +232,30 @@ fn the_sign_in_form_leads_only_to_this_site() {
         let cookie = reply.header("set-cookie");
         assert!(cookie.contains("HttpOnly") && cookie.contains("SameSite=Lax"), "{cookie}");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs Landlock"]
+fn the_start_says_when_isolation_is_partial() {
+    let desk = desk();
+    let _server = Server::start(&desk, "--workers 1 --sandbox landlock");
+    crate::support::site::eventually("the note", || desk.read("log").find("isolation is partial"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs nats-server"]
+fn the_example_for_nats_takes_a_password_that_starts_with_a_digit() {
+    let desk = crate::support::Desk::empty();
+    let example = include_str!("../../docs/deploy/nats.conf");
+    let (start, rest) = example.split_once("tls {").unwrap();
+    desk.write("nats.conf", format!("{start}{}", rest.split_once('}').unwrap().1));
+    let nats = crate::support::services::installed("nats-server");
+    let is_valid = || {
+        desk.command(nats.to_str().unwrap(), "-t -c nats.conf").output().unwrap().status.success()
+    };
+    assert!(!is_valid(), "it must not start without a password");
+    desk.write("nats-password.conf", "password: '1k$a;b #c'\n");
+    assert!(is_valid());
 }

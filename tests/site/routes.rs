@@ -33,6 +33,9 @@ const EXPECTED: &str = "
     GET    /api/v1/submissions/{id}/files/{file}        401 404 200
     GET    /api/v1/events                               401 400 400
     GET    /api/v1/admin/users                          401 403 200
+    POST   /api/v1/admin/users                          401 403 201
+    PATCH  /api/v1/admin/users/{name}                   401 403 200
+    POST   /api/v1/admin/users/{name}/merge             401 403 400
     POST   /api/v1/admin/users/{name}/password          401 403 200
     POST   /api/v1/admin/class-list                     401 403 200
     GET    /api/v1/admin/registration                   401 403 200
@@ -69,6 +72,8 @@ const EXPECTED: &str = "
     POST   /register                                    409 409 409
     GET    /account                                     303 200 200
     POST   /account                                     401 403 403
+    POST   /account/tokens                              401 200 200
+    POST   /account/revocations                         401 303 303
     GET    /admin                                       303 403 200
     GET    /admin/queue                                 303 403 200
     GET    /admin/problems/{problem}                    303 403 200
@@ -77,11 +82,19 @@ const EXPECTED: &str = "
     POST   /admin/successors                            401 403 409
     POST   /admin/dropped-rules                         401 403 409
     GET    /admin/users                                 303 403 200
+    POST   /admin/users                                 401 403 409
+    GET    /admin/users/{name}                          303 403 200
+    POST   /admin/users/{name}                          401 403 409
+    POST   /admin/users/{name}/rights                   401 403 303
+    POST   /admin/users/{name}/merge                    401 403 400
+    POST   /admin/users/{name}/delete                   401 403 400
     POST   /admin/registration                          401 403 303
     POST   /admin/class-list                            401 403 200
+    POST   /admin/class-list/accounts                   401 403 200
     POST   /admin/passwords                             401 403 200
     POST   /admin/rejudges                              401 403 303
     GET    /admin/rejudges/{id}                         303 403 200
+    DELETE /api/v1/admin/users/{name}                   401 403 204
     DELETE /api/v1/tokens/current                       401 204 204
     POST   /logout                                      303 303 303";
 
@@ -142,6 +155,7 @@ fn ask(
     let fields = json!({
         "name": name, "password": PASSWORD, "current": "not the password", "new": PASSWORD, "language": "c", "source": "x",
         "input": "", "answer": "x", "case": "sample/1", "moves": "R", "registration": "open",
+        "label": "x", "hash": "x", "into": "spare",
     });
     let pairs =
         || fields.as_object().unwrap().iter().map(|(name, value)| (name, value.as_str().unwrap()));
@@ -155,12 +169,16 @@ fn ask(
     );
     let (kind, body) = match route {
         "/api/v1/admin/class-list" => ("text/csv", list.to_owned()),
+        "/api/v1/admin/users" => ("application/json", json!({ "name": "added" }).to_string()),
+        "/api/v1/admin/users/{name}" => ("application/json", "{}".to_owned()),
         _ if route.starts_with("/api/") => ("application/json", fields.to_string()),
-        "/admin/class-list" => (parts, part("file; filename=a.csv", list) + "--cut--"),
+        "/admin/class-list" | "/admin/class-list/accounts" => {
+            (parts, part("file; filename=a.csv", list) + "--cut--")
+        }
         _ if route.starts_with("/problems/") => {
             (parts, String::from_iter(pairs().map(|(name, text)| part(name, text))) + "--cut--")
         }
-        "/admin/passwords" => (form, "name=spare".to_owned()),
+        "/admin/passwords" | "/admin/users/{name}/merge" => (form, "name=spare".to_owned()),
         "/admin/rejudges" => (form, format!("name={problem}")),
         _ => (
             form,
@@ -210,6 +228,7 @@ fn each_route_answers_each_visitor_as_it_should_and_keeps_the_secrets() {
                 reply.text
             );
             assert!(reply.headers.contains_key("content-security-policy"), "{route}");
+            assert_eq!(reply.header("cache-control"), "no-store", "{route}");
             assert!(
                 index == 2 || !SECRETS.iter().any(|secret| reply.text.contains(secret)),
                 "{route}: {}",

@@ -141,7 +141,7 @@ impl Client {
         self.send("GET", path, &[], &[])
     }
 
-    /// This and the next two take a path under `/api/v1`.
+    /// This and the next four take a path under `/api/v1`.
     #[track_caller]
     pub fn get(&self, path: &str) -> Reply {
         self.page(&format!("/api/v1{path}"))
@@ -155,6 +155,16 @@ impl Client {
     #[track_caller]
     pub fn put(&self, path: &str, body: Value) -> Reply {
         self.send("PUT", &format!("/api/v1{path}"), &[], body.to_string().as_bytes())
+    }
+
+    #[track_caller]
+    pub fn patch(&self, path: &str, body: Value) -> Reply {
+        self.send("PATCH", &format!("/api/v1{path}"), &[], body.to_string().as_bytes())
+    }
+
+    #[track_caller]
+    pub fn delete(&self, path: &str) -> Reply {
+        self.send("DELETE", &format!("/api/v1{path}"), &[], &[])
     }
 
     #[track_caller]

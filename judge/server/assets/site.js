@@ -2,8 +2,10 @@
 
 import { improveEditor } from "./editor.js";
 import { goLive } from "./live.js";
+import { guardPrivacy } from "./privacy.js";
 import { embellish } from "./touches.js";
 
+guardPrivacy();
 embellish(document);
 
 for (const form of document.forms) {

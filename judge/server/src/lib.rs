@@ -13,10 +13,12 @@ mod task;
 mod web;
 mod worker;
 
-pub use self::model::{Result, SiteError, User};
+pub use self::model::{Result, SiteError, User, UserChange};
 pub use self::queue::{QueueAddress, QueueFiles};
 pub use self::serve::{Ready, ServeOptions, serve};
-pub use self::services::{Accounts, Enrolled, Enrolment, MAX_TEXT_BYTES, Origin, Registration};
+pub use self::services::{
+    Accounts, Answers, ClassPlan, Enrolled, Enrolment, MAX_TEXT_BYTES, Origin, Registration,
+};
 pub use self::store::{Copied, Location, back_up, move_site, restore};
 pub use self::system::{process::block_on, secrets::new_password};
 pub use self::web::{PAGES, Proxy};

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gridjudge_grading::Judge;
+use gridjudge_grading::{Isolation, Judge};
 use tokio::net::{TcpListener, TcpSocket, lookup_host};
 use tokio::time::timeout;
 
@@ -46,6 +46,8 @@ pub struct Ready {
     pub has_admin: bool,
     /// The ids of those that it judges itself.
     pub languages: Vec<String>,
+    /// Of the programs that it judges itself.
+    pub isolation: Isolation,
     pub invitation_code: Option<String>,
 }
 
@@ -87,6 +89,7 @@ pub async fn serve(
         problems: site.catalog.listing().sets.iter().map(|set| set.problems.len()).sum(),
         has_admin: database.has_admin().await?,
         languages: site.local.presence().languages.clone(),
+        isolation: site.local.presence().isolation,
         invitation_code: site.accounts.admission().await?.code,
     });
     let router = web::router(site.clone(), options.trusted_proxies);

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use gridjudge_base::Error;
 use gridjudge_base::text::counted;
+use gridjudge_grading::Isolation;
 use gridjudge_problem::find_problems;
 use gridjudge_server::{
     Location, Origin, Proxy, Ready, Registration, ServeOptions, block_on, serve,
@@ -131,6 +132,12 @@ impl Greeting {
             counted(ready.problems, "problem"),
             self.database
         )];
+        match ready.isolation {
+    _ if self.workers == 0 => {}
+    Isolation::Full => {}
+    Isolation::Partial => notes.push("isolation is partial, since programs get no namespaces of their own; `gridjudge doctor` says why".to_owned()),
+    Isolation::None => notes.push("there is no isolation: every program runs with this server's own rights".to_owned()),
+}
         if !ready.has_admin {
             notes
                 .push(format!("there is no administrator yet; make one with `{}`", self.add_admin));

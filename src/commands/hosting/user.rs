@@ -1,28 +1,29 @@
 //! `user`: a site's accounts, while it runs or not.
 
+mod import;
+
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
 
 use gridjudge_base::Error;
-use gridjudge_base::text::{counted, legible};
-use gridjudge_server::{Accounts, Enrolled, Enrolment, Location, User, block_on, new_password};
+use gridjudge_base::text::legible;
+use gridjudge_server::{Accounts, Location, User, UserChange, block_on, new_password};
 use serde_json::json;
 
+use self::import::Import;
 use super::Storage;
-use crate::files::Input;
 use crate::status::Status;
 use crate::terminal;
 
 pub const EXAMPLES: &str = "\
 Examples:
   gridjudge user add NAME --admin
+  gridjudge user import class.csv --preview
   gridjudge user import class.csv > accounts.csv
+  gridjudge user edit NAME --id 2001 --group monday
   gridjudge user password NAME
 
 A password is asked for on a terminal, and else read from standard input. If it is empty, one is
 made and printed.";
-
-const MAX_LIST_BYTES: u64 = 16 << 20;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,13 +47,7 @@ enum Action {
     },
     /// Make the accounts of a class list, and print them with their passwords as CSV
     #[command(after_help = EXAMPLES)]
-    Import {
-        /// CSV, as a spreadsheet or a course system saves it
-        file: Option<PathBuf>,
-        /// Also give new passwords to those whom an earlier list added
-        #[arg(long)]
-        reset_passwords: bool,
-    },
+    Import(Import),
     /// Set a user's password, and sign them out everywhere
     #[command(after_help = EXAMPLES)]
     Password {
@@ -66,9 +61,56 @@ enum Action {
     /// Take an administrator's rights away
     #[command(after_help = EXAMPLES)]
     Demote { name: String },
+    /// Change the name that a user signs in with
+    #[command(after_help = EXAMPLES)]
+    Rename { name: String, new_name: String },
+    /// Correct a user's details and groups; an empty value clears one
+    #[command(after_help = EXAMPLES)]
+    Edit {
+        name: String,
+        #[command(flatten)]
+        details: Details,
+    },
+    /// Sign a user out everywhere and keep them out; their results stay
+    #[command(after_help = EXAMPLES)]
+    Disable { name: String },
+    /// Let a disabled user sign in again
+    #[command(after_help = EXAMPLES)]
+    Enable { name: String },
+    /// Move one account's work to another, and end it
+    #[command(after_help = EXAMPLES)]
+    Merge {
+        /// The account that ends
+        name: String,
+        /// The account that stays, with its password
+        into: String,
+    },
+    /// Delete an account with all its submissions and results
+    #[command(after_help = EXAMPLES)]
+    Delete { name: String },
     /// List the accounts
     #[command(after_help = EXAMPLES)]
     List,
+}
+
+#[derive(clap::Args)]
+#[group(required = true)]
+struct Details {
+    /// The person's own name, which only the staff see
+    #[arg(long, value_name = "NAME")]
+    full_name: Option<String>,
+    /// Their student id
+    #[arg(long)]
+    id: Option<String>,
+    /// Their e-mail address
+    #[arg(long, value_name = "ADDRESS")]
+    email: Option<String>,
+    /// Put them in this group and no other; repeat it for several
+    #[arg(long, value_name = "NAME")]
+    group: Option<Vec<String>>,
+    /// Whether they are graded with the class, and their scores private
+    #[arg(long, value_name = "yes|no", value_parser = clap::builder::BoolishValueParser::new(), hide_possible_values = true)]
+    listed: Option<bool>,
 }
 
 #[derive(clap::Args)]
@@ -97,7 +139,7 @@ impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Error> {
         let location = self.storage.location()?;
         if matches!(&location, Location::Sqlite(file) if !file.exists()) {
-            if !matches!(self.action, Action::Add { .. } | Action::Import { .. }) {
+            if !matches!(self.action, Action::Add { .. } | Action::Import(_)) {
                 return Err(Error::input(format!(
                     "{location}: there is no site here; --data names its folder"
                 )));
@@ -118,6 +160,9 @@ impl Arguments {
 
 impl Action {
     async fn run(&self, accounts: &Accounts, json: bool) -> Result<(), Error> {
+        let change = async |name: &str, change: UserChange| {
+            accounts.change(&accounts.named(name).await?, change).await
+        };
         match self {
             Self::Add { name, admin, password } => {
                 let (password, is_made) = password.read()?;
@@ -136,21 +181,76 @@ impl Action {
             }
             Self::Promote { name } | Self::Demote { name } => {
                 let is_admin = matches!(self, Self::Promote { .. });
-                accounts.set_admin(&accounts.named(name).await?, is_admin).await?;
+                let user =
+                    change(name, UserChange { is_admin: Some(is_admin), ..UserChange::default() })
+                        .await?;
                 report(
-                    &accounts.named(name).await?,
+                    &user,
                     if is_admin { "is an administrator" } else { "is no administrator" },
                     None,
                     json,
                 );
             }
-            Self::Import { file, reset_passwords } => {
-                import(accounts, Input::new(file.as_deref()), *reset_passwords, json).await?
+            Self::Disable { name } | Self::Enable { name } => {
+                let is_disabled = matches!(self, Self::Disable { .. });
+                let user = change(
+                    name,
+                    UserChange { is_disabled: Some(is_disabled), ..UserChange::default() },
+                )
+                .await?;
+                report(&user, if is_disabled { "is disabled" } else { "is enabled" }, None, json);
             }
+            Self::Rename { name, new_name } => {
+                let user = change(
+                    name,
+                    UserChange { name: Some(new_name.clone()), ..UserChange::default() },
+                )
+                .await?;
+                report(&user, &format!("is the new name of {name}"), None, json);
+            }
+            Self::Edit { name, details } => {
+                let details = UserChange {
+                    full_name: details.full_name.clone(),
+                    student_id: details.id.clone(),
+                    email: details.email.clone(),
+                    groups: details.group.clone(),
+                    is_listed: details.listed,
+                    ..UserChange::default()
+                };
+                list(&change(name, details).await?, json);
+            }
+            Self::Merge { name, into } => {
+                let (from, into) = (accounts.named(name).await?, accounts.named(into).await?);
+                confirm(&format!(
+                    "Move all the work of {} to {}, and end {0}?",
+                    from.name, into.name
+                ))?;
+                report(
+                    &accounts.merge(&from, &into).await?,
+                    &format!("has the work of {}, which is gone", from.name),
+                    None,
+                    json,
+                );
+            }
+            Self::Delete { name } => {
+                let user = accounts.named(name).await?;
+                confirm(&format!("Delete {} with all their submissions and results?", user.name))?;
+                accounts.delete(&user).await?;
+                report(&user, "is deleted, with all their submissions and results", None, json);
+            }
+            Self::Import(import) => import.run(accounts, json).await?,
             Self::List => accounts.all().await?.iter().for_each(|user| list(user, json)),
         }
         Ok(())
     }
+}
+
+/// Asks a person at a terminal before what cannot be undone.
+fn confirm(question: &str) -> Result<(), Error> {
+    let is_agreed = !io::stdin().is_terminal()
+        || ["y", "yes"]
+            .contains(&&*terminal::ask(&format!("{question} [y/N] "))?.trim().to_lowercase());
+    is_agreed.then_some(()).ok_or_else(|| Error::input("nothing was changed"))
 }
 
 fn report(user: &User, news: &str, made_password: Option<&str>, json: bool) {
@@ -169,10 +269,15 @@ fn list(user: &User, json: bool) {
     if json {
         return terminal::print_json(user);
     }
+    let groups = format!("in {}", user.groups.join(" and "));
     let facts = [
         user.is_admin.then_some("administrator"),
+        user.is_disabled.then_some("disabled"),
         user.full_name.as_deref(),
         user.student_id.as_deref(),
+        user.email.as_deref().filter(|_| user.email != user.student_id),
+        (!user.groups.is_empty()).then_some(&*groups),
+        (user.full_name.is_some() && !user.is_listed).then_some("not listed"),
     ];
     let line = format!(
         "{:24}  {}",
@@ -180,32 +285,4 @@ fn list(user: &User, json: bool) {
         legible(&Vec::from_iter(facts.into_iter().flatten()).join(", "))
     );
     terminal::print(line.trim_end());
-}
-
-async fn import(
-    accounts: &Accounts,
-    list: Input<'_>,
-    renews: bool,
-    json: bool,
-) -> Result<(), Error> {
-    let people = accounts.plan_import(&list.bytes(MAX_LIST_BYTES)?, &list.name(), renews).await?;
-    // If the passwords cannot be written, the command ends here with nothing changed.
-    match json {
-        true => people.iter().for_each(terminal::print_json),
-        false => terminal::print_raw(&Enrolled::spreadsheet(&people)),
-    }
-    accounts.finish_import(&people).await?;
-    for person in people.iter().filter(|person| person.status == Enrolment::Taken) {
-        let Enrolled { user, full_name, .. } = person;
-        terminal::warning(&format!(
-            "someone has registered `{user}` already; check that it is {full_name}"
-        ));
-    }
-    let new = people.iter().filter(|person| person.status == Enrolment::New).count();
-    terminal::note(&format!(
-        "{} of {} listed; their passwords cannot be shown again",
-        counted(new, "new account"),
-        people.len()
-    ));
-    Ok(())
 }

@@ -47,7 +47,7 @@ pub fn sign_in(server: &Server, database: &str, count: usize) -> Vec<Client> {
     let token = |id: usize| format!("token-{id}");
     let row = |id| format!("('{}', {id}, {})", blake3::hash(token(id).as_bytes()), i64::MAX);
     let rows = Vec::from_iter((1..=count).map(row)).join(", ");
-    run_sql(database, &format!("INSERT INTO tokens VALUES {rows}"));
+    run_sql(database, &format!("INSERT INTO tokens (hash, user_id, expires_at) VALUES {rows}"));
     let client = |id| {
         let mut client = server.stranger();
         client.token = Some(token(id));

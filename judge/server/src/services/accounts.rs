@@ -1,7 +1,8 @@
-//! Who may have an account, and who is signed in.
+//! Who may have an account, and what it says of them.
+
+mod sessions;
 
 use std::net::IpAddr;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
@@ -9,16 +10,16 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use utoipa::ToSchema;
 
+pub use self::sessions::TOKEN_LIFETIME;
 use super::Site;
-use crate::model::{
-    Conflict, Forbidden, Moment, NewUser, NotFound, Result, SignedOut, SiteError, Slice, User,
-    invalid,
-};
+use crate::model::{Forbidden, NewUser, NotFound, Result, Slice, User, UserChange, invalid};
 use crate::store::{Database, Location};
 use crate::system::secrets;
 
-pub const TOKEN_LIFETIME: Duration = Duration::from_secs(180 * 24 * 3600);
 pub(super) const MAX_NAME: usize = 64;
+/// Of a full name, an id, an address, a group or a token's label.
+const MAX_DETAIL: usize = 254;
+const MAX_GROUPS: usize = 100;
 const MIN_PASSWORD: usize = 8;
 const MAX_PASSWORD: usize = 1024;
 /// Each takes 19 MiB.
@@ -38,7 +39,7 @@ pub enum Registration {
 #[derive(Default, Serialize, Deserialize, ToSchema)]
 pub struct Admission {
     pub registration: Registration,
-    /// The invitation code. If none is given, the earlier one stays, or one is made.
+    /// The invitation code. If it is left out, the earlier one stays. If it is empty, a new one is made.
     pub code: Option<String>,
 }
 
@@ -67,7 +68,7 @@ impl Accounts {
         check_name(name)?;
         let password_hash = self.hash(password).await?;
         let user = NewUser { name: name.to_owned(), password_hash, is_admin, ..NewUser::default() };
-        self.database.add_users(&[user]).await?.map_err(taken)?;
+        self.database.add_users(&[user]).await?;
         tracing::info!(user = name, is_admin, "account made");
         self.named(name).await
     }
@@ -94,8 +95,55 @@ impl Accounts {
         Ok(())
     }
 
-    pub async fn set_admin(&self, user: &User, is_admin: bool) -> Result<()> {
-        self.database.set_admin(user, is_admin).await
+    /// Renames, corrects, promotes or disables an account, but leaves the site an administrator.
+    pub async fn change(&self, user: &User, change: UserChange) -> Result<User> {
+        // A name that an earlier version let in may stay.
+        let name = change
+            .name
+            .as_deref()
+            .filter(|name| *name != user.name)
+            .map(|name| String::from_iter(name.trim().nfc()));
+        name.as_deref().map(check_name).transpose()?;
+        let tidied = |text: &Option<String>, what| {
+            text.as_deref().map(|text| detail(text, what)).transpose()
+        };
+        let change = UserChange {
+            name,
+            full_name: tidied(&change.full_name, "a full name")?,
+            student_id: tidied(&change.student_id, "an id")?,
+            email: tidied(&change.email, "an address")?,
+            groups: change.groups.as_deref().map(group_names).transpose()?,
+            ..change
+        };
+        if change.email.as_ref().is_some_and(|email| !email.is_empty() && !email.contains('@')) {
+            return Err(invalid("an e-mail address has an @ in it"));
+        }
+        let new = self.database.change_user(user.id, &change).await?;
+        tracing::info!(
+            user = user.name,
+            name = new.name,
+            is_admin = new.is_admin,
+            is_disabled = new.is_disabled,
+            "account changed"
+        );
+        Ok(new)
+    }
+
+    /// Moves all of one account's work to another, and ends it.
+    pub async fn merge(&self, from: &User, into: &User) -> Result<User> {
+        if from.id == into.id {
+            return Err(invalid(format!("`{}` cannot be merged into itself", from.name)));
+        }
+        let merged = self.database.merge_users(from.id, into.id).await?;
+        tracing::info!(user = from.name, into = into.name, "account merged");
+        Ok(merged)
+    }
+
+    /// With all its submissions and results.
+    pub async fn delete(&self, user: &User) -> Result<()> {
+        self.database.delete_user(user.id).await?;
+        tracing::info!(user = user.name, "account deleted");
+        Ok(())
     }
 
     /// Gives the new, random password.
@@ -130,7 +178,8 @@ impl Accounts {
     }
 
     pub(crate) async fn set_registration(&self, wanted: Admission) -> Result<()> {
-        let code = match wanted.code.as_deref().map(str::trim).filter(|code| !code.is_empty()) {
+        let code = match wanted.code.as_deref().map(str::trim) {
+            Some("") => secrets::new_password(),
             Some(code) if (4..=100).contains(&code.chars().count()) => code.to_owned(),
             Some(_) => return Err(invalid("an invitation code has 4 to 100 characters")),
             None => self.stored_admission().await?.code.unwrap_or_else(secrets::new_password),
@@ -163,62 +212,30 @@ impl Site {
         }
         self.accounts.add(name, password, false).await
     }
-
-    /// Gives a new token, which is stored only as its hash.
-    pub async fn sign_in(&self, from: IpAddr, name: &str, password: &str) -> Result<String> {
-        let wrong = || SignedOut.because("the name or the password is wrong");
-        let (user, hash) = self.verify(from, name, password).await?.ok_or_else(wrong)?;
-        let (token, expiry) = (secrets::new_token(), Moment::now().plus(TOKEN_LIFETIME));
-        let is_added =
-            self.database.add_token(&user, &hash, &secrets::hash_token(&token), expiry).await?;
-        is_added.then_some(token).ok_or_else(wrong)
-    }
-
-    pub async fn sign_out(&self, token: &str) -> Result<()> {
-        self.database.remove_token(&secrets::hash_token(token)).await
-    }
-
-    pub async fn user_with_token(&self, token: &str) -> Result<Option<User>> {
-        self.database.user_with_token(&secrets::hash_token(token)).await
-    }
-
-    /// Signs the user out everywhere, and gives a new token.
-    pub async fn change_password(
-        &self,
-        from: IpAddr,
-        user: &User,
-        old: &str,
-        new: &str,
-    ) -> Result<String> {
-        if self.verify(from, &user.name, old).await?.is_none() {
-            return Err(Forbidden.because("the current password is wrong"));
-        }
-        self.accounts.set_password(user, new).await?;
-        self.sign_in(from, &user.name, new).await
-    }
-
-    /// The user and the hash that the password fits. Names are public, so an unknown one need not
-    /// take as long as a wrong password.
-    async fn verify(
-        &self,
-        from: IpAddr,
-        name: &str,
-        password: &str,
-    ) -> Result<Option<(User, String)>> {
-        self.limits.admit_guess(from, name)?;
-        let Some(user) = self.database.user_named(name).await? else { return Ok(None) };
-        let Some(hash) = self.database.password_hash(&user).await? else { return Ok(None) };
-        let (password, stored) = (password.to_owned(), hash.clone());
-        if !self.accounts.in_turn(move || secrets::is_password(&password, &stored)).await? {
-            return Ok(None);
-        }
-        self.limits.forget_guesses(from, name);
-        Ok(Some((user, hash)))
-    }
 }
 
-pub(super) fn taken(name: String) -> SiteError {
-    Conflict.because(format!("the name `{name}` is taken"))
+/// One line of text, with single spaces. `what` names it in the error.
+pub(super) fn detail(text: &str, what: &str) -> Result<String> {
+    let text = Vec::from_iter(text.split_whitespace()).join(" ");
+    if text.chars().count() > MAX_DETAIL || text.contains(char::is_control) {
+        return Err(invalid(format!(
+            "{what} has at most {MAX_DETAIL} characters, and no control character"
+        )));
+    }
+    Ok(text)
+}
+
+/// In order, and each once.
+pub(super) fn group_names(given: &[String]) -> Result<Vec<String>> {
+    let mut names =
+        given.iter().map(|name| detail(name, "a group's name")).collect::<Result<Vec<_>>>()?;
+    names.retain(|name| !name.is_empty());
+    names.sort();
+    names.dedup();
+    if names.len() > MAX_GROUPS {
+        return Err(invalid(format!("a user is in at most {MAX_GROUPS} groups")));
+    }
+    Ok(names)
 }
 
 pub(super) fn check_name(name: &str) -> Result<()> {

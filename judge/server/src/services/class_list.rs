@@ -1,39 +1,68 @@
-//! Makes the accounts of a class from its list.
+//! Makes the accounts of a class from its list. A plan comes first, and changes nothing.
 
-use std::collections::{HashMap, HashSet};
+mod matching;
+mod naming;
+mod people;
+
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 use gridjudge_base::spreadsheet;
-use gridjudge_base::text::spreadsheet_cell;
-use gridjudge_class::people::{Row, parse_roster};
+use gridjudge_base::text::{counted, legible, spreadsheet_cell};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::accounts::{Accounts, HASHES_AT_ONCE, MAX_NAME, check_name, check_password, taken};
-use crate::model::{NewUser, Result, TooLarge, User, folded, invalid};
+use self::matching::{Match, match_people};
+use self::naming::FreeNames;
+use self::people::{Person, read_people};
+use super::accounts::{Accounts, HASHES_AT_ONCE};
+use crate::model::{Conflict, NewUser, Result, User, UserChange, UserId, invalid};
 use crate::system::secrets;
 
-const MAX_PEOPLE: usize = 10_000;
+/// So many of a list's questions are quoted in its refusal.
+const QUESTIONS_QUOTED: usize = 10;
+
+/// What the host says of some rows: the account that is that person's, or that they are new.
+#[derive(Default)]
+pub struct Answers(BTreeMap<usize, Option<String>>);
+
+/// What an import would do.
+pub struct ClassPlan {
+    pub people: Vec<Enrolled>,
+}
 
 #[derive(Serialize, ToSchema)]
 pub struct Enrolled {
+    /// The person's place in the list, from 1.
+    pub row: usize,
+    /// Their account, or the one that would be made.
     pub user: String,
     pub full_name: String,
     pub student_id: Option<String>,
+    pub email: Option<String>,
+    pub groups: Vec<String>,
     pub status: Enrolment,
-    /// Of a new account. It cannot be shown again.
+    /// What changes in their account, or why it is unclear which is theirs.
+    pub note: String,
+    /// The accounts that may be theirs, where that is unclear.
+    pub candidates: Vec<String>,
+    /// It cannot be shown again. A preview has none.
     pub password: Option<String>,
+    #[serde(skip)]
+    listed_password: Option<String>,
+    #[serde(skip)]
+    account: Option<(UserId, UserChange)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Enrolment {
     New,
-    /// An earlier list made it, and it stays as it is.
+    /// They have an account, which takes the list's details.
     Known,
-    /// Someone has registered that name, who may or may not be this person. It stays as it is.
-    Taken,
+    /// The host must say whether they have one.
+    Unclear,
 }
 
 impl Enrolment {
@@ -41,15 +70,67 @@ impl Enrolment {
         match self {
             Self::New => "new",
             Self::Known => "known",
-            Self::Taken => "taken",
+            Self::Unclear => "unclear",
         }
     }
 }
 
-impl Enrolled {
+impl Answers {
+    /// `None` says that the person is new.
+    pub fn add(&mut self, row: &str, account: Option<&str>) -> Result<()> {
+        let row = row
+            .trim()
+            .parse()
+            .map_err(|_| invalid(format!("`{}` is not the number of a row", legible(row))))?;
+        match self.0.insert(row, account.map(str::to_owned)) {
+            Some(_) => Err(invalid(format!("row {row} is answered twice"))),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes `ROW=NAME`.
+    pub fn add_link(&mut self, link: &str) -> Result<()> {
+        let malformed =
+            || invalid(format!("`{}` is no link; write ROW=NAME, such as 3=ann", legible(link)));
+        let (row, account) = link.split_once('=').ok_or_else(malformed)?;
+        self.add(row, Some(account))
+    }
+}
+
+impl ClassPlan {
+    pub fn count(&self, status: Enrolment) -> usize {
+        self.people.iter().filter(|person| person.status == status).count()
+    }
+
+    /// Refuses while a row is unclear. `advice` says how to answer.
+    pub fn require_clear(&self, advice: &str) -> Result<()> {
+        let unclear = self.people.iter().filter(|person| person.status == Enrolment::Unclear);
+        let question = |person: &Enrolled| {
+            legible(&format!("row {}, {}: {}", person.row, person.full_name, person.note))
+        };
+        let questions = Vec::from_iter(unclear.take(QUESTIONS_QUOTED).map(question)).join("\n");
+        match self.count(Enrolment::Unclear) {
+            0 => Ok(()),
+            count => Err(Conflict.because(format!(
+                "nothing was changed, since {} of the list may or may not have an account already\n{questions}\n{advice}",
+                counted(count, "row")
+            ))),
+        }
+    }
+
+    /// Gives the new people their passwords, and with `renews` the known ones too.
+    pub fn choose_passwords(&mut self, renews: bool) {
+        for person in
+            self.people.iter_mut().filter(|person| renews || person.status == Enrolment::New)
+        {
+            person.password =
+                Some(person.listed_password.take().unwrap_or_else(secrets::new_password));
+        }
+    }
+
     /// A CSV file to hand the passwords out from.
-    pub fn spreadsheet(people: &[Self]) -> String {
-        let row = |person: &Self| {
+    pub fn spreadsheet(&self) -> String {
+        let row = |person: &Enrolled| {
             let [id, password] = [&person.student_id, &person.password]
                 .map(|text| text.as_deref().unwrap_or_default());
             // A spreadsheet's guard against formulas would pass for part of the password.
@@ -60,122 +141,134 @@ impl Enrolled {
                 .to_vec()
         };
         let headings = ["user", "name", "id", "password", "status"].map(str::to_owned).to_vec();
-        spreadsheet([headings].into_iter().chain(people.iter().map(row)))
+        spreadsheet([headings].into_iter().chain(self.people.iter().map(row)))
     }
 }
 
 impl Accounts {
-    /// Makes all the missing accounts or none. `path` names the file in messages.
-    pub(crate) async fn import(&self, bytes: &[u8], path: &Path) -> Result<Vec<Enrolled>> {
-        let people = self.plan_import(bytes, path, false).await?;
-        self.finish_import(&people).await.map(|()| people)
-    }
-
-    /// Changes nothing, so that the passwords can be saved first. `renews` gives the known people
-    /// new ones too.
+    /// Changes nothing. `path` names the file in messages.
     pub async fn plan_import(
         &self,
         bytes: &[u8],
         path: &Path,
-        renews: bool,
-    ) -> Result<Vec<Enrolled>> {
-        let refuse = |cause: String| invalid(format!("{}: {cause}", path.display()));
-        let rows = parse_roster(bytes, path)?;
-        if rows.len() > MAX_PEOPLE {
-            return Err(
-                TooLarge.because(refuse(format!("more than the limit of {MAX_PEOPLE} people")))
-            );
-        }
-        for Row { name, password, .. } in &rows {
-            let checked = password.as_deref().map_or(Ok(()), check_password);
-            checked.map_err(|error| refuse(format!("{name}: {error}")))?;
-        }
-        Ok(enrol(rows, &self.all().await?, renews))
+        answers: &Answers,
+    ) -> Result<ClassPlan> {
+        let (people, users) = (read_people(bytes, path)?, self.all().await?);
+        let matches = match_people(&people, &users, &answers.0)?;
+        let mut names = FreeNames::beside(&users);
+        let rows = people.into_iter().zip(matches).enumerate();
+        let people =
+            rows.map(|(index, (person, found))| enrolled(index + 1, person, found, &mut names));
+        Ok(ClassPlan { people: people.collect() })
     }
 
-    /// Stores what [`Accounts::plan_import`] gave.
-    pub async fn finish_import(&self, people: &[Enrolled]) -> Result<()> {
-        let new =
-            people.iter().filter(|person| person.status == Enrolment::New).filter_map(|person| {
-                let (name, full_name) = (person.user.clone(), Some(person.full_name.clone()));
-                let student_id = person.student_id.clone();
-                let user = NewUser { name, full_name, student_id, ..NewUser::default() };
-                Some((user, person.password.clone()?))
-            });
-        let with_hash = |(user, password): (NewUser, String)| async move {
-            self.hash(&password).await.map(|password_hash| NewUser { password_hash, ..user })
+    /// Stores a plan whose passwords have been chosen, whole or not at all.
+    pub async fn finish_import(&self, plan: &ClassPlan) -> Result<()> {
+        plan.require_clear("answer each of them first")?;
+        let hash = |password: Option<String>| async move {
+            let Some(password) = password else { return Ok(None) };
+            self.hash(&password).await.map(Some)
         };
-        let hashed = stream::iter(Vec::from_iter(new)).map(with_hash).buffered(HASHES_AT_ONCE / 2);
-        let users: Vec<NewUser> = hashed.try_collect().await?;
-        self.database.add_users(&users).await?.map_err(taken)?;
-        tracing::info!(accounts = users.len(), "class list imported");
-        for person in people.iter().filter(|person| person.status == Enrolment::Known) {
-            if let Some(password) = &person.password {
-                self.set_password(&self.named(&person.user).await?, password).await?;
+        let passwords = Vec::from_iter(plan.people.iter().map(|person| person.password.clone()));
+        let hashes: Vec<Option<String>> =
+            stream::iter(passwords).map(hash).buffered(HASHES_AT_ONCE / 2).try_collect().await?;
+        let (mut new, mut changes, mut renewed) = (Vec::new(), Vec::new(), Vec::new());
+        for (person, hash) in plan.people.iter().zip(hashes) {
+            match &person.account {
+                Some((id, change)) => {
+                    changes
+                        .extend((*change != UserChange::default()).then(|| (*id, change.clone())));
+                    renewed.extend(hash.map(|hash| (*id, hash)));
+                }
+                None => new.push(NewUser {
+                    name: person.user.clone(),
+                    full_name: Some(person.full_name.clone()),
+                    student_id: person.student_id.clone(),
+                    email: person.email.clone(),
+                    groups: person.groups.clone(),
+                    password_hash: hash.unwrap_or_default(),
+                    is_admin: false,
+                }),
             }
         }
+        self.database.enrol(&new, &changes, &renewed).await?;
+        tracing::info!(new = new.len(), changed = changes.len(), "class list imported");
         Ok(())
     }
 }
 
-/// Gives each row an account of its own.
-fn enrol(rows: Vec<Row>, existing: &[User], renews: bool) -> Vec<Enrolled> {
-    let by_name: HashMap<String, &User> =
-        existing.iter().map(|user| (folded(&user.name), user)).collect();
-    let mut listed: HashMap<&str, Vec<&User>> = HashMap::new();
-    for user in existing {
-        user.full_name.iter().for_each(|name| listed.entry(name).or_default().push(user));
-    }
-    let mut used = HashSet::new();
-    let enrol_one = |row: &Row| {
-        let namesakes = listed.get(&*row.name).into_iter().flatten();
-        let mut earlier = namesakes.chain(by_name.get(&folded(&account_name(row))));
-        let known =
-            earlier.find(|user| is_same_person(user, row) && !used.contains(&folded(&user.name)));
-        let (user, status) = match known {
-            Some(user) => (user.name.clone(), Enrolment::Known),
-            None => {
-                // An account that a list made is another person's.
-                let is_free = |name: &String| {
-                    !used.contains(&folded(name))
-                        && by_name.get(&folded(name)).is_none_or(|user| user.full_name.is_none())
-                };
-                let stem = account_name(row);
-                let mut names =
-                    [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
-                let name = names.find(is_free).unwrap_or_default();
-                let status = if by_name.contains_key(&folded(&name)) {
-                    Enrolment::Taken
-                } else {
-                    Enrolment::New
-                };
-                (name, status)
-            }
-        };
-        used.insert(folded(&user));
-        let password = (status == Enrolment::New || (renews && status == Enrolment::Known))
-            .then(|| row.password.clone().unwrap_or_else(secrets::new_password));
-        Enrolled { user, full_name: row.name.clone(), student_id: row.id.clone(), status, password }
+fn enrolled(row: usize, person: Person, found: Match<'_>, names: &mut FreeNames) -> Enrolled {
+    let mut entry = Enrolled {
+        row,
+        user: String::new(),
+        full_name: person.name.clone(),
+        student_id: person.id.clone(),
+        email: person.email.clone(),
+        groups: person.groups.clone().unwrap_or_default(),
+        status: Enrolment::New,
+        note: String::new(),
+        candidates: Vec::new(),
+        password: None,
+        listed_password: person.password.clone(),
+        account: None,
     };
-    rows.iter().map(enrol_one).collect()
-}
-
-/// For an account with the row's name or login. An id alone would not do, as lists number their rows.
-fn is_same_person(user: &User, row: &Row) -> bool {
-    let has_name = user.full_name.as_ref() == Some(&row.name);
-    user.student_id.as_ref().map_or(has_name, |id| row.handles.contains(id))
-}
-
-/// Everyone sees it, so it is neither a whole e-mail address nor, if there is a name, an id.
-fn account_name(row: &Row) -> String {
-    let login = row.login.as_deref().and_then(|login| login.split('@').next());
-    let wanted = login.filter(|login| !login.is_empty()).unwrap_or(&row.name);
-    if check_name(wanted).is_ok() && !wanted.contains(' ') && wanted.len() < MAX_NAME - 5 {
-        return wanted.to_owned();
+    match found {
+        Match::Known(user) => {
+            let (change, note) = correction(&person, user);
+            let User { name, full_name, student_id, email, groups, .. } = change.applied_to(user);
+            let (status, account) = (Enrolment::Known, Some((user.id, change)));
+            return Enrolled {
+                user: name,
+                full_name: full_name.unwrap_or_default(),
+                student_id,
+                email,
+                groups,
+                status,
+                note,
+                account,
+                ..entry
+            };
+        }
+        Match::Unclear(candidates, question) => {
+            entry.candidates = candidates.iter().map(|user| user.name.clone()).collect();
+            (entry.status, entry.note) = (Enrolment::Unclear, question);
+        }
+        Match::New(note) => entry.note = note,
     }
-    let ascii = deunicode::deunicode(wanted).to_lowercase().replace('\'', "");
-    let words =
-        ascii.split(|sign: char| !sign.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
-    let name: String = Vec::from_iter(words).join(".").chars().take(MAX_NAME - 5).collect();
-    if name.is_empty() { "student".to_owned() } else { name }
+    Enrolled { user: names.take(&person.account_name()), ..entry }
+}
+
+/// What the list changes in an account, and that in words. What it does not state stays.
+fn correction(person: &Person, user: &User) -> (UserChange, String) {
+    let mut notes = Vec::new();
+    let mut differing = |what: &str, old: &Option<String>, new: Option<&String>| {
+        let new = new.filter(|&new| Some(new) != old.as_ref())?;
+        notes.push(
+            old.as_ref()
+                .map_or_else(|| format!("gains its {what}"), |old| format!("its {what} was {old}")),
+        );
+        Some(new.clone())
+    };
+    let keeps_id = user.student_id.as_ref().is_some_and(|old| !person.replaces_id(old));
+    let change = UserChange {
+        full_name: differing(
+            "full name",
+            &user.full_name,
+            Some(&person.name).filter(|_| person.has_name || user.full_name.is_none()),
+        ),
+        student_id: differing("id", &user.student_id, person.id.as_ref().filter(|_| !keeps_id)),
+        email: differing("address", &user.email, person.email.as_ref()),
+        groups: person.groups.clone().filter(|groups| *groups != user.groups),
+        is_listed: (!user.is_listed).then_some(true),
+        ..UserChange::default()
+    };
+    if change.groups.is_some() {
+        notes.push(match &user.groups[..] {
+            [] => "gains its groups".to_owned(),
+            old => format!("it was in {}", old.join(", ")),
+        });
+    }
+    notes.extend(change.is_listed.map(|_| "becomes listed".to_owned()));
+    notes.extend(user.is_disabled.then(|| "stays disabled".to_owned()));
+    (change, notes.join("; "))
 }

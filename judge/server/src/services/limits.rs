@@ -26,6 +26,8 @@ const INTAKE: usize = 2;
 pub struct Limits {
     /// Registrations and sign-ins, which cost a password's hash. A whole course may share an address.
     entries: DefaultKeyedRateLimiter<IpAddr>,
+    /// Forms, each of which is noted in the database. Guests count by their address.
+    forms: DefaultKeyedRateLimiter<Result<UserId, IpAddr>>,
     programs: DefaultKeyedRateLimiter<UserId>,
     plays: DefaultKeyedRateLimiter<UserId>,
     /// What a user has the site store, in whole KiB.
@@ -65,6 +67,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             entries: limiter(3000, 600),
+            forms: limiter(3000, 600),
             programs: limiter(120, 60),
             plays: limiter(120, 60),
             kibibytes: limiter(32 << 10, 64),
@@ -80,6 +83,11 @@ impl Limits {
     pub fn admit_entry(&self, address: IpAddr) -> Result<()> {
         let what = "too many sign-ins and registrations from your address";
         admit(&self.entries, household(address), what)
+    }
+
+    pub fn admit_form(&self, address: IpAddr, user: Option<&User>) -> Result<()> {
+        let sender = user.map(|user| user.id).ok_or(household(address));
+        admit(&self.forms, sender, "you have sent too many forms in a short time")
     }
 
     pub fn admit_program(&self, user: &User) -> Result<()> {
@@ -141,6 +149,7 @@ impl Limits {
 
     pub fn tidy(&self) {
         self.entries.retain_recent();
+        self.forms.retain_recent();
         self.programs.retain_recent();
         self.plays.retain_recent();
         self.kibibytes.retain_recent();

@@ -7,6 +7,7 @@ mod admin;
 mod catalog;
 mod challenges;
 mod class_list;
+mod forms;
 mod games;
 mod grades;
 mod judging;
@@ -28,7 +29,8 @@ pub use self::admin::QueueState;
 pub use self::catalog::{
     Catalog, CatalogFault, Column, Hosted, HostedSet, Listed, Listing, Origin, Sample, Subject,
 };
-pub use self::class_list::{Enrolled, Enrolment};
+pub use self::class_list::{Answers, ClassPlan, Enrolled, Enrolment};
+pub use self::forms::{Claim, FormKey};
 pub use self::games::Game;
 pub use self::grades::Grades;
 pub use self::judging::local::Local;

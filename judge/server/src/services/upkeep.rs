@@ -51,6 +51,7 @@ impl Site {
         tokio::task::spawn_blocking(move || judge.cache().tidy()).await?;
         self.check_rejudged_answers().await?;
         self.database.remove_runs_before(Moment::now().minus(RUNS_KEPT)).await?;
+        self.forget_old_forms().await?;
         self.database.remove_expired_tokens().await
     }
 }

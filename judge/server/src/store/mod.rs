@@ -6,6 +6,7 @@
 mod catalog;
 mod challenges;
 mod driver;
+mod forms;
 mod jobs;
 mod leaderboards;
 mod location;
@@ -16,6 +17,7 @@ mod standings;
 mod submissions;
 #[cfg(test)]
 mod tests;
+mod tokens;
 mod transfer;
 mod users;
 mod value;
@@ -23,6 +25,7 @@ mod value;
 pub use self::catalog::CatalogChange;
 pub use self::driver::{Database, in_time, within};
 use self::driver::{Sql, Transaction, sql};
+pub use self::forms::SentForm;
 pub use self::location::Location;
 pub use self::transfer::{Copied, back_up, move_site, restore};
 use self::value::{Bytes, Row, Value};

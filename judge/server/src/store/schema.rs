@@ -19,6 +19,7 @@ pub(super) const TABLES: &[(&str, &[&str])] = &[
     ("settings", &["name"]),
     ("users", &["id"]),
     ("tokens", &["hash"]),
+    ("sent_forms", &["id"]),
     ("submissions", &["id"]),
     ("contents", &["submission_id"]),
     ("submission_files", &["submission_id", "name"]),
@@ -111,6 +112,7 @@ impl Database {
             let note = sql!("INSERT INTO migrations VALUES ($1, $2)", number, Moment::now());
             transaction.run(note).await?;
         }
+        super::users::fill_derived_columns(&mut transaction).await?;
         transaction.commit().await
     }
 }

@@ -203,7 +203,8 @@ async fn copy(source: &Database, target: &Database, replace: bool) -> Result<Cop
             // Until autovacuum comes round, the site would be planned for as if it were empty.
             to.run(sql!(format!("ANALYZE {table}"))).await?;
         }
-        if to.is_postgres() && key == ["id"] && !["problems", "sets"].contains(&table) {
+        if to.is_postgres() && key == ["id"] && !["problems", "sets", "sent_forms"].contains(&table)
+        {
             let sequence = format!("pg_get_serial_sequence('{table}', 'id')");
             let advance =
                 format!("SELECT setval({sequence}, COALESCE(MAX(id), 0) + 1, false) FROM {table}");

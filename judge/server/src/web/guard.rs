@@ -28,7 +28,7 @@ const BODY_PATIENCE: Duration = Duration::from_secs(120);
 const SMALL_BODY: usize = 64 << 10;
 const BUDGET: usize = 512 << 20;
 
-const HEADERS: [(HeaderName, &str); 5] = [
+const HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
         "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'",
@@ -36,7 +36,6 @@ const HEADERS: [(HeaderName, &str); 5] = [
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::X_FRAME_OPTIONS, "DENY"),
     (header::REFERRER_POLICY, "same-origin"),
-    (header::CACHE_CONTROL, "private, no-cache"),
 ];
 
 pub async fn supervise(site: App, peer: Extension<Peer>, request: Request, next: Next) -> Response {
@@ -45,6 +44,9 @@ pub async fn supervise(site: App, peer: Extension<Peer>, request: Request, next:
     // In a task of its own, the work outlives a client that hangs up, and a panic ends only it.
     let handled = tokio::spawn(next.run(request)).await;
     let mut response = handled.unwrap_or_else(|panic| SiteError::from(panic).into_response());
+    // A browser's Back button shows even a `no-cache` page again, to whoever sits there by then.
+    let caching = if path.starts_with("/assets/") { "no-cache" } else { "no-store" };
+    response.headers_mut().insert(header::CACHE_CONTROL, HeaderValue::from_static(caching));
     for (name, value) in HEADERS {
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
     }

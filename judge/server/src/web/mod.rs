@@ -4,7 +4,9 @@ mod api;
 mod assets;
 mod connections;
 mod errors;
+mod fields;
 mod guard;
+mod once;
 mod pages;
 mod visitor;
 
@@ -64,8 +66,8 @@ pub fn router(site: Arc<Site>, trusted_proxies: Vec<Proxy>) -> Router {
             .layer(from_fn_with_state(Arc::new(guard::BodyBudget::default()), guard::read_body))
             .layer(from_fn(guard::explain_refusals))
     };
-    let pages =
-        guarded(pages::routes()).layer(from_fn_with_state(site.clone(), pages::show_errors));
+    let forms = pages::routes().layer(from_fn_with_state(site.clone(), once::act_once));
+    let pages = guarded(forms).layer(from_fn_with_state(site.clone(), pages::show_errors));
     Router::new()
         .merge(guarded(api::routes()))
         .merge(pages)

@@ -84,6 +84,12 @@ impl Peer {
     }
 }
 
+/// The token with which a response signs a browser in.
+pub fn granted_token(headers: &HeaderMap) -> Option<String> {
+    let cookie = Cookie::parse(headers.get(header::SET_COOKIE)?.to_str().ok()?).ok()?;
+    (cookie.name() == COOKIE && !cookie.value().is_empty()).then(|| cookie.value().to_owned())
+}
+
 pub async fn locate(
     State(proxies): State<Arc<[Proxy]>>,
     ConnectInfo(socket): ConnectInfo<SocketAddr>,

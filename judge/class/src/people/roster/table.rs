@@ -53,6 +53,10 @@ pub struct Row {
     pub password: Option<String>,
     /// Every id, login and address that the row has.
     pub handles: Vec<String>,
+    /// The one of its handles that only counts the rows, and so is another person's in the next list.
+    pub row_number: Option<String>,
+    /// Whether the file has no line that plainly heads a list of people.
+    pub is_guessed: bool,
     /// The entries that it names outright.
     pub entries: Vec<String>,
     pub groups: Vec<String>,
@@ -67,6 +71,8 @@ struct Columns {
     password: Vec<usize>,
     group: Vec<usize>,
     groups: Vec<usize>,
+    row_number: Option<usize>,
+    is_guessed: bool,
 }
 
 type Line = (u64, Vec<String>);
@@ -90,6 +96,8 @@ pub fn parse_roster(bytes: &[u8], path: &Path) -> Result<Vec<Row>, Error> {
         readings.max_by_key(|(lines, index, columns)| (columns.count(), lines[*index].1.len()));
     let (lines, heading, columns) = best.ok_or_else(|| at_line(1, "the roster is empty"))?;
     let (heading_line, headings) = &lines[heading];
+    let is_headed = !columns.name.is_empty() || !columns.ids.is_empty();
+    let is_guessed = !is_headed || (columns.count() < 2 && heading > 0);
     let (columns, people) = match columns.name.is_empty() && columns.ids.is_empty() {
         false if columns.name.is_empty() => {
             // The names may stand under headings in another language.
@@ -114,9 +122,19 @@ pub fn parse_roster(bytes: &[u8], path: &Path) -> Result<Vec<Row>, Error> {
             )
         })?,
     };
+    let people =
+        Vec::from_iter(people.iter().filter(|(_, cells)| Columns::headed(cells).count() < 2));
+    let row_number = columns.ids.iter().copied().find(|&column| {
+        counts_rows(
+            &people,
+            column,
+            headings.get(column).filter(|_| is_headed).map(|cell| plain(cell)).as_deref(),
+        )
+    });
+    let columns = Columns { row_number, is_guessed, ..columns };
     let mut rows: Vec<Row> = Vec::new();
     let mut by_id = std::collections::HashMap::new();
-    for (line, cells) in people.iter().filter(|(_, cells)| Columns::headed(cells).count() < 2) {
+    for (line, cells) in people {
         if cells.iter().skip(headings.len()).any(|cell| !cell.is_empty()) {
             let cause = "more cells than headings; put a name that holds a comma in quotes";
             return Err(at_line(*line, cause));
@@ -136,6 +154,25 @@ pub fn parse_roster(bytes: &[u8], path: &Path) -> Result<Vec<Row>, Error> {
         return Err(at_line(*heading_line, "nobody is listed under these headings"));
     }
     Ok(rows)
+}
+
+/// Whether a column holds row numbers: small ones that rise from line to line, or in any order 1 to n.
+fn counts_rows(people: &[&Line], column: usize, heading: Option<&str>) -> bool {
+    let cells =
+        people.iter().filter_map(|(_, cells)| cells.get(column)).filter(|cell| !cell.is_empty());
+    let number = |cell: &String| {
+        let digits = cell.strip_suffix(".0").or(cell.strip_suffix('.')).unwrap_or(cell);
+        digits.parse::<usize>().ok().filter(|number| number.to_string() == digits)
+    };
+    let Some(numbers) = cells.map(number).collect::<Option<Vec<_>>>() else { return false };
+    let is_a_count = numbers.iter().all(|&number| number <= numbers.len());
+    // A list that goes on from another, or from which rows were deleted.
+    let is_part_of_a_count = numbers.is_sorted() && numbers.iter().all(|&number| number < 1000);
+    match (heading, column) {
+        (Some("id"), 0) => is_a_count,
+        (Some("number"), _) | (None, 0) => is_a_count || is_part_of_a_count,
+        _ => false,
+    }
 }
 
 /// Whether a text starts as a list of people does, a roster or a table of grades.
@@ -185,6 +222,7 @@ impl Columns {
             password: all(PASSWORD),
             group: all(GROUP),
             groups: all(GROUPS),
+            ..Self::default()
         }
     }
 
@@ -223,7 +261,9 @@ impl Columns {
         groups.extend(
             filled(&self.groups).iter().flat_map(|cell| cell.split(", ")).map(str::to_owned),
         );
-        Some(Row { name, id, login, password, handles, entries: filled(&self.entry), groups })
+        let row_number = filled(self.row_number.as_slice()).pop().map(without_point);
+        let (entries, is_guessed) = (filled(&self.entry), self.is_guessed);
+        Some(Row { name, id, login, password, handles, row_number, is_guessed, entries, groups })
     }
 }
 

@@ -69,7 +69,7 @@ impl Engine {
         let database = Database::open(&place.location).await?;
         let users =
             (1..=users).map(|number| NewUser { name: format!("u{number}"), ..NewUser::default() });
-        database.add_users(&Vec::from_iter(users)).await?.unwrap();
+        database.add_users(&Vec::from_iter(users)).await?;
         Ok((database, place))
     }
 }
@@ -105,9 +105,9 @@ async fn names_differ_in_more_than_case(engine: Engine) -> Result<()> {
     let (database, _place) = engine.site(1).await?;
     let users =
         ["Zoë_100%", "U1"].map(|name| NewUser { name: name.to_owned(), ..NewUser::default() });
-    assert_eq!(database.add_users(&users).await?, Err("U1".to_owned()));
+    assert!(database.add_users(&users).await.unwrap_err().message.contains("`U1` is taken"));
     assert!(database.user_named("Zoë_100%").await?.is_none());
-    database.add_users(&users[..1]).await?.unwrap();
+    database.add_users(&users[..1]).await?;
     assert_eq!(database.user_named("ZOË_100%").await?.unwrap().name, "Zoë_100%");
     for (part, found) in [("%", 1), ("_1", 1), ("1", 2), ("!", 0)] {
         assert_eq!(database.users(part, ALL).await?.len(), found, "{part}");
@@ -119,13 +119,13 @@ async fn a_token_ends_with_its_time_or_its_password(engine: Engine) -> Result<()
     let (database, _place) = engine.site(1).await?;
     let (user, now) = (database.user_named("u1").await?.unwrap(), Moment::now());
     let hour = std::time::Duration::from_secs(3600);
-    assert!(database.add_token(&user, "", "old", now.minus(hour)).await?);
-    assert!(database.add_token(&user, "", "new", now.plus(hour)).await?);
+    assert!(database.add_token(&user, "", "old", "label", now.minus(hour)).await?);
+    assert!(database.add_token(&user, "", "new", "label", now.plus(hour)).await?);
     assert!(database.user_with_token("old").await?.is_none());
     assert!(database.user_with_token("new").await?.is_some());
     database.set_password_hash(&user, "other").await?;
     assert!(database.user_with_token("new").await?.is_none());
-    assert!(!database.add_token(&user, "", "late", now.plus(hour)).await?);
+    assert!(!database.add_token(&user, "", "late", "label", now.plus(hour)).await?);
     Ok(())
 }
 

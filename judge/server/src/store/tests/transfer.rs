@@ -10,8 +10,10 @@ async fn fill(database: &Database) -> Result<()> {
     database.set_setting("name", "välue").await?;
     database.set_memberships(&[("p".to_owned(), "s".to_owned())].into()).await?;
     database
-        .add_token(&database.user_named("u1").await?.unwrap(), "", "token", Moment::now())
+        .add_token(&database.user_named("u1").await?.unwrap(), "", "token", "label", Moment::now())
         .await?;
+    database.claim_form("form", Moment::now()).await?;
+    database.finish_form("form", Some(UserId(1)), b"\0\xff").await?;
     database.add_judged(&program(1, "p"), &scored(Some(100.0))).await?;
     database.add_judged(&program(2, "p"), &scored(Some(33.33))).await?;
     database.start_rejudge("p", "v").await?;

@@ -11,6 +11,9 @@ use crate::model::{Result, User};
 use crate::web::App;
 use crate::web::visitor::Visitor;
 
+/// What the account's page calls a token that was given no label.
+const LABEL: &str = "API or terminal";
+
 pub fn routes() -> Routes {
     Routes::new()
         .routes(routes!(register))
@@ -26,6 +29,8 @@ struct Credentials {
     password: String,
     /// To register, where an invitation code is asked for.
     code: Option<String>,
+    /// For a token: what the account's page calls it.
+    label: Option<String>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -47,7 +52,7 @@ async fn register(
     visitor: Visitor,
     given: Body<Credentials>,
 ) -> Result<(StatusCode, Json<User>)> {
-    let Credentials { name, password, code } = given.0;
+    let Credentials { name, password, code, .. } = given.0;
     let user = site.register(visitor.peer.address, &name, &password, code.as_deref()).await?;
     Ok((StatusCode::CREATED, Json(user)))
 }
@@ -55,14 +60,15 @@ async fn register(
 /// Get a token
 #[utoipa::path(post, path = "/tokens", request_body = Credentials, responses((status = 200, body = Token)))]
 async fn sign_in(site: App, visitor: Visitor, given: Body<Credentials>) -> Result<Json<Token>> {
-    let token = site.sign_in(visitor.peer.address, &given.name, &given.password).await?;
+    let label = given.label.as_deref().unwrap_or(LABEL);
+    let token = site.sign_in(visitor.peer.address, &given.name, &given.password, label).await?;
     Ok(Json(Token { token }))
 }
 
 /// End the token of this request
 #[utoipa::path(delete, path = "/tokens/current", security(("token" = [])), responses((status = 204)))]
-async fn sign_out(site: App, _: User, visitor: Visitor) -> Result<StatusCode> {
-    site.sign_out(&visitor.token.unwrap_or_default()).await.map(|()| StatusCode::NO_CONTENT)
+async fn sign_out(site: App, user: User, visitor: Visitor) -> Result<StatusCode> {
+    site.sign_out(&user, &visitor.token.unwrap_or_default()).await.map(|()| StatusCode::NO_CONTENT)
 }
 
 /// One's own account
@@ -80,7 +86,8 @@ async fn change_password(
     visitor: Visitor,
     change: Body<PasswordChange>,
 ) -> Result<Json<Token>> {
-    let token =
-        site.change_password(visitor.peer.address, &user, &change.current, &change.new).await?;
+    let token = site
+        .change_password(visitor.peer.address, &user, &change.current, &change.new, LABEL)
+        .await?;
     Ok(Json(Token { token }))
 }

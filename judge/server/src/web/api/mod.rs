@@ -69,7 +69,9 @@ fn complete(document: &mut utoipa::openapi::OpenApi) {
         ResponseBuilder::new().description("An error").content("application/json", content).build();
     for item in document.paths.paths.values_mut() {
         for operation in
-            [&mut item.get, &mut item.post, &mut item.put, &mut item.delete].into_iter().flatten()
+            [&mut item.get, &mut item.post, &mut item.put, &mut item.patch, &mut item.delete]
+                .into_iter()
+                .flatten()
         {
             operation.responses.responses.insert("default".to_owned(), error.clone().into());
         }

@@ -6,12 +6,16 @@ use axum::extract::Query;
 use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
-use super::show::Words;
-use super::{Frame, render, render_form, render_refused, sentence_of};
-use crate::model::{SiteError, User};
+use super::show::{Markup, Words};
+use super::{Frame, Pager, render_form, sentence_of};
+use crate::model::{Result, SiteError, StoredToken, User};
 use crate::services::{Registration, Site};
+use crate::system::secrets;
 use crate::web::visitor::Visitor;
 use crate::web::{App, Reply};
+
+/// What the list of tokens calls a browser's session.
+pub(super) const BROWSER: &str = "Browser";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -63,7 +67,7 @@ pub async fn registration_form(site: App, frame: Frame, entry: Query<Entry>) -> 
 }
 
 pub async fn log_in(site: App, frame: Frame, Form(entry): Form<Entry>) -> Reply {
-    match site.sign_in(frame.peer.address, &entry.name, &entry.password).await {
+    match site.sign_in(frame.peer.address, &entry.name, &entry.password, BROWSER).await {
         Ok(token) => Ok((frame.peer.session(Some(token)), entry.onward()).into_response()),
         Err(refusal) => entry_page(&site, frame, entry, false, Some(refusal)).await,
     }
@@ -77,10 +81,12 @@ pub async fn register(site: App, frame: Frame, Form(entry): Form<Entry>) -> Repl
 }
 
 pub async fn log_out(site: App, visitor: Visitor) -> Reply {
-    if let Some(token) = &visitor.token {
-        site.sign_out(token).await?;
+    if let (Some(user), Some(token)) = (&visitor.user, &visitor.token) {
+        site.sign_out(user, token).await?;
     }
-    Ok((visitor.peer.session(None), Redirect::to("/")).into_response())
+    // Browsers heed this only over HTTPS and on loopback, so `privacy.js` clears the storage too.
+    let clear = [("clear-site-data", r#""storage""#)];
+    Ok((visitor.peer.session(None), clear, Redirect::to("/")).into_response())
 }
 
 #[derive(Template)]
@@ -88,13 +94,61 @@ pub async fn log_out(site: App, visitor: Visitor) -> Reply {
 struct AccountPage {
     frame: Frame,
     name: String,
+    news: News,
     error: Option<String>,
-    is_changed: bool,
+    tokens: Vec<StoredToken>,
+    /// Of the token that this request came with.
+    own_hash: String,
+    pager: Pager,
+}
+
+enum News {
+    None,
+    PasswordChanged,
+    TokenMade(String),
+    TokenRevoked,
 }
 
 #[derive(Deserialize)]
 pub struct Notice {
     changed: Option<String>,
+    revoked: Option<String>,
+    page: Option<u32>,
+}
+
+async fn account_page(
+    site: &Site,
+    user: User,
+    visitor: Visitor,
+    frame: Frame,
+    page: Option<u32>,
+    outcome: Result<News>,
+) -> Reply {
+    let (slice, frame) = (Pager::slice(page), frame.at("/account"));
+    let mut tokens = site.tokens(&user, slice).await?;
+    let pager = Pager::around(&frame, slice, &mut tokens);
+    let own_hash = secrets::hash_token(&visitor.token.unwrap_or_default());
+    let refusal = outcome.as_ref().err().cloned();
+    let (news, error) = (outcome.unwrap_or(News::None), refusal.as_ref().map(sentence_of));
+    render_form(
+        &AccountPage { frame, name: user.name, news, error, tokens, own_hash, pager },
+        refusal,
+    )
+}
+
+pub async fn account(
+    site: App,
+    user: User,
+    visitor: Visitor,
+    frame: Frame,
+    notice: Query<Notice>,
+) -> Reply {
+    let news = match (&notice.changed, &notice.revoked) {
+        (Some(_), _) => News::PasswordChanged,
+        (_, Some(_)) => News::TokenRevoked,
+        _ => News::None,
+    };
+    account_page(&site, user, visitor, frame, notice.page, Ok(news)).await
 }
 
 #[derive(Deserialize)]
@@ -103,25 +157,46 @@ pub struct PasswordChange {
     new: String,
 }
 
-pub async fn account(user: User, frame: Frame, notice: Query<Notice>) -> Reply {
-    let is_changed = notice.changed.is_some();
-    render(&AccountPage { frame, name: user.name, error: None, is_changed })
-}
-
 pub async fn change_password(
     site: App,
     user: User,
+    visitor: Visitor,
     frame: Frame,
     change: Form<PasswordChange>,
 ) -> Reply {
-    let refusal =
-        match site.change_password(frame.peer.address, &user, &change.current, &change.new).await {
-            Ok(token) => {
-                return Ok((frame.peer.session(Some(token)), Redirect::to("/account?changed"))
-                    .into_response());
-            }
-            Err(refusal) => refusal,
-        };
-    let error = Some(sentence_of(&refusal));
-    render_refused(&AccountPage { frame, name: user.name, error, is_changed: false }, refusal)
+    match site
+        .change_password(frame.peer.address, &user, &change.current, &change.new, BROWSER)
+        .await
+    {
+        Ok(token) => {
+            Ok((frame.peer.session(Some(token)), Redirect::to("/account?changed")).into_response())
+        }
+        Err(refusal) => account_page(&site, user, visitor, frame, None, Err(refusal)).await,
+    }
+}
+
+#[derive(Deserialize)]
+pub struct NewToken {
+    label: String,
+}
+
+pub async fn make_token(
+    site: App,
+    user: User,
+    visitor: Visitor,
+    frame: Frame,
+    new: Form<NewToken>,
+) -> Reply {
+    let held = visitor.token.as_deref().unwrap_or_default();
+    let made = site.make_token(frame.peer.address, &user, held, &new.label).await;
+    account_page(&site, user, visitor, frame, None, made.map(News::TokenMade)).await
+}
+
+#[derive(Deserialize)]
+pub struct Revocation {
+    hash: String,
+}
+
+pub async fn revoke_token(site: App, user: User, token: Form<Revocation>) -> Result<Redirect> {
+    site.revoke_token(&user, &token.hash).await.map(|()| Redirect::to("/account?revoked"))
 }

@@ -4,6 +4,7 @@
 mod accounts;
 mod admin;
 mod challenge;
+mod class_list;
 mod leaderboards;
 mod play;
 mod problems;
@@ -26,9 +27,9 @@ use axum::routing::{MethodRouter, get, post};
 
 use self::show::Words;
 use super::visitor::{Admin, Peer, Visitor};
-use super::{Reply, with_query};
+use super::{App, Reply, once, with_query};
 use crate::model::{NotFound, Result, SignedOut, SiteError, Slice, User, internal, links};
-use crate::services::{Listed, Site};
+use crate::services::{Listed, Registration, Site};
 
 const PAGE_ROWS: i64 = 50;
 
@@ -68,6 +69,8 @@ pages! {
     post "/logout" => accounts::log_out,
     get "/account" => accounts::account,
     post "/account" => accounts::change_password,
+    post "/account/tokens" => accounts::make_token,
+    post "/account/revocations" => accounts::revoke_token,
     get "/admin" => admin::overview,
     get "/admin/queue" => admin::queue,
     get "/admin/problems/{problem}" => admin::problem,
@@ -76,8 +79,15 @@ pages! {
     post "/admin/successors" => admin::name_successor,
     post "/admin/dropped-rules" => admin::drop_rules,
     get "/admin/users" => users::users,
+    post "/admin/users" => users::add,
+    get "/admin/users/{name}" => users::one,
+    post "/admin/users/{name}" => users::correct,
+    post "/admin/users/{name}/rights" => users::set_rights,
+    post "/admin/users/{name}/merge" => users::merge,
+    post "/admin/users/{name}/delete" => users::delete,
     post "/admin/registration" => users::set_registration,
-    post "/admin/class-list" => users::import_class,
+    post "/admin/class-list" => class_list::preview,
+    post "/admin/class-list/accounts" => class_list::import,
     post "/admin/passwords" => users::reset_password,
     post "/admin/rejudges" => admin::start_rejudge,
     get "/admin/rejudges/{id}" => admin::rejudge,
@@ -103,6 +113,8 @@ pub struct Frame {
     peer: Peer,
     /// The site's address as this browser knows it.
     origin: String,
+    /// Whether to offer a guest to register.
+    may_register: bool,
 }
 
 impl FromRequestParts<Arc<Site>> for Frame {
@@ -114,13 +126,41 @@ impl FromRequestParts<Arc<Site>> for Frame {
         let host = parts.headers.get(header::HOST).and_then(|host| host.to_str().ok());
         let scheme = if peer.is_https { "https" } else { "http" };
         let origin = format!("{scheme}://{}", host.unwrap_or("HOST"));
-        Ok(Self { site_title: site.catalog.listing().title.clone(), user, uri, peer, origin })
+        // The page that says that the database has failed needs a frame too.
+        let may_register = user.is_none()
+            && site
+                .accounts
+                .admission()
+                .await
+                .is_ok_and(|admission| admission.registration != Registration::Closed);
+        Ok(Self {
+            site_title: site.catalog.listing().title.clone(),
+            user,
+            uri,
+            peer,
+            origin,
+            may_register,
+        })
     }
 }
 
 impl Frame {
     fn is_admin(&self) -> bool {
         self.user.as_ref().is_some_and(|user| user.is_admin)
+    }
+
+    /// What scripts store a user's drafts and games under. No other account has it, even under the
+    /// same name or after a restore. It is empty for a guest.
+    fn storage_key(&self) -> String {
+        self.user
+            .as_ref()
+            .map(|user| format!("u{}-{}", user.id, user.created_at.0))
+            .unwrap_or_default()
+    }
+
+    /// For a form's reply that shows another page, whose links must not lead to the form's address.
+    fn at(self, path: &'static str) -> Self {
+        Self { uri: Uri::from_static(path), ..self }
     }
 
     fn is_shut_out(&self, listed: &Listed) -> bool {
@@ -178,7 +218,7 @@ impl Pager {
 }
 
 fn render(page: &impl Template) -> Reply {
-    page.render().map(|html| Html(html).into_response()).map_err(internal)
+    page.render().map(|html| Html(once::mark_forms(&html)).into_response()).map_err(internal)
 }
 
 /// A form again, with what was typed and why it was refused.
@@ -204,15 +244,17 @@ struct ErrorPage {
 }
 
 /// Puts a page in place of an error's JSON, and sends a stranger to sign in.
-pub async fn show_errors(frame: Frame, request: Request, next: Next) -> Reply {
-    let is_read = request.method().is_safe();
-    let response = next.run(request).await;
+pub async fn show_errors(site: App, request: Request, next: Next) -> Reply {
+    let (mut parts, body) = request.into_parts();
+    let is_read = parts.method.is_safe();
+    let response = next.run(Request::from_parts(parts.clone(), body)).await;
     let is_json =
         response.headers().get(header::CONTENT_TYPE).is_some_and(|kind| kind == "application/json");
     let Some(refusal) = response.extensions().get::<SiteError>().filter(|_| is_json).cloned()
     else {
         return Ok(response);
     };
+    let frame = Frame::from_request_parts(&mut parts, &site).await?;
     let message = match refusal.kind {
         SignedOut if is_read => {
             return Ok(Redirect::to(&links::login(frame.here())).into_response());

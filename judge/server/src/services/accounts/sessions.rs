@@ -1,0 +1,115 @@
+//! Who is signed in.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use super::detail;
+use crate::model::{Forbidden, Moment, Result, SignedOut, Slice, StoredToken, User, invalid};
+use crate::services::Site;
+use crate::system::secrets;
+
+pub const TOKEN_LIFETIME: Duration = Duration::from_secs(180 * 24 * 3600);
+
+impl Site {
+    /// Gives a new token, which is stored only as its hash. Its owner knows it by its `label`.
+    pub async fn sign_in(
+        &self,
+        from: IpAddr,
+        name: &str,
+        password: &str,
+        label: &str,
+    ) -> Result<String> {
+        let wrong = || SignedOut.because("the name or the password is wrong");
+        let (user, hash) = self.verify(from, name, password).await?.ok_or_else(wrong)?;
+        if user.is_disabled {
+            return Err(Forbidden.because("this account is disabled; ask the host"));
+        }
+        self.new_token(&user, &hash, label).await?.ok_or_else(wrong)
+    }
+
+    /// Gives another token to whoever holds this one.
+    pub async fn make_token(
+        &self,
+        from: IpAddr,
+        user: &User,
+        held: &str,
+        label: &str,
+    ) -> Result<String> {
+        self.limits.admit_entry(from)?;
+        let ended = || SignedOut.because("this session has just ended; sign in again");
+        // In this order, no token outlives a change of password that comes in between.
+        let hash = self.database.password_hash(user).await?.ok_or_else(ended)?;
+        self.user_with_token(held).await?.ok_or_else(ended)?;
+        self.new_token(user, &hash, label).await?.ok_or_else(ended)
+    }
+
+    async fn new_token(
+        &self,
+        user: &User,
+        password_hash: &str,
+        label: &str,
+    ) -> Result<Option<String>> {
+        let label = detail(label, "a token's name")?;
+        if label.is_empty() {
+            return Err(invalid("a token needs a name, to tell it from the others"));
+        }
+        let (token, expiry) = (secrets::new_token(), Moment::now().plus(TOKEN_LIFETIME));
+        let hash = secrets::hash_token(&token);
+        Ok(self
+            .database
+            .add_token(user, password_hash, &hash, &label, expiry)
+            .await?
+            .then_some(token))
+    }
+
+    pub async fn tokens(&self, user: &User, slice: Slice) -> Result<Vec<StoredToken>> {
+        self.database.tokens_of(user, slice).await
+    }
+
+    pub async fn revoke_token(&self, user: &User, hash: &str) -> Result<()> {
+        self.database.remove_token(user, hash).await
+    }
+
+    pub async fn sign_out(&self, user: &User, token: &str) -> Result<()> {
+        self.revoke_token(user, &secrets::hash_token(token)).await
+    }
+
+    pub async fn user_with_token(&self, token: &str) -> Result<Option<User>> {
+        self.database.user_with_token(&secrets::hash_token(token)).await
+    }
+
+    /// Signs the user out everywhere, and gives a new token.
+    pub async fn change_password(
+        &self,
+        from: IpAddr,
+        user: &User,
+        old: &str,
+        new: &str,
+        label: &str,
+    ) -> Result<String> {
+        if self.verify(from, &user.name, old).await?.is_none() {
+            return Err(Forbidden.because("the current password is wrong"));
+        }
+        self.accounts.set_password(user, new).await?;
+        self.sign_in(from, &user.name, new, label).await
+    }
+
+    /// The user and the hash that the password fits. Names are public, so an unknown one need not
+    /// take as long as a wrong password.
+    async fn verify(
+        &self,
+        from: IpAddr,
+        name: &str,
+        password: &str,
+    ) -> Result<Option<(User, String)>> {
+        self.limits.admit_guess(from, name)?;
+        let Some(user) = self.database.user_named(name).await? else { return Ok(None) };
+        let Some(hash) = self.database.password_hash(&user).await? else { return Ok(None) };
+        let (password, stored) = (password.to_owned(), hash.clone());
+        if !self.accounts.in_turn(move || secrets::is_password(&password, &stored)).await? {
+            return Ok(None);
+        }
+        self.limits.forget_guesses(from, name);
+        Ok(Some((user, hash)))
+    }
+}
