@@ -50,7 +50,7 @@ fn the_manuals_nats_takes_a_password_over_tls() {
     let (certificates, strangers) = (Certificates::new(), Certificates::new());
     let settings = certificates.in_example("nats.conf").replace("store_dir: /var/lib/nats", "");
     let settings = settings.replace("include nats-password.conf", "password: 'sesame@/,1'");
-    let mut nats = Nats::with(&settings.replace("$GRIDJUDGE_NATS_PASSWORD", "\"sesame@/,1\""));
+    let mut nats = Nats::with(&settings);
     let (port, authority) = (nats.port, certificates.path("ca.pem"));
     let url = |password: &str| format!("tls://gridjudge:{password}@127.0.0.1:{port}");
     let right = url("sesame%40%2F%2C1");

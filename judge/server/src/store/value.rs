@@ -15,7 +15,7 @@ use crate::model::{
 /// Each column's name and value.
 pub(super) type Row = Vec<(String, Value)>;
 
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub(super) enum Value {
     Integer(Option<i64>),
     Real(Option<f64>),

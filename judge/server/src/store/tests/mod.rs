@@ -4,13 +4,15 @@ mod queue;
 mod ranking;
 mod transfer;
 
-use gridjudge_grading::Judgement;
+use std::sync::LazyLock;
+
+use gridjudge_grading::{Judgement, SentFile, SentWork};
 use gridjudge_problem::Verdict;
 
 use super::{Database, Location, sql};
 use crate::model::{
-    Details, Kind, Moment, NewSubmission, NewUser, Record, Result, Slice, SubmissionId, Ticket,
-    UserId,
+    Details, Kind, Moment, NewSubmission, NewUser, ProblemId, Record, Result, Slice, SubmissionId,
+    Ticket, UserId,
 };
 use crate::system::secrets;
 
@@ -74,14 +76,17 @@ impl Engine {
     }
 }
 
-fn program(user: i64, problem: &str) -> NewSubmission<'_> {
-    let (user_id, kind, language) = (UserId(user), Kind::Programs, Some("c"));
+fn program(user: i64, problem: &str) -> NewSubmission<'static> {
+    static WORK: LazyLock<SentWork> = LazyLock::new(|| {
+        let file = SentFile { name: "a.c".to_owned(), bytes: b"'); --\0\xff".to_vec() };
+        SentWork { files: vec![file], ..SentWork::default() }
+    });
     NewSubmission {
-        user_id,
-        problem,
-        kind,
-        language,
-        source: "'); --",
+        user_id: UserId(user),
+        problem: ProblemId(problem.to_owned()),
+        kind: Kind::Programs,
+        language: Some("c"),
+        work: Some(&WORK),
         is_ranked: true,
         ..NewSubmission::default()
     }

@@ -1,5 +1,3 @@
-use serde_json::Value as Json;
-
 use super::*;
 use crate::model::{ChallengeId, Moment, OpenChallenge};
 use crate::store::schema::{TABLES, table_names};
@@ -8,7 +6,15 @@ use crate::store::{back_up, move_site, restore};
 /// More rows than one batch of a copy, and some in every table.
 async fn fill(database: &Database) -> Result<()> {
     database.set_setting("name", "välue").await?;
-    database.set_memberships(&[("p".to_owned(), "s".to_owned())].into()).await?;
+    let problem = ProblemId("p".to_owned());
+    for insert in [
+        sql!("INSERT INTO problems (id, record) VALUES ('p', '{}')"),
+        sql!("INSERT INTO problem_files VALUES ('p', 'a', 0, $1)", &b"\0\xff"[..]),
+        sql!("INSERT INTO sets VALUES ('s', '{}')"),
+        sql!("INSERT INTO placements VALUES ('p', 's', NULL, NULL, '')"),
+    ] {
+        database.run(insert).await?;
+    }
     database
         .add_token(&database.user_named("u1").await?.unwrap(), "", "token", "label", Moment::now())
         .await?;
@@ -16,21 +22,20 @@ async fn fill(database: &Database) -> Result<()> {
     database.finish_form("form", Some(UserId(1)), b"\0\xff").await?;
     database.add_judged(&program(1, "p"), &scored(Some(100.0))).await?;
     database.add_judged(&program(2, "p"), &scored(Some(33.33))).await?;
-    database.start_rejudge("p", "v").await?;
-    database.note_hint(UserId(1), "p", "sample/1").await?;
+    database.start_rejudge(&problem, "v").await?;
+    database.note_hint(UserId(1), &problem, "sample/1").await?;
     let [version, input, answer] = ["v", "1\n", "2\n"].map(str::to_owned);
     let ticket = ChallengeId(1 << 52);
     let posed = OpenChallenge { ticket, seed: 7, version, input, answer, is_proved: true };
-    database.put_challenge(UserId(1), "p", &posed, None).await
+    database.put_challenge(UserId(1), &problem, &posed, None).await
 }
 
-async fn dump(location: &Location) -> Result<Vec<Vec<Json>>> {
+async fn dump(location: &Location) -> Result<Vec<Vec<String>>> {
     let (database, mut tables) = (Database::open(location).await?, Vec::new());
-    for (table, key) in TABLES {
-        let mut rows: Vec<Json> = database
-            .rows(sql!(format!("SELECT * FROM {table} ORDER BY {}", key.join(", "))))
-            .await?;
-        rows.sort_by_key(Json::to_string);
+    for (table, _) in TABLES {
+        let rows = database.snapshot().await?.fetch(sql!(format!("SELECT * FROM {table}"))).await?;
+        let mut rows = Vec::from_iter(rows.iter().map(|row| format!("{row:?}")));
+        rows.sort();
         assert!(!rows.is_empty(), "{table}");
         tables.push(rows);
     }
