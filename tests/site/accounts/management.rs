@@ -54,7 +54,7 @@ fn a_deleted_user_leaves_nothing_behind(storage: &str) {
     host.delete("/admin/users/vanishing").is(204);
     assert!(!backup().contains("vanishing"));
     gone.get("/me").is(401);
-    assert_eq!(leaders(&host, GAMES), "bo 100");
+    assert_eq!(leaders(&host, GAMES), "bo 100.0");
     assert_eq!(host.get("/problems/boxes").is(200), before);
     assert_eq!(host.get("/admin/queue").is(200)["queued"], 0);
     assert_eq!(server.register("vanishing").get("/submissions").is(200), json!([]));
@@ -85,7 +85,7 @@ fn a_merged_account_has_the_work_of_both(storage: &str) {
         table(&json!([kept.get("/me").is(200)]), &["student_id", "groups", "is_listed"]),
         r#"7 ["a","b"] true"#
     );
-    assert_eq!(leaders(&host, GAMES), "kept 200");
+    assert_eq!(leaders(&host, GAMES), "kept 200.0");
     assert_eq!(leaders(&server.stranger(), GAMES), "");
     assert_eq!(kept.get("/submissions").is(200).as_array().unwrap().len(), 3);
     assert_eq!(play(&kept, 2)["hinted"], true);
@@ -94,7 +94,7 @@ fn a_merged_account_has_the_work_of_both(storage: &str) {
 
 fn a_renamed_or_disabled_user_keeps_their_results(storage: &str) {
     let desk = Desk::empty();
-    let (server, host) = start(&desk, storage);
+    let (server, _) = start(&desk, storage);
     let ann = server.register("ann");
     play(&ann, 1);
     let user = |arguments: &str| desk.run(&format!("user {arguments} {storage}"));
@@ -107,13 +107,13 @@ fn a_renamed_or_disabled_user_keeps_their_results(storage: &str) {
         .stranger()
         .post("/tokens", json!({ "name": "anna", "password": PASSWORD }))
         .is_refused(403, "disabled");
-    assert_eq!(leaders(&server.stranger(), GAMES), "anna 100");
+    assert_eq!(leaders(&server.stranger(), GAMES), "anna 100.0");
     assert_eq!(user("enable anna").status, 0);
     ann.get("/me").is(401);
     user("edit anna --listed yes --id 7 --group b --group a --json")
         .has(0, &[json!({ "student_id": "7", "groups": ["a", "b"] })]);
     assert_eq!(leaders(&server.stranger(), GAMES), "");
-    assert_eq!(leaders(&server.sign_in("anna"), GAMES), "anna 100");
+    assert_eq!(leaders(&server.sign_in("anna"), GAMES), "anna 100.0");
 }
 
 fn a_site_keeps_an_administrator(storage: &str) {
