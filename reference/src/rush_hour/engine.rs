@@ -104,8 +104,7 @@ impl Engine for RushHour {
         metric: usize,
         mut effort: Effort,
     ) -> Result<Hint<Advice>, Defect> {
-        let best = explain::best_move(&replay.game, Metric::ALL[metric], &mut effort)?;
-        Ok(best.map(|next| explain::advice(&replay.game, next)))
+        explain::hint(replay, Metric::ALL[metric], &mut effort)
     }
 
     fn explain(replay: &Replay<'_>, metric: usize, effort: Effort) -> Result<Explanation, Defect> {

@@ -30,18 +30,35 @@ pub fn explain(
     Ok(found)
 }
 
-pub(super) fn best_move(
-    game: &Game<'_>,
+/// A best move. It may lengthen the last slide, and then costs nothing.
+pub(super) fn hint(
+    replay: &Replay<'_>,
     metric: Metric,
     effort: &mut Effort,
-) -> Result<Hint<Move>, Defect> {
-    let report = effort.spend(SIDE * SIDE, |budget| solve(&game.position(), metric, budget))?;
-    Ok(Hint::of(report, |moves| moves.first().copied()))
+) -> Result<Hint<Advice>, Defect> {
+    let (game, mut free) = (&replay.game, Vec::new());
+    if let Some(last) = replay.moves.last().filter(|_| metric == Metric::Moves) {
+        free.extend((1..SIDE as i16).map_while(|squares| {
+            let (next, mut after) =
+                (Move { distance: last.distance.signum() * squares, ..*last }, game.clone());
+            after.play(next).ok().map(|()| (next, after))
+        }));
+    }
+    let hint = best_move(game, metric, effort)?
+        .or_going_on(free.clone(), |after| best_move(after, metric, effort))?;
+    Ok(hint.map(|next| {
+        let direction = next.direction(game.board().cars()[car_of(game, next)]);
+        let path = vec![direction; next.distance.unsigned_abs().into()];
+        match free.iter().any(|(own, _)| *own == next) {
+            true => Advice::to_go_on(next.car, &path),
+            false => Advice::to_move(next.car, &path),
+        }
+    }))
 }
 
-pub(super) fn advice(game: &Game<'_>, next: Move) -> Advice {
-    let direction = next.direction(game.board().cars()[car_of(game, next)]);
-    Advice::to_move(next.car, &vec![direction; next.distance.unsigned_abs().into()])
+fn best_move(game: &Game<'_>, metric: Metric, effort: &mut Effort) -> Result<Hint<Move>, Defect> {
+    let report = effort.spend(SIDE * SIDE, |budget| solve(&game.position(), metric, budget))?;
+    Ok(Hint::of(report, |moves| moves.first().copied()))
 }
 
 fn car_of(game: &Game<'_>, next: Move) -> usize {

@@ -3,9 +3,10 @@
 use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
-use gridjudge_puzzles::rush_hour::{Board, Metric, Move, Replay, parse_boards};
+use gridjudge_puzzles::rush_hour::{Board, Metric, Move, Replay, RushHour, parse_boards};
+use gridjudge_reference::engine::Engine;
 use gridjudge_reference::generate::{self, Order, TimeLimit};
-use gridjudge_reference::hint::Effort;
+use gridjudge_reference::hint::{Effort, Hint};
 use gridjudge_reference::rush_hour::generate::Recipe;
 use gridjudge_reference::rush_hour::{explain, solve};
 use gridjudge_reference::{Budget, Limit, Outcome};
@@ -189,4 +190,19 @@ fn giving_up_names_the_limit_and_keeps_a_true_bound() {
         assert_eq!(report.outcome, Outcome::GaveUp(limit));
         assert!((1..made.cost.into()).contains(&report.lower_bound), "{report:?}");
     }
+}
+
+#[test]
+fn a_hint_lengthens_the_last_slide_for_nothing() {
+    let board = board("oooooooooBooAAoBoooooooooooooooooooo");
+    let hint = |distance| {
+        let replay = Replay::of_moves(&board, &[Move { car: b'B', distance }]);
+        let Hint::Best { next, remaining } =
+            RushHour::hint(&replay, 0, Effort::positions(1 << 20)).unwrap()
+        else {
+            panic!("no hint")
+        };
+        (next.sentence.starts_with("Go on with B"), remaining)
+    };
+    assert_eq!([hint(1), hint(2)], [(true, 1), (false, 1)]);
 }
