@@ -174,7 +174,7 @@ fn a_problem_that_cannot_judge_is_reported_at_the_start_and_closed() {
     desk.write("problems/caseless/problem.md", "Add two numbers.");
     desk.cases("problems/boxes/data/sample", &[("#####\n#@$.#\n#####\n", "1 1\nR\n")]);
     desk.write("problems/boxes/gridjudge.yaml", "checker: sokoban")
-        .write("problems/boxes/practice/1.in", "#####\n#@$.#\n#####\n");
+        .write("problems/boxes/practice/1.in", "#####\n#$@.#\n#####\n");
     let server = Server::start(&desk, "--workers 0");
     let (host, ann) = (server.admin(&desk, ""), server.register("ann"));
     let faults = host.get("/admin/faults").text;

@@ -105,7 +105,7 @@ impl Course {
             cells.drain(1..3);
             cells.join(",")
         };
-        Vec::from_iter(reply.text.trim_start_matches('\u{feff}').lines().map(row)).join("|")
+        Vec::from_iter(reply.text.replace(['\u{feff}', '"'], "").lines().map(row)).join("|")
     }
 
     fn faults(&self) -> String {

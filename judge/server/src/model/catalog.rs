@@ -75,6 +75,8 @@ pub struct SetRecord {
     /// The last that could be read, before any are inherited.
     pub rules: Set,
     pub is_bundled: bool,
+    /// See [`Place::stamp`].
+    pub stamp: Option<String>,
 }
 
 /// Each problem in each of its sets, with the rules by which work on it counts there.

@@ -181,6 +181,7 @@ impl Keeper {
                 .for_each(|place| place.state = PlaceState::Retired);
             record.sets.retain(|_, set| !set.is_bundled);
         }
+        rules::follow_folders(record, survey);
         let mut candidates: BTreeMap<&Path, Candidate<'_>> = BTreeMap::new();
         for found in &survey.problems {
             let version = self.loader.folders[&found.path]

@@ -48,6 +48,23 @@ pub fn update(
         paths.iter().any(|path| path.starts_with(folder)) || within(root, folder).exists()
     };
     record.sets.retain(|_, set| set.folder == Path::new("") || is_used(&set.folder));
+    for set in record.sets.values_mut() {
+        set.stamp = survey.stamps.get(&set.folder).cloned().or(set.stamp.take());
+    }
+}
+
+/// A set goes with its very folder, even if that has lost its file and its problems.
+pub fn follow_folders(record: &mut CatalogRecord, survey: &Survey) {
+    for (new, stamp) in &survey.stamps {
+        let is_same =
+            |set: &SetRecord| set.folder != Path::new("") && set.stamp.as_ref() == Some(stamp);
+        let id = record.sets.iter().find(|(_, set)| is_same(set)).map(|(id, _)| id.clone());
+        // A link leads to the same folder, and is no move.
+        if let Some(id) = id.filter(|id| survey.stamps.get(&record.sets[id].folder) != Some(stamp))
+        {
+            move_set(record, &id, new);
+        }
+    }
 }
 
 /// Why a set's file is not what its rules come from, if it is not.
@@ -78,7 +95,12 @@ fn entry<'r>(
     let id = known
         .or_else(|| unused.find(|id| !record.sets.contains_key(id)))
         .expect("numbers do not run out");
-    record.sets.entry(id).or_insert(SetRecord { folder: folder.to_owned(), rules, is_bundled })
+    record.sets.entry(id).or_insert(SetRecord {
+        folder: folder.to_owned(),
+        rules,
+        is_bundled,
+        stamp: None,
+    })
 }
 
 /// A set whose folder is gone has moved with its problems, even if its file was lost on the way.
@@ -88,15 +110,22 @@ fn follow_renames(record: &mut CatalogRecord, moves: &[(PathBuf, PathBuf)], root
         let new = moves.iter().find_map(|(from, to)| {
             to.ancestors().nth(from.strip_prefix(&old).ok()?.iter().count())
         });
-        let is_free = |new: &&Path| {
-            !within(root, &old).exists() && record.sets.values().all(|set| set.folder != *new)
-        };
-        let Some(new) = new.filter(is_free) else { continue };
-        record.sets.entry(id).and_modify(|set| set.folder = new.to_owned());
-        for place in record.problems.values_mut().flat_map(|problem| &mut problem.places) {
-            if let Ok(rest) = place.path.strip_prefix(&old) {
-                place.path = within(new, rest);
-            }
+        if let Some(new) = new.filter(|_| !within(root, &old).exists()) {
+            move_set(record, &id, new);
+        }
+    }
+}
+
+/// It stays where it is if another set has that folder.
+fn move_set(record: &mut CatalogRecord, id: &SetId, new: &Path) {
+    if record.sets.values().any(|set| set.folder == new) {
+        return;
+    }
+    let Some(set) = record.sets.get_mut(id) else { return };
+    let old = std::mem::replace(&mut set.folder, new.to_owned());
+    for place in record.problems.values_mut().flat_map(|problem| &mut problem.places) {
+        if let Ok(rest) = place.path.strip_prefix(&old) {
+            place.path = within(new, rest);
         }
     }
 }

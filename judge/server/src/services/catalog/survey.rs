@@ -26,6 +26,8 @@ pub struct Survey {
     pub problems: Vec<FoundProblem>,
     /// What each folder's `set.yaml` says, as [`Set::read`] gives it.
     pub sets: BTreeMap<PathBuf, Result<Option<Set>, Error>>,
+    /// The stamp of each folder that is no problem.
+    pub stamps: BTreeMap<PathBuf, String>,
     /// The folders that cannot be hosted, though they look as if they should.
     pub strays: Vec<(PathBuf, &'static str)>,
 }
@@ -91,6 +93,7 @@ impl Surveyor<'_> {
                 fingerprint,
             });
         }
+        self.found.stamps.extend(stamp(path).map(|stamp| (relative.clone(), stamp)));
         let (children, before) = (
             files::children(path).unwrap_or_default(),
             (self.found.problems.len(), self.found.strays.len()),
