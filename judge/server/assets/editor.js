@@ -117,7 +117,7 @@ function takeFiles(form, input, { source, language, name }, replaceText) {
     }
     replaceText({ source: "", language: language.value, name: "" });
     language.disabled = true;
-    say(`To be sent as ${files.length === 1 ? "it is" : "they are"}: ${files.map((file) => file.name).join(", ")}. If you type below, that text is sent instead.`);
+    say(`To be sent as ${files.length === 1 ? "it is" : "they are"}: ${files.map((file) => file.name).join(", ")}. The names tell the language. If you type below, that text is sent instead.`);
   };
   input.addEventListener("change", choose);
   language.addEventListener("change", () => say(""));
