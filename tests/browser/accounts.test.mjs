@@ -15,6 +15,8 @@ const { server, visit } = useSite({ keepsPages: true });
 /** On the narrowest screen, since some of these pages come only as a form's answer. */
 const asTeacher = (act) => visit({ user: ADMIN, ...PHONE }, act);
 const signsIn = (name, password) => server.api(null, "/tokens", { name, password });
+/** Playwright would wait for a load, which a page from the back-forward cache does not have. */
+const goBack = (page, steps) => page.evaluate((far) => void setTimeout(() => history.go(-far), 200), steps);
 
 /**
  * Presses a button twice, on a network so slow that the first reply is lost.
@@ -29,7 +31,7 @@ async function clickTwice(visitor, name) {
     const body = form.enctype.startsWith("multipart") ? fields : new URLSearchParams(/** @type {any} */ (fields));
     await fetch(form.getAttribute("action") ?? "", { method: "POST", body, redirect: "manual" });
   });
-  await visitor.go(name, "main");
+  await visitor.go(name, "main form");
 }
 
 /**
@@ -94,7 +96,7 @@ test("two clicks register, submit, answer and change a password once", () =>
     await page.locator("#source").fill(DOUBLER);
     await clickTwice(visitor, "Submit");
     assert.equal(await sent(), 2);
-    await page.evaluate(() => history.back());
+    await goBack(page, 1);
     await eventually("the form", () => page.evaluate(() => Boolean(document.querySelector("#source"))).catch(() => false));
     await page.evaluate((source) => {
       const editor = /** @type {HTMLTextAreaElement} */ (document.querySelector("#source"));
@@ -130,7 +132,7 @@ test("after signing out, nothing of the user is left behind Back, in another tab
     await page.evaluate(() => localStorage.setItem(`game ${document.body.dataset.user}`, "moves"));
     await visitor.go("Sign out");
 
-    await page.evaluate(() => history.go(-2));
+    await goBack(page, 2);
     for (const shown of [page, tab]) {
       const isAtLogin = () => location.pathname === "/login" && document.readyState === "complete";
       await eventually("the page to sign in", () => shown.evaluate(isAtLogin).catch(() => false));
