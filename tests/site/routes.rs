@@ -155,7 +155,7 @@ fn ask(
     let fields = json!({
         "name": name, "password": PASSWORD, "current": "not the password", "new": PASSWORD, "language": "c", "source": "x",
         "input": "", "answer": "x", "case": "sample/1", "moves": "R", "registration": "open",
-        "label": "x", "hash": "x", "into": "spare",
+        "label": "x", "hash": "x", "into": "spare", "problem": problem,
     });
     let pairs =
         || fields.as_object().unwrap().iter().map(|(name, value)| (name, value.as_str().unwrap()));
@@ -313,7 +313,7 @@ fn what_is_no_route_is_refused_in_the_same_form() {
     let ann = server.register("ann");
     ann.get("/nothing").is_refused(404, "openapi.json");
     ann.get("/users").is_refused(405, "method");
-    ann.get("/submissions/first").is_refused(400, "first");
+    ann.get("/submissions/first").is_refused(400, "not a number");
     ann.send("POST", "/api/v1/tokens", &[], b"name=ann").is_refused(400, "JSON");
     assert!(ann.page("/nothing").text.contains("<html"));
     assert_eq!(ann.page("/healthz").is(200)["status"], "ok");
