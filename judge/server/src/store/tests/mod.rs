@@ -1,5 +1,6 @@
 //! Each test runs on both databases.
 
+mod migration;
 mod queue;
 mod ranking;
 mod transfer;
