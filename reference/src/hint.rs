@@ -11,7 +11,7 @@ pub enum Hint<M> {
     /// No way to the goal is cheaper than one that starts with this move.
     Best {
         next: M,
-        /// The cost of that whole way.
+        /// What that whole way adds to the game's cost.
         remaining: u64,
     },
     /// There is no way to the goal.
@@ -37,6 +37,13 @@ impl Advice {
         let tile = char::from(name);
         let sentence = format!("Move {tile} {}.", in_words(path));
         Self { tile: Some(tile), path: path.iter().map(|step| step.letter()).collect(), sentence }
+    }
+
+    /// To lengthen the last move.
+    pub(crate) fn to_go_on(name: u8, path: &[Direction]) -> Self {
+        let (tile, way) = (char::from(name), in_words(path));
+        let sentence = format!("Go on with {tile}, which costs nothing: {way}.");
+        Self { sentence, ..Self::to_move(name, path) }
     }
 }
 
@@ -81,6 +88,38 @@ impl<M> Hint<M> {
             Self::Hopeless => Hint::Hopeless,
             Self::Unknown { at_least } => Hint::Unknown { at_least },
         }
+    }
+
+    /// Corrects a hint that charges for every move, in a game whose last move can still be
+    /// lengthened at no cost. `free` has each such move, with the position that it leads to.
+    ///
+    /// Those positions are one move from here and one move back, so at best one move is saved.
+    pub(crate) fn or_going_on<P>(
+        self,
+        free: Vec<(M, P)>,
+        mut search: impl FnMut(&P) -> Result<Self, Defect>,
+    ) -> Result<Self, Defect> {
+        let charged = match self {
+            Self::Best { remaining, .. } => remaining,
+            Self::Unknown { at_least } if !free.is_empty() => {
+                return Ok(Self::Unknown { at_least: at_least.saturating_sub(1) });
+            }
+            _ => return Ok(self),
+        };
+        let mut hint = self;
+        for (next, position) in free {
+            match search(&position)? {
+                Self::Solved => return Ok(Self::Best { next, remaining: 0 }),
+                Self::Best { remaining, .. } if remaining < charged => {
+                    return Ok(Self::Best { next, remaining });
+                }
+                Self::Unknown { at_least } if at_least < charged => {
+                    hint = Self::Unknown { at_least: charged - 1 };
+                }
+                _ => {}
+            }
+        }
+        Ok(hint)
     }
 
     pub(crate) fn of<S>(report: Report<S>, first_move: impl FnOnce(S) -> Option<M>) -> Self {

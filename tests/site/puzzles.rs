@@ -100,3 +100,23 @@ fn a_game_is_replayed_and_a_hinted_one_earns_no_place() {
     assert_eq!(leaders(&ann, "/sets/main/leaderboard?kind=games"), "ann 150.0|bo 100.0");
     ann.get("/sets/main/leaderboard?kind=runs").is_refused(400, "programs, games or challenges");
 }
+
+#[test]
+fn a_hint_that_tells_nothing_costs_nothing_and_a_game_counts_only_for_its_player() {
+    let desk = Desk::empty();
+    let server = Server::start(&desk, "--workers 0");
+    let ann = server.register("ann");
+    let send = |what: &str, case: &str, moves: &str, user: &str| {
+        let game = json!({ "case": case, "moves": moves, "user": user });
+        ann.post(&format!("/problems/sokoban/{what}"), game)
+    };
+    for what in ["hints", "solutions"] {
+        send(what, "sample/1", "", "bo").is_refused(409, "under another name");
+    }
+    assert_eq!(ann.get("/submissions").is(200), json!([]));
+
+    assert_eq!(send("hints", "sample/1", "R", "ann").is(200)["status"], "solved");
+    assert_eq!(send("solutions", "sample/1", "R", "ann").is(200)["hinted"], false);
+    assert_eq!(send("hints", "practice/01", "ldR", "ann").is(200)["status"], "hopeless");
+    assert_eq!(send("solutions", "practice/01", "l", "ann").is(200)["hinted"], true);
+}

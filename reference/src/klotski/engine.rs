@@ -116,8 +116,13 @@ impl Engine for Klotski {
         metric: usize,
         mut effort: Effort,
     ) -> Result<Hint<Advice>, Defect> {
-        Ok(hint::best_move(&replay.game, Metric::ALL[metric], &mut effort)?
-            .map(|next| Advice::to_move(next.tile, &next.path)))
+        let (game, metric) = (&replay.game, Metric::ALL[metric]);
+        Ok(hint::best_move(game, metric, &mut effort)?.map(|next| {
+            match hint::is_free(game, &next, metric) {
+                true => Advice::to_go_on(next.tile, &next.path),
+                false => Advice::to_move(next.tile, &next.path),
+            }
+        }))
     }
 
     fn explain(replay: &Replay<'_>, metric: usize, effort: Effort) -> Result<Explanation, Defect> {

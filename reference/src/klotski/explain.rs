@@ -4,9 +4,10 @@ use gridjudge_base::text::Scanner;
 use gridjudge_puzzles::klotski::{
     Board, COUNTS, Cursor, Metric, Move, Reader, Replay, parse_boards,
 };
+use gridjudge_puzzles::playback::Playback;
 use gridjudge_puzzles::variant::{Announced, Variant};
 
-use super::hint::{best_move, search};
+use super::hint::{best_move, best_new_move, search};
 use crate::explain::waste::{self, Analysis, BestMove};
 use crate::explain::{Explanation, FailedCase, Feedback};
 use crate::hint::{Effort, Hint};
@@ -71,7 +72,11 @@ impl<'a> Analysis<Cursor<'a>> for Metric {
     }
 
     fn hint(&self, position: &Cursor<'a>, effort: &mut Effort) -> Result<Hint<Move>, Defect> {
-        best_move(&position.game, *self, effort)
+        // Only the last move can still be lengthened: another tile's has ended each of the others.
+        match position.played() == position.length() {
+            true => best_move(&position.game, *self, effort),
+            false => best_new_move(&position.game, *self, effort),
+        }
     }
 
     fn advice(&self, position: &Cursor<'a>, next: &Move) -> BestMove {

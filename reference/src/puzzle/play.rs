@@ -1,14 +1,19 @@
 //! Boards that people play by hand.
 
+use std::io::Cursor;
+use std::path::Path;
 use std::sync::Arc;
 
 use gridjudge_base::Error;
-use gridjudge_base::text::{CaseReader, ParseError, Scanner};
-use gridjudge_puzzles::rules::Replay;
+use gridjudge_base::text::{CaseReader, ParseError, Scanner, Stream};
+use gridjudge_puzzles::flags::Flags;
+use gridjudge_puzzles::picture::Film;
+use gridjudge_puzzles::rules::{Replay, Solutions};
 use gridjudge_puzzles::variant::{Entry, Flaw};
 use serde_json::Value;
 
 use crate::engine::Engine;
+use crate::explain::{Explanation, Feedback, MAX_OUTPUT_BYTES};
 use crate::hint::{Advice, Effort, Hint};
 
 /// One board of any puzzle, with a metric.
@@ -18,6 +23,10 @@ pub trait Playable: Send + Sync {
 
     /// Replays the start of a game, and searches from where it ends. Illegal moves are bad input.
     fn hint(&self, moves: &str, effort: Effort) -> Result<Hint<Advice>, Error>;
+
+    /// Films a game, unless it is malformed or very long. There is no advice in it, which would be
+    /// a hint for nothing.
+    fn film(&self, moves: &str) -> Option<Film>;
 
     fn view(&self) -> Value;
 
@@ -68,6 +77,23 @@ impl<E: Engine> Playable for Board<E> {
             Some(flaw) => Err(Error::input(flaw.message)),
             None => Ok(E::hint(&replay, self.metric, effort)?),
         }
+    }
+
+    fn film(&self, moves: &str) -> Option<Film> {
+        if moves.len() as u64 > MAX_OUTPUT_BYTES {
+            return None;
+        }
+        let solutions = Solutions {
+            boards: Path::new("the board"),
+            is_named: true,
+            open: &|| Stream::open("the game".into(), Box::new(Cursor::new(moves.to_owned()))),
+            flags: &Flags::default(),
+            keeps_moves: true,
+            note: &drop,
+        };
+        let chosen = [(self.index, &self.board)];
+        let (_, replay) = E::replay_all(&self.collection, &chosen, &solutions).ok()?.pop()?;
+        Some(Feedback::new("the game", &replay, Explanation::default()).film)
     }
 
     fn view(&self) -> Value {

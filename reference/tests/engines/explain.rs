@@ -7,7 +7,7 @@ use gridjudge_puzzles::{klotski, sokoban};
 use gridjudge_reference::Budget;
 use gridjudge_reference::explain::Explanation;
 use gridjudge_reference::hint::{Effort, Hint};
-use gridjudge_reference::klotski::{explain as explain_moves, solve as solve_board};
+use gridjudge_reference::klotski::{best_move, explain as explain_moves, solve as solve_board};
 use gridjudge_reference::sokoban::{
     Aim, best_step, explain as explain_steps, solve as solve_level,
 };
@@ -140,7 +140,9 @@ proptest! {
             let game = replay(lines).game;
             Some(naive::klotski_cost(&game.position(), metric)? + game.cost(metric))
         };
-        let prospects = Prospects((0..=lines.len()).map(|end| prospect(&lines[..end])).collect());
+        let open = |lines: &[String]| naive::klotski_total(&replay(lines).game, metric);
+        let ended = (0..lines.len()).map(|end| prospect(&lines[..end]));
+        let prospects = Prospects(ended.chain([open(&lines)]).collect());
         let found =
             prospects.check(None, |effort| explain_moves(&replay(&lines), metric, effort).unwrap());
 
@@ -150,4 +152,53 @@ proptest! {
         lines.extend(found.best_move);
         prop_assert_eq!((replay(&lines).illegal, prospect(&lines)), (None, found.optimum));
     }
+
+    #[test]
+    fn a_hint_after_half_a_move_is_that_of_a_naive_search(
+        board in small::boards(),
+        metric in select(klotski::Metric::ALL),
+        strays in prop::collection::vec(any::<Index>(), 0..3),
+    ) {
+        let mut game = klotski::Game::new(&board);
+        for stray in strays {
+            let moves = naive::klotski_moves(&game);
+            game = if moves.is_empty() { game } else { stray.get(&moves).1.clone() };
+        }
+        // Each hint is followed for one square only, which leaves most moves half made.
+        for _ in 0..4 {
+            let total = naive::klotski_total(&game, metric);
+            for positions in SCANT {
+                let told = match best_move(&game, metric, &mut Effort::positions(positions))? {
+                    Hint::Best { remaining, .. } => total == Some(game.cost(metric) + remaining),
+                    Hint::Unknown { at_least } => total.is_none_or(|total| total >= game.cost(metric) + at_least),
+                    Hint::Solved => game.is_solved(),
+                    Hint::Hopeless => total.is_none(),
+                };
+                prop_assert!(told, "with {positions} positions");
+            }
+            let Hint::Best { next, remaining } = best_move(&game, metric, &mut { AMPLE })? else {
+                prop_assert!(game.is_solved() || total.is_none());
+                break;
+            };
+            prop_assert_eq!(Some(game.cost(metric) + remaining), total);
+            let mut after = game.clone();
+            next.path.iter().for_each(|&direction| after.step(next.tile, direction).unwrap());
+            prop_assert_eq!(naive::klotski_total(&after, metric), total);
+            game.step(next.tile, next.path[0]).unwrap();
+        }
+    }
+}
+
+#[test]
+fn half_a_move_is_wasted_only_once_another_tile_has_moved() {
+    let boards =
+        klotski::parse_boards("field 4 by 4 ; move A to 1 : 1\nAAB#\nAAC.\nDEE.\nDFFG").unwrap();
+    let explained = |moves: &str| {
+        let reader = klotski::Reader::recording(Author::Person);
+        let replay = reader.all(&boards, &mut Scanner::new(moves.as_bytes())).unwrap().remove(0);
+        let found = explain_moves(&replay, klotski::Metric::Moves, AMPLE).unwrap();
+        (found.first_wasted_move, found.best_move.unwrap())
+    };
+    assert_eq!(explained("C RD\nB DR\nA R\nD U"), (None, "D U".to_owned()));
+    assert_eq!(explained("C RD\nB DR\nA R\nD U\nF L"), (Some(4), "D UU".to_owned()));
 }

@@ -22,6 +22,18 @@ pub fn klotski_cost(board: &klotski::Board, metric: klotski::Metric) -> Option<u
     cheapest(klotski::Game::new(board), draw, is_solved, |game| next(game).collect())
 }
 
+/// The least that a game costs in all. The rules count its next move, which may go on with the last.
+pub fn klotski_total(game: &klotski::Game<'_>, metric: klotski::Metric) -> Option<u64> {
+    let total = |game: &klotski::Game<'_>| {
+        Some(game.cost(metric) + klotski_cost(&game.position(), metric)?)
+    };
+    let anew = total(game)?;
+    let next = klotski_moves(game).into_iter().map(|(_, next)| next);
+    let going_on =
+        next.filter(|next| next.cost(klotski::Metric::Moves) == game.cost(klotski::Metric::Moves));
+    going_on.filter_map(|next| total(&next)).chain([anew]).min()
+}
+
 /// Every legal move as a line of a move list, with the position that it makes.
 pub fn klotski_moves<'a>(game: &klotski::Game<'a>) -> Vec<(String, klotski::Game<'a>)> {
     let mut moves = Vec::new();

@@ -48,6 +48,11 @@ impl<'a> Game<'a> {
         &self.places
     }
 
+    /// The index of the tile whose move can still go on.
+    pub fn last_tile(&self) -> Option<usize> {
+        self.last_tile
+    }
+
     pub fn is_solved(&self) -> bool {
         self.places[self.board.goal_tile()] == self.board.goal()
     }

@@ -48,7 +48,7 @@ pub struct Hinted {
     pub tile: Option<char>,
     /// In the letters L, U, R and D: a tile's travel, or the player's steps up to the next push.
     pub path: Option<String>,
-    /// The cost of a best way from here to the goal.
+    /// What a best way from here to the goal adds to the game's cost.
     pub remaining: Option<u64>,
     pub message: String,
 }
@@ -99,8 +99,13 @@ impl Board {
     }
 
     /// Replays a game, and ranks it as the problem's checker does. The message is never empty.
+    /// A wrong game comes with a player, if its moves can be read.
     pub fn judge(&self, moves: &str) -> Judgement {
-        self.judgement(moves).unwrap_or_else(Judgement::from)
+        let mut judgement = self.judgement(moves).unwrap_or_else(Judgement::from);
+        if judgement.verdict == Verdict::WA {
+            judgement.lesson.player = self.playable.film(moves).map(|film| film.player());
+        }
+        judgement
     }
 
     /// A best move after these. Moves that are malformed or illegal give bad input.
@@ -118,7 +123,10 @@ impl Board {
                 tile,
                 path: Some(path),
                 remaining: Some(remaining),
-                message: format!("{sentence} The goal is {} away.", self.amount(remaining)),
+                message: match remaining {
+                    0 => format!("{sentence} That reaches the goal."),
+                    _ => format!("{sentence} The goal is {} away.", self.amount(remaining)),
+                },
             },
             Hint::Solved => without_move(Prospect::Solved, "It is solved already."),
             Hint::Hopeless => {

@@ -64,6 +64,38 @@ fn a_hint_says_what_it_found() {
 }
 
 #[test]
+fn going_on_with_the_last_tile_is_free() {
+    let level = board(&bundled("klotski-moves"), "practice/10");
+    let hinted = level.hint("C RD\nB DR\nA R\nD U").unwrap();
+    assert_eq!((hinted.tile, hinted.remaining), (Some('D'), Some(11 - 4)));
+    assert_eq!(hinted.message, "Go on with D, which costs nothing: up. The goal is 7 moves away.");
+
+    let (open, _folder) = made(&[
+        ("gridjudge.yaml", "checker: klotski"),
+        ("data/sample/1.in", "field 2 by 2 ; move A to 1 : 1\nA.\n..\n"),
+        ("data/sample/1.ans", "1\n"),
+    ]);
+    let message = board(&open, "sample/1").hint("A R").unwrap().message;
+    assert_eq!(message, "Go on with A, which costs nothing: down. That reaches the goal.");
+}
+
+#[test]
+fn a_wrong_game_has_a_player_that_gives_no_hint() {
+    let klotski = board(&bundled("klotski-moves"), "practice/01");
+    let sokoban = board(&bundled("sokoban"), "practice/01");
+    for (board, moves) in
+        [(&klotski, "B L\nE U\nC U"), (&klotski, "B R"), (&sokoban, "ldR"), (&sokoban, "u")]
+    {
+        let lesson = board.judge(moves).lesson;
+        let player = serde_json::to_string(&lesson.player.expect(moves)).unwrap();
+        assert!(!player.contains("best:") && lesson.best_move.is_none(), "{moves}");
+    }
+    for moves in ["B L\nC U", "B X"] {
+        assert!(klotski.judge(moves).lesson.player.is_none(), "{moves}");
+    }
+}
+
+#[test]
 fn a_game_gets_the_checkers_verdict() {
     let games = [
         "R",
