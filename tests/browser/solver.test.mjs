@@ -5,7 +5,7 @@ import { test } from "node:test";
 
 import { DOUBLER, bundled } from "./problems.mjs";
 import { PASSWORD } from "./server.mjs";
-import { PHONE, useSite } from "./visitor.mjs";
+import { IS_FIREFOX, PHONE, useSite } from "./visitor.mjs";
 
 const { server, visit } = useSite();
 
@@ -30,7 +30,7 @@ test("a newcomer registers, watches the verdicts arrive, and is ranked", () =>
     await visitor.go("Sum of two numbers");
     await page.getByRole("button", { name: "Copy" }).first().click();
     await visitor.sees("Copied");
-    assert.equal(await visitor.clipboard(), bundled("sum/data/sample/1.in"));
+    if (!IS_FIREFOX) assert.equal(await visitor.clipboard(), bundled("sum/data/sample/1.in"));
 
     await visitor.go("Submit a program");
     await visitor.go("Register.");

@@ -50,7 +50,8 @@ function watch() {
   });
   const measure = () => {
     const { scrollWidth, clientWidth } = document.documentElement;
-    if (scrollWidth > clientWidth) console.error(`sideways overflow: ${scrollWidth} px in ${clientWidth}`);
+    // For a moment, a screenshot of the whole page shrinks the window to one pixel.
+    if (scrollWidth > clientWidth && clientWidth > 1) console.error(`sideways overflow: ${scrollWidth} px in ${clientWidth}`);
   };
   addEventListener("load", () => {
     measure();
