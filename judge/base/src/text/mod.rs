@@ -1,6 +1,5 @@
 //! Turns people's files into text, and text into something safe to show.
 
-mod carried;
 mod case_reader;
 mod decode;
 mod error;
@@ -10,7 +9,6 @@ mod suggest;
 mod tail;
 mod visible;
 
-pub use carried::{carried_bytes, carry};
 pub use case_reader::CaseReader;
 pub use decode::{NotText, decode, decode_file};
 pub use error::ParseError;
