@@ -179,7 +179,10 @@ fn ask(
             (parts, String::from_iter(pairs().map(|(name, text)| part(name, text))) + "--cut--")
         }
         "/admin/passwords" | "/admin/users/{name}/merge" => (form, "name=spare".to_owned()),
-        "/admin/rejudges" => (form, format!("name={problem}")),
+        "/admin/rejudges" | "/admin/retirements" | "/admin/successors" => {
+            (form, format!("name={problem}&successor={problem}"))
+        }
+        "/admin/dropped-rules" => (form, format!("name={set}")),
         _ => (
             form,
             String::from_iter(

@@ -14,19 +14,22 @@ function withStorage(work) {
   }
 }
 
-/**
- * Other scripts save their work as the page goes, so this runs once more after them.
- * @param {() => void} clear
- */
-function clearForGood(clear) {
-  withStorage(clear);
-  for (const type of ["pagehide", "visibilitychange"]) addEventListener(type, () => withStorage(clear));
-}
-
 function clearOwn() {
   sessionStorage.clear();
-  if (localStorage.getItem(OWNER) === user) localStorage.clear();
   for (const key of Object.keys(localStorage)) if (key.includes(user)) localStorage.removeItem(key);
+}
+
+/** The other tabs learn of it from this, so it waits until the server has ended the session. */
+function clearAll() {
+  sessionStorage.clear();
+  // The reply may have emptied the storage already, and clearing an empty one tells nobody.
+  localStorage.setItem(OWNER, "");
+  localStorage.clear();
+}
+
+/** @param {() => void} clear It runs after any script that saves its work as the page goes. */
+function onLeaving(clear) {
+  addEventListener("pagehide", () => withStorage(clear));
 }
 
 /** A session that merely ran out clears nothing, so that its drafts are there after signing in again. */
@@ -44,7 +47,7 @@ function leaveIfSignedOut() {
   if (isOwn || !user) return;
   document.body.replaceChildren();
   document.title = "";
-  clearForGood(clearOwn);
+  onLeaving(clearOwn);
   // A reload would send a form again.
   location.replace(location.pathname + location.search);
 }
@@ -58,7 +61,7 @@ function renewForms() {
 
 export function guardPrivacy() {
   withStorage(takeOver);
-  document.querySelector("form[action='/logout']")?.addEventListener("submit", () => clearForGood(clearOwn));
+  document.querySelector("form[action='/logout']")?.addEventListener("submit", () => onLeaving(clearAll));
   addEventListener("storage", (event) => [OWNER, null].includes(event.key) && leaveIfSignedOut());
   addEventListener("pageshow", (event) => {
     if (!event.persisted) return;

@@ -30,12 +30,9 @@ pub fn mark_forms(html: &str) -> String {
     let mut marked = parts.next().unwrap_or_default().to_owned();
     for part in parts {
         let (tag, rest) = part.split_at(part.find('>').map_or(0, |end| end + 1));
-        marked.extend([
-            "<form ",
-            tag,
-            if tag.contains(r#"method="post""#) { &input } else { "" },
-            rest,
-        ]);
+        // Signing out twice does no harm, and without a mark most pages are the same each time.
+        let is_marked = tag.contains(r#"method="post""#) && !tag.contains(r#"action="/logout""#);
+        marked.extend(["<form ", tag, if is_marked { &input } else { "" }, rest]);
     }
     marked
 }
