@@ -4,7 +4,7 @@ use askama::Template;
 use axum::extract::Path;
 use gridjudge_workshop::practice::Board;
 
-use super::show::{Figure, Markup};
+use super::show::{Figure, Markup, Words};
 use super::{Frame, render};
 use crate::model::{BestGame, links};
 use crate::services::Listed;
