@@ -70,7 +70,7 @@ async fn the_first_schema_is_migrated_whole_or_not_at_all(engine: Engine) -> Res
         dump(&migrated).await?,
         dump(&Database::open(&Location::Sqlite(file)).await?).await?
     );
-    assert_eq!(migrated.submissions(&Default::default(), ALL).await?.len(), 10);
+    assert_eq!(migrated.submissions(&Default::default(), None, ALL).await?.len(), 10);
     assert!(migrated.sent_work(SubmissionId(1)).await?.size() > 0);
     Ok(())
 }

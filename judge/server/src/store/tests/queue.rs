@@ -42,7 +42,7 @@ async fn users_take_turns_and_have_a_limit(engine: Engine) -> Result<()> {
         database.enqueue(&program(1, "p"), 5).await?.unwrap();
     }
     assert!(database.enqueue(&program(1, "p"), 5).await?.is_none());
-    assert_eq!(database.submissions(&Default::default(), ALL).await?.len(), 5);
+    assert_eq!(database.submissions(&Default::default(), None, ALL).await?.len(), 5);
     lease_next(&database).await?;
     for user in [2, 2, 3] {
         database.enqueue(&program(user, "p"), 5).await?;
@@ -55,21 +55,26 @@ async fn users_take_turns_and_have_a_limit(engine: Engine) -> Result<()> {
 
 async fn a_challenge_is_posed_once_and_answered_once(engine: Engine) -> Result<()> {
     let (database, _place) = engine.site(1).await?;
-    let (version, input, answer) = Default::default();
+    let ((version, input, answer), problem) = (Default::default(), ProblemId("p".to_owned()));
     let posed =
         OpenChallenge { ticket: ChallengeId(1), seed: 7, version, input, answer, is_proved: true };
-    database.put_challenge(UserId(1), "p", &posed, None).await?;
+    database.put_challenge(UserId(1), &problem, &posed, None).await?;
     database
-        .put_challenge(UserId(1), "p", &OpenChallenge { ticket: ChallengeId(2), ..posed }, None)
+        .put_challenge(
+            UserId(1),
+            &problem,
+            &OpenChallenge { ticket: ChallengeId(2), ..posed },
+            None,
+        )
         .await?;
-    assert_eq!(database.challenge(UserId(1), "p").await?.unwrap().ticket.0, 1);
+    assert_eq!(database.challenge(UserId(1), &problem).await?.unwrap().ticket.0, 1);
     let (new, record) =
         (NewSubmission { kind: Kind::Challenges, ..program(1, "p") }, scored(Some(100.0)));
     let answers =
         try_join_all((0..6).map(|_| database.answer_challenge(ChallengeId(1), &new, &record)))
             .await?;
     assert_eq!(answers.iter().flatten().count(), 1);
-    assert_eq!(database.submissions(&Default::default(), ALL).await?.len(), 1);
+    assert_eq!(database.submissions(&Default::default(), None, ALL).await?.len(), 1);
     Ok(())
 }
 
