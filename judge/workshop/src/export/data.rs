@@ -194,7 +194,7 @@ fn plain_puzzle(
     let rows = |text: &str| -> Vec<String> {
         // A first line that only counts the boards may come or go.
         let is_row = |line: &&str| {
-            !line.is_empty() && !(text.starts_with(*line) && line.parse::<u8>().is_ok())
+            !(line.is_empty() || (text.starts_with(*line) && line.parse::<u8>().is_ok()))
         };
         text.lines().map(str::trim_end).filter(is_row).map(str::to_owned).collect()
     };

@@ -92,7 +92,7 @@ impl<'a> Draft<'a> {
         draft.add_submissions()?;
         for path in &problem.checks.input_validators {
             draft.add_program(
-                &path,
+                path,
                 &format!("input_validators/{}", files::name_of(&path.with_extension(""))),
             )?;
         }
