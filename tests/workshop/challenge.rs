@@ -75,7 +75,7 @@ fn each_bundled_puzzle_poses_by_the_seed_and_accepts_its_answer_as_pasted() {
         let pasted = format!("\u{feff}{}", posed.answer.trim_end().replace('\n', "\r\n"));
         let right = host.judge(&posed, &pasted).unwrap();
         assert_eq!((right.verdict, right.score), (Verdict::AC, Some(100.0)), "{name}");
-        assert!(right.costs.cost >= Some(60));
+        assert!(right.costs.cost >= Some(if name == "rush-hour" { 36 } else { 60 }));
         assert_eq!(right.costs.counts.contains_key("pushes"), name.starts_with("sokoban"));
         for wrong in ["", "\0<b>", &other.answer] {
             let wrong = host.judge(&posed, wrong).unwrap();

@@ -103,7 +103,7 @@ fn a_judge_error_is_explained_to_the_host_alone_and_counts_for_nothing() {
     );
     assert!(host.result(id).to_string().contains("under the mat"));
     assert!(host.page("/admin").text.contains("The judge failed on 1 submission"));
-    assert_eq!(ann.get("/problems/add").is(200)["tallies"][0]["tries"], 0);
+    assert_eq!(ann.get("/problems/add").is(200)["tallies"], json!([]));
 }
 
 #[test]

@@ -80,6 +80,7 @@ pub(super) fn looks_like_case_file(path: &str) -> bool {
         || as_input(file).is_some_and(|input| is_certain(&input))
         || is_wrapped(&parts)
         || is_in_answers
+        || (!folder.is_empty() && is_among(file, &["expected.txt", "output.txt"]))
 }
 
 /// Whether a path may be that of someone's own output.

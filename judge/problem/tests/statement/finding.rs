@@ -4,10 +4,9 @@ use crate::{Folder, LATEX, MARKDOWN, Statement};
 
 #[test]
 fn each_better_statement_takes_over() {
-    let folder = Folder::plain(&[]);
+    let folder = Folder::plain(&[("Readme.md", "Use a heap.")]);
     assert_eq!(folder.render(), Ok(Statement::default()));
     for name in [
-        "Readme.md",
         "statement.html",
         "statement.md",
         "problem_statement/problem.sv.tex",
@@ -34,7 +33,10 @@ fn a_pdf_comes_with_or_without_text() {
 
 #[test]
 fn plain_text_keeps_its_lines() {
-    let folder = Folder::plain(&[("README.txt", "a < b\r\n  c")]);
+    let folder = Folder::plain(&[
+        ("README.txt", "a < b\r\n  c"),
+        ("gridjudge.yaml", "statement: README.txt"),
+    ]);
     assert_eq!(folder.html(), "<pre class=\"prose\">a &lt; b\n  c</pre>");
 }
 
@@ -78,8 +80,12 @@ fn only_attachments_and_named_files_are_served() {
 #[test]
 fn a_plain_folder_serves_only_the_pictures_beside_its_statement() {
     let text = "![](a.png) [a](1.ans) [b](solve.py) ![](tests/b.png)";
-    let folder =
-        Folder::plain(&[("README.md", text), ("a.png", ""), ("solve.py", ""), ("tests/b.png", "")]);
+    let folder = Folder::plain(&[
+        ("problem.md", text),
+        ("a.png", ""),
+        ("solve.py", ""),
+        ("tests/b.png", ""),
+    ]);
     assert_eq!(folder.served(), ["a.png"]);
 }
 

@@ -95,11 +95,11 @@ fn a_broken_formula_is_shown_as_written() {
 #[test]
 fn it_reads_the_same_however_an_editor_saved_it() {
     let text = "# Café\n\n```\na\n```\n";
-    let folder = Folder::plain(&[("README.md", text)]);
+    let folder = Folder::plain(&[("problem.md", text)]);
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let wide = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
     for bytes in [windows.into_bytes(), wide, text.chars().map(|sign| sign as u8).collect()] {
-        folder.write("README.md", bytes);
+        folder.write("problem.md", bytes);
         assert_eq!(folder.html(), "<pre><code>a\n</code></pre>");
     }
 }
