@@ -12,6 +12,7 @@ const TYPED = "print('typed')\n";
 /** Keeps the one worker busy for some seconds. */
 const SLOW = `import time\ntime.sleep(2)\n${DOUBLER}`;
 
+/** @type {(name: string, text: string, encoding?: BufferEncoding) => { name: string, mimeType: string, buffer: Buffer }} */
 const file = (name, text, encoding = "utf8") => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(text, encoding) });
 const choose = ({ page }, ...files) => page.getByLabel("upload").setInputFiles(files);
 const editor = ({ page }) => page.locator("#source");
