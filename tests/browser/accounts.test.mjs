@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { DOUBLER } from "./problems.mjs";
-import { ADMIN, PASSWORD, eventually } from "./server.mjs";
+import { ADMIN, PASSWORD, eventually, promptly } from "./server.mjs";
 import { IS_FIREFOX, PHONE, useSite } from "./visitor.mjs";
 
 /** @import { Visitor } from "./visitor.mjs" */
@@ -17,6 +17,14 @@ const asTeacher = (act) => visit({ user: ADMIN, ...PHONE }, act);
 const signsIn = (name, password) => server.api(null, "/tokens", { name, password });
 /** Playwright would wait for a load, which a page from the back-forward cache does not have. */
 const goBack = (page, steps) => page.evaluate((far) => void setTimeout(() => history.go(-far), 200), steps);
+
+/** Playwright loses track of a page that Chromium has brought back, so this asks the browser itself. */
+async function askRestored(page, work, argument = "") {
+  if (IS_FIREFOX) return promptly(page.evaluate(work, argument).catch(() => undefined));
+  const session = await page.context().newCDPSession(page);
+  const asked = session.send("Runtime.evaluate", { expression: `(${work})(${JSON.stringify(argument)})`, returnByValue: true });
+  return promptly(asked.then(({ result }) => result.value, () => undefined));
+}
 
 /**
  * Presses a button twice, on a network so slow that the first reply is lost.
@@ -96,12 +104,19 @@ test("two clicks register, submit, answer and change a password once", () =>
     await page.locator("#source").fill(DOUBLER);
     await clickTwice(visitor, "Submit");
     assert.equal(await sent(), 2);
-    await goBack(page, 1);
-    await eventually("the form", () => page.evaluate(() => Boolean(document.querySelector("#source"))).catch(() => false));
-    await page.evaluate((source) => {
+    // The live page loads anew with its verdict, which cancels a step back that is under way.
+    const stepBack = () => {
+      if (document.querySelector("#source")) return true;
+      const { dataset } = document.documentElement;
+      if (!dataset.left && /submissions\/\d+$/.test(location.pathname)) history.back();
+      dataset.left = "yes";
+      return false;
+    };
+    await eventually("the form", () => askRestored(page, stepBack));
+    await askRestored(page, (source) => {
       const editor = /** @type {HTMLTextAreaElement} */ (document.querySelector("#source"));
       editor.value = source;
-      editor.form?.requestSubmit();
+      setTimeout(() => editor.form?.requestSubmit(), 200);
     }, `${DOUBLER}# edited\n`);
     await eventually("the edited program", async () => (await sent()) === 3);
   }));
@@ -135,8 +150,8 @@ test("after signing out, nothing of the user is left behind Back, in another tab
     await goBack(page, 2);
     for (const shown of [page, tab]) {
       const isAtLogin = () => location.pathname === "/login" && document.readyState === "complete";
-      await eventually("the page to sign in", () => shown.evaluate(isAtLogin).catch(() => false));
-      assert.equal(await shown.evaluate(() => JSON.stringify([{ ...localStorage }, { ...sessionStorage }])), "[{},{}]");
+      await eventually("the page to sign in", () => askRestored(shown, isAtLogin));
+      assert.equal(await askRestored(shown, () => JSON.stringify([{ ...localStorage }, { ...sessionStorage }])), "[{},{}]");
     }
   }));
 

@@ -15,6 +15,9 @@ export const ADMIN = "teacher";
 /** Everyone's. */
 export const PASSWORD = "not a secret";
 
+/** A page that goes into the back-forward cache never answers what it was being asked. */
+export const promptly = (answer) => Promise.race([answer, pause(3000, undefined, { ref: false })]);
+
 /** Asks until the answer is truthy, and gives it. */
 export async function eventually(what, ask) {
   for (const end = Date.now() + 60_000; Date.now() < end; await pause(50)) {

@@ -7,7 +7,7 @@ import { after, before } from "node:test";
 
 import { chromium, firefox } from "playwright-core";
 
-import { PASSWORD, Server } from "./server.mjs";
+import { PASSWORD, Server, promptly } from "./server.mjs";
 
 /** @import { Browser, BrowserContextOptions, Page } from "playwright-core" */
 
@@ -169,7 +169,7 @@ export function useSite(options) {
       }
       await act(visitor);
       // The page's last reports arrive before this answer.
-      await visitor.page.title();
+      await promptly(visitor.page.title().catch(() => ""));
     } finally {
       await visitor.page.context().close();
     }
