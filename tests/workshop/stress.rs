@@ -172,7 +172,7 @@ fn the_mistake_in_each_bundled_wrong_submission_is_found_and_small() {
         for file in fs::read_dir(folder).unwrap().map(Result::unwrap) {
             let name = file.file_name().into_string().unwrap();
             desk.write(&name, fs::read(file.path()).unwrap());
-            let run = stress(&desk, &format!("{problem} {name} --count 30"));
+            let run = stress(&desk, &format!("{problem} {name} --count 100"));
             let found = input(run.is("WA", ""));
             assert!(found.len() <= 50, "{problem}, {name}: {found}");
         }
