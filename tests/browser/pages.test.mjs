@@ -249,6 +249,8 @@ test("each kind of fault would be noticed", async (context) => {
       await visitor.open("/help");
       await visitor.page.evaluate(mischief);
       await eventually(fault, () => visitor.faults.some((noted) => noted.startsWith(fault)));
+      // A context that is closed while it navigates may never report it.
+      if (fault === "foreign request") await visitor.page.waitForURL(`http://127.0.0.1:${port}/`);
     });
     await assert.rejects(spoilt, { operator: "deepStrictEqual" });
   }

@@ -171,7 +171,7 @@ export function useSite(options) {
       // The page's last reports arrive before this answer.
       await promptly(visitor.page.title().catch(() => ""));
     } finally {
-      await visitor.page.context().close();
+      await promptly(visitor.page.context().close());
     }
     assert.deepEqual([...new Set(visitor.faults)], []);
   }
