@@ -48,7 +48,7 @@ test("a newcomer registers, watches the verdicts arrive, and is ranked", () =>
     await visitor.open("/problems/sum");
     await visitor.sees("newcomer", ".solvers");
     await visitor.open("/");
-    await visitor.sees("1 of 7 solved");
+    await visitor.sees("1 of 8 solved");
   }));
 
 test("a failed sample shows its diff, and a secret case only its verdict", () =>
