@@ -12,7 +12,7 @@ pub struct NotText;
 /// Decodes bytes in any encoding that a browser reads, and gives every line a plain end.
 ///
 /// ```
-/// use crate::text::decode;
+/// use gridjudge_base::text::decode;
 /// assert_eq!(decode(b"\xff\xfeA\0\r\0\n\0"), "A\n");
 /// assert_eq!(decode(b"\xa3ukasz \xafak, Zo\xb3nierz\r"), "Łukasz Żak, Zołnierz\n");
 /// ```

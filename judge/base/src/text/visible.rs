@@ -4,7 +4,7 @@ use std::fmt::Write;
 /// escaped.
 ///
 /// ```
-/// use crate::text::visible;
+/// use gridjudge_base::text::visible;
 /// assert_eq!(visible(b"42\0\r\n\xff"), r"42\x00\r\n\xff");
 /// assert_eq!(visible("\u{feff}é".as_bytes()), r"\u{feff}é");
 /// ```
@@ -16,7 +16,7 @@ pub fn visible(bytes: &[u8]) -> String {
 /// and other scripts' spaces.
 ///
 /// ```
-/// use crate::text::legible;
+/// use gridjudge_base::text::legible;
 /// assert_eq!(legible("علی\u{200c}رضا 山田\u{3000}花子"), "علی\u{200c}رضا 山田\u{3000}花子");
 /// assert_eq!(legible("a\u{202e}b\x1b\n"), r"a\u{202e}b\x1b\n");
 /// ```
