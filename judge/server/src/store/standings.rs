@@ -61,6 +61,10 @@ pub(super) async fn set_placements(
                 .recompute(transaction)
                 .await?;
         }
+        if transaction.is_postgres() {
+            // Until autovacuum comes round, leaderboards would be planned for as if they were empty.
+            transaction.run(sql!("ANALYZE standings, totals")).await?;
+        }
     }
     Ok(())
 }
