@@ -5,6 +5,7 @@ mod bundled;
 mod commands;
 
 mod files;
+mod output;
 mod problems;
 mod results;
 

@@ -11,7 +11,7 @@ use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, indented, paint};
 /// Later failures get their message only, since they mostly have the same cause.
 const FAILURES_IN_DETAIL: usize = 2;
 /// A longer name pushes its own line out, and not the whole table.
-const MAX_NAME_WIDTH: usize = 44;
+pub const MAX_NAME_WIDTH: usize = 44;
 
 pub fn style(verdict: Verdict) -> Style {
     match verdict {

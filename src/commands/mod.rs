@@ -13,6 +13,7 @@ mod new;
 mod puzzles;
 mod regen;
 
+mod similar;
 mod stress;
 mod submit;
 mod verify;
@@ -53,6 +54,9 @@ enum Command {
     /// Compile submissions, run them in the sandbox, and check their outputs
     #[command(after_help = grade::EXAMPLES)]
     Grade(grade::Arguments),
+    /// Find the pairs in a class whose programs are alike
+    #[command(after_help = similar::EXAMPLES)]
+    Similar(similar::Arguments),
     /// Judge one output file
     #[command(after_help = check::EXAMPLES)]
     Check(check::Arguments),
@@ -119,6 +123,7 @@ impl Cli {
     pub fn run(self) -> Result<Status, Error> {
         match self.command {
             Command::Grade(arguments) => arguments.run(self.json),
+            Command::Similar(arguments) => arguments.run(self.json),
             Command::Check(arguments) => arguments.run(self.json),
             Command::Stress(arguments) => arguments.run(self.json),
             Command::New(arguments) => arguments.run(self.json),

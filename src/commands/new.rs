@@ -20,6 +20,7 @@ pub const EXAMPLES: &str = "\
 Examples:
   gridjudge new week1                              a plain problem, to be rewritten
   gridjudge new week2 --template interactive
+  gridjudge new stack --template function --language java
   gridjudge new microban --from microban.xsb       one case for each level, with its answer
   gridjudge new exam --from klotski --seed 2718    the bundled problem, with fresh secret cases";
 
@@ -32,6 +33,9 @@ pub struct Arguments {
     /// levels suggest]
     #[arg(long, value_name = "KIND", value_parser = template())]
     template: Option<Template>,
+    /// With --template function: python, java, c or cpp [default: python]
+    #[arg(long, value_name = "L", requires = "template")]
+    language: Option<String>,
     /// A problem to copy, or a file of a puzzle's boards or levels
     #[arg(long, value_name = "PROBLEM|LEVEL_FILE")]
     from: Option<PathBuf>,
@@ -85,6 +89,15 @@ impl Arguments {
             path == Path::new("-")
                 || (path.exists() && !path.is_dir() && !archive::is_archive(path))
         };
+        if let Some(language) = &self.language {
+            return match (self.template, &self.from) {
+                (Some(Template::Function(_)), None) => {
+                    Template::function(judge.languages().named(language)?.id())
+                        .map(Origin::Template)
+                }
+                _ => Err(Error::input("--language is only for --template function")),
+            };
+        }
         match &self.from {
             None => Ok(Origin::Template(self.template.unwrap_or(Template::Plain))),
             Some(file) if is_level_file(file) => match self.seed {

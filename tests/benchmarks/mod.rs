@@ -5,6 +5,7 @@ mod grading;
 mod hosting;
 mod klotski;
 mod measure;
+mod similar;
 mod sokoban;
 mod teaching;
 
@@ -17,9 +18,13 @@ pub fn run(words: &[&str]) -> Result<()> {
         #[cfg(target_os = "linux")]
         ["hosting", parts @ ..] => hosting::run(parts),
         ["klotski", parts @ ..] => klotski::run(parts),
+        ["similar", parts @ ..] => similar::run(parts),
         ["sokoban", parts @ ..] => sokoban::run(parts),
         ["teaching"] => teaching::run(),
-        _ => Err("name one of grading, hosting (Linux only), klotski, sokoban and teaching".into()),
+        _ => {
+            Err("name one of grading, hosting (Linux only), klotski, similar, sokoban and teaching"
+                .into())
+        }
     }
 }
 

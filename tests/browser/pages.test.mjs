@@ -10,7 +10,7 @@ import { test } from "node:test";
 
 import { tableOfPages, violationsOn } from "./audit.mjs";
 import { playToEnd } from "./play.mjs";
-import { DOUBLER, LONG_NAME, writeFile } from "./problems.mjs";
+import { DOUBLER, LONG_NAME, roundabout, writeFile } from "./problems.mjs";
 import { ADMIN, eventually } from "./server.mjs";
 import { DESKTOP, PHONE, useSite } from "./visitor.mjs";
 
@@ -29,7 +29,7 @@ const PROGRAMS = [
   ["JE", "faulty", DOUBLER],
 ];
 
-const PROBLEMS = ["guess", "klotski-moves", "latex", "paper", "closed", LONG_NAME];
+const PROBLEMS = ["guess", "klotski-moves", "latex", "paper", "closed", "twice", LONG_NAME];
 
 const FOR_STRANGERS = ["/", "/login", "/register", "/help", "/leaderboard", "/problems/sum"];
 const FOR_MEMBERS = [
@@ -47,7 +47,7 @@ const FOR_ADMINS = [
   "/",
   "/submissions",
   "/problems/unopened",
-  ...["", "/users", `/users/${USER}`, "/queue", `/problems/${LONG_NAME}`, "/sets/homework"].map((path) => `/admin${path}`),
+  ...["", "/users", `/users/${USER}`, "/queue", `/problems/${LONG_NAME}`, "/sets/homework", "/sets/week", `/sets/week/people/${USER}`].map((path) => `/admin${path}`),
 ];
 
 /** The rows of the table of pages that have no page of their own to show. */
@@ -61,6 +61,8 @@ const NO_PAGES = [
   "POST /logout",
   "POST /account/revocations",
   ...["", "/rights", "/merge", "/delete"].map((action) => `POST /admin/users/{name}${action}`),
+  "POST /admin/sets/{set}/people/{name}",
+  "POST /admin/sets/{set}/extensions",
   "POST /admin/retirements",
   "POST /admin/successors",
   "POST /admin/dropped-rules",
@@ -81,6 +83,11 @@ async function makeHistory() {
   await server.api(USER, "/problems/sokoban/challenge");
   await server.api(USER, "/problems/sokoban/challenge", { answer: "3 0\nlll\n" });
   const results = (await server.api(USER, "/submissions")).map(({ id }) => `/submissions/${id}`);
+
+  await server.register("copier");
+  for (const user of [USER, "copier"]) await server.judge(user, "twice", roundabout(user[0], "total"));
+  await server.api(ADMIN, `/admin/sets/week/extensions/${USER}`, { due: "2020-02-02 12:00" }, "PUT");
+  await server.api(ADMIN, `/admin/sets/week/adjustments/${USER}/twice`, { points: 15, reason: "Was ill.", comment: "Good work." }, "PUT");
 
   await server.judge(USER, "average", "print(0)");
   const { id } = await server.api(ADMIN, "/admin/problems/faulty/rejudges", {});
@@ -189,6 +196,17 @@ async function adminsForms(visitor, look) {
   await visitor.open("/admin/users");
   await page.getByLabel("Its name").fill(ADMIN);
   await visitor.isRefused(409, () => visitor.go("Add"));
+  await look();
+
+  await visitor.open("/admin/sets/week");
+  const gradebook = "Student,ID,Section,Week 1 (5)\nPoints Possible,,,10\nStudent One,1001,A,\nStudent Two,7,A,\n";
+  await page.getByLabel("Its gradebook export").setInputFiles({ name: "grades.csv", mimeType: "text/csv", buffer: Buffer.from(gradebook) });
+  await visitor.go("Fill in the grades");
+  await look();
+
+  await visitor.open("/admin/problems/twice/similar");
+  await look();
+  await visitor.go(`Compare copier and ${USER}`);
   await look();
 
   await visitor.open("/admin/users/student.one");

@@ -11,6 +11,12 @@ export const LONG_NAME = "a-problem-whose-name-goes-on-for-much-longer-than-any-
 /** Solves every problem that is not bundled. */
 export const DOUBLER = "print(2 * int(input()))\n";
 
+export const STARTER = "number = int(input())\n# Print twice the number.\n";
+
+/** A program with these names, which is long enough to be known again. */
+export const roundabout = (number, sum) =>
+  `${number} = int(input())\n${sum} = 0\nfor step in range(2):\n    ${sum} = ${sum} + ${number} * 1  # once more\nprint("%d" % ${sum})\n`;
+
 const LATEX = String.raw`\problemname{Doubling}
 A colony of $n$ cells doubles \emph{once}. After $k$ doublings it would have
 \[ \sum_{i=0}^{k-1} n \cdot 2^i + n = n \cdot 2^k \]
@@ -76,6 +82,8 @@ const OWN_FILES = [
     "output_validators/check/check.py": "#!/usr/bin/env python3\nraise SystemExit(1)\n",
   }),
   ...doubling("homework/broken", "[never closed"),
+  ["week/set.yaml", "title: Week 1\ndue: 2020-01-31 18:00 UTC\nlate: {percent_a_day: 100}\npoints: {twice: 20}\n"],
+  ...doubling("week/twice", "Twice", { "attachments/starter/twice.py": STARTER }),
   ["past/set.yaml", "title: The round that was held in the spring of last year\ncloses: 2020-05-01\n"],
   ...doubling("past/closed", "Too late", CHALLENGE),
   ["exam/set.yaml", "title: Exam\nopens: 2099-01-01\n"],

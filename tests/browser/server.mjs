@@ -67,15 +67,15 @@ export class Server {
    * @param {string} path
    * @param {object} [body]
    */
-  async api(user, path, body) {
+  async api(user, path, body, method = body ? "POST" : "GET") {
     const response = await fetch(`${this.url}/api/v1${path}`, {
-      method: body ? "POST" : "GET",
+      method,
       headers: user ? { Authorization: `Bearer ${await this.#token(user)}` } : {},
       body: body && JSON.stringify(body),
     });
     const text = await response.text();
     assert.ok(response.ok, `${path}: ${response.status} ${text}`);
-    return JSON.parse(text);
+    return text && JSON.parse(text);
   }
 
   async #token(name) {

@@ -92,7 +92,10 @@ export class Visitor {
   }
 
   async open(path) {
-    const response = await this.page.goto(path);
+    // A live page loads anew when its verdict comes, and so may cut across the way to the next.
+    const isCutAcross = (error) => /interrupted by another navigation|ERR_ABORTED|NS_BINDING_ABORTED/.test(error.message);
+    const again = () => this.page.waitForLoadState().then(() => this.page.goto(path));
+    const response = await this.page.goto(path).catch((error) => (isCutAcross(error) ? again() : Promise.reject(error)));
     assert.equal(response?.status(), 200, path);
   }
 

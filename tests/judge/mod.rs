@@ -5,6 +5,8 @@ mod case_files;
 mod class;
 mod comparison;
 mod folders;
+mod functions;
+mod homework;
 mod languages;
 mod points;
 mod puzzle_checkers;
@@ -12,6 +14,7 @@ mod regen;
 mod reports;
 mod reuse;
 mod roster;
+mod similar;
 mod undo;
 mod verdicts;
 

@@ -41,6 +41,13 @@ const EXPECTED: &str = "
     GET    /api/v1/admin/registration                   401 403 200
     PUT    /api/v1/admin/registration                   401 403 200
     GET    /api/v1/admin/sets/{set}/grades              401 403 200
+    PUT    /api/v1/admin/sets/{set}/extensions/{user}   401 403 200
+    GET    /api/v1/admin/sets/{set}/extensions          401 403 200
+    DELETE /api/v1/admin/sets/{set}/extensions/{user}   401 403 204
+    PUT    /api/v1/admin/sets/{set}/group-extensions/{group} 401 403 404
+    DELETE /api/v1/admin/sets/{set}/group-extensions/{group} 401 403 204
+    PUT    /api/v1/admin/sets/{set}/adjustments/{user}/{problem} 401 403 204
+    GET    /api/v1/admin/problems/{problem}/similar     401 403 200
     GET    /api/v1/admin/faults                         401 403 200
     DELETE /api/v1/admin/problems/{problem}             401 403 409
     PUT    /api/v1/admin/problems/{problem}/successor   401 403 409
@@ -78,6 +85,11 @@ const EXPECTED: &str = "
     GET    /admin/queue                                 303 403 200
     GET    /admin/problems/{problem}                    303 403 200
     GET    /admin/sets/{set}                            303 403 200
+    GET    /admin/problems/{problem}/similar            303 403 200
+    GET    /admin/sets/{set}/people/{name}              303 403 200
+    POST   /admin/sets/{set}/people/{name}              401 403 303
+    POST   /admin/sets/{set}/extensions                 401 403 400
+    POST   /admin/sets/{set}/gradebook                  401 403 400
     POST   /admin/retirements                           401 403 409
     POST   /admin/successors                            401 403 409
     POST   /admin/dropped-rules                         401 403 409
@@ -141,6 +153,8 @@ fn ask(
         ("{id}", "1"),
         ("{file}", "solution"),
         ("{name}", "spare"),
+        ("{user}", "spare"),
+        ("{group}", "none"),
         ("{case}", "sample%2F1"),
         ("{*case}", "sample/1"),
         ("{*name}", "sample/1.in"),
@@ -170,9 +184,14 @@ fn ask(
     let (kind, body) = match route {
         "/api/v1/admin/class-list" => ("text/csv", list.to_owned()),
         "/api/v1/admin/users" => ("application/json", json!({ "name": "added" }).to_string()),
-        "/api/v1/admin/users/{name}" => ("application/json", "{}".to_owned()),
+        "/api/v1/admin/users/{name}" | "/api/v1/admin/sets/{set}/adjustments/{user}/{problem}" => {
+            ("application/json", "{}".to_owned())
+        }
+        _ if route.starts_with("/api/") && route.contains("extensions/") => {
+            ("application/json", json!({ "due": "2999-01-01" }).to_string())
+        }
         _ if route.starts_with("/api/") => ("application/json", fields.to_string()),
-        "/admin/class-list" | "/admin/class-list/accounts" => {
+        "/admin/class-list" | "/admin/class-list/accounts" | "/admin/sets/{set}/gradebook" => {
             (parts, part("file; filename=a.csv", list) + "--cut--")
         }
         _ if route.starts_with("/problems/") => {

@@ -3,6 +3,7 @@
 #![allow(dead_code, unused_imports, reason = "each of them uses a part, which varies by platform")]
 
 mod desk;
+pub mod homework;
 #[cfg(target_os = "linux")]
 pub mod processes;
 #[cfg(target_os = "linux")]

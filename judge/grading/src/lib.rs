@@ -28,4 +28,6 @@ pub use gridjudge_sandbox::{Refusal, Tier};
 pub use judge::{IsolationPolicy, Judge};
 pub use report::{CaseResult, Costs, GroupResult, Isolation, Judgement, Lesson, Report, reveal};
 pub use run::{Call, Execution, JuryProgram, JuryRun, Runner};
-pub use submission::{Outputs, SentFile, SentWork, Source, Submission, Submitted, Work};
+pub use submission::{
+    Outputs, SentFile, SentWork, Source, Split, Submission, Submitted, Wanted, Work,
+};

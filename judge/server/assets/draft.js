@@ -20,6 +20,7 @@ export function keepDraft(form, { source, language, name }) {
   const draft = read(key);
   let setAside = draft?.setAside ?? [];
 
+  const isStarter = (/** @type {string} */ text) => [...language.options].some((option) => option.dataset.starter === text);
   const current = () => ({ source: source.value, language: language.value, name: name.value });
   const save = () => {
     earlier?.toggleAttribute("hidden", setAside.length === 0);
@@ -31,7 +32,7 @@ export function keepDraft(form, { source, language, name }) {
   };
   const keep = (/** @type {Text} */ text, /** @type {Text} */ successor) => {
     const others = setAside.filter((other) => other.source !== text.source);
-    setAside = [text, ...others].filter((kept) => kept.source.trim() && kept.source !== successor.source).slice(0, MAX_SET_ASIDE);
+    setAside = [text, ...others].filter((kept) => kept.source.trim() && !isStarter(kept.source) && kept.source !== successor.source).slice(0, MAX_SET_ASIDE);
   };
   const replace = (/** @type {Text} */ text) => {
     keep(current(), text);
@@ -39,6 +40,10 @@ export function keepDraft(form, { source, language, name }) {
   };
 
   form.addEventListener("input", save);
+  language.addEventListener("change", () => {
+    const starter = language.selectedOptions[0]?.dataset.starter;
+    if (isStarter(source.value) || (starter && !source.value.trim())) show({ ...current(), source: starter ?? "" });
+  });
   earlier?.querySelector("button")?.addEventListener("click", () => {
     const [text, ...rest] = setAside;
     setAside = source.value.trim() ? [...rest, current()] : rest;
@@ -46,10 +51,10 @@ export function keepDraft(form, { source, language, name }) {
   });
   if (draft?.text?.source) {
     // The server's text is the newer one, unless the draft was made from it.
-    if (source.value && !(from && from === draft.from)) {
+    if (source.value && !isStarter(source.value) && !(from && from === draft.from)) {
       keep(draft.text, current());
     } else {
-      const isKnown = [draft.text, ...setAside].some((text) => text.source === source.value);
+      const isKnown = isStarter(source.value) || [draft.text, ...setAside].some((text) => text.source === source.value);
       if (source.value && !isKnown) setAside.push(current());
       show(draft.text);
     }

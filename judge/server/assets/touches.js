@@ -6,10 +6,18 @@ const MINUTE_MS = 60_000;
 export function embellish(part) {
   for (const time of part.querySelectorAll("time")) {
     const date = new Date(time.dateTime);
+    // A day's end needs no translating where the reader's day ends then too.
+    if (time.dataset.day && new Date(`${time.dataset.day}T24:00`).getTime() === date.getTime()) continue;
     const local = date.toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
     time.title = time.textContent ?? "";
     // Elsewhere the exact time matters: for a deadline, or to settle a tie.
     time.textContent = (time.closest(".solvers") && ago(date)) ?? local;
+  }
+  // A time that is typed is meant as times are shown.
+  for (const zone of part.querySelectorAll("[data-zone]")) {
+    const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+    zone.querySelector("input")?.setAttribute("value", timeZone);
+    zone.querySelector("span")?.replaceChildren(`Times are in your own zone, ${timeZone}.`);
   }
   // Not every browser lets the keyboard reach what scrolls.
   for (const wide of part.querySelectorAll(".statement :is(pre, table, math)")) {

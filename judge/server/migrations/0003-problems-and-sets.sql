@@ -26,16 +26,15 @@ CREATE TABLE sets (
 );
 
 -- Each problem in each of its sets, with the rules by which the standings below were worked out.
--- A list of groups has a name on each line.
+-- The rules are JSON.
 CREATE TABLE placements (
     problem TEXT NOT NULL,
     set_id TEXT NOT NULL,
-    counts_from BIGINT,
-    counts_until BIGINT,
-    for_groups TEXT NOT NULL,
+    rules TEXT NOT NULL,
     PRIMARY KEY (problem, set_id)
 );
 
+-- A list of groups has a name on each line.
 ALTER TABLE users ADD COLUMN is_listed BIGINT NOT NULL DEFAULT 0;
 ALTER TABLE users ADD COLUMN in_groups TEXT NOT NULL DEFAULT '';
 UPDATE users SET is_listed = 1 WHERE full_name IS NOT NULL;
@@ -63,6 +62,8 @@ CREATE TABLE standings (
     sort_key DOUBLE PRECISION,
     score DOUBLE PRECISION,
     in_set DOUBLE PRECISION,
+    before_penalty DOUBLE PRECISION,
+    days_late BIGINT NOT NULL,
     cost BIGINT,
     moves BIGINT,
     pushes BIGINT,

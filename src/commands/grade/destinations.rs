@@ -1,15 +1,17 @@
 //! The files that `grade` writes. Each is tried before the grading, and written whole after it.
 
-use std::io;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use gridjudge_base::{Content, Error, files};
+use gridjudge_class::gradebook::Gradebook;
 use gridjudge_class::reports::record::Records;
-use gridjudge_class::reports::{Assignment, Row, csv, html};
+use gridjudge_class::reports::{Assignment, Part, Row, Sheet, csv, html};
 use gridjudge_grading::{CaseResult, Judge, Plan, Work};
 use gridjudge_problem::Reveal;
 
+use super::gradebook::{self, GradebookFlags};
+use crate::output::{is_standard_output, is_stream, unwritable, write};
 use crate::terminal;
 
 #[derive(clap::Args)]
@@ -23,7 +25,12 @@ pub struct Destinations {
     /// Keep each person's source, outputs, limits and feedback page, for appeals
     #[arg(long, value_name = "DIR")]
     record: Option<PathBuf>,
-    /// What the feedback pages of --record show of secret cases
+    #[command(flatten)]
+    gradebook: GradebookFlags,
+    /// Write the feedback pages as the zip that Moodle takes back
+    #[arg(long, value_name = "ZIP", requires = "each")]
+    feedback_zip: Option<PathBuf>,
+    /// What the feedback pages show of secret cases
     #[arg(long, value_name = "WHAT", default_value = "verdict", value_parser = reveal())]
     reveal: Reveal,
 }
@@ -44,7 +51,8 @@ fn reveal() -> impl TypedValueParser<Value = Reveal> {
 /// The destinations of one run.
 pub struct Writers<'a> {
     destinations: &'a Destinations,
-    assignment: Assignment<'a>,
+    is_homework: bool,
+    gradebook: Option<Gradebook>,
     records: Option<Records>,
 }
 
@@ -77,7 +85,15 @@ impl Destinations {
                 return refuse(path, "this is read by the same command, and would be overwritten");
             }
         }
-        for (path, kind) in [(&self.csv, "csv"), (&self.html, "htm")] {
+        if let Some(zip) = self.feedback_zip.as_deref().filter(|zip| is_standard_output(zip)) {
+            return refuse(zip, "a zip cannot go to standard output; name a file");
+        }
+        for (path, kind) in [
+            (&self.csv, "csv"),
+            (&self.html, "htm"),
+            (&self.gradebook.file, "csv"),
+            (&self.feedback_zip, "zip"),
+        ] {
             // An earlier report may lie among the inputs, and is known by its extension.
             if let Some(path) =
                 path.as_deref().filter(|path| !files::extension(path).starts_with(kind))
@@ -99,75 +115,109 @@ impl Destinations {
         Ok(())
     }
 
-    pub fn open<'a>(&'a self, plan: &'a Plan<'a>, judge: &Judge) -> Result<Writers<'a>, Error> {
-        // Hashing a large problem takes time that a plain run should not pay.
-        let problem_hash = match self.html.is_some() || self.record.is_some() {
-            true => plan.problem.digest(&plan.cases)?,
-            false => String::new(),
-        };
+    pub fn open(
+        &self,
+        judge: &Judge,
+        roster: Option<&Path>,
+        is_homework: bool,
+    ) -> Result<Writers<'_>, Error> {
+        let gradebook = self.gradebook.read(roster)?;
         let records = self.record.as_deref().map(Records::open).transpose()?;
         self.paths().for_each(|path| judge.hide(path.to_owned()));
         if self.paths().any(|path| !is_standard_output(path)) {
             terminal::outlive_reader();
         }
-        let assignment = Assignment { plan, problem_hash, reveal: self.reveal };
-        Ok(Writers { destinations: self, assignment, records })
+        Ok(Writers { destinations: self, is_homework, gradebook, records })
     }
 
     fn files(&self) -> impl Iterator<Item = &Path> {
-        self.csv.iter().chain(&self.html).map(PathBuf::as_path)
+        [&self.csv, &self.html, &self.gradebook.file, &self.feedback_zip]
+            .into_iter()
+            .flatten()
+            .map(PathBuf::as_path)
     }
 }
 
 impl Writers<'_> {
-    pub fn keep_output(&self, index: usize, case: &CaseResult, output: Option<&Content>) {
+    pub fn assignment<'a>(&self, plan: &'a Plan<'a>) -> Result<Assignment<'a>, Error> {
+        let Destinations { html, record, feedback_zip, reveal, .. } = self.destinations;
+        // Hashing a large problem takes time that a plain run should not pay.
+        let problem_hash = match html.is_some() || record.is_some() || feedback_zip.is_some() {
+            true => plan.problem.digest(&plan.cases)?,
+            false => String::new(),
+        };
+        Ok(Assignment { plan, problem_hash, reveal: *reveal })
+    }
+
+    pub fn keep_output(
+        &self,
+        index: usize,
+        plan: &Plan<'_>,
+        case: &CaseResult,
+        output: Option<&Content>,
+    ) {
         if let (Some(records), Some(output)) = (&self.records, output) {
-            records.keep_output(index, &case.name, output);
+            records.keep_output(
+                index,
+                self.is_homework.then_some(&plan.problem.name),
+                &case.name,
+                output,
+            );
         }
     }
 
-    pub fn keep_row(&self, index: usize, row: &Row<'_>, work: &Work<'_>) {
-        self.records.iter().for_each(|records| records.keep(index, row, work, &self.assignment));
+    /// For a lone problem, whose records are complete one by one.
+    pub fn keep_row(
+        &self,
+        index: usize,
+        row: &Row<'_>,
+        work: &Work<'_>,
+        assignment: &Assignment<'_>,
+    ) {
+        self.records.iter().for_each(|records| records.keep(index, row, work, assignment));
     }
 
     /// One failure does not keep the other reports from being written.
-    pub fn finish(self, rows: &[Row<'_>]) -> Result<(), Error> {
-        let Destinations { csv, html, .. } = self.destinations;
+    pub fn finish(self, sheet: &Sheet<'_>) -> Result<(), Error> {
+        let (Destinations { csv, html, gradebook: flags, feedback_zip, .. }, is_homework) =
+            (self.destinations, self.is_homework);
+        let Part { assignment, rows, works } = &sheet.parts[0];
+        let table = || {
+            if is_homework {
+                csv::render_homework(sheet)
+            } else {
+                csv::render(assignment.plan, rows)
+            }
+        };
+        let page = || {
+            if is_homework {
+                html::homework_page(sheet)
+            } else {
+                html::class_page(assignment, rows)
+            }
+        };
+        let feedback = |index: usize| match is_homework {
+            true => html::homework_feedback(sheet, index),
+            false => html::problem_feedback(assignment, &rows[index], works[index]),
+        };
         let results = [
-            csv.as_ref().map(|path| write(path, &csv::render(self.assignment.plan, rows))),
-            html.as_ref().map(|path| write(path, &html::class_page(&self.assignment, rows))),
+            csv.as_ref().map(|path| write(path, table().as_bytes())),
+            html.as_ref().map(|path| write(path, page().as_bytes())),
             self.records.map(|records| {
+                (0..sheet.grades.len())
+                    .filter(|_| is_homework)
+                    .for_each(|index| records.keep_homework(index, sheet));
                 records.finish().map(|note| note.iter().for_each(|note| terminal::note(note)))
             }),
+            flags
+                .file
+                .as_ref()
+                .zip(self.gradebook)
+                .map(|(path, book)| write(path, gradebook::fill(&book, sheet).as_bytes())),
+            feedback_zip
+                .as_ref()
+                .map(|path| write(path, &gradebook::feedback_zip(sheet, feedback)?)),
         ];
         results.into_iter().flatten().collect()
     }
-}
-
-fn write(path: &Path, text: &str) -> Result<(), Error> {
-    if is_standard_output(path) {
-        terminal::print_raw(text);
-        return Ok(());
-    }
-    // Renaming over a pipe, a device or a link would replace it.
-    let written = match is_stream(path) {
-        true => std::fs::write(path, text),
-        false => files::replace(
-            &path.canonicalize().unwrap_or_else(|_| path.to_owned()),
-            text.as_bytes(),
-        ),
-    };
-    written.map_err(|cause| unwritable(path, &cause))
-}
-
-fn is_standard_output(path: &Path) -> bool {
-    path == Path::new("-") || path == Path::new("/dev/stdout")
-}
-
-fn is_stream(path: &Path) -> bool {
-    path.exists() && !path.is_file() && !path.is_dir()
-}
-
-fn unwritable(path: &Path, cause: &io::Error) -> Error {
-    Error::in_file(path, format!("cannot be written: {cause}"))
 }

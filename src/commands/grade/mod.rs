@@ -1,7 +1,10 @@
 //! `grade`: compiles, runs and checks submissions.
 
 mod destinations;
+mod display;
 mod entrants;
+mod gradebook;
+mod subject;
 mod watch;
 
 use std::path::PathBuf;
@@ -9,19 +12,20 @@ use std::sync::Mutex;
 use std::time::Duration;
 
 use gridjudge_base::Error;
-use gridjudge_base::text::counted;
+use gridjudge_class::homework::{Adjusted, Homework, Terms, Unsorted};
 use gridjudge_class::people::{self, Person};
-use gridjudge_class::reports::{self, Row};
+use gridjudge_class::reports::{Part, Row, Sheet};
 use gridjudge_grading::{Event, Judge, Plan, Reuse, Submission};
-use gridjudge_problem::{Limits, Problem, Verdict};
+use gridjudge_problem::{Case, Limits, Problem, Verdict};
 
-use self::destinations::Destinations;
+use self::destinations::{Destinations, Writers};
+use self::display::Display;
 use self::entrants::Entrants;
+use self::subject::Subject;
 use crate::arguments::{self, Jobs, Sandboxing};
-use crate::problems::Located;
-use crate::results::{self, ClassTable};
+use crate::results::ClassTable;
 use crate::status::Status;
-use crate::terminal;
+use crate::terminal::{self, Progress};
 
 pub const EXAMPLES: &str = "\
 Examples:
@@ -30,11 +34,13 @@ Examples:
   gridjudge grade sum solution.py --watch
   gridjudge grade klotski my-solver/ --case sample --case secret/07
   gridjudge grade sokoban --outputs solutions.sok
-  gridjudge grade week3 --each submissions.zip --roster class.csv --csv grades.csv";
+  gridjudge grade week3 --each submissions.zip --roster class.csv --csv grades.csv
+  gridjudge grade week3 --each submissions.zip --roster export.csv --gradebook import.csv";
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A folder, a zip, a name under ./problems, or a bundled problem's name
+    /// A folder, a zip, a name under ./problems, or a bundled problem's name; with --each, also a
+    /// folder of problems
     problem: PathBuf,
     #[command(flatten)]
     entrants: Entrants,
@@ -48,7 +54,7 @@ pub struct Arguments {
     #[arg(long, value_name = "M", value_parser = arguments::mebibytes, allow_negative_numbers = true)]
     output_limit: Option<u64>,
     /// Only this case or group of cases; may be repeated
-    #[arg(long = "case", value_name = "NAME")]
+    #[arg(long = "case", value_name = "NAME", conflicts_with = "gradebook")]
     cases: Vec<String>,
     /// Skip a submission's cases after its first failure; they earn no points
     #[arg(long)]
@@ -78,76 +84,96 @@ impl Arguments {
 
     fn grade(&self, json: bool) -> Result<Status, Error> {
         let judge = self.sandboxing.judge()?;
-        let located = Located::find(&self.problem, judge.cache())?;
-        let problem = located.snapshot(&judge, &self.cases)?;
-        let cases = problem.select(&self.cases)?;
-        problem.require_ready(&cases).map_err(|error| located.as_given(error))?;
-        let foreign: Vec<_> = self.destinations.paths().chain([&*problem.root]).collect();
-        let people = self.entrants.people(&judge, &problem, &foreign)?;
-        self.destinations.check(&[self.entrants.paths(), vec![&problem.root]].concat(), json)?;
-        let authors = people::authors(&people);
-        let submissions = self.entrants.read(&authors, &judge, &problem, &cases)?;
-        let is_class = self.entrants.is_class();
-        if is_class && located.is_bundled {
-            terminal::warning(&format!(
-                "the answers of the bundled problems are public; `gridjudge new DIR --from {}` \
-                 makes a copy with fresh secret cases",
-                problem.name
-            ));
+        let own_files =
+            Vec::from_iter(self.entrants.paths().into_iter().chain(self.destinations.paths()));
+        let subject =
+            Subject::find(&self.problem, &judge, &self.entrants, &own_files, &self.cases)?;
+        let cases = subject.cases(&self.cases)?;
+        let foreign = Vec::from_iter(self.destinations.paths().chain([&*subject.root]));
+        let people = self.entrants.people(&judge, &cases.concat(), &foreign)?;
+        self.destinations.check(&[self.entrants.paths(), vec![&subject.root]].concat(), json)?;
+        let homework = subject.homework();
+        let terms = self.terms(&homework, &people)?;
+        let (shares, unsorted) = self.entrants.sort(&judge, subject.wanted()?.as_deref(), &people);
+        let mut work = Vec::new();
+        for ((problem, cases), share) in subject.problems().zip(cases).zip(&shares) {
+            let submissions = self.entrants.read(share, &judge, problem, &cases)?;
+            work.push((self.plan(&judge, problem, cases)?, submissions));
         }
-        let reuse = Reuse { fresh: self.fresh, needs_outputs: self.destinations.keeps_outputs() };
-        let plan = Plan {
-            problem: &problem,
-            cases,
-            limits: self.limits(&judge, &problem)?,
-            jobs: self.jobs.count(),
-            fail_fast: self.fail_fast,
-            reuse: is_class.then_some(reuse),
-        };
-        let writers = self.destinations.open(&plan, &judge)?;
+        let is_homework = subject.is_homework;
+        let writers = self.destinations.open(&judge, self.entrants.roster(), is_homework)?;
         let display = match json {
             true => Display::Json,
             false if self.destinations.takes_standard_output() => Display::Nothing,
-            false if is_class => {
-                let names = people.iter().map(|person| &*person.submission);
-                Display::Table(ClassTable::start(&plan, names, judge.isolation_of(&submissions)?))
+            false if is_homework => Display::Totals,
+            false if self.entrants.is_class() => {
+                let (names, (plan, submissions)) =
+                    (people.iter().map(|person| &*person.submission), &work[0]);
+                Display::Table(ClassTable::start(plan, names, judge.isolation_of(submissions)?))
             }
             false => Display::Cases,
         };
 
-        let bar = terminal::Progress::start(submissions.len() * plan.cases.len());
-        let rows = Mutex::new(Vec::new());
-        let numbered = numbered(&authors);
-        let graded = judge.grade(&plan, &submissions, &|event| match event {
-            Event::Started(index) => bar.say(&format!("{}: building", submissions[index].name)),
-            Event::Judged(index, case, output) => {
-                let Submission { name, .. } = &submissions[index];
-                bar.say(&format!("{name}: {} {}", case.name, case.judgement.verdict));
-                bar.advance();
-                for &(number, _) in &numbered[index] {
-                    writers.keep_output(number, case, output);
-                }
-            }
-            Event::Finished(index, report) => {
-                bar.advance_by(plan.cases.len() - report.cases.len());
-                for &(number, person) in &numbered[index] {
-                    let row = Row::new(report, person, &plan);
-                    display.show(number, &row, &plan);
-                    writers.keep_row(number, &row, &submissions[index].work);
-                    rows.lock().expect("no listener panics").push(row);
-                }
-            }
-        });
-        graded.map_err(|error| located.as_given(error))?;
-        drop(bar);
-        let rows = rows.into_inner().expect("no listener panics");
-        if is_class {
-            display.sum_up(&rows);
+        let bar = Progress::start(
+            work.iter().map(|(plan, submissions)| submissions.len() * plan.cases.len()).sum(),
+        );
+        let grader = Grader {
+            judge: &judge,
+            writers: &writers,
+            bar,
+            display: (!is_homework).then_some(&display),
+        };
+        let mut parts = Vec::new();
+        for (index, ((plan, submissions), share)) in work.iter().zip(&shares).enumerate() {
+            let part = grader.grade(plan, submissions, &share.people);
+            parts.push(part.map_err(|error| subject.as_given(index, error))?);
         }
-        writers.finish(&rows)?;
-        let verdicts = rows.iter().map(|row| row.report.judgement.verdict);
-        let counted = verdicts.filter(|verdict| !is_class || *verdict == Verdict::JE);
+        drop(grader);
+        let sheet = sheet(&homework, parts, &people, &terms, &unsorted);
+        if self.entrants.is_class() {
+            display.sum_up(&sheet, is_homework);
+        }
+        writers.finish(&sheet)?;
+        let verdicts =
+            sheet.parts.iter().flat_map(|part| &part.rows).map(|row| row.report.judgement.verdict);
+        let counted =
+            verdicts.filter(|verdict| !self.entrants.is_class() || *verdict == Verdict::JE);
         Ok(counted.map(Status::from).fold(Status::Yes, Status::max))
+    }
+
+    fn terms(&self, homework: &Homework, people: &[Person]) -> Result<Vec<Terms>, Error> {
+        let adjusted = match self.entrants.adjustments() {
+            Some(file) => Adjusted::read(file, &homework.set, &homework.names(), people)?,
+            None => vec![Adjusted::default(); people.len()],
+        };
+        if homework.has_deadline() && people.iter().all(|person| person.timing.sent.is_none()) {
+            terminal::note(
+                "nothing says when the work was sent, so no penalty is taken; Moodle's worksheet as \
+                 --roster, or Gradescope's export, has the times",
+            );
+        }
+        people
+            .iter()
+            .zip(adjusted)
+            .map(|(person, adjusted)| homework.terms(person, adjusted))
+            .collect()
+    }
+
+    fn plan<'a>(
+        &self,
+        judge: &Judge,
+        problem: &'a Problem,
+        cases: Vec<&'a Case>,
+    ) -> Result<Plan<'a>, Error> {
+        let reuse = Reuse { fresh: self.fresh, needs_outputs: self.destinations.keeps_outputs() };
+        Ok(Plan {
+            problem,
+            cases,
+            limits: self.limits(judge, problem)?,
+            jobs: self.jobs.count(),
+            fail_fast: self.fail_fast,
+            reuse: self.entrants.is_class().then_some(reuse),
+        })
     }
 
     fn limits(&self, judge: &Judge, problem: &Problem) -> Result<Limits, Error> {
@@ -165,6 +191,72 @@ impl Arguments {
     }
 }
 
+struct Grader<'a> {
+    judge: &'a Judge,
+    writers: &'a Writers<'a>,
+    bar: Progress,
+    /// A homework's results are shown only once all its problems are graded.
+    display: Option<&'a Display>,
+}
+
+impl Grader<'_> {
+    /// One problem for all people.
+    fn grade<'a>(
+        &self,
+        plan: &'a Plan<'a>,
+        submissions: &'a [Submission<'a>],
+        people: &'a [Person],
+    ) -> Result<Part<'a>, Error> {
+        let Self { judge, writers, bar, display } = self;
+        let (assignment, numbered) =
+            (writers.assignment(plan)?, numbered(&people::authors(people)));
+        let rows = Mutex::new(Vec::new());
+        judge.grade(plan, submissions, &|event| match event {
+            Event::Started(index) => bar.say(&format!("{}: building", submissions[index].name)),
+            Event::Judged(index, case, output) => {
+                let Submission { name, .. } = &submissions[index];
+                bar.say(&format!("{name}: {} {}", case.name, case.judgement.verdict));
+                bar.advance();
+                for &(number, _) in &numbered[index] {
+                    writers.keep_output(number, plan, case, output);
+                }
+            }
+            Event::Finished(index, report) => {
+                bar.advance_by(plan.cases.len() - report.cases.len());
+                for &(number, person) in &numbered[index] {
+                    let (row, work) = (Row::new(report, person, plan), &submissions[index].work);
+                    if let Some(display) = display {
+                        display.show(number, &row, plan);
+                        writers.keep_row(number, &row, work, &assignment);
+                    }
+                    rows.lock().expect("no listener panics").push((row, work));
+                }
+            }
+        })?;
+        let (rows, works) = rows.into_inner().expect("no listener panics").into_iter().unzip();
+        Ok(Part { assignment, rows, works })
+    }
+}
+
+fn sheet<'a>(
+    homework: &'a Homework,
+    mut parts: Vec<Part<'a>>,
+    people: &'a [Person],
+    terms: &[Terms],
+    unsorted: &[Unsorted],
+) -> Sheet<'a> {
+    let mut grades = Vec::new();
+    for (index, person) in people.iter().enumerate() {
+        let rows = parts.iter().map(|part| &part.rows[index]);
+        let reports =
+            Vec::from_iter(rows.map(|row| row.person.submitted.as_ref().map(|_| &row.report)));
+        let grade = homework.grade(person, &terms[index], &reports, &unsorted[index]);
+        parts.iter_mut().for_each(|part| part.rows[index].is_late = grade.is_late);
+        grades.push(grade);
+    }
+    Sheet { homework, parts, grades }
+}
+
 /// Each submission's authors, with the numbers of their rows.
 fn numbered<'p>(authors: &[&'p [Person]]) -> Vec<Vec<(usize, &'p Person)>> {
     let mut numbers = 0..;
@@ -172,49 +264,4 @@ fn numbered<'p>(authors: &[&'p [Person]]) -> Vec<Vec<(usize, &'p Person)>> {
         people.iter().zip(&mut numbers).map(|(person, number)| (number, person)).collect()
     };
     authors.iter().map(with_numbers).collect()
-}
-
-/// What goes to standard output as each result arrives.
-enum Display {
-    Json,
-    Cases,
-    Table(ClassTable),
-    Nothing,
-}
-
-impl Display {
-    fn show(&self, index: usize, row: &Row<'_>, plan: &Plan<'_>) {
-        match self {
-            Self::Json => terminal::print_json(row),
-            Self::Cases => {
-                if index > 0 {
-                    terminal::print("");
-                }
-                results::print_report(&row.report, row.due_cases, plan.problem.checker.metric());
-            }
-            Self::Table(table) => table.print(row),
-            Self::Nothing => {}
-        }
-    }
-
-    fn sum_up(&self, rows: &[Row<'_>]) {
-        if let Self::Table(_) = self {
-            terminal::print(reports::words::summary(rows));
-        }
-        let whole = rows.iter().filter(|row| row.report.reused).count();
-        let in_part =
-            |row: &&Row<'_>| !row.report.reused && row.report.cases.iter().any(|case| case.reused);
-        let reused =
-            [(whole, "unchanged submission"), (rows.iter().filter(in_part).count(), "submission")];
-        let what = ["the earlier results of", "the unchanged cases of"];
-        let parts = what.iter().zip(reused).filter(|(_, (count, _))| *count > 0);
-        let parts: Vec<String> =
-            parts.map(|(what, (count, noun))| format!("{what} {}", counted(count, noun))).collect();
-        if !parts.is_empty() {
-            terminal::note(&format!(
-                "reused {}; --fresh grades everything again",
-                parts.join(", and ")
-            ));
-        }
-    }
 }

@@ -86,11 +86,11 @@ fn history(count: usize) -> String {
     format!(
         "UPDATE users SET is_admin = 1 WHERE id = 2;
          INSERT INTO submissions (id, user_id, problem, kind, language, is_hinted, is_ranked, created_at,
-             verdict, score, merit, points)
+             verdict, score, merit)
          {numbers}
          SELECT n, CASE WHEN n % 101 = 0 THEN 1 ELSE 1 + n / 3 * 7919 % {users} END,
              'p' || ((n - 1) * {PROBLEMS} / {count}), 'programs', 'c', 0, 1, n * 1000,
-             CASE WHEN score = 100 THEN 'AC' ELSE 'WA' END, score, score, score
+             CASE WHEN score = 100 THEN 'AC' ELSE 'WA' END, score, score
          FROM (SELECT n, CASE WHEN n % 4 = 0 THEN 100 ELSE 1 + n % 97 END AS score FROM numbers) scored;
          INSERT INTO contents (submission_id, source) SELECT id, '' FROM submissions;
          DELETE FROM placements"

@@ -3,6 +3,7 @@
 mod export;
 mod roster;
 mod strays;
+mod timing;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -14,8 +15,10 @@ use gridjudge_grading::Submitted;
 use gridjudge_problem::Case;
 use serde::Serialize;
 
-use self::export::{System, Upload};
+use self::export::{System, Upload, classroom, gradescope};
+pub(crate) use self::roster::name_key;
 pub use self::roster::{Roster, Row, parse_roster};
+pub use self::timing::Timing;
 
 /// One person of a class; or a group, until a roster has named its members.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -38,6 +41,20 @@ pub struct Person {
     /// Their uploads that later ones have replaced, each with the reason.
     #[serde(skip)]
     pub replaced: Vec<String>,
+    #[serde(skip)]
+    pub timing: Timing,
+    /// Their place on the roster.
+    #[serde(skip)]
+    pub row: Option<usize>,
+    /// The ids, logins and addresses that the roster and the export have for them.
+    #[serde(skip)]
+    pub(crate) handles: Vec<String>,
+    /// The groups that the roster puts them in.
+    #[serde(skip)]
+    pub(crate) listed_groups: Vec<String>,
+    /// Moodle's number for them in this assignment.
+    #[serde(skip)]
+    pub participant: Option<String>,
     /// They handed in the same work as the person before them.
     #[serde(skip)]
     shares_work: bool,
@@ -58,6 +75,11 @@ impl Person {
         let submitted = Some(Submitted::Entry(path.to_owned()));
         Self { submission, name, submitted, ..Self::default() }
     }
+
+    /// The same person, with only that part of their work which answers one problem.
+    pub fn with_part(&self, submitted: Option<Submitted>) -> Self {
+        Self { submitted, replaced: Vec::new(), ..self.clone() }
+    }
 }
 
 /// For each piece of work, the people whose it is. It is graded once, so that they get one grade.
@@ -71,11 +93,18 @@ pub fn read_class(
     path: &Path,
     foreign: &[&Path],
     groups: bool,
-    cases: &[Case],
+    cases: &[&Case],
     cache: &Cache,
 ) -> Result<(Vec<Person>, Vec<String>), Error> {
     let mut notes = Vec::new();
-    let entries = entries(path, foreign, cache, &mut notes)?;
+    let mut entries = entries(path, foreign, cache, &mut notes)?;
+    if let Some(metadata) =
+        entries.extract_if(.., |entry| entry.ends_with(gradescope::METADATA)).last()
+    {
+        let mut people = gradescope_people(&metadata, &entries)?;
+        tell_apart(&mut people);
+        return Ok((people, notes));
+    }
     let names: Vec<String> = entries.iter().map(|entry| files::name_of(entry)).collect();
     let listed = names.iter().zip(&entries).map(|(name, entry)| (&**name, entry.is_dir()));
     let mut uploads = export::read(&Vec::from_iter(listed));
@@ -100,11 +129,55 @@ pub fn read_class(
     }
     // As a file's name, `secret/1` is `secret-1` or `1`.
     let spellings = |case: &Case| [case.name.replace('/', "-"), files::name_of(case.name.as_ref())];
-    let case_names = cases.iter().flat_map(spellings).collect();
+    let case_names = cases.iter().copied().flat_map(spellings).collect();
     let mut people =
         Vec::from_iter(by_owner.into_iter().map(|entries| person(entries, &case_names)));
+    if let Some(prefix) = classroom::prefix(&entries).filter(|_| groups) {
+        for person in &mut people {
+            person.name =
+                person.submission.strip_prefix(&prefix).unwrap_or(&person.name).to_owned();
+        }
+    }
     tell_apart(&mut people);
     Ok((people, notes))
+}
+
+/// A folder that the metadata does not know keeps its own name.
+fn gradescope_people(metadata: &Path, entries: &[PathBuf]) -> Result<Vec<Person>, Error> {
+    let (mut submissions, mut people) = (gradescope::read(metadata)?, Vec::new());
+    for entry in entries {
+        let mut whole = Person::of_entry(files::name_of(entry), entry);
+        let Some(known) =
+            submissions.remove(&whole.submission).filter(|known| !known.submitters.is_empty())
+        else {
+            people.push(whole);
+            continue;
+        };
+        whole.timing.sent = known.sent;
+        whole.group = (known.submitters.len() > 1).then(|| whole.submission.clone());
+        for (place, author) in known.submitters.into_iter().enumerate() {
+            let handles = Vec::from_iter(
+                [author.id, author.email].into_iter().flatten().filter(|id| !id.is_empty()),
+            );
+            let (submission, name, id) =
+                (author.name.clone(), author.name, handles.first().cloned());
+            people.push(Person {
+                submission,
+                name,
+                id,
+                handles,
+                shares_work: place > 0,
+                ..whole.clone()
+            });
+        }
+    }
+    match submissions.keys().next() {
+        Some(folder) => Err(Error::input(format!(
+            "{} lists {folder}, which is not in the export; download it again",
+            gradescope::METADATA
+        ))),
+        None => Ok(people),
+    }
 }
 
 fn entries(
@@ -163,7 +236,10 @@ fn person(entries: Vec<(&Path, Option<Upload<'_>>)>, case_names: &HashSet<String
     let whole = Person::of_entry(files::name_of(first), first);
     let Some(Upload { system, owner, id, .. }) = *upload else { return whole };
     let name = id.filter(|_| owner.is_empty()).unwrap_or(owner).to_owned();
-    let whole = Person { name, id: id.map(str::to_owned), system: Some(system), ..whole };
+    let mut whole = Person { name, id: id.map(str::to_owned), system: Some(system), ..whole };
+    whole.participant = whole.id.clone().filter(|_| system == System::Moodle);
+    whole.timing.is_marked_late =
+        entries.iter().flat_map(|(_, upload)| upload).any(|upload| upload.is_late);
     if entries.len() == 1 && first.is_dir() {
         return whole;
     }

@@ -22,7 +22,8 @@ const WHOLE_NAMES: &[&str] = &[
     "instructions", "assignment", "statement", "syllabus", "report", "results", "feedback", "class",
     "set", "gridjudge",
 ];
-const FIRST_WORDS: &[&str] = &["readme", "roster", "classlist", "grades", "gradebook", "rubric"];
+const FIRST_WORDS: &[&str] =
+    &["readme", "roster", "classlist", "grades", "gradebook", "rubric", "adjustments"];
 /// Anywhere in a table's name.
 const TABLE_WORDS: &[&str] = &["class", "students", "participants", "groups", "marks", "scores"];
 /// A report's page is known by its footer, so this is more than a large class's.
@@ -53,7 +54,12 @@ pub(super) fn is_stray(entry: &Path) -> bool {
         || match &*extension {
             "csv" | "tsv" => roster::has_headings(&start_of(entry, HEADING_BYTES)),
             "json" | "jsonl" => start_of(entry, HEADING_BYTES).starts_with("{\"problem\":"),
-            "htm" | "html" => start_of(entry, MAX_PAGE_BYTES).contains("Graded by gridjudge"),
+            "htm" | "html" => {
+                let page = start_of(entry, MAX_PAGE_BYTES);
+                ["Graded by gridjudge", "Compared by gridjudge"]
+                    .iter()
+                    .any(|words| page.contains(words))
+            }
             _ => false,
         }
 }

@@ -4,6 +4,8 @@ pub mod csv;
 pub mod html;
 pub mod record;
 mod row;
+mod sheet;
 pub mod words;
 
 pub use self::row::{Assignment, Row};
+pub use self::sheet::{Part, Sheet};

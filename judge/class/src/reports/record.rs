@@ -7,6 +7,8 @@
 //! PERSON/outputs/         what it printed, as CASE.out
 //! .earlier/PERSON.N/      a record that a later run has replaced
 //! ```
+//!
+//! For a homework the first two cover all of it, and each problem has all four in `PERSON/PROBLEM/`.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -19,7 +21,8 @@ use gridjudge_base::{Content, Error, files};
 use gridjudge_grading::Work;
 use serde_json::{Value, json};
 
-use super::{Assignment, Row, html};
+use super::{Assignment, Row, Sheet, html};
+use crate::people::Person;
 
 const VERSION: u32 = 1;
 const RECORD: &str = "record.json";
@@ -60,9 +63,13 @@ impl Records {
         open().map_err(|cause| unwritable(root, &cause))
     }
 
-    /// Adds an output to the record of the row with this index.
-    pub fn keep_output(&self, index: usize, case: &str, output: &Content) {
-        let path = self.draft(index).join("outputs").join(format!("{case}.out"));
+    /// Adds an output to the record of the row with this index. `part` is a homework's problem.
+    pub fn keep_output(&self, index: usize, part: Option<&str>, case: &str, output: &Content) {
+        let path = self
+            .draft(index)
+            .join(part.unwrap_or_default())
+            .join("outputs")
+            .join(format!("{case}.out"));
         self.note(output.open().and_then(|mut output| copy(&mut output, &path)));
     }
 
@@ -70,7 +77,37 @@ impl Records {
     pub fn keep(&self, index: usize, row: &Row<'_>, work: &Work<'_>, assignment: &Assignment<'_>) {
         let draft = self.draft(index);
         let written = write_draft(&draft, row, work, assignment);
-        self.note(written.and_then(|record| self.publish(&draft, row, &record)));
+        self.note(written.and_then(|record| self.publish(&draft, row.person, &record)));
+    }
+
+    /// Completes the record of the person with this index. Call it in the order of the people.
+    pub fn keep_homework(&self, index: usize, sheet: &Sheet<'_>) {
+        let (draft, grade) = (self.draft(index), &sheet.grades[index]);
+        let write = || {
+            let mut problems = Vec::new();
+            for (part, mark) in sheet.parts.iter().zip(&grade.marks) {
+                let record = write_draft(
+                    &draft.join(part.name()),
+                    &part.rows[index],
+                    part.works[index],
+                    &part.assignment,
+                )?;
+                problems.push(json!({ "problem": part.name(), "grade": mark, "record": record }));
+            }
+            let record = json!({
+                "version": VERSION,
+                "homework": sheet.homework.title,
+                "total": grade.total,
+                "possible": sheet.homework.possible(),
+                "late": grade.is_late,
+                "sent": grade.person.timing.sent,
+                "notes": sheet.notes(index),
+                "problems": problems,
+            });
+            write_pages(&draft, &record, &html::homework_feedback(sheet, index))?;
+            self.publish(&draft, grade.person, &record)
+        };
+        self.note(write());
     }
 
     /// Gives a note for the user, if records were replaced.
@@ -82,13 +119,13 @@ impl Records {
         failure.map_or(Ok(note), |cause| Err(unwritable(&self.root, &cause)))
     }
 
-    fn publish(&self, draft: &Path, row: &Row<'_>, record: &Value) -> io::Result<()> {
+    fn publish(&self, draft: &Path, person: &Person, record: &Value) -> io::Result<()> {
         let mut progress = self.progress();
         // An output may be missing, and a record with a gap would mislead.
         if progress.failure.is_some() {
             return Ok(());
         }
-        let base = folder_name(&row.report.submission);
+        let base = folder_name(&person.submission);
         let names =
             std::iter::once(base.clone()).chain((2..).map(|count| format!("{base} ({count})")));
         // What is not a record is someone else's, and stays where it is.
@@ -177,12 +214,12 @@ fn write_draft(
         "result": row,
     });
     forget_reuse(&mut record["result"]);
+    write_pages(draft, &record, &html::problem_feedback(assignment, row, work)).map(|()| record)
+}
+
+fn write_pages(draft: &Path, record: &Value, feedback: &str) -> io::Result<()> {
     copy(&mut format!("{record:#}\n").as_bytes(), &draft.join(RECORD))?;
-    copy(
-        &mut html::feedback::page(assignment, row, source).as_bytes(),
-        &draft.join("feedback.html"),
-    )?;
-    Ok(record)
+    copy(&mut feedback.as_bytes(), &draft.join("feedback.html"))
 }
 
 /// Whether a result was reused says nothing of the work, and would make equal records differ.

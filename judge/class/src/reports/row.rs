@@ -14,6 +14,9 @@ pub struct Row<'a> {
     pub report: Report,
     #[serde(flatten)]
     pub person: &'a Person,
+    /// By the export's mark, until a deadline has been applied.
+    #[serde(rename = "late")]
+    pub is_late: bool,
     #[serde(skip)]
     pub due_cases: usize,
 }
@@ -30,13 +33,20 @@ impl<'a> Row<'a> {
         };
         let due_cases =
             plan.cases.iter().zip(by_case(plan, report)).filter(|pair| !is_waived(pair)).count();
-        Self { report: Report { submission, left_out, ..report.clone() }, person, due_cases }
+        let is_late = person.timing.is_marked_late;
+        Self {
+            report: Report { submission, left_out, ..report.clone() },
+            person,
+            is_late,
+            due_cases,
+        }
     }
 
-    /// What the teacher should know beside the result: unused files, and doubts about the author.
+    /// What the teacher should know beside the result: lateness, unused files, and doubts about the author.
     pub fn remarks(&self) -> Vec<String> {
         let left_out = self.report.left_out.iter().map(|file| format!("left out {file}"));
-        left_out.chain(self.person.notes.iter().cloned()).collect()
+        let late = self.is_late.then(|| "late".to_owned());
+        late.into_iter().chain(left_out).chain(self.person.notes.iter().cloned()).collect()
     }
 
     /// The most CPU time and memory that any case took, if a program ran.

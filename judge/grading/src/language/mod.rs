@@ -92,6 +92,11 @@ impl Language {
         &self.id
     }
 
+    /// What starts a comment: `/*` one that runs to `*/`, and any other one that ends with its line.
+    pub fn comment_marks(&self) -> &[String] {
+        &self.definition.comments
+    }
+
     pub fn name(&self) -> &str {
         if self.definition.name.is_empty() { &self.id } else { &self.definition.name }
     }

@@ -86,6 +86,14 @@ pub(super) fn may_be_version_of(stem: &str, name: &str) -> bool {
     (0..=leading).any(|start| (0..=trailing).any(|cut| spells(start, words.len() - cut)))
 }
 
+/// Whether some of a stem's words in a row spell `name`, as in `hw1_two_sum`.
+pub(super) fn mentions(stem: &str, name: &str) -> bool {
+    let (words, name) = (words(stem), folded(name));
+    let spells =
+        |run: &[(usize, &str)]| folded(&String::from_iter(run.iter().map(|word| word.1))) == name;
+    (1..=words.len()).any(|length| words.windows(length).any(spells))
+}
+
 /// A few names, for a message.
 pub(super) fn listed<'n>(names: impl Iterator<Item = &'n str>) -> String {
     let mut names: Vec<&str> = names.take(5).collect();

@@ -20,6 +20,8 @@ const GENERATED: [&str; 6] = [
 /// A zip in a zip is an accident that happens; more are not.
 const MAX_NESTING: usize = 2;
 const MAX_INNER_ZIPS: usize = 8;
+/// Each problem may have its own.
+const MAX_ZIPS_OF_HOMEWORK: usize = 32;
 
 /// One person's files, not yet read.
 #[derive(Clone, Debug)]
@@ -114,6 +116,25 @@ impl Submitted {
     pub(crate) fn serial_of(&self, file: &Path) -> Option<u64> {
         let Self::Parts(parts) = self else { return None };
         parts.iter().find(|part| file.starts_with(&part.path))?.serial
+    }
+
+    /// Its files, with each zip opened as a folder, and each with the number of its upload.
+    pub fn unpacked(&self, cache: &Cache) -> Result<Vec<(Found, Option<u64>)>, Error> {
+        let numbered = |file: Found| (file.clone(), self.serial_of(&file.path));
+        let mut found = Vec::from_iter(self.files()?.into_iter().map(numbered));
+        let is_whole = |zip: &Found| matches!(self, Self::Entry(path) if *path == zip.path);
+        for _ in 0..MAX_NESTING {
+            let is_zip = |(file, _): &mut (Found, _)| archive::is_archive(&file.path);
+            let zips = Vec::from_iter(found.extract_if(.., is_zip).take(MAX_ZIPS_OF_HOMEWORK));
+            for (zip, serial) in &zips {
+                let share = archive::MAX_SUBMISSION_BYTES / zips.len() as u64;
+                let prefix = if is_whole(zip) { String::new() } else { format!("{}/", zip.name) };
+                let inside =
+                    list(&archive::unpack(&zip.path, cache, share, Links::Skip)?, &prefix)?;
+                found.extend(inside.into_iter().map(|file| (file, *serial)));
+            }
+        }
+        Ok(found)
     }
 
     /// Only the last upload, if that is a zip with a new version of an earlier one. Also says

@@ -19,6 +19,9 @@ use gridjudge_base::{Content, Error, files};
 use self::public_files::PublicFiles;
 use crate::Problem;
 
+/// The files in it are what solvers start from. As attachments, they are public in any judge.
+pub const STARTER_FOLDER: &str = "attachments/starter";
+
 pub(crate) const STATEMENT_FORMATS: [&str; 5] = ["md", "tex", "html", "txt", "pdf"];
 /// Rules for [`Statement::html`] inside an element of class `statement`.
 pub const STYLESHEET: &str = include_str!("statement.css");

@@ -59,6 +59,8 @@ pub struct Version {
     pub hash: String,
     pub time_seconds: f64,
     pub minimises: bool,
+    /// The best score that there can be, if that is known.
+    pub best: Option<f64>,
     pub uuid: Option<String>,
     /// Hashes of some of its cases, in order, by which it is known after an edit.
     pub cases: Vec<String>,

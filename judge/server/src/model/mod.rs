@@ -2,6 +2,7 @@
 
 mod catalog;
 mod error;
+mod homework;
 mod ids;
 mod job;
 pub mod links;
@@ -13,8 +14,8 @@ mod submission;
 mod user;
 
 pub use self::{
-    catalog::*, error::*, ids::*, job::*, moment::*, record::*, rejudge::*, standings::*,
-    submission::*, user::*,
+    catalog::*, error::*, homework::*, ids::*, job::*, moment::*, record::*, rejudge::*,
+    standings::*, submission::*, user::*,
 };
 
 #[derive(Clone, Copy, Debug)]

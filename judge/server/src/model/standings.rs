@@ -41,7 +41,12 @@ pub struct Standing {
     pub kind: Kind,
     pub solutions: i64,
     pub score: Option<f64>,
+    /// What it adds to its set's total.
     pub in_set: Option<f64>,
+    pub before_penalty: Option<f64>,
+    pub days_late: u32,
+    /// The one that reached the score.
+    pub submission_id: Option<SubmissionId>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize, ToSchema)]
@@ -105,4 +110,6 @@ pub struct Doubt {
     pub version: Option<String>,
     pub is_waiting: bool,
     pub has_failed: bool,
+    /// When the earliest such work was sent.
+    pub first_sent: Moment,
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
 
-use super::{Moment, UserId};
+use super::{Extension, Moment, UserId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct User {
@@ -26,6 +26,9 @@ pub struct User {
     #[serde(rename(deserialize = "in_groups"), deserialize_with = "lines")]
     pub groups: Vec<String>,
     pub(crate) created_at: Moment,
+    /// Those that hold for them. Only a user who is asking has them here.
+    #[serde(skip)]
+    pub(crate) extensions: Vec<Extension>,
 }
 
 /// Reads a list that the database keeps with a name on each line.
@@ -94,7 +97,7 @@ impl UserChange {
             is_listed: self.is_listed.unwrap_or(old.is_listed),
             is_admin: self.is_admin.unwrap_or(old.is_admin),
             is_disabled: self.is_disabled.unwrap_or(old.is_disabled),
-            ..*old
+            ..old.clone()
         }
     }
 }

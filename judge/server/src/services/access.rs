@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
-use gridjudge_standings::takes_part;
+use gridjudge_problem::set::After;
+use gridjudge_standings::{Deadline, Rules, takes_part};
+use jiff::civil::Date;
 
 use super::{Column, HostedSet, Listed, Listing, Site};
 use crate::model::{
     Conflict, Forbidden, Kind, Moment, NewSubmission, NotFound, ProblemId, Result, User,
+    extensions_for,
 };
 
 impl Site {
@@ -38,13 +41,14 @@ impl Site {
     /// A problem that takes this user's work now.
     pub fn open_problem(&self, name: &str, user: &User) -> Result<Listed> {
         let listed = self.problem(name, Some(user))?;
-        let rules = &listed.set.rules;
-        let Some(closes) = rules.closes.filter(|_| listed.is_closed_to(Some(user))) else {
+        let Some(closes) =
+            listed.set.deadline_for(Some(user)).closes.filter(|_| listed.is_closed_to(Some(user)))
+        else {
             return Ok(listed);
         };
-        let time = rules
-            .last_day
-            .map_or_else(|| Moment::from(closes).for_people(), |day| format!("the end of {day}"));
+        let day = listed.set.last_day_for(Some(user));
+        let time =
+            day.map_or_else(|| Moment(closes).for_people(), |day| format!("the end of {day}"));
         Err(Forbidden.because(format!("this problem's set closed at {time}")))
     }
 }
@@ -95,10 +99,29 @@ fn best<'l>(
     viewer: Option<&User>,
 ) -> Option<(&'l Arc<HostedSet>, &'l Column)> {
     all.filter(|(set, _)| set.is_shown_to(viewer))
-        .min_by_key(|(set, _)| (!set.rules.has_opened(), set.rules.has_closed()))
+        .min_by_key(|(set, _)| (!set.rules.has_opened(), set.has_closed_for(viewer)))
 }
 
 impl HostedSet {
+    /// With the viewer's extensions.
+    pub fn deadline_for(&self, viewer: Option<&User>) -> Deadline {
+        let own = viewer
+            .into_iter()
+            .flat_map(|user| extensions_for(&user.extensions, &self.id, user.id, &user.groups));
+        self.rules.deadline().extended(own)
+    }
+
+    pub fn has_closed_for(&self, viewer: Option<&User>) -> bool {
+        self.deadline_for(viewer).has_closed_by(Moment::now().0)
+    }
+
+    /// The day with which it closes, if it was written so and holds for the viewer.
+    pub fn last_day_for(&self, viewer: Option<&User>) -> Option<Date> {
+        self.rules
+            .last_day
+            .filter(|_| self.deadline_for(viewer).closes == self.rules.deadline().closes)
+    }
+
     fn is_shown_to(&self, viewer: Option<&User>) -> bool {
         let groups = viewer.map_or(&[][..], |user| &user.groups);
         viewer.is_some_and(|user| user.is_admin)
@@ -113,11 +136,18 @@ impl HostedSet {
 impl Listed {
     /// An administrator may still try a closed set's problems.
     pub fn is_closed_to(&self, viewer: Option<&User>) -> bool {
-        self.has_closed() && !viewer.is_some_and(|user| user.is_admin)
+        let is_admin = viewer.is_some_and(|user| user.is_admin);
+        self.has_closed(viewer) && !is_admin && self.set.rules.after != Some(After::Practice)
     }
 
-    fn has_closed(&self) -> bool {
-        self.set.rules.closes.is_some_and(|closes| Moment::from(closes) <= self.at)
+    fn has_closed(&self, viewer: Option<&User>) -> bool {
+        self.set.deadline_for(viewer).has_closed_by(self.at.0)
+    }
+
+    /// The rules by which the viewer's work on it counts.
+    pub fn rules_for(&self, viewer: Option<&User>) -> Rules {
+        let rules = self.set.column(&self.hosted.id).map(|column| column.rules.clone());
+        Rules { deadline: self.set.deadline_for(viewer), ..rules.unwrap_or_default() }
     }
 
     /// What an administrator tries while the set is not open earns no place.
@@ -127,7 +157,8 @@ impl Listed {
         kind: Kind,
         source: &'a str,
     ) -> NewSubmission<'a> {
-        let is_open = !user.is_admin || (self.set.rules.has_opened() && !self.has_closed());
+        let is_open =
+            !user.is_admin || (self.set.rules.has_opened() && !self.has_closed(Some(user)));
         let (problem, is_ranked) = (self.hosted.id.clone(), is_open && kind != Kind::Runs);
         NewSubmission {
             user_id: user.id,

@@ -144,7 +144,10 @@ async fn move_work(transaction: &mut Transaction, from: &ProblemId, to: &Problem
     }
     let hints = "INSERT INTO hints SELECT user_id, $2, board FROM hints WHERE problem = $1 ON CONFLICT DO NOTHING";
     transaction.run(sql!(hints, from, to)).await?;
-    for table in ["hints", "challenges", "problem_files"] {
+    let adjustments = "UPDATE adjustments SET problem = $2 WHERE problem = $1
+        AND (user_id, set_id) NOT IN (SELECT user_id, set_id FROM adjustments WHERE problem = $2)";
+    transaction.run(sql!(adjustments, from, to)).await?;
+    for table in ["hints", "challenges", "adjustments", "problem_files"] {
         transaction.run(sql!(format!("DELETE FROM {table} WHERE problem = $1"), from)).await?;
     }
     Ok(())

@@ -1,6 +1,6 @@
 //! Reads the cached standings.
 
-use gridjudge_standings::{Rules, rank};
+use gridjudge_standings::rank;
 
 use super::{Database, Sql, Value, sql};
 use crate::model::{
@@ -39,7 +39,8 @@ impl Scope<'_> {
 }
 
 const NAMED: &str = "SELECT page.*, (SELECT name FROM users WHERE id = page.user_id) AS user_name,
-    (SELECT created_at FROM submissions WHERE id = page.submission_id) AS at";
+    COALESCE((SELECT created_at FROM submissions WHERE id = page.submission_id),
+        (SELECT MAX(changed_at) FROM adjustments WHERE user_id = page.user_id)) AS at";
 
 impl Database {
     /// An index in the order of [`rank`] picks the page's rows.
@@ -96,36 +97,40 @@ impl Database {
         self.rows(sql!("SELECT * FROM standings WHERE user_id = $1", user_id)).await
     }
 
-    /// Those that have a score.
+    /// That of one user's programs.
+    pub async fn standing(
+        &self,
+        user: UserId,
+        problem: &ProblemId,
+        set: &SetId,
+    ) -> Result<Option<Standing>> {
+        let select = "SELECT * FROM standings WHERE user_id = $1 AND problem = $2 AND set_id = $3 AND kind = 'programs'";
+        self.row(sql!(select, user, problem, set)).await
+    }
+
+    /// Everyone's.
     pub async fn standings_on(
         &self,
         problem: &ProblemId,
         set: &SetId,
         kind: Kind,
     ) -> Result<Vec<Standing>> {
-        let select = "SELECT * FROM standings WHERE problem = $1 AND set_id = $2 AND kind = $3 AND sort_key IS NOT NULL";
+        let select = "SELECT * FROM standings WHERE problem = $1 AND set_id = $2 AND kind = $3";
         self.rows(sql!(select, problem, set, kind)).await
     }
 
-    /// How the work that counts under these rules stands.
+    /// How the work stands that was sent from this time on.
     pub async fn doubts(
         &self,
         problem: &ProblemId,
         kind: Kind,
-        rules: &Rules,
+        from: Option<i64>,
     ) -> Result<Vec<Doubt>> {
-        let select = "SELECT DISTINCT user_id, version,
-                CASE WHEN j.submission_id IS NULL THEN 0 ELSE 1 END AS is_waiting, CASE WHEN verdict = 'JE' THEN 1 ELSE 0 END AS has_failed
+        let select = "SELECT user_id, version, CASE WHEN j.submission_id IS NULL THEN 0 ELSE 1 END AS is_waiting,
+                CASE WHEN verdict = 'JE' THEN 1 ELSE 0 END AS has_failed, MIN(created_at) AS first_sent
             FROM submissions s LEFT JOIN jobs j ON j.submission_id = s.id
-            WHERE s.problem = $1 AND kind = $2 AND is_ranked = 1 AND created_at >= $3 AND created_at < $4";
-        self.rows(sql!(
-            select,
-            problem,
-            kind,
-            rules.from.unwrap_or(i64::MIN),
-            rules.until.unwrap_or(i64::MAX)
-        ))
-        .await
+            WHERE s.problem = $1 AND kind = $2 AND is_ranked = 1 AND created_at >= $3 GROUP BY 1, 2, 3, 4";
+        self.rows(sql!(select, problem, kind, from.unwrap_or(i64::MIN))).await
     }
 
     pub async fn tallies(&self) -> Result<Vec<ProblemStats>> {

@@ -7,6 +7,7 @@ mod catalog;
 mod challenges;
 mod driver;
 mod forms;
+mod homework;
 mod jobs;
 mod leaderboards;
 mod location;

@@ -12,6 +12,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0003-problems-and-sets.sql"),
     include_str!("../../migrations/0004-accounts.sql"),
     include_str!("../../migrations/0005-submission-files.sql"),
+    include_str!("../../migrations/0006-homework.sql"),
 ];
 
 /// Every table with its key, each after those that it refers to.
@@ -33,6 +34,8 @@ pub(super) const TABLES: &[(&str, &[&str])] = &[
     ("totals", &["user_id", "set_id", "kind"]),
     ("challenges", &["user_id", "problem"]),
     ("hints", &["user_id", "problem", "board"]),
+    ("extensions", &["id"]),
+    ("adjustments", &["user_id", "problem", "set_id"]),
     ("rejudges", &["id"]),
     ("rejudged", &["submission_id", "rejudge_id"]),
 ];

@@ -1,16 +1,19 @@
 //! A cache of what `gridjudge_standings` makes of the results, so that a page costs the same at any
-//! size. In `submissions`, the column `merit` holds a score's `sort_key`, and `points` its `in_set`.
+//! size. In `submissions`, the column `merit` holds a score's `sort_key`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 use gridjudge_grading::Costs;
 use gridjudge_problem::Verdict;
-use gridjudge_standings::{Judged, Rules, Score, SetStanding, Standing, takes_part};
+use gridjudge_standings::{Deadline, Judged, Score, SetStanding, Standing, takes_part};
 use serde::Deserialize;
 
 use super::{Sql, Transaction, Value, sql};
-use crate::model::{Kind, Placements, ProblemId, Result, SetId, SubmissionId, UserId, lines};
+use crate::model::{
+    Adjustment, Extension, Kind, Placements, ProblemId, Result, SetId, SubmissionId, UserId,
+    extensions_for, lines,
+};
 
 /// So many users' results are in memory at once.
 const USERS_AT_ONCE: usize = 1000;
@@ -38,20 +41,16 @@ pub(super) async fn set_placements(
     let differing = old.keys().chain(new.keys()).filter(|key| old.get(key) != new.get(key));
     let mut changed = Vec::new();
     for problem in BTreeSet::from_iter(differing.map(|(problem, _)| problem).chain(also)) {
-        let any = "SELECT id FROM submissions WHERE problem = $1 UNION ALL SELECT tries FROM tallies WHERE problem = $1 LIMIT 1";
+        let any = "SELECT id FROM submissions WHERE problem = $1 UNION ALL SELECT tries FROM tallies WHERE problem = $1
+            UNION ALL SELECT user_id FROM adjustments WHERE problem = $1 LIMIT 1";
         changed.extend(transaction.fetch(sql!(any, problem)).await?.first().map(|_| problem));
     }
     transaction.run(sql!("DELETE FROM placements")).await?;
-    let rows = new.iter().map(|((problem, set), Rules { from, until, groups })| {
-        vec![
-            problem.into(),
-            set.into(),
-            (*from).into(),
-            (*until).into(),
-            (&*groups.join("\n")).into(),
-        ]
-    });
-    transaction.insert("placements", &Vec::from_iter(rows)).await?;
+    let mut rows = Vec::new();
+    for ((problem, set), rules) in new {
+        rows.push(vec![problem.into(), set.into(), (&*serde_json::to_string(rules)?).into()]);
+    }
+    transaction.insert("placements", &rows).await?;
     if !changed.is_empty() {
         let users: Vec<UserId> =
             transaction.column(sql!("SELECT id FROM users ORDER BY id")).await?;
@@ -74,18 +73,11 @@ async fn placements(transaction: &mut Transaction, select: Sql) -> Result<Placem
     struct Stored {
         problem: ProblemId,
         set_id: SetId,
-        counts_from: Option<i64>,
-        counts_until: Option<i64>,
-        #[serde(deserialize_with = "lines")]
-        for_groups: Vec<String>,
+        rules: String,
     }
-    let placement = |row: Stored| {
-        (
-            (row.problem, row.set_id),
-            Rules { from: row.counts_from, until: row.counts_until, groups: row.for_groups },
-        )
-    };
-    Ok(transaction.rows(select).await?.into_iter().map(placement).collect())
+    let placement =
+        |row: Stored| Ok(((row.problem, row.set_id), serde_json::from_str(&row.rules)?));
+    transaction.rows(select).await?.into_iter().map(placement).collect()
 }
 
 #[derive(Deserialize)]
@@ -107,17 +99,16 @@ struct StoredResult {
     verdict: Verdict,
     score: Option<f64>,
     merit: Option<f64>,
-    points: Option<f64>,
     #[serde(flatten)]
     costs: Costs,
 }
 
 impl StoredResult {
     fn judged(&self) -> Judged<'_, SubmissionId> {
-        let score =
-            || Some(Score { value: self.score?, sort_key: self.merit?, in_set: self.points? });
+        let score = || Some(Score { value: self.score?, sort_key: self.merit? });
         Judged {
             id: self.id,
+            sent: Some(self.created_at),
             board: self.board.as_deref(),
             is_accepted: self.verdict == Verdict::AC,
             score: score(),
@@ -145,53 +136,65 @@ pub(super) struct Part<'a> {
 impl Part<'_> {
     /// Call it after any change to these users' results, groups or listing. They must be locked.
     pub async fn recompute(&self, transaction: &mut Transaction) -> Result<()> {
-        let delete = self.statement(
-            "DELETE FROM standings",
-            Some("user_id"),
-            true,
-            "RETURNING problem, set_id, kind, tries, solutions",
-        );
-        let old: Vec<Counted> = transaction.rows(delete).await?;
-        let placements =
-            placements(transaction, self.statement("SELECT * FROM placements", None, true, ""))
-                .await?;
+        let returning = "RETURNING problem, set_id, kind, tries, solutions";
+        let old: Vec<Counted> =
+            transaction.rows(self.of_problems("DELETE FROM standings", returning)).await?;
+        let placements = placements(
+            transaction,
+            self.narrowed(sql!("SELECT * FROM placements WHERE 1 = 1"), ""),
+        )
+        .await?;
         let users: Vec<Participant> = transaction
-            .rows(self.statement(
-                "SELECT id, is_listed, in_groups FROM users",
-                Some("id"),
-                false,
-                "",
-            ))
+            .rows(self.of_users("SELECT id, is_listed, in_groups FROM users", "id", ""))
             .await?;
         let users = BTreeMap::from_iter(users.iter().map(|user| (user.id, user)));
-        let select = "SELECT id, user_id, problem, kind, created_at, board, verdict, score, merit, points, cost, moves, pushes FROM submissions";
+        let select = "SELECT id, user_id, problem, kind, created_at, board, verdict, score, merit, cost, moves, pushes FROM submissions";
         let results: Vec<StoredResult> = transaction
-            .rows(self.statement(
-                select,
-                Some("user_id"),
-                true,
-                "AND is_ranked = 1 AND verdict <> 'JE'",
-            ))
+            .rows(self.of_problems(select, "AND is_ranked = 1 AND verdict <> 'JE'"))
             .await?;
-        let mut counting: BTreeMap<_, Vec<&StoredResult>> = BTreeMap::new();
-        for result in &results {
-            let later = placements.range((result.problem.clone(), SetId::default())..);
-            for (placement, rules) in
-                later.take_while(|((problem, _), _)| *problem == result.problem)
-            {
-                if rules.counts(result.created_at)
-                    && takes_part(&rules.groups, &users[&result.user_id].in_groups)
-                {
-                    counting
-                        .entry((result.user_id, placement, result.kind))
-                        .or_default()
-                        .push(result);
+        let overrides: Vec<Adjustment> = transaction
+            .rows(self.of_problems("SELECT * FROM adjustments", "AND points IS NOT NULL"))
+            .await?;
+        let extensions: Vec<Extension> =
+            match placements.values().any(|rules| rules.deadline != Deadline::default()) {
+                true => {
+                    transaction
+                        .rows(self.of_users(
+                            "SELECT * FROM extensions",
+                            "user_id",
+                            "OR user_id IS NULL",
+                        ))
+                        .await?
                 }
+                false => Vec::new(),
+            };
+        let mut work: BTreeMap<_, (Vec<&StoredResult>, Option<f64>)> = BTreeMap::new();
+        for result in &results {
+            let later = placements
+                .range((result.problem.clone(), SetId::default())..)
+                .map(|(placement, _)| placement);
+            for placement in later.take_while(|(problem, _)| *problem == result.problem) {
+                work.entry((result.user_id, placement, result.kind)).or_default().0.push(result);
             }
         }
-        let standings = counting
-            .iter()
-            .map(|((user, placement, kind), results)| row(users[user], placement, *kind, results));
+        for Adjustment { user_id, problem, set_id, points, .. } in overrides {
+            if let Some((placement, _)) = placements.get_key_value(&(problem, set_id)) {
+                work.entry((user_id, placement, Kind::Programs)).or_default().1 = points;
+            }
+        }
+        let standings = work.iter().filter_map(|(&(user, placement, kind), (results, points))| {
+            let (user, rules) = (users[&user], &placements[placement]);
+            let mut own =
+                rules.extended(extensions_for(&extensions, &placement.1, user.id, &user.in_groups));
+            if kind == Kind::Games {
+                own.worth = own.worth.in_percent();
+            }
+            let standing = Standing::of(&own, results.iter().map(|result| result.judged()))
+                .overridden(*points);
+            let counts = takes_part(&rules.groups, &user.in_groups)
+                && (standing.tries > 0 || points.is_some());
+            counts.then(|| row(user, placement, kind, standing, results))
+        });
         let (rows, new): (Vec<_>, Vec<_>) = standings.unzip();
         transaction.insert("standings", &rows).await?;
         self.add_up(transaction).await?;
@@ -208,24 +211,19 @@ impl Part<'_> {
             is_listed: bool,
             in_set: f64,
             first_solution: Option<SubmissionId>,
-            submission_id: SubmissionId,
+            submission_id: Option<SubmissionId>,
         }
-        transaction.run(self.statement("DELETE FROM totals", Some("user_id"), false, "")).await?;
+        transaction.run(self.of_users("DELETE FROM totals", "user_id", "")).await?;
         let select = "SELECT user_id, set_id, kind, is_listed, in_set, first_solution, submission_id FROM standings";
         let mut sets: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for part in transaction
-            .rows::<Stored>(self.statement(
-                select,
-                Some("user_id"),
-                false,
-                "AND in_set IS NOT NULL",
-            ))
+            .rows::<Stored>(self.of_users(select, "user_id", "AND in_set IS NOT NULL"))
             .await?
         {
             let standing = SetStanding {
                 score: part.in_set,
                 solved: part.first_solution.is_some().into(),
-                reached: part.submission_id,
+                reached: part.submission_id.unwrap_or_default(),
             };
             sets.entry((part.user_id, part.set_id, part.kind, part.is_listed))
                 .or_default()
@@ -246,24 +244,38 @@ impl Part<'_> {
         transaction.insert("totals", &Vec::from_iter(rows)).await
     }
 
-    /// Puts the conditions on the users' column, and on the problems, between `start` and `end`.
-    fn statement(&self, start: &str, user: Option<&str>, by_problem: bool, end: &str) -> Sql {
-        let (first, last) = (*self.users.start(), *self.users.end());
-        let (mut condition, mut values) = match user {
-            None => ("1 = 1".to_owned(), Vec::new()),
+    /// Puts the condition on the users' column between `start` and `end`.
+    fn of_users(&self, start: &str, column: &str, end: &str) -> Sql {
+        match (*self.users.start(), *self.users.end()) {
             // With a range, the index could not also seek the problem.
-            Some(user) if first == last => (format!("{user} = $1"), vec![first.into()]),
-            Some(user) => (format!("{user} BETWEEN $1 AND $2"), vec![first.into(), last.into()]),
-        };
-        if let Some(problems) = self.problems.filter(|_| by_problem) {
-            let places =
-                Vec::from_iter((1..=problems.len()).map(|n| format!("${}", values.len() + n)));
-            // The index of a problem's rows would be read whole for each range of users.
-            let column = if first == last { "problem" } else { "problem || ''" };
-            condition += &format!(" AND {column} IN ({})", places.join(", "));
-            values.extend(problems.iter().map(|&problem| Value::from(problem)));
+            (first, last) if first == last => {
+                sql!(format!("{start} WHERE {column} = $1 {end}"), first)
+            }
+            (first, last) => {
+                sql!(format!("{start} WHERE {column} BETWEEN $1 AND $2 {end}"), first, last)
+            }
         }
-        Sql { text: format!("{start} WHERE {condition} {end}").into(), values, is_reused: true }
+    }
+
+    /// The same for `user_id` and the problems.
+    fn of_problems(&self, start: &str, end: &str) -> Sql {
+        self.narrowed(self.of_users(start, "user_id", ""), end)
+    }
+
+    /// Adds the condition on the problems, and then `end`.
+    fn narrowed(&self, mut statement: Sql, end: &str) -> Sql {
+        if let Some(problems) = self.problems {
+            let places = Vec::from_iter(
+                (1..=problems.len()).map(|n| format!("${}", statement.values.len() + n)),
+            );
+            // The index of a problem's rows would be read whole for each range of users.
+            let column =
+                if self.users.start() == self.users.end() { "problem" } else { "problem || ''" };
+            *statement.text.to_mut() += &format!(" AND {column} IN ({})", places.join(", "));
+            statement.values.extend(problems.iter().map(|&problem| Value::from(problem)));
+        }
+        *statement.text.to_mut() += &format!(" {end}");
+        statement
     }
 }
 
@@ -272,15 +284,16 @@ fn row(
     user: &Participant,
     (problem, set): &(ProblemId, SetId),
     kind: Kind,
+    standing: Standing<SubmissionId>,
     results: &[&StoredResult],
 ) -> (Vec<Value>, Counted) {
-    let Standing { solutions, bests, solved, score } =
-        Standing::of(results.iter().map(|result| result.judged()));
+    let Standing { tries, solutions, bests, solved, score, points, before_penalty, days_late } =
+        standing;
     let sum = |count: fn(&Costs) -> Option<u64>| {
         let bests = results.iter().filter(|result| bests.binary_search(&result.id).is_ok());
         Value::from(bests.filter_map(|best| count(&best.costs)).reduce(u64::saturating_add))
     };
-    let (tries, accepted) = (results.len() as i64, solutions.len() as i64);
+    let (tries, accepted) = (tries as i64, solutions.len() as i64);
     let row = vec![
         user.id.into(),
         problem.into(),
@@ -292,7 +305,9 @@ fn row(
         solutions.first().copied().into(),
         score.map(|score| score.sort_key).into(),
         score.map(|score| score.value).into(),
-        score.map(|score| score.in_set).into(),
+        points.into(),
+        before_penalty.into(),
+        i64::from(days_late).into(),
         sum(|costs| costs.cost),
         sum(|costs| costs.counts.get("moves").copied()),
         sum(|costs| costs.counts.get("pushes").copied()),

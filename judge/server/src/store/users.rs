@@ -99,7 +99,7 @@ pub(super) async fn lock_user(transaction: &mut Transaction, user: UserId) -> Re
 }
 
 /// Lets one transaction at a time decide who has which name, and who runs the site.
-async fn lock_names(transaction: &mut Transaction) -> Result<()> {
+pub(super) async fn lock_names(transaction: &mut Transaction) -> Result<()> {
     if transaction.is_postgres() {
         // The number is arbitrary.
         transaction.run(sql!("SELECT pg_advisory_xact_lock(1735289445)")).await?;
@@ -108,7 +108,7 @@ async fn lock_names(transaction: &mut Transaction) -> Result<()> {
 }
 
 /// Takes every lock before any standing changes, since other results wait for a changed tally.
-async fn lock_users(transaction: &mut Transaction, users: Vec<UserId>) -> Result<()> {
+pub(super) async fn lock_users(transaction: &mut Transaction, users: Vec<UserId>) -> Result<()> {
     if transaction.is_postgres() && !users.is_empty() {
         // A change of the sets' rules holds this table first, and then needs the users' rows.
         transaction.run(sql!("LOCK TABLE standings IN ROW EXCLUSIVE MODE")).await?;
@@ -180,7 +180,7 @@ async fn update(transaction: &mut Transaction, old: &User, new: &User) -> Result
     Ok(())
 }
 
-async fn recompute(transaction: &mut Transaction, user: UserId) -> Result<()> {
+pub(super) async fn recompute(transaction: &mut Transaction, user: UserId) -> Result<()> {
     Part { users: user..=user, problems: None }.recompute(transaction).await
 }
 

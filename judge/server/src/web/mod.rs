@@ -32,13 +32,13 @@ type Reply = Result<Response>;
 type Name = axum::extract::Path<String>;
 
 /// A file that a browser saves under this name.
-fn download(name: &str, text: String) -> Response {
+fn download(name: &str, contents: impl Into<Vec<u8>>) -> Response {
     let disposition = format!("attachment; filename*=UTF-8''{}", links::escaped(name));
     let headers = [
         (header::CONTENT_TYPE, assets::media_type(name)),
         (header::CONTENT_DISPOSITION, disposition),
     ];
-    (headers, text).into_response()
+    (headers, contents.into()).into_response()
 }
 
 /// The same address with one value of its query replaced.

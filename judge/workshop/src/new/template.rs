@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use gridjudge_base::Error;
+use gridjudge_base::{Error, files};
+use gridjudge_problem::statement::STARTER_FOLDER;
 use gridjudge_reference::Builtin;
 use include_dir::{Dir, include_dir};
 
@@ -10,18 +11,23 @@ use super::draft::{Draft, extract};
 
 static TEMPLATES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/src/new/templates");
 
+/// The first is the default.
+const FUNCTION_LANGUAGES: [&str; 4] = ["python", "java", "c", "cpp"];
+
 #[derive(Clone, Copy)]
 pub enum Template {
     Plain,
     Checker,
     Interactive,
+    /// In the language with this id.
+    Function(&'static str),
     Puzzle(Builtin),
 }
 
 impl Template {
     /// In the order of the help.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Plain, Self::Checker, Self::Interactive]
+        [Self::Plain, Self::Checker, Self::Interactive, Self::Function(FUNCTION_LANGUAGES[0])]
             .into_iter()
             .chain(Builtin::all().map(Self::Puzzle))
     }
@@ -32,6 +38,7 @@ impl Template {
             Self::Plain => "plain",
             Self::Checker => "checker",
             Self::Interactive => "interactive",
+            Self::Function(_) => "function",
             Self::Puzzle(builtin) => builtin.name(),
         }
     }
@@ -41,8 +48,18 @@ impl Template {
             Self::Plain => "One right output for each input",
             Self::Checker => "Several right outputs, and a program that judges them",
             Self::Interactive => "A program that talks with the submission",
+            Self::Function(_) => "Students write a function or a class, which a harness calls",
             Self::Puzzle(builtin) => builtin.variant.about(),
         }
+    }
+
+    /// The template for functions in the language with this id.
+    pub fn function(language: &str) -> Result<Self, Error> {
+        let known = FUNCTION_LANGUAGES.into_iter().find(|known| *known == language);
+        let offered = FUNCTION_LANGUAGES.join(", ");
+        known
+            .map(Self::Function)
+            .ok_or_else(|| Error::input(format!("the function template is for {offered}")))
     }
 
     /// Writes all but the generated inputs and the answers.
@@ -61,6 +78,9 @@ impl Template {
                 parts.iter().filter_map(|part| bundled.get_dir(format!("{name}/{part}")));
             return folders.try_for_each(|folder| extract(folder, Path::new(name), &draft.root));
         }
+        if let Self::Function(language) = self {
+            return write_function(language, draft);
+        }
         let text = |file| {
             TEMPLATES
                 .get_file(format!("{name}/{file}"))
@@ -76,6 +96,30 @@ impl Template {
         let kind = if let Self::Interactive = self { "interactive" } else { "pass-fail" };
         describe(draft, kind, 2, text("statement/problem.en.md"))
     }
+}
+
+/// The starter file bears the problem's name, by which a homework's files are matched.
+fn write_function(language: &str, draft: &Draft) -> Result<(), Error> {
+    let cases = if language == "python" { "calls" } else { "numbers" };
+    for part in ["common", cases, language].map(|part| Path::new("function").join(part)) {
+        extract(TEMPLATES.get_dir(&part).expect("each part has a folder"), &part, &draft.root)?;
+    }
+    let starters =
+        TEMPLATES.get_dir(format!("function/starters/{language}")).expect("each language has one");
+    let starter = starters.files().next().expect("it holds the starter");
+    let extension = files::extension(starter.path());
+    let name = format!("{}.{extension}", draft.name);
+    draft.write(&format!("{STARTER_FOLDER}/{name}"), starter.contents())?;
+    let reference = format!("submissions/accepted/{}", files::name_of(starter.path()));
+    draft.write("gridjudge.yaml", format!("version: 1\nreference: {reference}\n"))?;
+    let statement =
+        TEMPLATES.get_file("function/statement.md").and_then(|file| file.contents_utf8());
+    describe(
+        draft,
+        "pass-fail",
+        2,
+        &statement.expect("the file is embedded").replace("STARTER", &name),
+    )
 }
 
 /// Writes a puzzle problem without cases. `more` ends its `gridjudge.yaml`.

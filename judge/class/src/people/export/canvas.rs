@@ -38,12 +38,13 @@ pub(super) fn read<'a>(names: &[Option<&'a str>]) -> Vec<Option<Upload<'a>>> {
 }
 
 fn anonymous(entry: &str) -> Option<Upload<'_>> {
+    let is_late = entry.starts_with("LATE_");
     let entry = entry.strip_prefix("LATE_").unwrap_or(entry);
     let (code, rest) = entry.strip_prefix(ANONYMOUS)?.split_once('_')?;
     let (serial, file) = serial_and_file(rest, 1)?;
     let owner = &entry[..ANONYMOUS.len() + code.len()];
     (code.len() == CODE_LENGTH && code.bytes().all(|byte| byte.is_ascii_alphanumeric()))
-        .then_some(Upload { system: System::Canvas, owner, id: Some(code), file, serial })
+        .then_some(Upload { system: System::Canvas, owner, id: Some(code), file, serial, is_late })
 }
 
 fn named(entry: &str, min_digits: usize) -> Option<Upload<'_>> {
@@ -55,6 +56,7 @@ fn named(entry: &str, min_digits: usize) -> Option<Upload<'_>> {
         let (serial, file) = serial_and_file(rest, min_digits)?;
         let owner = entry[..start].trim_end_matches('_');
         let on_time = ["_LATE", "_late"].iter().find_map(|mark| owner.strip_suffix(mark));
+        let is_late = owner == "LATE" || on_time.is_some();
         let owner = if owner == "LATE" { "" } else { on_time.unwrap_or(owner) };
         let is_dated = is_date(owner) || (owner.is_empty() && is_date(id));
         let is_named = min_digits == MIN_ID_DIGITS || owner.starts_with(char::is_alphabetic);
@@ -64,6 +66,7 @@ fn named(entry: &str, min_digits: usize) -> Option<Upload<'_>> {
             id: Some(id),
             file,
             serial,
+            is_late,
         })
     })
 }

@@ -1,7 +1,9 @@
 //! The names that course systems give to what students upload.
 
 mod canvas;
+pub(super) mod classroom;
 mod files;
+pub(super) mod gradescope;
 mod moodle;
 
 pub(super) use self::files::as_uploaded;
@@ -26,6 +28,8 @@ pub(super) struct Upload<'a> {
     pub file: &'a str,
     /// Canvas's number for the file, which grows with time.
     pub serial: Option<u64>,
+    /// Canvas says so, and not by how much.
+    pub is_late: bool,
 }
 
 /// What each of a class's entries says, given as its name and whether it is a folder.

@@ -23,5 +23,12 @@ pub(super) fn parse(entry: &str) -> Option<Upload<'_>> {
     let file = rest.strip_prefix('_').unwrap_or(rest);
     // A zipped folder has only its extension left.
     let file = if file.starts_with('.') { what } else { file };
-    (!who.is_empty()).then_some(Upload { system: System::Moodle, owner, id, file, serial: None })
+    (!who.is_empty()).then_some(Upload {
+        system: System::Moodle,
+        owner,
+        id,
+        file,
+        serial: None,
+        is_late: false,
+    })
 }

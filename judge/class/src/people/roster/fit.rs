@@ -7,16 +7,11 @@ use std::path::Path;
 use gridjudge_base::files;
 use gridjudge_grading::Submitted;
 
+use super::table::is_participant;
 use super::{Row, words};
 use crate::people::Person;
 use crate::people::export::System;
 
-/// What Moodle calls a student in its worksheet's `Participant 123`, as [`words`] joins it.
-#[rustfmt::skip]
-const PARTICIPANT: &[&str] = &[
-    "participant", "participante", "partecipante", "partaidea", "teilnehmer", "teilnehmerin",
-    "deelnemer", "deltagare", "uczestnik", "uchastnik",
-];
 /// A shorter handle, such as the 1 of `week 1`, turns up in a name by chance.
 const MIN_HANDLE_WITHIN: usize = 4;
 
@@ -79,11 +74,7 @@ pub(super) fn blind_marking(entries: &[Person]) -> impl Fn(&Person) -> bool {
     let mut names = entries.iter().filter(|entry| is_moodles(entry)).map(|entry| &entry.name);
     let first = names.next();
     let is_one_name = names.clone().next().is_some() && names.all(|name| Some(name) == first);
-    move |entry| is_moodles(entry) && (is_one_name || is_participant(&words(&entry.name)))
-}
-
-fn is_participant(name: &[String]) -> bool {
-    PARTICIPANT.contains(&&*name.concat())
+    move |entry| is_moodles(entry) && (is_one_name || is_participant(&entry.name))
 }
 
 impl Index {
@@ -229,7 +220,7 @@ impl<'a> Query<'a> {
         starts.map(|start| words(&full[start..])).filter(|name| !name.is_empty()).any(|name| {
             let numbered = name.concat() + &id;
             keys.joined.contains(&name.concat())
-                || (is_participant(&name) && keys.participant.as_ref() == Some(&id))
+                || (is_participant(&name.concat()) && keys.participant.as_ref() == Some(&id))
                 || (self.is_blind && keys.handles.iter().any(|handle| handle.concat() == numbered))
         })
     }
@@ -241,11 +232,7 @@ impl Keys {
             [Some(&**handle), handle.split_once('@').map(|(login, _)| login)].into_iter().flatten()
         });
         let handles = forms.map(words).filter(|handle| !handle.is_empty()).collect();
-        let participant = row.handles.iter().find_map(|handle| {
-            let title = handle.trim_end_matches(|sign: char| sign.is_ascii_digit());
-            let number = &handle[title.len()..];
-            (!number.is_empty() && is_participant(&words(title))).then(|| number.to_owned())
-        });
+        let participant = row.participant();
         // Some systems drop accented letters instead of their accents.
         let stripped = words(&row.name.replace(|c: char| !c.is_ascii(), ""));
         let words = words(&row.name);

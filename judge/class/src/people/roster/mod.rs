@@ -6,12 +6,10 @@ mod groups;
 mod rows;
 mod table;
 
-use std::fs::File;
-use std::io::Read;
+use std::collections::HashMap;
 use std::path::Path;
 
 use gridjudge_base::Error;
-use gridjudge_base::text::MAX_TEXT_BYTES;
 
 use self::fit::{Fit, Index};
 use self::groups::{Group, Groups};
@@ -20,6 +18,7 @@ pub(super) use self::table::has_headings;
 pub use self::table::{Row, parse_roster};
 use super::Person;
 use super::export::System;
+use crate::table::id_key;
 
 pub struct Roster {
     rows: Vec<Row>,
@@ -45,17 +44,13 @@ enum Owner<'r> {
 }
 
 impl Roster {
-    pub fn read(path: &Path) -> Result<Self, Error> {
-        let mut bytes = Vec::new();
-        let read =
-            File::open(path).and_then(|file| file.take(MAX_TEXT_BYTES + 1).read_to_end(&mut bytes));
-        if read.map_err(|cause| Error::in_file(path, cause))? as u64 > MAX_TEXT_BYTES {
-            return Err(Error::in_file(
-                path,
-                format!("larger than the limit of {} MiB", MAX_TEXT_BYTES >> 20),
-            ));
+    /// `groups` is a second list of the same people, which says who is in which group.
+    pub fn read(path: &Path, groups: Option<&Path>) -> Result<Self, Error> {
+        let read = |path| parse_roster(&crate::table::read(path)?, path);
+        let mut rows = read(path)?;
+        if let Some(list) = groups {
+            add_groups(&mut rows, read(list)?).map_err(|cause| Error::in_file(list, cause))?;
         }
-        let rows = parse_roster(&bytes, path)?;
         Ok(Self { index: Index::new(&rows), groups: Groups::new(&rows), rows })
     }
 
@@ -115,6 +110,43 @@ impl<'r> Matches<'r> {
             _ => Owner::Unclear(groups.iter().flat_map(|group| group.members.clone()).collect()),
         }
     }
+}
+
+/// Each member is the row that shares the most ids with them, or else the only one of their name.
+fn add_groups(rows: &mut [Row], members: Vec<Row>) -> Result<(), String> {
+    let keys = |row: &Row| {
+        Vec::from_iter(
+            row.lasting_handles().map(|handle| id_key(handle)).chain([name_key(&row.name)]),
+        )
+    };
+    let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
+    for (number, row) in rows.iter().enumerate() {
+        keys(row).into_iter().for_each(|key| by_key.entry(key).or_default().push(number));
+    }
+    if members.iter().all(|member| member.groups.is_empty()) {
+        return Err("it puts nobody in a group; head a column `group`".to_owned());
+    }
+    for member in members.into_iter().filter(|member| !member.groups.is_empty()) {
+        let mut votes: HashMap<usize, usize> = HashMap::new();
+        for &row in keys(&member).iter().filter_map(|key| by_key.get(key)).flatten() {
+            *votes.entry(row).or_default() += 1;
+        }
+        let most = votes.values().copied().max();
+        votes.retain(|_, count| Some(*count) == most);
+        match Vec::from_iter(votes.into_keys())[..] {
+            [only] => rows[only].groups.extend(member.groups),
+            [] => return Err(format!("{} is not on the roster", member.name)),
+            _ => return Err(format!("{} fits several people on the roster", member.name)),
+        }
+    }
+    Ok(())
+}
+
+/// The same for `Lee, Ann` and `ann lee`.
+pub(crate) fn name_key(name: &str) -> String {
+    let mut words = words(name);
+    words.sort();
+    words.join(" ")
 }
 
 /// The words of a name, in lower-case ASCII.

@@ -41,8 +41,9 @@ impl<'r> RowBuilder<'r> {
     pub fn add(&mut self, mut entry: Person, owner: Owner<'_>) {
         let rows = self.settle(&mut entry, owner);
         for (place, &row) in rows.iter().enumerate() {
+            let shares_work = place > 0 || entry.shares_work;
+            let person = Person { shares_work, ..listed(row, &self.rows[row], &entry) };
             let (claims, row) = (&mut self.claims[row], &self.rows[row]);
-            let person = Person { shares_work: place > 0, ..listed(row, &entry) };
             if let Some(&other) = claims.places.last() {
                 let [first, second] = [&self.people[other], &person].map(|one| &one.submission);
                 let warning = format!("both {first} and {second} belong to {}", row.name);
@@ -55,6 +56,7 @@ impl<'r> RowBuilder<'r> {
         if rows.is_empty() {
             // Among the roster's ids, a group's number would pass for a person's.
             entry.id.take_if(|_| entry.system == Some(System::Moodle));
+            entry.participant = None;
             self.people.push(entry);
         }
     }
@@ -64,11 +66,12 @@ impl<'r> RowBuilder<'r> {
         let unsettled = (self.unsettled > 0).then(|| {
             format!("{} of unknown authors may be theirs", counted(self.unsettled, "submission"))
         });
-        for (row, Claims { places, doubt, .. }) in self.rows.iter().zip(self.claims) {
+        for (number, (row, claims)) in self.rows.iter().zip(self.claims).enumerate() {
+            let Claims { places, doubt, .. } = claims;
             if places.is_empty() {
                 let notes = Vec::from_iter(doubt.or_else(|| unsettled.clone()));
                 let nothing = Person { submission: row.name.clone(), notes, ..Person::default() };
-                self.people.push(listed(row, &nothing));
+                self.people.push(listed(number, row, &nothing));
                 continue;
             }
             places.into_iter().for_each(|place| self.people[place].notes.extend(doubt.clone()));
@@ -132,11 +135,18 @@ impl<'r> RowBuilder<'r> {
 }
 
 /// The person of this row, with this entry as their work.
-fn listed(row: &Row, entry: &Person) -> Person {
+fn listed(number: usize, row: &Row, entry: &Person) -> Person {
     let submission = match &entry.group {
         Some(group) => format!("{group} ({})", row.name),
         None => entry.submission.clone(),
     };
     let id = row.id.clone().or_else(|| entry.id.clone());
-    Person { submission, name: row.name.clone(), id, ..entry.clone() }
+    let mut person = Person { submission, name: row.name.clone(), id, ..entry.clone() };
+    (person.row, person.listed_groups) = (Some(number), row.groups.clone());
+    person.handles.extend_from_slice(&row.handles);
+    if person.submitted.is_some() {
+        person.timing.add_worksheet(row.sent.as_deref(), &row.status);
+    }
+    person.participant = row.participant().or(person.participant.filter(|_| entry.group.is_none()));
+    person
 }

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use gridjudge_base::Error;
-use gridjudge_base::text::decode_file;
+
+use crate::table::{self, HEADING_LINES, Line, SEPARATORS, plain, split, without_point};
 
 /// Headings as [`plain`] gives them. Of each list, the first that is present counts.
 #[rustfmt::skip]
@@ -18,6 +19,7 @@ const IDS: &[&str] = &[
     "id", "orgdefinedid", "studentid", "studentnumber", "idnumber", "userid", "sisuserid", "canvasuserid",
     "identifier", "identifiant", "identificador", "identificativo", "number",
     "username", "login", "loginid", "sisloginid", "user", "email", "emailaddress",
+    "githubusername",
 ];
 const LOGINS: &[&str] =
     &["username", "login", "loginid", "sisloginid", "user", "email", "emailaddress"];
@@ -32,16 +34,24 @@ const GROUP: &[&str] = &[
 ];
 /// Moodle's list of participants has all of a person's groups in one cell.
 const GROUPS: &[&str] = &["groups"];
+/// What Moodle calls a student in its worksheet's `Participant 123`.
+#[rustfmt::skip]
+const PARTICIPANT: &[&str] = &[
+    "participant", "participante", "partecipante", "partaidea", "teilnehmer", "teilnehmerin",
+    "deelnemer", "deltagare", "uczestnik", "uchastnik",
+];
 /// Rows of Canvas's gradebook that are nobody's.
 const NOT_PEOPLE: &[&str] = &["pointspossible", "studenttest"];
 
-/// How .xlsx and .ods files start, and .xls files.
-const WORKBOOKS: [&[u8]; 2] = [b"PK\x03\x04", b"\xd0\xcf\x11\xe0"];
-const SEPARATORS: [u8; 4] = *b"|\t;,";
-/// The headings stand among the first so many lines.
-const HEADING_LINES: usize = 20;
+/// When Moodle's worksheet says that the work came, and its words on it.
+#[rustfmt::skip]
+const SENT: &[&str] = &[
+    "lastmodifiedsubmission", "zuletztgeändertabgabe", "dernièremodificationtravailremis",
+    "últimamodificaciónentrega",
+];
+const STATUS: &[&str] = &["status"];
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Row {
     /// Their full name, or else their id.
     pub name: String,
@@ -60,6 +70,35 @@ pub struct Row {
     /// The entries that it names outright.
     pub entries: Vec<String>,
     pub groups: Vec<String>,
+    /// When a course system says that their work came, in its own words.
+    pub sent: Option<String>,
+    /// Such as Moodle's `Submitted for grading - 2 days late`.
+    pub status: String,
+}
+
+impl Row {
+    /// The 123 of Moodle's `Participant 123`.
+    pub(crate) fn participant(&self) -> Option<String> {
+        self.handles.iter().find_map(|handle| participant_number(handle)).map(str::to_owned)
+    }
+
+    /// Those that are the same person's in the next list too. Moodle numbers each assignment anew.
+    pub fn lasting_handles(&self) -> impl Iterator<Item = &String> {
+        let is_lasting = |handle: &&String| {
+            Some(*handle) != self.row_number.as_ref() && participant_number(handle).is_none()
+        };
+        self.handles.iter().filter(is_lasting)
+    }
+}
+
+fn participant_number(handle: &str) -> Option<&str> {
+    let title = handle.trim_end_matches(|sign: char| sign.is_ascii_digit());
+    Some(&handle[title.len()..]).filter(|number| !number.is_empty() && is_participant(title))
+}
+
+/// Whether this is what Moodle calls a student, in one of its languages.
+pub(super) fn is_participant(title: &str) -> bool {
+    PARTICIPANT.contains(&&*plain(&deunicode::deunicode(title)))
 }
 
 #[derive(Default)]
@@ -71,19 +110,16 @@ struct Columns {
     password: Vec<usize>,
     group: Vec<usize>,
     groups: Vec<usize>,
+    sent: Vec<usize>,
+    status: Vec<usize>,
     row_number: Option<usize>,
     is_guessed: bool,
 }
 
-type Line = (u64, Vec<String>);
-
 /// Reads the people in a CSV file. `path` names it in messages.
 pub fn parse_roster(bytes: &[u8], path: &Path) -> Result<Vec<Row>, Error> {
     let at_line = |line: u64, cause: &str| Error::in_file(path, format!("line {line}: {cause}"));
-    if WORKBOOKS.iter().any(|start| bytes.starts_with(start)) {
-        return Err(Error::in_file(path, "this is a workbook; save the roster as CSV"));
-    }
-    let text = &decode_file(bytes).map_err(|cause| Error::in_file(path, cause))?;
+    let text = &table::text_of(bytes, path)?;
     // The right separator is the one under which the most headings are known, or cells are found.
     let readings = SEPARATORS.into_iter().filter_map(|separator| {
         let lines = split(text, separator);
@@ -183,22 +219,6 @@ pub(in crate::people) fn has_headings(text: &str) -> bool {
         .any(|&separator| split(text, separator).iter().take(HEADING_LINES).any(is_heading))
 }
 
-/// The lines that hold a letter or a digit and are no comment, as cells.
-fn split(text: &str, separator: u8) -> Vec<Line> {
-    let mut builder = csv::ReaderBuilder::new();
-    builder.delimiter(separator).has_headers(false).flexible(true);
-    let records = builder.from_reader(text.as_bytes()).into_records().flatten();
-    let lines = records.map(|record| {
-        let cells = record.iter().map(|cell| cell.trim().trim_matches('"').to_owned()).collect();
-        (record.position().map_or(0, csv::Position::line), cells)
-    });
-    lines
-        .filter(|(_, cells): &Line| {
-            !cells[0].starts_with("# ") && cells.iter().any(|cell| !plain(cell).is_empty())
-        })
-        .collect()
-}
-
 impl Columns {
     fn headed(headings: &[String]) -> Self {
         let headings = Vec::from_iter(headings.iter().map(|cell| plain(cell)));
@@ -222,6 +242,8 @@ impl Columns {
             password: all(PASSWORD),
             group: all(GROUP),
             groups: all(GROUPS),
+            sent: all(SENT),
+            status: all(STATUS),
             ..Self::default()
         }
     }
@@ -263,17 +285,20 @@ impl Columns {
         );
         let row_number = filled(self.row_number.as_slice()).pop().map(without_point);
         let (entries, is_guessed) = (filled(&self.entry), self.is_guessed);
-        Some(Row { name, id, login, password, handles, row_number, is_guessed, entries, groups })
+        let sent = filled(&self.sent).pop().filter(|time| time != "-");
+        let status = filled(&self.status).pop().filter(|_| sent.is_some()).unwrap_or_default();
+        Some(Row {
+            name,
+            id,
+            login,
+            password,
+            handles,
+            row_number,
+            is_guessed,
+            entries,
+            groups,
+            sent,
+            status,
+        })
     }
-}
-
-/// Data tools write the id 1001 as `1001.0` once its column has a gap.
-fn without_point(id: String) -> String {
-    let whole = id.strip_suffix(".0").filter(|whole| whole.bytes().all(|b| b.is_ascii_digit()));
-    whole.map_or_else(|| id.clone(), str::to_owned)
-}
-
-/// Only the letters and digits, in lower case.
-fn plain(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }

@@ -7,13 +7,15 @@ use std::io::Read;
 use askama::Template;
 use gridjudge_base::text::printable;
 use gridjudge_grading::reveal::{self, Secrecy};
-use gridjudge_grading::{Report, Source};
+use gridjudge_grading::{Report, Source, Work};
 use gridjudge_problem::{Case, Reveal};
 use gridjudge_puzzles::picture::Gallery;
 
-use super::{is_failure, legible, lines, score};
+use super::page::{Page, Place};
+use super::{figure, is_failure, legible, lines, score};
+use crate::homework::Grade;
 use crate::people::Person;
-use crate::reports::{Assignment, Row};
+use crate::reports::{Assignment, Row, Sheet};
 
 /// A source is shown up to this size; the record holds all of it.
 const MAX_SOURCE_BYTES: usize = 256 << 10;
@@ -21,12 +23,21 @@ const MAX_INPUT_BYTES: usize = 2 << 10;
 
 #[derive(Template)]
 #[template(path = "feedback.html", config = "src/reports/html/askama.toml")]
-struct FeedbackPage<'a> {
+struct Feedback<'a> {
     assignment: &'a Assignment<'a>,
     row: Row<'a>,
     views: Vec<View>,
     files: Vec<(&'a str, String)>,
-    gallery: RefCell<Gallery>,
+    place: Place,
+    gallery: &'a RefCell<Gallery>,
+}
+
+#[derive(Template)]
+#[template(path = "grade.html", config = "src/reports/html/askama.toml")]
+struct Points<'a> {
+    sheet: &'a Sheet<'a>,
+    grade: &'a Grade<'a>,
+    index: usize,
 }
 
 struct View {
@@ -36,11 +47,52 @@ struct View {
     is_explained: bool,
 }
 
-pub(in crate::reports) fn page(
+pub fn problem_feedback(assignment: &Assignment<'_>, row: &Row<'_>, work: &Work<'_>) -> String {
+    let (title, gallery) = (&assignment.plan.problem.material.title, &RefCell::default());
+    let sections = vec![section(assignment, row, work, Place::WHOLE, gallery)];
+    Page::of_results(
+        format!("{title}: {}", row.person.name),
+        sections,
+        vec![assignment.identity()],
+        gallery,
+    )
+}
+
+/// For the person with this index.
+pub fn homework_feedback(sheet: &Sheet<'_>, index: usize) -> String {
+    let (grade, gallery) = (&sheet.grades[index], &RefCell::default());
+    let answered = sheet
+        .parts
+        .iter()
+        .enumerate()
+        .filter(|(_, part)| part.rows[index].person.submitted.is_some());
+    let parts = answered.map(|(number, part)| {
+        section(
+            &part.assignment,
+            &part.rows[index],
+            part.works[index],
+            Place::part(number),
+            gallery,
+        )
+    });
+    let sections = [Points { sheet, grade, index }.to_string()].into_iter().chain(parts).collect();
+    let facts = sheet.parts.iter().map(|part| part.assignment.identity()).collect();
+    Page::of_results(
+        format!("{}: {}", sheet.homework.title, grade.person.name),
+        sections,
+        facts,
+        gallery,
+    )
+}
+
+fn section(
     assignment: &Assignment<'_>,
     row: &Row<'_>,
-    source: Option<&Source<'_>>,
+    work: &Work<'_>,
+    place: Place,
+    gallery: &RefCell<Gallery>,
 ) -> String {
+    let source = if let Work::Program(source) = work { Some(source) } else { None };
     let Assignment { plan, reveal, .. } = assignment;
     let (mut cases, mut views) = (row.report.cases.clone(), Vec::new());
     let planned: HashMap<&str, &Case> =
@@ -65,10 +117,10 @@ pub(in crate::reports) fn page(
         Row { report: Report { judgement, cases, ..row.report.clone() }, person: &person, ..*row };
     let files = source.into_iter().flat_map(Source::contents);
     let files = files.map(|(name, bytes)| (&**name, start_of(bytes, MAX_SOURCE_BYTES))).collect();
-    FeedbackPage { assignment, row, views, files, gallery: RefCell::default() }.to_string()
+    Feedback { assignment, row, views, files, place, gallery }.to_string()
 }
 
-impl FeedbackPage<'_> {
+impl Feedback<'_> {
     fn withholds(&self) -> bool {
         let mut cases = self.row.report.cases.iter().zip(&self.views);
         cases.any(|(case, view)| is_failure(case) && !view.is_explained)

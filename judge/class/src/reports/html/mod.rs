@@ -1,7 +1,9 @@
-//! Self-contained pages: a class against the cases, and one person's feedback.
+//! Self-contained pages: a class against the cases, one person's feedback, and similar work.
 //! The templates escape every value but the puzzle players, which escape their own.
 
-pub(super) mod feedback;
+mod feedback;
+mod page;
+mod similar;
 
 use std::cell::RefCell;
 
@@ -11,7 +13,10 @@ use gridjudge_grading::{CaseResult, Judgement};
 use gridjudge_problem::Verdict;
 use gridjudge_puzzles::picture::Gallery;
 
-use super::{Assignment, Row};
+pub use self::feedback::{homework_feedback, problem_feedback};
+use self::page::{Page, Place};
+pub use self::similar::similar_page;
+use super::{Assignment, Row, Sheet};
 use crate::reports::words;
 
 /// The teacher has the inputs, and a copy under each failure would swell the page.
@@ -19,18 +24,45 @@ const NO_INPUT: Option<&str> = None;
 
 #[derive(Template)]
 #[template(path = "class.html", config = "src/reports/html/askama.toml")]
-struct ClassPage<'a> {
+struct Matrix<'a> {
     assignment: &'a Assignment<'a>,
     rows: &'a [Row<'a>],
-    gallery: RefCell<Gallery>,
+    place: Place,
+    gallery: &'a RefCell<Gallery>,
+}
+
+#[derive(Template)]
+#[template(path = "homework.html", config = "src/reports/html/askama.toml")]
+struct Totals<'a> {
+    sheet: &'a Sheet<'a>,
 }
 
 /// Every person against every case.
 pub fn class_page(assignment: &Assignment<'_>, rows: &[Row<'_>]) -> String {
-    ClassPage { assignment, rows, gallery: RefCell::default() }.to_string()
+    let (problem, gallery) = (assignment.plan.problem, &RefCell::default());
+    let sections = vec![Matrix { assignment, rows, place: Place::WHOLE, gallery }.to_string()];
+    let facts = vec![format!("Checker: {}.", problem.checker), assignment.identity()];
+    Page::of_results(format!("{}: results", problem.material.title), sections, facts, gallery)
 }
 
-impl ClassPage<'_> {
+/// Every person against every problem, and then against each one's cases.
+pub fn homework_page(sheet: &Sheet<'_>) -> String {
+    let gallery = &RefCell::default();
+    let matrices = sheet.parts.iter().enumerate().map(|(index, part)| {
+        Matrix {
+            assignment: &part.assignment,
+            rows: &part.rows,
+            place: Place::part(index),
+            gallery,
+        }
+        .to_string()
+    });
+    let sections = [Totals { sheet }.to_string()].into_iter().chain(matrices).collect();
+    let facts = sheet.parts.iter().map(|part| part.assignment.identity()).collect();
+    Page::of_results(format!("{}: results", sheet.homework.title), sections, facts, gallery)
+}
+
+impl Matrix<'_> {
     fn passes(&self) -> Vec<usize> {
         let mut counts = vec![0; self.assignment.plan.cases.len()];
         for row in self.rows {
@@ -70,7 +102,11 @@ fn is_failure(case: &CaseResult) -> bool {
 }
 
 fn score(judgement: &Judgement) -> String {
-    judgement.score.map(|score| score.to_string()).unwrap_or_default()
+    figure(&judgement.score)
+}
+
+fn figure(points: &Option<f64>) -> String {
+    points.map(|points| points.to_string()).unwrap_or_default()
 }
 
 /// A case's cell: a tick, or the points where they are not full, or the verdict.

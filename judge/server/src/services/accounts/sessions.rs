@@ -75,7 +75,10 @@ impl Site {
     }
 
     pub async fn user_with_token(&self, token: &str) -> Result<Option<User>> {
-        self.database.user_with_token(&secrets::hash_token(token)).await
+        match self.database.user_with_token(&secrets::hash_token(token)).await? {
+            Some(user) => self.with_extensions(user).await.map(Some),
+            None => Ok(None),
+        }
     }
 
     /// Signs the user out everywhere, and gives a new token.

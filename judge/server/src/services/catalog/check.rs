@@ -112,6 +112,7 @@ fn version_of(snapshot: Snapshot, time_seconds: f64) -> Result<(Snapshot, Versio
         hash: snapshot.version.clone(),
         time_seconds,
         minimises: problem.scoring.minimises(),
+        best: problem.scoring.best(),
         uuid: material.credits.get("uuid").and_then(|uuid| uuid.as_str()).map(str::to_owned),
         cases,
         judging: judging.add_value(&time_seconds).finish(),

@@ -7,7 +7,7 @@ use gridjudge_problem::set;
 
 use super::listing::{CatalogFault, Column, HostedSet, Subject};
 use super::rules;
-use super::survey::{Survey, within};
+use super::survey::{FoundProblem, Survey, within};
 use crate::model::{CatalogRecord, PlaceState};
 
 /// `broken` has each folder that did not load, with the cause.
@@ -34,12 +34,22 @@ pub fn list(
                 || sets.iter().any(|set| set.name == **name)
                 || survey.problems.iter().any(|found| found.name == **name)
         };
-        for unknown in set.rules.order.iter().filter(|name| !is_known(name)) {
+        let is_own = |name: &String| {
+            let is_inside =
+                |found: &FoundProblem| found.name == *name && found.path.starts_with(&set.folder);
+            set.columns.iter().any(|column| column.place.name == *name)
+                || survey.problems.iter().any(is_inside)
+        };
+        let in_order =
+            set.rules.order.iter().filter(|name| !is_known(name)).map(|name| ("order", name));
+        for (key, unknown) in
+            in_order.chain(set.rules.named_problems().filter(|(_, name)| !is_own(name)))
+        {
             let file = within(root, &set.folder).join(set::FILE_NAME);
             add(
                 &name,
                 Subject::Other,
-                &Error::in_file(&file, format!("`order` names `{unknown}`, which is not there")),
+                &Error::in_file(&file, format!("`{key}` names `{unknown}`, which is not there")),
             );
         }
     }

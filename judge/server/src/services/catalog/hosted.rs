@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gridjudge_base::{Error, files};
+use gridjudge_base::{Content, Error, files};
 use gridjudge_grading::Judge;
 use gridjudge_problem::{Limits, Problem, statement};
 use gridjudge_workshop::challenge;
@@ -34,6 +34,8 @@ pub struct Hosted {
     pub samples: Vec<Sample>,
     /// The only files that are served, by name.
     pub files: BTreeMap<String, PathBuf>,
+    /// By language: the text that its editor opens with.
+    pub starters: BTreeMap<String, String>,
     pub boards: Vec<Board>,
     /// What a worker needs for the problem's own programs.
     pub jury_languages: Vec<String>,
@@ -94,6 +96,7 @@ impl Hosted {
             statement,
             pdf_url,
             samples,
+            starters: starters(judge, &files)?,
             files,
             boards: practice::boards(problem)?,
             jury_languages: judge.jury_languages(problem)?,
@@ -140,6 +143,23 @@ impl Hosted {
     pub fn board(&self, case: &str) -> Option<usize> {
         self.boards.iter().position(|board| board.case == case)
     }
+}
+
+fn starters(
+    judge: &Judge,
+    files: &BTreeMap<String, PathBuf>,
+) -> Result<BTreeMap<String, String>, Error> {
+    let mut starters = BTreeMap::new();
+    for (name, path) in
+        files.iter().filter(|(name, _)| Path::new(name).starts_with(statement::STARTER_FOLDER))
+    {
+        let Some(language) = judge.languages().of_file(name) else { continue };
+        let (text, is_cut) = start_of(&Content::Raw(path.clone()), SHOWN_BYTES)?;
+        if !is_cut {
+            starters.entry(language.id().to_owned()).or_insert(text);
+        }
+    }
+    Ok(starters)
 }
 
 impl Sample {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gridjudge_problem::set::Set;
-use gridjudge_standings::Rules;
+use gridjudge_standings::{Rules, total};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -33,7 +33,6 @@ pub struct Column {
     /// In addresses.
     pub name: String,
     pub place: Place,
-    pub minimises: bool,
     pub rules: Rules,
     /// The versions that judge as the last good one does; `None` if that is unknown.
     pub alike: Option<Vec<String>>,
@@ -121,22 +120,16 @@ pub fn arrange(record: &CatalogRecord) -> Vec<HostedSet> {
             // Only a problem that is in several sets can have work from before one of them opened.
             let from =
                 set.rules.opens.filter(|_| places.len() > 1).map(|opens| opens.as_millisecond());
-            let rules = Rules {
-                from,
-                until: set.rules.closes.map(|closes| closes.as_millisecond()),
-                groups: set.rules.groups.clone(),
-            };
-            let (minimises, alike) = problem
-                .version
-                .as_ref()
-                .map(|version| (version.minimises, version.alike.clone()))
-                .unzip();
+            let version = problem.version.as_ref();
+            let (best, minimises) =
+                version.map_or((Some(100.0), false), |own| (own.best, own.minimises));
+            let rules = Rules { from, ..set.rules.rules_for(&place.name, best, minimises) };
+            let alike = version.map(|version| version.alike.clone());
             if set.columns.iter().all(|column| column.id != *id) {
                 set.columns.push(Column {
                     id: id.clone(),
                     name: String::new(),
                     place: place.clone(),
-                    minimises: minimises == Some(true),
                     rules,
                     alike,
                 });
@@ -270,6 +263,15 @@ impl Listing {
 }
 
 impl HostedSet {
+    pub fn column(&self, id: &ProblemId) -> Option<&Column> {
+        self.columns.iter().find(|column| column.id == *id)
+    }
+
+    /// What a full solution of every problem earns.
+    pub fn possible(&self) -> f64 {
+        total(self.columns.iter().map(|column| column.rules.worth.possible()))
+    }
+
     pub fn hosted(&self, column: &Column) -> Option<&Arc<Hosted>> {
         self.problems.iter().find(|hosted| hosted.id == column.id)
     }

@@ -85,7 +85,7 @@ fn is_like_a_person(row: &Row) -> bool {
 impl Person {
     fn of(row: &Row, has_groups: bool) -> Result<Self> {
         row.password.as_deref().map(check_password).transpose()?;
-        let handles = row.handles.iter().filter(|&handle| Some(handle) != row.row_number.as_ref());
+        let handles = row.lasting_handles();
         let handles = handles.map(|handle| detail(handle, "an id")).collect::<Result<Vec<_>>>()?;
         let is_number =
             |handle: &&String| !handle.contains('@') && Some(*handle) != row.login.as_ref();

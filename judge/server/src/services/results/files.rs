@@ -1,12 +1,18 @@
 //! The files of a submission, to read and to download.
 
 use gridjudge_base::text::{CaseReader, decode_file};
+use gridjudge_class::code::highlighted;
 use gridjudge_grading::SentFile;
+use gridjudge_grading::language::Language;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::model::{NotFound, Result, SubmissionId, User, links};
 use crate::services::Site;
+
+/// A longer program is shown plainly, in a box that scrolls.
+const MAX_NUMBERED_LINES: usize = 2000;
+const MAX_COLOURED_BYTES: usize = 256 << 10;
 
 #[derive(Serialize, ToSchema)]
 pub struct FileView {
@@ -18,17 +24,42 @@ pub struct FileView {
     /// A zip or a picture has none.
     #[serde(skip)]
     pub text: Option<String>,
+    /// What starts a comment in it, if it is a program.
+    #[serde(skip)]
+    comment_marks: Option<Vec<String>>,
 }
 
 impl FileView {
-    pub(super) fn new(id: SubmissionId, SentFile { name, bytes }: &SentFile) -> Self {
+    pub(super) fn new(
+        id: SubmissionId,
+        SentFile { name, bytes }: &SentFile,
+        language: Option<&Language>,
+    ) -> Self {
         // UTF-8 is not tidied, since it may be edited and sent again, and a literal may hold any sign.
         let text = match str::from_utf8(bytes) {
             Ok(text) if !text.contains('\0') => Some(CaseReader::text(text)),
             _ => decode_file(bytes).ok(),
         };
         let url = format!("/api/v1/submissions/{id}/files/{}", links::escaped(name));
-        Self { name: name.clone(), size: bytes.len(), url, text }
+        let comment_marks = language
+            .filter(|_| bytes.len() <= MAX_COLOURED_BYTES)
+            .map(|own| own.comment_marks().to_vec());
+        Self { name: name.clone(), size: bytes.len(), url, text, comment_marks }
+    }
+
+    /// Its text in pieces, each with the class that colours it, if any.
+    pub fn pieces(&self) -> Vec<(Option<&'static str>, &str)> {
+        let text = self.text.as_deref().unwrap_or_default();
+        self.comment_marks
+            .as_ref()
+            .map_or_else(|| vec![(None, text)], |marks| highlighted(text, marks))
+    }
+
+    /// Compilers and tracebacks name lines by their numbers.
+    pub fn line_numbers(&self) -> Option<String> {
+        let lines = self.text.as_ref()?.lines().count();
+        (self.comment_marks.is_some() && lines <= MAX_NUMBERED_LINES)
+            .then(|| Vec::from_iter((1..=lines).map(|line| line.to_string())).join("\n"))
     }
 
     /// Whether it was typed or pasted.

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use gridjudge_grading::reveal::{self, Secrecy};
-use gridjudge_grading::{CaseResult, GroupResult, Isolation, Judgement, Lesson};
+use gridjudge_grading::{CaseResult, GroupResult, Isolation, Judgement, Lesson, SentFile};
 use gridjudge_problem::{Case, Limits, Reveal, Verdict};
 use gridjudge_puzzles::picture::Player;
 use serde::Serialize;
@@ -137,7 +137,12 @@ impl Site {
         };
         let contents = self.database.contents(id).await?;
         let work = self.database.sent_work(id).await?;
-        let files = Vec::from_iter(work.files.iter().map(|file| FileView::new(id, file)));
+        let languages = self.judge.languages();
+        let own = summary.language.as_ref().and_then(|id| languages.named(id).ok());
+        let view = |file: &SentFile| {
+            FileView::new(id, file, own.map(|own| languages.of_file(&file.name).unwrap_or(own)))
+        };
+        let files = Vec::from_iter(work.files.iter().map(view));
         let lone_text = work.lone_file().and_then(|_| files[0].text.clone());
         summary.problem = self.catalog.listing().name_for(&summary.problem_id, viewer);
         let listed = self.problem_with_id(&summary.problem_id, Some(viewer));

@@ -149,15 +149,14 @@ pub(super) async fn store_result(
     transaction.run(sql!(rejudged, id, judgement.verdict, judgement.score, cause)).await?;
     // The judge's fault in a rejudge must not cost anyone the result that they had.
     let update = sql!(
-        "UPDATE submissions SET verdict = $2, score = $3, merit = $4, points = $5, cost = $6, moves = $7,
-             pushes = $8, version = $9, judged_at = $10
+        "UPDATE submissions SET verdict = $2, score = $3, merit = $4, cost = $5, moves = $6, pushes = $7,
+             version = $8, judged_at = $9
          WHERE id = $1 AND ($2 <> 'JE' OR COALESCE(verdict, 'JE') = 'JE')
          RETURNING user_id, problem, is_ranked",
         id,
         judgement.verdict,
         judgement.score,
         score.map(|score| score.sort_key),
-        score.map(|score| score.in_set),
         judgement.costs.cost,
         judgement.costs.counts.get("moves").copied(),
         judgement.costs.counts.get("pushes").copied(),

@@ -3,17 +3,24 @@
 use std::collections::BTreeMap;
 
 use futures_util::future::try_join_all;
-use gridjudge_standings::{Judged, Rules, Score, SetStanding, Standing, rank, takes_part};
+use gridjudge_standings::{
+    Deadline, Judged, Rules, Score, SetStanding, Standing, Worth, rank, takes_part,
+};
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
 use super::*;
-use crate::model::{Audience, Placements, ProblemId, Scope, SetId};
+use crate::model::{Audience, Extension, Placements, ProblemId, Scope, SetId};
 use crate::store::standings::set_placements;
 
 const PROBLEMS: [&str; 3] = ["a", "b", "c"];
 const USERS: i64 = 6;
+/// In every set: one user's, and that of the group of the even users.
+const EXTENSIONS: [(&[i64], Deadline); 2] = [
+    (&[3], Deadline { due: Some(6), closes: None }),
+    (&[2, 4, 6], Deadline { due: Some(4), closes: Some(8) }),
+];
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -43,13 +50,22 @@ async fn place(database: &Database, placements: &Placements) -> Result<()> {
 
 fn standing(model: &Model, user: i64, problem: &ProblemId, rules: &Rules) -> Standing<i64> {
     let own = model.iter().filter(|(_, entry)| entry.user == user && entry.problem == problem.0);
-    let counting = own.filter(|(_, entry)| {
-        rules.counts(entry.sent) && takes_part(&rules.groups, &groups_of(user))
+    let counting = own.filter(|_| takes_part(&rules.groups, &groups_of(user)));
+    let judged = counting.filter_map(|(&id, entry)| {
+        let (value, is_accepted, sent) =
+            (entry.score?, entry.score == Some(100.0), Some(entry.sent));
+        Some(Judged {
+            id,
+            sent,
+            board: None,
+            is_accepted,
+            score: Score::of(value, is_accepted, false),
+        })
     });
-    Standing::of(counting.filter_map(|(&id, entry)| {
-        let (value, is_accepted) = (entry.score?, entry.score == Some(100.0));
-        Some(Judged { id, board: None, is_accepted, score: Score::of(value, is_accepted, false) })
-    }))
+    Standing::of(
+        &rules.extended(EXTENSIONS.iter().filter(|own| own.0.contains(&user)).map(|own| own.1)),
+        judged,
+    )
 }
 
 fn expected(model: &Model, placements: &Placements, of: Scope<'_>) -> Vec<(i64, String, f64)> {
@@ -61,8 +77,10 @@ fn expected(model: &Model, placements: &Placements, of: Scope<'_>) -> Vec<(i64, 
             set == of.set && of.problem.is_none_or(|own| own == problem)
         });
         let parts = within.filter_map(|((problem, _), rules)| {
-            let Standing { score, solved, bests, .. } = standing(model, user, problem, rules);
-            Some(SetStanding { score: score?.in_set, solved, reached: *bests.last()? })
+            let Standing { score, points, solved, bests, .. } =
+                standing(model, user, problem, rules);
+            let score = if of.problem.is_some() { score?.value } else { points? };
+            Some(SetStanding { score, solved, reached: *bests.last()? })
         });
         Some((user, SetStanding::sum(&Vec::from_iter(parts))?))
     });
@@ -118,9 +136,37 @@ async fn standings_follow_results_rejudges_and_rules_in_any_order(engine: Engine
     ]);
     let entries =
         prop::collection::vec((1..=USERS, prop::sample::select(PROBLEMS.to_vec()), 0..10_i64), 6);
-    let rules = (prop::option::of(0..4_i64), prop::option::of(4..10_i64), any::<bool>()).prop_map(
-        |(from, until, is_for_all)| Rules { from, until, groups: groups_of(is_for_all.into()) },
+    let times =
+        (prop::option::of(0..4_i64), prop::option::of(2..5_i64), prop::option::of(4..10_i64));
+    let rules = (times, any::<bool>(), prop::option::of(Just(20.0))).prop_map(
+        |((from, due, closes), is_for_all, points)| Rules {
+            from,
+            deadline: Deadline { due, closes },
+            percent_a_day: 25.0,
+            groups: groups_of(is_for_all.into()),
+            worth: Worth { points, best: Some(100.0), ..Worth::default() },
+        },
     );
+    for (set, (users, Deadline { due, closes })) in
+        ["s", "t"].into_iter().flat_map(|set| EXTENSIONS.map(|own| (set, own)))
+    {
+        let (user_id, group) = if let [only] = users {
+            (Some(UserId(*only)), None)
+        } else {
+            (None, Some("EVEN".to_owned()))
+        };
+        let (set_id, due, closes) = (SetId(set.to_owned()), due.map(Moment), closes.map(Moment));
+        database
+            .put_extension(&Extension {
+                set_id,
+                user_id,
+                group,
+                due,
+                closes,
+                ..Extension::default()
+            })
+            .await?;
+    }
     let mut placements = Placements::new();
     for round in 0..12 {
         let (problem, set) = [("a", "s"), ("b", "s"), ("c", "t"), ("a", "t")][round % 4];

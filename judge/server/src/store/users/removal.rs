@@ -40,6 +40,9 @@ impl Database {
              WHERE user_id = $1 AND problem NOT IN (SELECT problem FROM challenges WHERE user_id = $2)",
             "INSERT INTO hints (user_id, problem, board) SELECT $2, problem, board FROM hints WHERE user_id = $1
              ON CONFLICT DO NOTHING",
+            "UPDATE extensions SET user_id = $2 WHERE user_id = $1",
+            "UPDATE adjustments SET user_id = $2 WHERE user_id = $1
+             AND (problem, set_id) NOT IN (SELECT problem, set_id FROM adjustments WHERE user_id = $2)",
         ] {
             transaction.run(sql!(statement, from.id, merged.id)).await?;
         }
@@ -70,10 +73,10 @@ fn merged(from: &User, mut into: User) -> Result<User> {
 
 /// Removes a user who has no submissions left.
 async fn remove(transaction: &mut Transaction, user: UserId) -> Result<()> {
-    // It takes them out of the standings, the totals and the problems' counts.
-    recompute(transaction, user).await?;
-    for table in ["tokens", "sent_forms", "challenges", "hints"] {
+    for table in ["tokens", "sent_forms", "challenges", "hints", "extensions", "adjustments"] {
         transaction.run(sql!(format!("DELETE FROM {table} WHERE user_id = $1"), user)).await?;
     }
+    // It takes them out of the standings, the totals and the problems' counts.
+    recompute(transaction, user).await?;
     transaction.run(sql!("DELETE FROM users WHERE id = $1", user)).await.map(drop)
 }

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod admin;
+mod homework;
 mod paging;
 mod problems;
 mod puzzles;
@@ -50,7 +51,10 @@ pub fn routes() -> Router<Arc<Site>> {
         .merge(puzzles::routes())
         .nest(
             "/admin",
-            admin::routes().merge(users::routes()).route_layer(from_extractor::<Admin>()),
+            admin::routes()
+                .merge(users::routes())
+                .merge(homework::routes())
+                .route_layer(from_extractor::<Admin>()),
         )
         .split_for_parts();
     complete(&mut document);

@@ -52,6 +52,8 @@ struct SetRow {
     set: String,
     title: String,
     opens: Option<Moment>,
+    /// This and `closes` are the asking user's own, with any extension.
+    due: Option<Moment>,
     closes: Option<Moment>,
     /// `verdict`, `message` or `all`.
     #[schema(value_type = String)]
@@ -116,7 +118,8 @@ async fn sets(site: App, visitor: Visitor, paging: Paging) -> Response {
         set: set.name.clone(),
         title: set.title.clone(),
         opens: set.rules.opens.map(Moment::from),
-        closes: set.rules.closes.map(Moment::from),
+        due: set.deadline_for(visitor.user.as_ref()).due.map(Moment),
+        closes: set.deadline_for(visitor.user.as_ref()).closes.map(Moment),
         reveal: set.rules.reveal,
         problems: set.problems.iter().map(|hosted| hosted.name().to_owned()).collect(),
     }))

@@ -14,12 +14,10 @@ use serde::Deserialize;
 
 use super::show::{Count, Figure, Markup, Words};
 use super::{Frame, Pager, render};
-use crate::model::{Change, Kind, PlaceState, ProblemId, Rejudge, RejudgeId, Result};
-use crate::services::{
-    CatalogFault, Column, Grades, HostedSet, Listed, Listing, QueueState, Staleness, Subject,
-};
+use crate::model::{Change, PlaceState, ProblemId, Rejudge, RejudgeId, Result};
+use crate::services::{CatalogFault, Column, Listed, Listing, QueueState, Staleness, Subject};
 use crate::web::visitor::{Admin, Id};
-use crate::web::{App, Name, Reply};
+use crate::web::{App, Reply};
 
 #[derive(Deserialize)]
 pub struct Named {
@@ -30,8 +28,6 @@ pub struct Named {
 
 #[derive(Deserialize)]
 pub struct Choice {
-    #[serde(default)]
-    kind: Kind,
     page: Option<u32>,
 }
 
@@ -115,24 +111,6 @@ pub async fn problem(site: App, frame: Frame, listed: Listed) -> Reply {
         .remove(&listed.hosted.id)
         .unwrap_or_default();
     render(&ProblemPage { frame, listed, staleness })
-}
-
-#[derive(Template)]
-#[template(path = "admin/grades.html")]
-struct GradesPage {
-    frame: Frame,
-    set: Arc<HostedSet>,
-    kind: Kind,
-    grades: Grades,
-    pager: Pager,
-}
-
-pub async fn grades(site: App, frame: Frame, set: Name, choice: Query<Choice>) -> Reply {
-    let (set, slice) = (site.set(&set, frame.user.as_ref())?, Pager::slice(choice.page));
-    let mut grades = site.grades(&set, choice.kind).await?;
-    grades.rows.drain(..grades.rows.len().min(slice.offset as usize));
-    let pager = Pager::around(&frame, slice, &mut grades.rows);
-    render(&GradesPage { frame, set, kind: choice.kind, grades, pager })
 }
 
 pub async fn retire(site: App, Admin(admin): Admin, named: Form<Named>) -> Result<Redirect> {

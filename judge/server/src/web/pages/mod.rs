@@ -5,10 +5,13 @@ mod accounts;
 mod admin;
 mod challenge;
 mod class_list;
+mod gradebook;
+mod grades;
 mod leaderboards;
 mod play;
 mod problems;
 mod show;
+mod similar;
 mod submissions;
 mod submit;
 mod upload;
@@ -25,11 +28,13 @@ use axum::middleware::{Next, from_extractor};
 use axum::response::{Html, IntoResponse, Redirect};
 use axum::routing::{MethodRouter, get, post};
 
-use self::show::Words;
+use self::show::{Count, Points, Words};
 use super::visitor::{Admin, Peer, Visitor};
 use super::{App, Reply, once, with_query};
-use crate::model::{NotFound, Result, SignedOut, SiteError, Slice, User, internal, links};
-use crate::services::{Listed, Registration, Site};
+use crate::model::{
+    Moment, NotFound, Result, SignedOut, SiteError, Slice, User, internal, invalid, links,
+};
+use crate::services::{HostedSet, Listed, Registration, Site};
 
 const PAGE_ROWS: i64 = 50;
 
@@ -74,7 +79,12 @@ pages! {
     get "/admin" => admin::overview,
     get "/admin/queue" => admin::queue,
     get "/admin/problems/{problem}" => admin::problem,
-    get "/admin/sets/{set}" => admin::grades,
+    get "/admin/problems/{problem}/similar" => similar::pairs,
+    get "/admin/sets/{set}" => grades::table,
+    get "/admin/sets/{set}/people/{name}" => grades::person,
+    post "/admin/sets/{set}/people/{name}" => grades::adjust,
+    post "/admin/sets/{set}/extensions" => grades::extend,
+    post "/admin/sets/{set}/gradebook" => gradebook::export,
     post "/admin/retirements" => admin::retire,
     post "/admin/successors" => admin::name_successor,
     post "/admin/dropped-rules" => admin::drop_rules,
@@ -159,12 +169,42 @@ impl Frame {
     }
 
     /// For a form's reply that shows another page, whose links must not lead to the form's address.
-    fn at(self, path: &'static str) -> Self {
-        Self { uri: Uri::from_static(path), ..self }
+    fn at(self, path: &str) -> Self {
+        Self { uri: path.parse().unwrap_or_default(), ..self }
     }
 
     fn is_shut_out(&self, listed: &Listed) -> bool {
         listed.is_closed_to(self.user.as_ref())
+    }
+
+    /// The viewer's own `due` and `closes`.
+    fn times(&self, set: &HostedSet) -> [Option<Moment>; 2] {
+        let own = set.deadline_for(self.user.as_ref());
+        [own.due, own.closes].map(|time| time.map(Moment))
+    }
+
+    fn has_extension(&self, set: &HostedSet) -> bool {
+        set.deadline_for(self.user.as_ref()) != set.rules.deadline()
+    }
+
+    /// What a program that is sent now would earn, if that is not all of its points.
+    fn late_notice(&self, listed: &Listed) -> Option<String> {
+        let rules = listed.rules_for(self.user.as_ref());
+        if !rules.counts(listed.at.0) {
+            let is_practice =
+                rules.deadline.has_closed_by(listed.at.0) && !self.is_shut_out(listed);
+            return is_practice.then(|| "This set has closed. What you send now is judged for practice, and changes no score.".to_owned());
+        }
+        let (days, worth) = (rules.deadline.days_late(listed.at.0), rules.worth.possible());
+        let cost = match rules.penalty(days) {
+            0.0 => ", which costs no points".to_owned(),
+            percent => format!(
+                ", and loses {percent}%: it earns at most {} of {}. Your best result after the penalty counts",
+                rules.after_penalty(worth, days),
+                worth.points()
+            ),
+        };
+        (days > 0).then(|| format!("What you send now is {} late{cost}.", days.of("day")))
     }
 
     fn is_own(&self, name: &str) -> bool {
@@ -229,6 +269,14 @@ fn render_refused(page: &impl Template, refusal: SiteError) -> Reply {
 /// A page that may have a refusal to tell of.
 fn render_form(page: &impl Template, refusal: Option<SiteError>) -> Reply {
     refusal.map_or_else(|| render(page), |refusal| render_refused(page, refusal))
+}
+
+/// With a point or a comma. An empty field has none.
+fn typed_number(text: &str) -> Result<Option<f64>> {
+    let read = |text: &str| {
+        text.replace(',', ".").parse().map_err(|_| invalid(format!("`{text}` is no number")))
+    };
+    Some(text.trim()).filter(|text| !text.is_empty()).map(read).transpose()
 }
 
 fn sentence_of(refusal: &SiteError) -> String {

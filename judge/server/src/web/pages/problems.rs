@@ -10,12 +10,13 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use gridjudge_grading::language::Language;
 use gridjudge_problem::Verdict;
+use gridjudge_standings::total;
 use tokio::io::AsyncReadExt;
 
 use super::show::{Count, Markup, Points, Words};
 use super::{Frame, render};
 use crate::model::{
-    FirstSolve, Kind, NotFound, ProblemId, ProblemStats, SetId, Standing, internal,
+    Adjustment, FirstSolve, Kind, NotFound, ProblemId, ProblemStats, SetId, Standing, internal,
 };
 use crate::services::{Hosted, HostedSet, Listed};
 use crate::web::{App, Reply, assets};
@@ -56,6 +57,21 @@ impl ListPage {
         [Kind::Programs, Kind::Challenges].iter().any(is_solved)
     }
 
+    /// Where a program's points are not just its score.
+    fn worth(&self, set: &HostedSet, hosted: &Hosted, kind: &Kind) -> Option<f64> {
+        let is_adjusted =
+            self.standing(set, hosted, kind).is_some_and(|own| own.in_set != own.score);
+        let worth = set.column(&hosted.id)?.rules.worth;
+        (*kind == Kind::Programs && (set.is_homework() || (is_adjusted && !worth.minimises)))
+            .then(|| worth.possible())
+    }
+
+    fn total(&self, set: &HostedSet) -> f64 {
+        let own =
+            self.own.values().filter(|own| own.set_id == set.id && own.kind == Kind::Programs);
+        total(own.filter_map(|own| own.in_set))
+    }
+
     fn solved(&self, set: &HostedSet) -> usize {
         set.problems.iter().filter(|hosted| self.is_solved(set, hosted)).count()
     }
@@ -75,6 +91,11 @@ impl Hosted {
 }
 
 impl HostedSet {
+    /// Whether its rules make points of scores.
+    pub(super) fn is_homework(&self) -> bool {
+        self.rules.due.is_some() || self.rules.scoring.is_some() || !self.rules.points.is_empty()
+    }
+
     /// The ways in which any of its problems can be solved.
     pub(super) fn kinds(&self) -> Vec<Kind> {
         let is_offered = |kind: &Kind| {
@@ -119,6 +140,8 @@ struct StatementPage {
     solvers: Vec<FirstSolve>,
     /// The languages whose time differs, with their seconds.
     times: Vec<(String, f64)>,
+    standing: Option<Standing>,
+    adjustment: Option<Adjustment>,
 }
 
 impl StatementPage {
@@ -135,7 +158,8 @@ pub async fn statement(site: App, frame: Frame, listed: Listed) -> Reply {
     };
     let times = site.languages().into_iter().filter_map(time).collect();
     let (tallies, solvers) = site.activity(&listed, frame.user.as_ref()).await?;
-    render(&StatementPage { frame, listed, tallies, solvers, times })
+    let (standing, adjustment) = site.own_grade(&listed, frame.user.as_ref()).await?;
+    render(&StatementPage { frame, listed, tallies, solvers, times, standing, adjustment })
 }
 
 pub async fn file(listed: Listed, Path((_, name)): Path<(String, String)>) -> Reply {

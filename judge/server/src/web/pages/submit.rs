@@ -48,7 +48,7 @@ pub async fn form(
     listed: Listed,
     start: Query<Start>,
 ) -> Reply {
-    let (language, source, file_name, input) = match start.from {
+    let (language, mut source, file_name, input) = match start.from {
         Some(id) => {
             let earlier = site.submission_now(&user, id).await?;
             let named = earlier
@@ -61,7 +61,15 @@ pub async fn form(
         None => (site.last_language(&user).await?, String::new(), String::new(), None),
     };
     let input = input.or_else(|| sample_input(&listed)).unwrap_or_default();
-    let language = language.unwrap_or_else(|| "python".to_owned());
+    let (mut language, starters) =
+        (language.unwrap_or_else(|| "python".to_owned()), &listed.hosted.starters);
+    if let Some((id, starter)) = starters
+        .get_key_value(&language)
+        .or(starters.first_key_value())
+        .filter(|_| start.from.is_none())
+    {
+        (language, source) = (id.clone(), starter.clone());
+    }
     let (languages, error) = (site.languages_for(&listed)?, None);
     render(&SubmitPage { frame, listed, languages, language, source, file_name, input, error })
 }
@@ -82,7 +90,10 @@ pub async fn send(site: App, user: User, frame: Frame, listed: Listed, upload: U
     let [language, source, file_name, input] =
         ["language", "source", "file_name", "input"].map(|name| upload.field(name).to_owned());
     let sent = async {
-        upload.require_text_or_file("source", "program")?;
+        // A starter that nobody has touched is not meant beside a file.
+        if !listed.hosted.starters.values().any(|starter| starter.lines().eq(source.lines())) {
+            upload.require_text_or_file("source", "program")?;
+        }
         let files = upload
             .files
             .iter()

@@ -8,6 +8,7 @@ use std::collections::HashSet;
 use askama::Template;
 use gridjudge_problem::Verdict;
 use gridjudge_puzzles::picture::Gallery;
+use gridjudge_standings::Rules;
 
 pub use self::list::list;
 use super::show::{Count, Figure, Markup, Points, Words};
@@ -17,14 +18,17 @@ use crate::services::{CaseView, Listed, ResultView, Site, SubmissionView};
 use crate::web::visitor::Id;
 use crate::web::{App, Reply};
 
-/// A longer program is shown in a box that scrolls, without line numbers.
-const MAX_NUMBERED_LINES: usize = 2000;
-
 #[derive(Template)]
 #[template(path = "result.html")]
-struct ResultPart {
-    shown: SubmissionView,
-    gallery: RefCell<Gallery>,
+pub(super) struct ResultPart {
+    pub shown: SubmissionView,
+    pub gallery: RefCell<Gallery>,
+}
+
+impl ResultPart {
+    pub fn new(shown: SubmissionView) -> Self {
+        Self { shown, gallery: RefCell::default() }
+    }
 }
 
 impl Summary {
@@ -145,6 +149,8 @@ struct SubmissionPage {
     frame: Frame,
     listed: Option<Listed>,
     language: String,
+    /// The author's own.
+    rules: Option<Rules>,
     /// The author's row on the problem's leaderboard.
     place: Option<RankedRow>,
     result: ResultPart,
@@ -162,11 +168,21 @@ impl SubmissionPage {
         Some(boards.find(|board| board.case == case).map_or(case, |board| &board.title))
     }
 
-    /// Compilers and tracebacks name lines by their numbers.
-    fn line_numbers(&self, text: &str) -> Option<String> {
-        let lines = text.lines().count();
-        (!self.language.is_empty() && lines <= MAX_NUMBERED_LINES)
-            .then(|| Vec::from_iter((1..=lines).map(|line| line.to_string())).join("\n"))
+    /// Why it earns less than its score, if it does.
+    fn lateness(&self) -> Option<String> {
+        let (rules, summary) = (self.rules.as_ref()?, &self.result.shown.summary);
+        let days = rules.deadline.days_late(summary.created_at.0);
+        match rules.penalty(days) {
+            _ if summary.kind == Kind::Runs => None,
+            _ if rules.deadline.has_closed_by(summary.created_at.0) => {
+                Some("It was sent after the set closed, so it changes no score.".to_owned())
+            }
+            0.0 => (days > 0).then(|| format!("It was {} late.", days.of("day"))),
+            percent => Some(format!(
+                "It was {} late, which costs {percent}% of its points.",
+                days.of("day")
+            )),
+        }
     }
 
     /// Where to try again, and what that is called.
@@ -200,16 +216,26 @@ pub async fn one(site: App, user: User, frame: Frame, Id(id): Id<SubmissionId>) 
         }
         None => None,
     };
-    let result = ResultPart { shown, gallery: RefCell::default() };
-    render(&SubmissionPage { frame, listed, language, place, result })
+    let author = match summary.user_id == user.id {
+        true => user,
+        false => site.with_extensions(site.accounts.named(&summary.user).await?).await?,
+    };
+    let rules = site
+        .problem_with_id(&summary.problem_id, Some(&author))
+        .map(|own| own.rules_for(Some(&author)));
+    render(&SubmissionPage {
+        frame,
+        listed,
+        language,
+        rules,
+        place,
+        result: ResultPart::new(shown),
+    })
 }
 
 /// The part of the page that changes.
 pub async fn result(site: App, user: User, Id(id): Id<SubmissionId>) -> Reply {
-    render(&ResultPart {
-        shown: site.submission_now(&user, id).await?,
-        gallery: RefCell::default(),
-    })
+    render(&ResultPart::new(site.submission_now(&user, id).await?))
 }
 
 fn language_name(site: &Site, summary: &Summary) -> String {

@@ -1,0 +1,9 @@
+class Solution {
+    static long total(int[] numbers) {
+        int sum = 0;
+        for (int number : numbers) {
+            sum += number;
+        }
+        return sum;
+    }
+}

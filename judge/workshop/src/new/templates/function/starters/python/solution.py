@@ -1,0 +1,3 @@
+def total(numbers: "list[int]") -> int:
+    """Returns the sum of the numbers."""
+    raise NotImplementedError
