@@ -13,6 +13,7 @@ mod new;
 mod puzzles;
 mod regen;
 
+mod scoreboard;
 mod similar;
 mod stress;
 mod submit;
@@ -90,6 +91,9 @@ enum Command {
     /// Host problems as a site, with accounts, verdicts, games and leaderboards
     #[command(after_help = serve::EXAMPLES)]
     Serve(serve::Arguments),
+    /// Rank a contest's event feed or package, at any moment
+    #[command(after_help = scoreboard::EXAMPLES)]
+    Scoreboard(scoreboard::Arguments),
     /// Send a program to a site, and show its verdict
     #[command(after_help = submit::EXAMPLES)]
     Submit(submit::Arguments),
@@ -132,6 +136,7 @@ impl Cli {
             Command::Export(arguments) => arguments.run(self.json),
             Command::List(arguments) => arguments.run(self.json),
             Command::Serve(arguments) => arguments.run(self.json),
+            Command::Scoreboard(arguments) => arguments.run(self.json),
             Command::Submit(arguments) => arguments.run(self.json),
             Command::User(arguments) => arguments.run(self.json),
             Command::Worker(arguments) => arguments.run(self.json),

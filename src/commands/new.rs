@@ -21,6 +21,7 @@ Examples:
   gridjudge new week1                              a plain problem, to be rewritten
   gridjudge new week2 --template interactive
   gridjudge new stack --template function --language java
+  gridjudge new spring --template contest
   gridjudge new microban --from microban.xsb       one case for each level, with its answer
   gridjudge new exam --from klotski --seed 2718    the bundled problem, with fresh secret cases";
 
@@ -73,6 +74,14 @@ impl Arguments {
         let folder = legible(&self.folder.to_string_lossy());
         if json {
             terminal::print_json(&json!({ "problem": name, "cases": cases, "left_out": left_out }));
+        } else if let Some(Template::Contest) = self.template {
+            terminal::print(format_args!(
+                "{} a new contest with the problem {name}",
+                paint(GOOD, format!("{folder}:"))
+            ));
+            terminal::note(&format!(
+                "`gridjudge new {folder}/NAME` adds a problem, and `gridjudge serve {folder}` hosts the contest"
+            ));
         } else {
             let made = format!("a new problem with {}", counted(cases, "case"));
             terminal::print(format_args!("{} {made}", paint(GOOD, format!("{folder}:"))));

@@ -14,6 +14,7 @@ mod regen;
 mod reports;
 mod reuse;
 mod roster;
+mod scoreboard;
 mod similar;
 mod undo;
 mod verdicts;

@@ -145,7 +145,7 @@ fn a_broken_roster_is_refused_with_its_line() {
         ("name,id\nOne, Pupil,1\n", "roster.csv: line 2: more cells"),
         ("name,id\n\"A,1\nB,2\n", "roster.csv: line 2: a quote"),
         ("a,b,c\nx,y,z\n", "roster.csv: line 1: no column"),
-        ("PK\x03\x04\x14\0", "save the roster as CSV"),
+        ("PK\x03\x04\x14\0", "save it as CSV"),
         ("n\0a\0m\0e\0\n\0A\0", "UTF-16 without a byte-order mark"),
     ] {
         grade(&["a.txt"], roster).is_refused(message);

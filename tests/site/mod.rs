@@ -1,6 +1,7 @@
 //! End-to-end tests of one server on SQLite, and of the commands that go with it.
 
 mod accounts;
+mod contests;
 mod homework;
 mod limits;
 mod programs;

@@ -9,4 +9,4 @@ pub mod homework;
 pub mod people;
 pub mod reports;
 pub mod similar;
-mod table;
+pub mod table;

@@ -8,10 +8,11 @@ import { embellish } from "./touches.js";
 guardPrivacy();
 embellish(document);
 
-for (const form of document.forms) {
-  const question = form.dataset.confirm;
-  if (question) form.addEventListener("submit", (event) => confirm(question) || event.preventDefault());
-  if (form.dataset.editor) improveEditor(form);
-}
+// A live page gains forms later.
+document.addEventListener("submit", (event) => {
+  const question = event.target instanceof HTMLFormElement && event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+}, { capture: true });
+for (const form of document.forms) if (form.dataset.editor) improveEditor(form);
 
 goLive();

@@ -9,6 +9,7 @@
 mod deadline;
 mod grade;
 mod rules;
+pub mod scoreboard;
 mod total;
 
 pub use deadline::Deadline;

@@ -71,7 +71,7 @@ impl Worth {
         self.minimises && self.points.is_none()
     }
 
-    pub(crate) fn earned(&self, score: f64, is_accepted: bool) -> f64 {
+    pub fn earned(&self, score: f64, is_accepted: bool) -> f64 {
         let is_full = is_accepted && self.scale().is_none_or(|best| score >= best * (1.0 - 1e-9));
         match (self.points, self.scale()) {
             _ if self.is_all_or_nothing && !is_full => 0.0,

@@ -32,7 +32,7 @@ fn shown<const N: usize>(desk: &Desk, flags: &str, texts: [&str; N]) -> [bool; N
     let run = desk.run(&format!("grade p --each class --time-limit 5 --record r{flags}"));
     assert!(run.status != 2, "{run:?}");
     let page = desk.read("r/ann.rs/feedback.html");
-    let hash = page.split("<code>").nth(1).unwrap().split('<').next().unwrap();
+    let hash = page.split("Problem hash of p: ").nth(1).unwrap().split('.').next().unwrap();
     texts.map(|text| page.replace(hash, "").contains(text))
 }
 

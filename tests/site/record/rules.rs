@@ -34,7 +34,7 @@ fn a_typo_in_the_outer_set_opens_no_inner_one() {
         course.ann.post("/problems/a/submissions", json!({ "language": "rust", "source": ECHO }));
     late.is_refused(403, "closed at the end of 2001-01-01");
     let page = course.ann.page("/").text;
-    assert!(page.contains("2001") && !page.contains("2001-01-02"), "{page}");
+    assert!(page.contains(">at the end of 2001-01-01<") && !page.contains(">2001-01-02"), "{page}");
 }
 
 #[test]

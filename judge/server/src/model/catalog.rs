@@ -5,6 +5,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use gridjudge_contest::Schedule;
+use gridjudge_contest::files::Contest;
 use gridjudge_problem::set::Set;
 use gridjudge_standings::Rules;
 use serde::{Deserialize, Serialize};
@@ -79,6 +81,19 @@ pub struct SetRecord {
     pub is_bundled: bool,
     /// See [`Place::stamp`].
     pub stamp: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contest: Option<ContestRecord>,
+    /// It has a contest's files, which could never be read, so it is hidden.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub awaits_contest: bool,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct ContestRecord {
+    /// What its files last said.
+    pub stated: Contest,
+    /// With the jury's changes.
+    pub schedule: Schedule,
 }
 
 /// Each problem in each of its sets, with the rules by which work on it counts there.

@@ -17,7 +17,7 @@ macro_rules! ids {
 }
 
 ids! {
-    UserId, SubmissionId, RejudgeId,
+    UserId, SubmissionId, RejudgeId, ClarificationId,
     /// Names one lease of a job. It is random.
     Ticket,
     /// Names one user's input to a challenge. It is random.

@@ -19,6 +19,10 @@ pub struct Job {
     pub problem: ProblemId,
     /// Empty for handed-in answers.
     pub language: String,
+    /// It comes after all jobs of contests.
+    pub is_practice: bool,
+    /// Its result is held until a jury applies it.
+    pub is_trial: bool,
     pub turn: i64,
     pub queued_at: Moment,
     /// How many attempts started and were never heard of again.

@@ -14,6 +14,10 @@ pub fn problem(name: &str) -> String {
     format!("/problems/{}", escaped(name))
 }
 
+pub fn contest(id: &str) -> String {
+    format!("/contests/{}", escaped(id))
+}
+
 pub fn file(problem_name: &str, name: &str) -> String {
     format!("{}/files/{}", problem(problem_name), utf8_percent_encode(name, RESERVED_IN_PATH))
 }

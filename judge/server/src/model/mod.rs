@@ -1,6 +1,7 @@
 //! The types that all layers share. Nothing here knows of SQL, NATS or HTTP.
 
 mod catalog;
+mod contest;
 mod error;
 mod homework;
 mod ids;
@@ -14,8 +15,8 @@ mod submission;
 mod user;
 
 pub use self::{
-    catalog::*, error::*, homework::*, ids::*, job::*, moment::*, record::*, rejudge::*,
-    standings::*, submission::*, user::*,
+    catalog::*, contest::*, error::*, homework::*, ids::*, job::*, moment::*, record::*,
+    rejudge::*, standings::*, submission::*, user::*,
 };
 
 #[derive(Clone, Copy, Debug)]

@@ -70,6 +70,25 @@ impl Record {
         Self { version: None, judgement, details: Details::None }
     }
 
+    /// The outermost groups among which its score is divided, if it is their sum.
+    pub fn group_scores(&self) -> Vec<(&str, f64)> {
+        let Details::Program { groups, .. } = &self.details else { return Vec::new() };
+        let at_depth = |depth| {
+            let is_there = |group: &&GroupResult| {
+                !["", "sample"].contains(&&*group.name) && group.name.matches('/').count() == depth
+            };
+            Vec::from_iter(groups.iter().filter(is_there).map(|group| (&*group.name, group.score)))
+        };
+        let parts =
+            (0..groups.len()).map(at_depth).find(|parts| parts.len() > 1).unwrap_or_default();
+        // Each group's points are rounded.
+        let is_sum = |score: f64| {
+            (parts.iter().map(|part| part.1).sum::<f64>() - score).abs()
+                <= 0.01 * parts.len() as f64
+        };
+        if self.judgement.score.is_some_and(is_sum) { parts } else { Vec::new() }
+    }
+
     /// `None` if it earns no place on a leaderboard.
     pub fn score(&self) -> Option<Score> {
         let minimises = matches!(self.details, Details::Program { minimises: true, .. });

@@ -27,6 +27,19 @@ pub struct Rejudge {
     pub failed: i64,
     /// Why it failed on one of those.
     pub cause: Option<String>,
+    /// Of a jury's rejudge.
+    #[serde(skip_serializing)]
+    #[schema(ignore)]
+    pub state: Option<TrialState>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum TrialState {
+    /// Its results change nothing yet.
+    Held,
+    Applied,
+    Dropped,
 }
 
 /// A submission whose result differs. One that now gives `JE` keeps its old result.

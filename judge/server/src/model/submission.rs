@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{ChallengeId, Moment, Record, Result, SubmissionId, UserId};
-use crate::model::ProblemId;
+use crate::model::{ProblemId, SetId};
 
 /// The ways to take on a problem, which rank apart.
 #[derive(
@@ -81,6 +81,8 @@ pub struct NewSubmission<'a> {
     /// A program, or handed-in answers.
     pub work: Option<&'a SentWork>,
     pub input: Option<&'a str>,
+    /// The running contest and the team that it is sent for. A run is no entry, but is as urgent.
+    pub team: Option<(&'a SetId, &'a str)>,
 }
 
 /// A submission as lists show it. During a rejudge it has its earlier result.
@@ -121,6 +123,20 @@ pub struct Summary {
     #[serde(skip_serializing)]
     #[schema(ignore)]
     pub progress: Option<String>,
+    /// The contest in which a team sent it.
+    #[serde(skip_serializing)]
+    #[schema(ignore)]
+    pub set_id: Option<SetId>,
+    #[serde(skip_serializing)]
+    #[schema(ignore)]
+    pub team_id: Option<String>,
+    /// In a contest: the jury does not count it.
+    #[serde(rename(serialize = "ignored"), skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub is_ignored: bool,
+    /// In a contest: why the jury has set the verdict, or ignores it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
 }
 
 /// What a puzzle's replay counted. Other problems have none of these.

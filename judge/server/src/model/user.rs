@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 use utoipa::ToSchema;
 
-use super::{Extension, Moment, UserId};
+use super::{Extension, Membership, Moment, SetId, UserId};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub struct User {
@@ -29,6 +29,9 @@ pub struct User {
     /// Those that hold for them. Only a user who is asking has them here.
     #[serde(skip)]
     pub(crate) extensions: Vec<Extension>,
+    /// As with `extensions`.
+    #[serde(skip)]
+    pub(crate) contests: Vec<Membership>,
 }
 
 /// Reads a list that the database keeps with a name on each line.
@@ -39,6 +42,19 @@ pub fn lines<'de, D: serde::Deserializer<'de>>(column: D) -> Result<Vec<String>,
 impl User {
     pub(crate) fn runs_site(&self) -> bool {
         self.is_admin && !self.is_disabled
+    }
+
+    pub(crate) fn membership(&self, contest: &SetId) -> Option<&Membership> {
+        self.contests.iter().find(|own| own.set_id == *contest)
+    }
+
+    pub(crate) fn team_in(&self, contest: &SetId) -> Option<&str> {
+        self.membership(contest)?.team_id.as_deref()
+    }
+
+    /// Administrators are on every jury.
+    pub(crate) fn is_jury_of(&self, contest: &SetId) -> bool {
+        self.is_admin || self.membership(contest).is_some_and(|own| own.is_jury)
     }
 
     /// All that a search may find, also as it is typed without accents.

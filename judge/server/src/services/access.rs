@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use gridjudge_contest::Phase;
 use gridjudge_problem::set::After;
 use gridjudge_standings::{Deadline, Rules, takes_part};
 use jiff::civil::Date;
 
 use super::{Column, HostedSet, Listed, Listing, Site};
 use crate::model::{
-    Conflict, Forbidden, Kind, Moment, NewSubmission, NotFound, ProblemId, Result, User,
+    Conflict, Forbidden, Kind, Moment, NewSubmission, NotFound, ProblemId, Result, Summary, User,
     extensions_for,
 };
 
@@ -36,6 +37,18 @@ impl Site {
     pub fn problem_with_id(&self, id: &ProblemId, viewer: Option<&User>) -> Option<Listed> {
         let listing = self.catalog.listing();
         best(listing.with_id(id), viewer).and_then(|(set, column)| set.listed(column))
+    }
+
+    /// In its contest, if it was sent in one.
+    pub fn problem_of(&self, summary: &Summary, viewer: &User) -> Option<Listed> {
+        let listing = self.catalog.listing();
+        let own = listing
+            .with_id(&summary.problem_id)
+            .filter(|(set, _)| summary.set_id.as_ref() == Some(&set.id));
+        match best(own, Some(viewer)) {
+            Some((set, column)) => set.listed(column),
+            None => self.problem_with_id(&summary.problem_id, Some(viewer)),
+        }
     }
 
     /// A problem that takes this user's work now.
@@ -123,17 +136,37 @@ impl HostedSet {
     }
 
     fn is_shown_to(&self, viewer: Option<&User>) -> bool {
-        let groups = viewer.map_or(&[][..], |user| &user.groups);
-        viewer.is_some_and(|user| user.is_admin)
-            || (self.rules.has_opened() && takes_part(&self.rules.groups, groups))
+        viewer.is_some_and(|user| user.is_jury_of(&self.id))
+            || (self.rules.has_opened() && self.is_for(viewer))
     }
 
-    fn listed(self: &Arc<Self>, column: &Column) -> Option<Listed> {
+    pub(super) fn is_for(&self, viewer: Option<&User>) -> bool {
+        takes_part(&self.rules.groups, viewer.map_or(&[][..], |user| &user.groups))
+            || viewer.is_some_and(|user| user.team_in(&self.id).is_some())
+    }
+
+    pub(super) fn listed(self: &Arc<Self>, column: &Column) -> Option<Listed> {
         Some(Listed { hosted: self.hosted(column)?.clone(), set: self.clone(), at: Moment::now() })
     }
 }
 
 impl Listed {
+    /// Its contest is not over, so nothing but the scoreboard may tell how anyone fares.
+    pub fn is_contested(&self) -> bool {
+        self.set.contest.as_ref().is_some_and(|contest| contest.phase(self.at) != Phase::Over)
+    }
+
+    /// Games and challenges show what the reference answers.
+    pub(super) fn uncontested(self) -> Result<Self> {
+        match self.is_contested() {
+            true => {
+                Err(Forbidden
+                    .because("until the contest is over, this problem takes only programs"))
+            }
+            false => Ok(self),
+        }
+    }
+
     /// An administrator may still try a closed set's problems.
     pub fn is_closed_to(&self, viewer: Option<&User>) -> bool {
         let is_admin = viewer.is_some_and(|user| user.is_admin);
@@ -159,7 +192,8 @@ impl Listed {
     ) -> NewSubmission<'a> {
         let is_open =
             !user.is_admin || (self.set.rules.has_opened() && !self.has_closed(Some(user)));
-        let (problem, is_ranked) = (self.hosted.id.clone(), is_open && kind != Kind::Runs);
+        let (problem, is_ranked) =
+            (self.hosted.id.clone(), is_open && kind != Kind::Runs && !self.is_contested());
         NewSubmission {
             user_id: user.id,
             problem,

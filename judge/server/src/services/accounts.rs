@@ -2,17 +2,21 @@
 
 mod sessions;
 
+use std::collections::HashMap;
 use std::net::IpAddr;
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use utoipa::ToSchema;
 
-pub use self::sessions::TOKEN_LIFETIME;
+pub use self::sessions::{Credentials, TOKEN_LIFETIME};
 use super::Site;
-use crate::model::{Forbidden, NewUser, NotFound, Result, Slice, User, UserChange, invalid};
+use crate::model::{
+    Forbidden, NewUser, NotFound, Result, Slice, User, UserChange, UserId, invalid,
+};
 use crate::store::{Database, Location};
 use crate::system::secrets;
 
@@ -46,6 +50,10 @@ pub struct Admission {
 pub struct Accounts {
     pub(super) database: Database,
     hashing: Semaphore,
+    /// For each user, a quick hash of the password that last fitted, and of its stored hash.
+    verified: Mutex<HashMap<UserId, blake3::Hash>>,
+    /// Of those hashes.
+    key: String,
 }
 
 impl Accounts {
@@ -60,7 +68,12 @@ impl Accounts {
     }
 
     pub(super) fn new(database: Database) -> Self {
-        Self { database, hashing: Semaphore::new(HASHES_AT_ONCE) }
+        Self {
+            database,
+            hashing: Semaphore::new(HASHES_AT_ONCE),
+            verified: Mutex::default(),
+            key: secrets::new_token(),
+        }
     }
 
     pub async fn add(&self, name: &str, password: &str, is_admin: bool) -> Result<User> {

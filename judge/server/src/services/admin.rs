@@ -42,7 +42,13 @@ impl Site {
 
     pub async fn render_metrics(&self) -> String {
         let queue = within(MONITOR_PATIENCE, self.queue_state()).await.ok();
-        self.metrics.render(queue.as_ref(), self.catalog.listing().faults.len())
+        let listing = self.catalog.listing();
+        let is_frozen = listing
+            .sets
+            .iter()
+            .flat_map(|set| &set.contest)
+            .any(|contest| contest.phase(Moment::now()).is_frozen());
+        self.metrics.render(queue.as_ref(), listing.faults.len(), is_frozen)
     }
 
     pub async fn queue_state(&self) -> Result<QueueState> {

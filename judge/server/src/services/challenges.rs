@@ -60,7 +60,7 @@ impl Site {
     }
 
     fn problem_with_challenge(&self, user: &User, problem: &str) -> Result<Listed> {
-        let listed = self.open_problem(problem, user)?;
+        let listed = self.open_problem(problem, user)?.uncontested()?;
         match listed.hosted.has_challenge() {
             true => Ok(listed),
             false => Err(NotFound.because(format!("the problem `{problem}` has no challenge"))),

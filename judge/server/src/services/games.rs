@@ -61,7 +61,8 @@ impl Site {
     }
 
     pub async fn play(&self, user: &User, problem: &str, case: &str, moves: &str) -> Result<Game> {
-        let (listed, moves) = (self.open_problem(problem, user)?, plain_text(moves, "game")?);
+        let (listed, moves) =
+            (self.open_problem(problem, user)?.uncontested()?, plain_text(moves, "game")?);
         self.limits.admit_play(user)?;
         self.limits.admit_bytes(user, moves.len())?;
         let replayed = moves.clone();
@@ -89,7 +90,8 @@ impl Site {
         case: &str,
         moves: &str,
     ) -> Result<Hinted> {
-        let (listed, moves) = (self.problem(problem, Some(user))?, plain_text(moves, "game")?);
+        let (listed, moves) =
+            (self.problem(problem, Some(user))?.uncontested()?, plain_text(moves, "game")?);
         self.limits.admit_play(user)?;
         let hint = move |board: &Board| board.hint(&moves);
         let hinted = self.on_board(Some(user.id), &listed.hosted, case, hint).await??;

@@ -94,7 +94,7 @@ impl Limits {
         admit(&self.programs, user.id, "you have sent too many programs in a short time")
     }
 
-    /// A game, a hint, a new challenge or an answer to one.
+    /// A game, a hint, a new challenge, an answer to one, or a question to a jury.
     pub fn admit_play(&self, user: &User) -> Result<()> {
         admit(&self.plays, user.id, "you have asked for too much in a short time")
     }
@@ -123,6 +123,13 @@ impl Limits {
             }
         }
         Ok(())
+    }
+
+    pub fn is_locked_out(&self, address: IpAddr, name: &str) -> bool {
+        let guesses = self.guesses.lock();
+        guesses
+            .get(&guess_key(address, name))
+            .is_some_and(|(count, first)| *count >= WRONG_PASSWORDS && first.elapsed() < LOCKOUT)
     }
 
     pub fn forget_guesses(&self, address: IpAddr, name: &str) {

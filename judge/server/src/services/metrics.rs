@@ -63,12 +63,23 @@ impl Metrics {
         self.response_times.observe(took.as_secs_f64());
     }
 
-    /// Without `queue`, the database has not answered.
-    pub fn render(&self, queue: Option<&QueueState>, faults: usize) -> String {
+    /// Without `queue`, the database has not answered. Anyone may read this, so while a scoreboard is
+    /// frozen it tells neither verdicts nor how long one took.
+    pub fn render(&self, queue: Option<&QueueState>, faults: usize, is_frozen: bool) -> String {
         let mut all = Registry::with_prefix("gridjudge");
-        all.register("verdicts", "Jobs finished", self.verdicts.clone());
-        all.register("queue_wait_seconds", "From a job's arrival to its start", self.waits.clone());
-        all.register("judging_seconds", "From a job's start to its result", self.judgings.clone());
+        if !is_frozen {
+            all.register("verdicts", "Jobs finished", self.verdicts.clone());
+            all.register(
+                "queue_wait_seconds",
+                "From a job's arrival to its start",
+                self.waits.clone(),
+            );
+            all.register(
+                "judging_seconds",
+                "From a job's start to its result",
+                self.judgings.clone(),
+            );
+        }
         let lost = self.lost_attempts.clone();
         all.register("lost_attempts", "Jobs taken from a silent worker", lost);
         all.register("http_responses", "Responses", self.responses.clone());
@@ -81,10 +92,16 @@ impl Metrics {
         gauge("faults", "Problems and sets that cannot be hosted as they are", faults);
         gauge("database_up", "Whether the database answers", queue.is_some().into());
         if let Some(queue) = queue {
-            gauge("queue_depth", "Jobs that wait", queue.queued);
-            gauge("jobs_running", "Jobs that are being judged", queue.judging);
-            let longest = queue.oldest.map_or(0, |oldest| oldest.elapsed().as_secs() as usize);
-            gauge("queue_oldest_seconds", "How long the oldest waiting job has waited", longest);
+            if !is_frozen {
+                gauge("queue_depth", "Jobs that wait", queue.queued);
+                gauge("jobs_running", "Jobs that are being judged", queue.judging);
+                let longest = queue.oldest.map_or(0, |oldest| oldest.elapsed().as_secs() as usize);
+                gauge(
+                    "queue_oldest_seconds",
+                    "How long the oldest waiting job has waited",
+                    longest,
+                );
+            }
             gauge("workers", "Workers, this server included if it judges", queue.workers.len());
             let slots = queue.workers.iter().map(|worker| worker.presence.slots).sum();
             gauge("slots", "How many jobs they take at once", slots);

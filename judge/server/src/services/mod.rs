@@ -7,6 +7,7 @@ mod admin;
 mod catalog;
 mod challenges;
 mod class_list;
+pub mod contests;
 mod forms;
 mod games;
 mod gradebook;
@@ -14,6 +15,7 @@ mod grades;
 mod homework;
 mod judging;
 mod limits;
+mod logins;
 pub mod metrics;
 mod problems;
 mod programs;
@@ -27,10 +29,11 @@ use std::sync::Arc;
 
 use gridjudge_grading::Judge;
 
-pub use self::accounts::{Accounts, Admission, Registration, TOKEN_LIFETIME};
+pub use self::accounts::{Accounts, Admission, Credentials, Registration, TOKEN_LIFETIME};
 pub use self::admin::QueueState;
 pub use self::catalog::{
-    Catalog, CatalogFault, Column, Hosted, HostedSet, Listed, Listing, Origin, Sample, Subject,
+    Catalog, CatalogFault, Column, Hosted, HostedContest, HostedSet, Listed, Listing, Origin,
+    Sample, Subject,
 };
 pub use self::class_list::{Answers, ClassPlan, Enrolled, Enrolment};
 pub use self::forms::{Claim, FormKey};
@@ -61,6 +64,7 @@ pub struct Site {
     pub local: Local,
     pub remote: Option<Arc<RemoteWorkers>>,
     limits: Limits,
+    contests: contests::States,
     pub metrics: Metrics,
     pub signals: Arc<Signals>,
 }
@@ -74,8 +78,20 @@ impl Site {
         remote: Option<Arc<RemoteWorkers>>,
         signals: Arc<Signals>,
     ) -> Self {
-        let (accounts, (limits, metrics)) = (Accounts::new(database.clone()), Default::default());
-        Self { database, accounts, judge, catalog, local, remote, limits, metrics, signals }
+        let (accounts, (limits, contests, metrics)) =
+            (Accounts::new(database.clone()), Default::default());
+        Self {
+            database,
+            accounts,
+            judge,
+            catalog,
+            local,
+            remote,
+            limits,
+            contests,
+            metrics,
+            signals,
+        }
     }
 }
 

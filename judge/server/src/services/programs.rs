@@ -44,13 +44,31 @@ impl Site {
             None => self.open_problem(problem, user)?,
             Some(_) => self.problem(problem, Some(user))?,
         };
-        let mut work = sent_work(program)?;
+        let work = sent_work(program)?;
+        let team = match input {
+            None => self.entering_team(user, &listed).await?,
+            Some(_) => {
+                user.team_in(&listed.set.id).filter(|_| listed.is_contested()).map(str::to_owned)
+            }
+        };
+        self.take_program(user, &listed, work, input, team.as_deref()).await
+    }
+
+    /// `team` is the one for which it is sent in the problem's contest.
+    pub(super) async fn take_program(
+        &self,
+        user: &User,
+        listed: &Listed,
+        mut work: SentWork,
+        input: Option<&str>,
+        team: Option<&str>,
+    ) -> Result<SubmissionId> {
         let input = input.map(|input| plain_text(input, "input")).transpose()?;
         if let Some(stated) = &mut work.language {
             *stated = self.language(stated)?.id().to_owned();
         }
         self.limits.admit_program(user)?;
-        let language = self.language_of(user, &listed, &work).await?;
+        let language = self.language_of(user, listed, &work).await?;
         if language.is_none() && input.is_some() {
             return Err(invalid("these files are answers, and only a program can be run"));
         }
@@ -60,6 +78,7 @@ impl Site {
             language: Some(language.as_deref().unwrap_or_default()),
             work: Some(&work),
             input: input.as_deref(),
+            team: team.map(|team| (&listed.set.id, team)),
             ..listed.submission(user, kind, "")
         };
         let id = in_time(async {
@@ -119,7 +138,7 @@ impl Site {
     }
 }
 
-fn sent_work(program: NewProgram<'_>) -> Result<SentWork> {
+pub(super) fn sent_work(program: NewProgram<'_>) -> Result<SentWork> {
     let work = match program {
         NewProgram::Files(work) if work.files.is_empty() => {
             return Err(invalid("there is no file"));

@@ -14,21 +14,36 @@ use crate::model::{
 impl Site {
     /// It judges on the problem's files as they are now.
     pub async fn start_rejudge(&self, admin: &User, problem: &str) -> Result<RejudgeId> {
+        let hosted = self.sound_problem(admin, problem).await?;
+        let id = self.database.start_rejudge(&hosted.id, hosted.version()).await?;
+        tracing::info!(problem, rejudge = id.0, by = admin.name, "rejudging");
+        let listing = self.catalog.listing();
+        for (set, _) in listing.with_id(&hosted.id).filter(|(set, _)| set.contest.is_some()) {
+            self.database
+                .note_act(
+                    &set.id,
+                    &admin.name,
+                    &format!("rejudged {} on the whole site, without a preview", hosted.title()),
+                )
+                .await?;
+        }
+        self.signals.note_any_change();
+        self.signals.work.notify_one();
+        self.signals.housekeeping.notify_one();
+        Ok(id)
+    }
+
+    /// As its files are now, which must be usable.
+    pub(super) async fn sound_problem(&self, user: &User, problem: &str) -> Result<Arc<Hosted>> {
         self.catalog.refresh().await?;
         let listing = self.catalog.listing();
-        let (_, column) = listing.column(problem, Some(admin))?;
+        let (_, column) = listing.column(problem, Some(user))?;
         if let Some(fault) =
             listing.fault_in(&column.name, &[Subject::BrokenProblem, Subject::MissingProblem])
         {
             return Err(Conflict.because(format!("mend the problem first: {}", fault.message)));
         }
-        let hosted = self.problem(problem, Some(admin))?.hosted;
-        let id = self.database.start_rejudge(&hosted.id, hosted.version()).await?;
-        tracing::info!(problem, rejudge = id.0, by = admin.name, "rejudging");
-        self.signals.note_any_change();
-        self.signals.work.notify_one();
-        self.signals.housekeeping.notify_one();
-        Ok(id)
+        Ok(self.problem(problem, Some(user))?.hosted)
     }
 
     pub async fn rejudge(&self, id: RejudgeId) -> Result<Rejudge> {
@@ -40,7 +55,7 @@ impl Site {
 
     /// The latest, or only the one with this id.
     pub async fn rejudges(&self, id: Option<RejudgeId>) -> Result<Vec<Rejudge>> {
-        let (listing, rejudges) = (self.catalog.listing(), self.database.rejudges(id).await?);
+        let (listing, rejudges) = (self.catalog.listing(), self.database.rejudges(None, id).await?);
         let named = |rejudge: Rejudge| Rejudge {
             problem: listing.name_of(&rejudge.problem_id).to_owned(),
             ..rejudge

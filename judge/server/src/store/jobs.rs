@@ -2,9 +2,10 @@
 //!
 //! Users take turns: a new job comes one turn after its owner's last, or else one after the turn
 //! that is being served. So a flood stretches into the future, and others step in ahead of it.
+//! The jobs of contests come before all practice.
 
 use super::users::lock_user;
-use super::{Database, Transaction, Value, sql, submissions};
+use super::{Database, Transaction, Value, contests, sql, submissions};
 use crate::model::{
     Backlog, Job, LEASE, Lease, Moment, NewSubmission, Record, Result, SubmissionId, Ticket, UserId,
 };
@@ -28,8 +29,8 @@ impl Database {
         let id = submissions::insert(&mut transaction, new).await?;
         let insert = sql!(
             format!(
-                "INSERT INTO jobs (submission_id, owner, problem, language, turn, queued_at)
-                 SELECT $2, $1, $3, $4, {LAST_TURN} + 1, $5 WHERE (SELECT COUNT(*) FROM jobs WHERE owner = $1) < $6"
+                "INSERT INTO jobs (submission_id, owner, problem, language, turn, queued_at, is_practice)
+                 SELECT $2, $1, $3, $4, {LAST_TURN} + 1, $5, $7 WHERE (SELECT COUNT(*) FROM jobs WHERE owner = $1) < $6"
             ),
             new.user_id,
             id,
@@ -37,6 +38,7 @@ impl Database {
             new.language,
             Moment::now(),
             most,
+            new.team.is_none(),
         );
         if transaction.run(insert).await? == 0 {
             return Ok(None);
@@ -51,20 +53,22 @@ impl Database {
         after: Option<&Job>,
         limit: i64,
     ) -> Result<Vec<Job>> {
-        let (turn, id) =
-            after.map_or((i64::MIN, SubmissionId(0)), |job| (job.turn, job.submission_id));
+        let (is_practice, turn, id) = after.map_or((false, i64::MIN, SubmissionId(0)), |job| {
+            (job.is_practice, job.turn, job.submission_id)
+        });
         let mut statement = sql!(
-            "SELECT * FROM jobs WHERE ticket IS NULL AND (turn, submission_id) > ($1, $2)",
+            "SELECT * FROM jobs WHERE ticket IS NULL AND (is_practice, turn, submission_id) > ($4, $1, $2)",
             turn,
             id,
             limit,
+            is_practice,
         );
         if let Some(languages) = languages {
-            let places: String = (4..4 + languages.len()).map(|n| format!(", ${n}")).collect();
+            let places: String = (5..5 + languages.len()).map(|n| format!(", ${n}")).collect();
             *statement.text.to_mut() += &format!(" AND language IN (''{places})");
             statement.values.extend(languages.iter().map(|language| Value::from(&**language)));
         }
-        *statement.text.to_mut() += " ORDER BY turn, submission_id LIMIT $3";
+        *statement.text.to_mut() += " ORDER BY is_practice, turn, submission_id LIMIT $3";
         self.rows(statement).await
     }
 
@@ -155,7 +159,10 @@ impl Database {
         }
         let delete = sql!("DELETE FROM jobs WHERE ticket = $1 RETURNING *", ticket);
         let Some(job) = transaction.row::<Job>(delete).await? else { return Ok(None) };
-        submissions::store_result(&mut transaction, job.submission_id, record).await?;
+        match job.is_trial {
+            true => contests::hold_result(&mut transaction, job.submission_id, record).await?,
+            false => submissions::store_result(&mut transaction, job.submission_id, record).await?,
+        }
         transaction.commit().await.map(|()| Some(job))
     }
 
@@ -173,7 +180,7 @@ impl Database {
 const LAST_TURN: &str = "COALESCE(
     (SELECT MAX(turn) FROM jobs WHERE owner = $1),
     (SELECT MAX(turn) FROM jobs WHERE ticket IS NOT NULL),
-    (SELECT MIN(turn) - 1 FROM jobs WHERE ticket IS NULL),
+    (SELECT turn - 1 FROM jobs WHERE ticket IS NULL ORDER BY is_practice, turn LIMIT 1),
     0)";
 
 pub(super) async fn last_turn(transaction: &mut Transaction, owner: UserId) -> Result<i64> {

@@ -5,6 +5,7 @@
 
 mod catalog;
 mod challenges;
+mod contests;
 mod driver;
 mod forms;
 mod homework;

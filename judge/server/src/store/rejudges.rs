@@ -5,7 +5,7 @@ use super::submissions::store_result;
 use super::users::lock_user;
 use super::{Database, sql};
 use crate::model::{
-    Change, Moment, ProblemId, Record, Rejudge, RejudgeId, Result, Slice, StoredAnswer,
+    Change, Moment, ProblemId, Record, Rejudge, RejudgeId, Result, SetId, Slice, StoredAnswer,
     SubmissionId, Unjudged, VersionCount,
 };
 
@@ -26,7 +26,7 @@ impl Database {
             "INSERT INTO jobs (submission_id, owner, problem, language, turn, queued_at)
              SELECT id, $2, problem, language, $3 + ROW_NUMBER() OVER (ORDER BY id), $4
              FROM submissions WHERE problem = $1 AND kind = 'programs'
-             ON CONFLICT (submission_id) DO UPDATE SET {UNLEASED}"
+             ON CONFLICT (submission_id) DO UPDATE SET {UNLEASED}, is_trial = 0"
         );
         transaction.run(sql!(queue, problem, REJUDGES, turn, now)).await?;
         let note = "INSERT INTO rejudged (submission_id, rejudge_id, old_verdict, old_score)
@@ -70,16 +70,20 @@ impl Database {
         self.rows(sql!(statement)).await
     }
 
-    /// The newest first; or only the one with this id.
-    pub async fn rejudges(&self, id: Option<RejudgeId>) -> Result<Vec<Rejudge>> {
+    /// A contest's own, or those of no contest. The newest first; or only the one with this id.
+    pub async fn rejudges(
+        &self,
+        contest: Option<&SetId>,
+        id: Option<RejudgeId>,
+    ) -> Result<Vec<Rejudge>> {
         let count = "SELECT COUNT(*) FROM rejudged WHERE rejudge_id = id";
         let statement = format!(
             "SELECT *, ({count}) AS submissions, ({count} AND new_verdict IS NOT NULL) AS judged,
                  ({count} AND {CHANGED}) AS changed, ({count} AND {FAILED}) AS failed,
                  (SELECT MIN(cause) FROM rejudged WHERE rejudge_id = id) AS cause
-             FROM rejudges WHERE id = COALESCE($1, id) ORDER BY id DESC LIMIT 10"
+             FROM rejudges WHERE id = COALESCE($1, id) AND COALESCE(set_id, '') = COALESCE($2, '') ORDER BY id DESC LIMIT 10"
         );
-        self.rows(sql!(statement, id)).await
+        self.rows(sql!(statement, id, contest)).await
     }
 
     pub async fn changes(&self, rejudge: RejudgeId, slice: Slice) -> Result<Vec<Change>> {

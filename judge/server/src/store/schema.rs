@@ -13,6 +13,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../migrations/0004-accounts.sql"),
     include_str!("../../migrations/0005-submission-files.sql"),
     include_str!("../../migrations/0006-homework.sql"),
+    include_str!("../../migrations/0007-contests.sql"),
 ];
 
 /// Every table with its key, each after those that it refers to.
@@ -36,6 +37,11 @@ pub(super) const TABLES: &[(&str, &[&str])] = &[
     ("hints", &["user_id", "problem", "board"]),
     ("extensions", &["id"]),
     ("adjustments", &["user_id", "problem", "set_id"]),
+    ("teams", &["set_id", "id"]),
+    ("members", &["user_id", "set_id"]),
+    ("entries", &["submission_id"]),
+    ("clarifications", &["id"]),
+    ("jury_acts", &["id"]),
     ("rejudges", &["id"]),
     ("rejudged", &["submission_id", "rejudge_id"]),
 ];

@@ -125,7 +125,7 @@ async fn read(transaction: &mut Transaction, id: UserId) -> Result<User> {
     user.ok_or_else(|| NotFound.because("this account has just been deleted"))
 }
 
-async fn insert(transaction: &mut Transaction, new: &NewUser) -> Result<()> {
+pub(super) async fn insert(transaction: &mut Transaction, new: &NewUser) -> Result<UserId> {
     require_free(transaction, &new.name, None).await?;
     let user = User {
         name: new.name.clone(),
@@ -146,7 +146,7 @@ async fn insert(transaction: &mut Transaction, new: &NewUser) -> Result<()> {
         Moment::now(),
     );
     let id = transaction.value(insert).await?;
-    write(transaction, &User { id, ..user }).await
+    write(transaction, &User { id, ..user }).await.map(|()| id)
 }
 
 async fn write(transaction: &mut Transaction, user: &User) -> Result<()> {
@@ -184,7 +184,11 @@ pub(super) async fn recompute(transaction: &mut Transaction, user: UserId) -> Re
     Part { users: user..=user, problems: None }.recompute(transaction).await
 }
 
-async fn set_password_hash(transaction: &mut Transaction, user: UserId, hash: &str) -> Result<()> {
+pub(super) async fn set_password_hash(
+    transaction: &mut Transaction,
+    user: UserId,
+    hash: &str,
+) -> Result<()> {
     transaction.run(sql!("UPDATE users SET password_hash = $2 WHERE id = $1", user, hash)).await?;
     transaction.run(sql!("DELETE FROM tokens WHERE user_id = $1", user)).await.map(drop)
 }

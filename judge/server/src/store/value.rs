@@ -8,8 +8,8 @@ use serde::de::value::{Error, MapDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
 
 use crate::model::{
-    ChallengeId, Kind, Moment, ProblemId, RejudgeId, Result, SetId, SiteError, SubmissionId,
-    Ticket, UserId, internal,
+    ChallengeId, ClarificationId, Kind, Moment, ProblemId, RejudgeId, Result, SetId, SiteError,
+    SubmissionId, Ticket, UserId, internal,
 };
 
 /// Each column's name and value.
@@ -67,6 +67,7 @@ values! {
     UserId => Integer(|id| id.0),
     SubmissionId => Integer(|id| id.0),
     RejudgeId => Integer(|id| id.0),
+    ClarificationId => Integer(|id| id.0),
     Ticket => Integer(|id| id.0),
     ChallengeId => Integer(|id| id.0),
     Kind => Text(|kind| kind.name().to_owned()),
@@ -74,9 +75,9 @@ values! {
     bool => Integer(i64::from),
     Moment => Integer(|moment| moment.0),
     &ProblemId => Text(|id| id.0.clone()),
-&SetId => Text(|id| id.0.clone()),
-&[u8] => Bytes(<[u8]>::to_vec),
-f64 => Real(|number| number),
+    &SetId => Text(|id| id.0.clone()),
+    &[u8] => Bytes(<[u8]>::to_vec),
+    f64 => Real(|number| number),
     // PostgreSQL refuses a NUL in a text.
     &str => Text(|text| text.replace('\0', "\u{fffd}")),
 }

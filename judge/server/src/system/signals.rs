@@ -114,6 +114,15 @@ impl<T> Channel<T> {
 }
 
 impl<T: Clone + Default + PartialEq> Receiver<T> {
+    /// Those that have come, without waiting.
+    pub fn drain(&mut self) -> Vec<T> {
+        let next = || match self.0.try_recv() {
+            Err(broadcast::error::TryRecvError::Lagged(_)) => Some(T::default()),
+            other => other.ok(),
+        };
+        std::iter::from_fn(next).collect()
+    }
+
     /// Waits for a wanted event, and gives it with those that have come since, each once.
     pub async fn next(&mut self, is_wanted: impl Fn(&T) -> bool) -> Vec<T> {
         let mut batch = Vec::new();

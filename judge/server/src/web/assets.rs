@@ -38,6 +38,7 @@ fn read(name: &str) -> Option<Cow<'static, [u8]>> {
     let embedded = match name {
         "player.css" => return Some(Gallery::STYLE.as_bytes().into()),
         "statement.css" => return Some(statement::STYLESHEET.as_bytes().into()),
+        "scoreboard.css" => return Some(gridjudge_contest::STYLE.as_bytes().into()),
         "player.js" => return Some(Gallery::SCRIPT.as_bytes().into()),
         _ => ASSETS.get_file(name)?,
     };

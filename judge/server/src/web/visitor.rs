@@ -16,6 +16,7 @@ use serde::de::DeserializeOwned;
 
 use super::{App, Reply};
 use crate::model::{Forbidden, Result, SignedOut, SiteError, User, internal, invalid};
+use crate::services::contests::{Juror, Seat};
 use crate::services::{Listed, Site, TOKEN_LIFETIME};
 
 const COOKIE: &str = "gridjudge";
@@ -160,6 +161,25 @@ impl FromRequestParts<Arc<Site>> for Listed {
         let Path(names) =
             Path::<Vec<String>>::from_request_parts(parts, site).await.map_err(invalid)?;
         site.problem(&names[0], Visitor::from_request_parts(parts, site).await?.user.as_ref())
+    }
+}
+
+/// The visitor's seat in the contest that the route's `{contest}` names.
+impl FromRequestParts<Arc<Site>> for Seat {
+    type Rejection = SiteError;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Self> {
+        let Path(names) =
+            Path::<Vec<String>>::from_request_parts(parts, site).await.map_err(invalid)?;
+        site.seat(&names[0], Visitor::from_request_parts(parts, site).await?.user.as_ref())
+    }
+}
+
+impl FromRequestParts<Arc<Site>> for Juror {
+    type Rejection = SiteError;
+
+    async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Self> {
+        Seat::from_request_parts(parts, site).await?.juror()
     }
 }
 

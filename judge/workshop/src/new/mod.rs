@@ -73,6 +73,10 @@ fn fill(
     request: Request<'_>,
     progress: &(dyn Fn(&Case) + Sync),
 ) -> Result<Made, Error> {
+    if let Origin::Template(Template::Contest) = request.origin {
+        let first = Request { origin: Origin::Template(Template::Plain), ..request };
+        return fill(judge, &template::write_contest(draft)?, first, progress);
+    }
     let Request { origin, seed, jobs, bundled, .. } = request;
     let load = || gridjudge_problem::load(&draft.root, &draft.name);
     let regenerate = |drops_unanswered| {

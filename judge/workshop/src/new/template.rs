@@ -21,15 +21,23 @@ pub enum Template {
     Interactive,
     /// In the language with this id.
     Function(&'static str),
+    /// A folder of problems with `contest.yaml`.
+    Contest,
     Puzzle(Builtin),
 }
 
 impl Template {
     /// In the order of the help.
     pub fn all() -> impl Iterator<Item = Self> {
-        [Self::Plain, Self::Checker, Self::Interactive, Self::Function(FUNCTION_LANGUAGES[0])]
-            .into_iter()
-            .chain(Builtin::all().map(Self::Puzzle))
+        [
+            Self::Plain,
+            Self::Checker,
+            Self::Interactive,
+            Self::Function(FUNCTION_LANGUAGES[0]),
+            Self::Contest,
+        ]
+        .into_iter()
+        .chain(Builtin::all().map(Self::Puzzle))
     }
 
     /// For a puzzle it is also the name of the checker, and of the bundled problem.
@@ -39,6 +47,7 @@ impl Template {
             Self::Checker => "checker",
             Self::Interactive => "interactive",
             Self::Function(_) => "function",
+            Self::Contest => "contest",
             Self::Puzzle(builtin) => builtin.name(),
         }
     }
@@ -49,6 +58,7 @@ impl Template {
             Self::Checker => "Several right outputs, and a program that judges them",
             Self::Interactive => "A program that talks with the submission",
             Self::Function(_) => "Students write a function or a class, which a harness calls",
+            Self::Contest => "A whole contest, with a first problem",
             Self::Puzzle(builtin) => builtin.variant.about(),
         }
     }
@@ -96,6 +106,18 @@ impl Template {
         let kind = if let Self::Interactive = self { "interactive" } else { "pass-fail" };
         describe(draft, kind, 2, text("statement/problem.en.md"))
     }
+}
+
+/// Writes all but its first problem, and gives the place for that.
+pub(super) fn write_contest(draft: &Draft) -> Result<Draft, Error> {
+    let text = TEMPLATES
+        .get_file("contest.yaml")
+        .and_then(|file| file.contents_utf8())
+        .expect("the file is embedded");
+    draft
+        .write("contest.yaml", text.replace("NAME", &serde_json::json!(draft.name).to_string()))?;
+    let name = "largest".to_owned();
+    Ok(Draft { root: draft.root.join(&name), name })
 }
 
 /// The starter file bears the problem's name, by which a homework's files are matched.

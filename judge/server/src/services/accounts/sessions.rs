@@ -10,7 +10,63 @@ use crate::system::secrets;
 
 pub const TOKEN_LIFETIME: Duration = Duration::from_secs(180 * 24 * 3600);
 
+/// What a request says of its sender.
+#[derive(Clone)]
+pub enum Credentials {
+    None,
+    Token(String),
+    Password { from: IpAddr, name: String, password: String },
+}
+
 impl Site {
+    /// A token that has ended is as none, since a browser may still hold it.
+    pub async fn user_with(&self, credentials: &Credentials) -> Result<Option<User>> {
+        match credentials {
+            Credentials::None => Ok(None),
+            Credentials::Token(token) => self.user_with_token(token).await,
+            Credentials::Password { from, name, password } => {
+                self.user_with_password(*from, name, password).await.map(Some)
+            }
+        }
+    }
+
+    /// Such a client sends its password with every request, so the slow hash is not made each time.
+    async fn user_with_password(&self, from: IpAddr, name: &str, password: &str) -> Result<User> {
+        let proof = |stored: &str| {
+            blake3::hash(format!("{} {stored} {password}", self.accounts.key).as_bytes())
+        };
+        let mut found = self.database.user_named(name).await?;
+        if let Some(user) = &found {
+            let proof = proof(&self.database.password_hash(user).await?.unwrap_or_default());
+            found.take_if(|user| {
+                self.limits.is_locked_out(from, name)
+                    || self.accounts.verified.lock().get(&user.id) != Some(&proof)
+            });
+        }
+        let user = match found {
+            Some(user) => user,
+            None => {
+                let verified = self.verify(from, name, password).await?;
+                let (user, stored) = verified
+                    .ok_or_else(|| SignedOut.because("the name or the password is wrong"))?;
+                self.accounts.verified.lock().insert(user.id, proof(&stored));
+                user
+            }
+        };
+        match user.is_disabled {
+            true => Err(SignedOut.because("this account is disabled; ask the host")),
+            false => self.with_own_rules(user).await,
+        }
+    }
+
+    /// With their extensions and their places in contests.
+    async fn with_own_rules(&self, mut user: User) -> Result<User> {
+        if self.catalog.listing().sets.iter().any(|set| set.contest.is_some()) {
+            user.contests = self.database.memberships(user.id).await?;
+        }
+        self.with_extensions(user).await
+    }
+
     /// Gives a new token, which is stored only as its hash. Its owner knows it by its `label`.
     pub async fn sign_in(
         &self,
@@ -76,7 +132,7 @@ impl Site {
 
     pub async fn user_with_token(&self, token: &str) -> Result<Option<User>> {
         match self.database.user_with_token(&secrets::hash_token(token)).await? {
-            Some(user) => self.with_extensions(user).await.map(Some),
+            Some(user) => self.with_own_rules(user).await.map(Some),
             None => Ok(None),
         }
     }

@@ -1,22 +1,26 @@
-//! What only the host can say of the record.
+//! What only the host or a jury can say of the record.
 
 use std::path::PathBuf;
 
+use gridjudge_contest::Schedule;
 use gridjudge_problem::set::Set;
 
-use crate::model::{CatalogRecord, Conflict, PlaceState, ProblemId, Result, SetId};
+use super::survey::Survey;
+use crate::model::{CatalogRecord, Conflict, Moment, PlaceState, ProblemId, Result, SetId};
 
 pub enum Decision {
     /// The problem leaves the set in which it lay at this path. Its submissions are kept.
     Retire(ProblemId, PathBuf),
     /// The missing problem is the other one now, which takes over its results.
     Merge { missing: ProblemId, present: ProblemId },
-    /// The set's last rules no longer hold.
+    /// The last rules of the set's missing files no longer hold.
     DropRules(SetId),
+    /// A contest's jury changes its times, from the first to the second.
+    Retime(SetId, Schedule, Schedule),
 }
 
 impl Decision {
-    pub(super) fn apply(&self, record: &mut CatalogRecord) -> Result<()> {
+    pub(super) fn apply(&self, record: &mut CatalogRecord, survey: &Survey) -> Result<()> {
         let changed = || Conflict.because("the problems have changed meanwhile; look again");
         match self {
             Self::Retire(id, path) => {
@@ -43,7 +47,21 @@ impl Decision {
                 }
             }
             Self::DropRules(id) => {
-                record.sets.get_mut(id).ok_or_else(changed)?.rules = Set::default()
+                let set = record.sets.get_mut(id).ok_or_else(changed)?;
+                if matches!(survey.sets.get(&set.folder), None | Some(Ok(None))) {
+                    set.rules = Set::default();
+                }
+                set.contest.take_if(|_| !survey.contests.contains_key(&set.folder));
+            }
+            Self::Retime(id, old, new) => {
+                let contest = record
+                    .sets
+                    .get_mut(id)
+                    .and_then(|set| set.contest.as_mut())
+                    .filter(|own| own.schedule == *old);
+                let changed =
+                    || Conflict.because("the contest's times have changed meanwhile; look again");
+                contest.ok_or_else(changed)?.schedule.change_to(*new, Moment::now().0);
             }
         }
         Ok(())

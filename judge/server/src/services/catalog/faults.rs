@@ -5,6 +5,7 @@ use std::path::Path;
 use gridjudge_base::Error;
 use gridjudge_problem::set;
 
+use super::contests::{ContestFiles, is_listed_as};
 use super::listing::{CatalogFault, Column, HostedSet, Subject};
 use super::rules;
 use super::survey::{FoundProblem, Survey, within};
@@ -82,6 +83,52 @@ pub fn list(
     }
     for (path, cause) in survey.strays.iter().filter(|(path, _)| !is_recorded(path)) {
         add(&path.to_string_lossy(), Subject::Other, &Error::in_file(&within(root, path), cause));
+    }
+    faults
+}
+
+pub fn of_contests(
+    record: &CatalogRecord,
+    sets: &[HostedSet],
+    survey: &Survey,
+    root: &Path,
+    files: &ContestFiles,
+) -> Vec<CatalogFault> {
+    let mut faults = Vec::new();
+    for set in sets {
+        let mut errors = files.faults(&record.sets[&set.id], root);
+        let listed = set.contest.as_ref().map_or(&[][..], |contest| &contest.stated.problems);
+        let is_inside = |found: &&FoundProblem| {
+            found.path.ancestors().find(|folder| sets.iter().any(|set| set.folder == *folder))
+                == Some(&set.folder)
+        };
+        let inside = Vec::from_iter(survey.problems.iter().filter(is_inside));
+        for problem in listed
+            .iter()
+            .filter(|problem| !inside.iter().any(|found| is_listed_as(problem, &found.name)))
+        {
+            errors.push(Error::in_file(
+                &within(root, &set.folder),
+                format!("the contest lists `{}`, which is not there", problem.id),
+            ));
+        }
+        for found in inside.iter().filter(|found| {
+            !listed.is_empty() && !listed.iter().any(|problem| is_listed_as(problem, &found.name))
+        }) {
+            errors.push(Error::in_file(
+                &within(root, &found.path),
+                "problems.yaml does not list it, so it is not hosted",
+            ));
+        }
+        for (place, error) in errors.into_iter().enumerate() {
+            let is_gone = place == 0 && !survey.contests.contains_key(&set.folder);
+            let subject = if is_gone { Subject::MissingRules } else { Subject::Other };
+            faults.push(CatalogFault {
+                name: format!("set {}", set.name),
+                message: error.to_string(),
+                subject,
+            });
+        }
     }
     faults
 }

@@ -10,6 +10,7 @@ use gridjudge_grading::Judge;
 use tokio::task::block_in_place;
 
 use super::check::Checked;
+use super::contests::ContestFiles;
 use super::decision::Decision;
 use super::hosted::Hosted;
 use super::identify::{Candidate, identify};
@@ -38,6 +39,7 @@ pub struct Keeper {
     origin: Origin,
     root: PathBuf,
     loader: Loader,
+    contests: ContestFiles,
     record: CatalogRecord,
     /// The files as they were when the record last took them in.
     survey: Option<Survey>,
@@ -54,6 +56,7 @@ impl Keeper {
             origin,
             root,
             loader,
+            contests: ContestFiles::default(),
             record: CatalogRecord::default(),
             survey: None,
             opened: Vec::new(),
@@ -81,7 +84,11 @@ impl Keeper {
             return Ok(None);
         }
         if let Some(survey) = &survey {
-            self.loader.load_all(&self.root, survey, self.survey.is_none()).await;
+            self.contests.load(survey);
+            let limits = Vec::from_iter(
+                survey.problems.iter().map(|found| self.contests.time_limit(&self.record, found)),
+            );
+            self.loader.load_all(&self.root, survey, limits, self.survey.is_none()).await;
         }
         let proposes = survey.is_some();
         let survey = survey.or_else(|| self.survey.clone()).unwrap_or_default();
@@ -90,6 +97,7 @@ impl Keeper {
             self.record = database.catalog().await?;
         }
         self.opened.clear();
+        self.contests.enter_logins(&database, &self.record).await?;
         let listing = self.list(&survey, listing).await?;
         (self.survey, self.opened) = (Some(survey), opened(&listing));
         Ok(Some(listing))
@@ -129,7 +137,7 @@ impl Keeper {
     async fn store(&mut self, survey: &Survey, decision: Option<&Decision>) -> Result<bool> {
         let (old, mut new) = (&self.record, self.record.clone());
         match decision {
-            Some(decision) => decision.apply(&mut new)?,
+            Some(decision) => decision.apply(&mut new, survey)?,
             None => self.propose(&mut new, survey),
         }
         let placements = listing::placements(&listing::arrange(&new));
@@ -201,6 +209,7 @@ impl Keeper {
         let moves =
             identify(&mut record.problems, &Vec::from_iter(candidates.into_values()), is_bundled);
         rules::update(record, survey, &moves, &self.root, is_bundled);
+        self.contests.propose(record);
     }
 
     fn checked(&self, hash: &str) -> Option<&Checked> {
@@ -231,7 +240,9 @@ impl Keeper {
             .folders
             .iter()
             .filter_map(|(path, loaded)| Some((&**path, loaded.result.as_ref().err()?)));
-        let faults = faults::list(&self.record, &sets, survey, &self.root, &Vec::from_iter(broken));
+        let mut faults =
+            faults::list(&self.record, &sets, survey, &self.root, &Vec::from_iter(broken));
+        faults.extend(faults::of_contests(&self.record, &sets, survey, &self.root, &self.contests));
         let mut listing = Listing::new(&self.record, sets);
         (listing.faults, listing.warnings) = (faults, warnings);
         Ok(listing)
@@ -255,9 +266,11 @@ impl Keeper {
                 .filter_map(|(set, column)| set.hosted(column))
                 .filter(|hosted| fits(&hosted.snapshot)),
         );
-        if let Some(&same) =
-            known.iter().find(|hosted| hosted.name() == name && hosted.alike == version.alike)
-        {
+        if let Some(&same) = known.iter().find(|hosted| {
+            hosted.name() == name
+                && hosted.alike == version.alike
+                && hosted.limits.time_seconds == version.time_seconds
+        }) {
             return Ok(Some(same.clone()));
         }
         let loaded = self

@@ -4,14 +4,20 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gridjudge_base::archive;
+use gridjudge_contest::identifier;
 use gridjudge_problem::set::Set;
 use gridjudge_standings::{Rules, total};
+use jiff::Timestamp;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::contests::{HostedContest, is_listed_as};
 use super::hosted::Hosted;
 use super::rules::{self, MAIN_SET};
-use crate::model::{CatalogRecord, Moment, Place, PlaceState, Placements, ProblemId, SetId};
+use crate::model::{
+    CatalogRecord, ContestRecord, Moment, Place, PlaceState, Placements, ProblemId, SetId,
+};
 
 pub struct HostedSet {
     pub id: SetId,
@@ -20,6 +26,7 @@ pub struct HostedSet {
     /// With those that it inherits.
     pub rules: Set,
     pub folder: PathBuf,
+    pub contest: Option<Arc<HostedContest>>,
     /// All that counts in it, in order.
     pub columns: Vec<Column>,
     /// Those of them whose files are at hand.
@@ -100,6 +107,18 @@ pub fn arrange(record: &CatalogRecord) -> Vec<HostedSet> {
             .find_map(|outer| sets.get(outer))
             .into_iter()
             .for_each(|outer| rules.inherit(&outer.rules));
+        rules.is_withheld |= set.awaits_contest;
+        let contest = set.contest.as_ref().map(|contest| {
+            let is_free = |id: &String| {
+                sets.values().all(|set| set.contest.as_ref().is_none_or(|other| other.id != *id))
+            };
+            let id = contest.stated.id.clone().into_iter().chain([identifier(&name)]).find(is_free);
+            Arc::new(host_contest(
+                id.unwrap_or_else(|| identifier(&format!("{name} contest"))),
+                contest,
+                &mut rules,
+            ))
+        });
         let title = rules
             .title
             .clone()
@@ -107,7 +126,16 @@ pub fn arrange(record: &CatalogRecord) -> Vec<HostedSet> {
         let (id, columns, problems) = (id.clone(), Vec::new(), Vec::new());
         sets.insert(
             folder,
-            HostedSet { id, name, title, rules, folder: folder.to_owned(), columns, problems },
+            HostedSet {
+                id,
+                name,
+                title,
+                rules,
+                folder: folder.to_owned(),
+                contest,
+                columns,
+                problems,
+            },
         );
     }
     for (id, problem) in &record.problems {
@@ -144,11 +172,41 @@ pub fn arrange(record: &CatalogRecord) -> Vec<HostedSet> {
     sets.sort_by(|a, b| {
         (b.name == MAIN_SET).cmp(&(a.name == MAIN_SET)).then_with(|| main.compare(&a.name, &b.name))
     });
-    for HostedSet { rules, columns, .. } in &mut sets {
+    for HostedSet { rules, columns, contest, .. } in &mut sets {
         columns.sort_by(|a, b| rules.compare(&a.place.name, &b.place.name));
+        if let Some(listed) = contest
+            .as_ref()
+            .map(|contest| &contest.stated.problems)
+            .filter(|listed| !listed.is_empty())
+        {
+            // A zip beside its folder is that problem's export.
+            columns.sort_by_key(|column| {
+                (column.place.state != PlaceState::Present, archive::is_archive(&column.place.path))
+            });
+            *columns = listed
+                .iter()
+                .filter_map(|problem| {
+                    columns.iter().find(|column| is_listed_as(problem, &column.place.name))
+                })
+                .cloned()
+                .collect();
+        }
     }
     give_names(&mut sets);
     sets
+}
+
+/// A contest's own times replace those of `rules`.
+fn host_contest(
+    id: String,
+    ContestRecord { stated, schedule }: &ContestRecord,
+    rules: &mut Set,
+) -> HostedContest {
+    let start = schedule.start.and_then(|start| Timestamp::from_millisecond(start).ok());
+    (rules.opens, rules.due, rules.closes, rules.last_day) =
+        (Some(start.unwrap_or(Timestamp::MAX)), None, None, None);
+    rules.title = rules.title.take().or(stated.name.clone()).or(stated.formal_name.clone());
+    HostedContest { id, schedule: *schedule, stated: stated.clone() }
 }
 
 /// A folder's name serves alone unless another has it. One that has not opened must leave no trace in
@@ -193,7 +251,7 @@ impl Listing {
             .iter()
             .filter_map(|(id, problem)| Some((id.clone(), problem.places.first()?.name.clone())));
         let mut listing = Self { title, names: names.collect(), ..Self::default() };
-        sets.retain(|set| !set.columns.is_empty());
+        sets.retain(|set| !set.columns.is_empty() || set.contest.is_some());
         for (number, set) in sets.iter().enumerate() {
             for (index, Column { id, name, place, .. }) in set.columns.iter().enumerate() {
                 for name in HashSet::from([

@@ -29,6 +29,7 @@ pub struct Loader {
 
 pub struct Loaded {
     fingerprint: String,
+    contest_limit: Option<f64>,
     tried: Instant,
     pub result: Result<Checked, Error>,
 }
@@ -43,25 +44,44 @@ impl Loaded {
 }
 
 impl Loader {
-    /// Loads what is new or has changed.
-    pub async fn load_all(&mut self, root: &Path, survey: &Survey, is_start: bool) {
+    /// Loads what is new or has changed. `limits` has for each problem the seconds that its contest gives it.
+    pub async fn load_all(
+        &mut self,
+        root: &Path,
+        survey: &Survey,
+        limits: Vec<Option<f64>>,
+        is_start: bool,
+    ) {
         let mut earlier = std::mem::take(&mut self.folders);
-        for found in &survey.problems {
-            let known = earlier
-                .remove(&found.path)
-                .filter(|known| known.fingerprint == found.fingerprint && !known.is_due());
+        for (found, contest_limit) in survey.problems.iter().zip(limits) {
+            let known = earlier.remove(&found.path).filter(|known| {
+                known.fingerprint == found.fingerprint
+                    && known.contest_limit == contest_limit
+                    && !known.is_due()
+            });
             let loaded = match known {
                 Some(known) => known,
                 None => {
-                    let result = self.load(&within(root, &found.path), is_start).await;
-                    Loaded { fingerprint: found.fingerprint.clone(), tried: Instant::now(), result }
+                    let result =
+                        self.load(&within(root, &found.path), contest_limit, is_start).await;
+                    Loaded {
+                        fingerprint: found.fingerprint.clone(),
+                        contest_limit,
+                        tried: Instant::now(),
+                        result,
+                    }
                 }
             };
             self.folders.insert(found.path.clone(), loaded);
         }
     }
 
-    async fn load(&self, path: &Path, is_start: bool) -> Result<Checked, Error> {
+    async fn load(
+        &self,
+        path: &Path,
+        contest_limit: Option<f64>,
+        is_start: bool,
+    ) -> Result<Checked, Error> {
         let own_fault = |error: SiteError| Error::judge(error.message);
         let snapshot = block_in_place(|| {
             self.judge.cache().check_room()?;
@@ -72,6 +92,7 @@ impl Loader {
         let setting = format!("time limit of {}", snapshot.version);
         let stored = self.database.setting(&setting).await.map_err(own_fault)?;
         let stored: Option<TimeLimit> = stored.and_then(|text| serde_json::from_str(&text).ok());
+        let stored = contest_limit.map(|seconds| (seconds, None)).or(stored);
         let (judge, copy) = (self.judge.clone(), snapshot.problem.root.clone());
         let check = move || {
             let cores = std::thread::available_parallelism().map_or(1, usize::from);

@@ -2,10 +2,11 @@
 //! changes to it.
 //!
 //! `survey` looks at the folder and `check` loads what it finds. `identify` tells which recorded
-//! problem each is, and `rules` does the same for sets. `listing` is what the record then says, and
+//! problem each is, and `rules` and `contests` do the same for sets. `listing` is what the record then says, and
 //! `keeper` takes all of these steps.
 
 mod check;
+mod contests;
 mod decision;
 mod faults;
 mod hosted;
@@ -24,6 +25,7 @@ use gridjudge_grading::Judge;
 use parking_lot::RwLock;
 use tokio::sync::Mutex;
 
+pub use self::contests::HostedContest;
 pub use self::decision::Decision;
 pub use self::hosted::{Hosted, Sample};
 use self::keeper::Keeper;

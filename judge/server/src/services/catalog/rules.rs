@@ -27,11 +27,10 @@ pub fn update(
     is_bundled: bool,
 ) {
     follow_renames(record, moves, root);
-    for (folder, read) in [(&PathBuf::new(), &Ok(None))]
-        .into_iter()
-        .filter(|(root, _)| !survey.sets.contains_key(*root))
-        .chain(&survey.sets)
+    for folder in
+        [&PathBuf::new()].into_iter().chain(survey.contests.keys()).chain(survey.sets.keys())
     {
+        let read = survey.sets.get(folder).unwrap_or(&Ok(None));
         let first = if read.is_ok() { Set::default() } else { Set::withheld() };
         let set = entry(record, folder, first, is_bundled);
         if let Ok(Some(rules)) = read {
@@ -100,6 +99,8 @@ fn entry<'r>(
         rules,
         is_bundled,
         stamp: None,
+        contest: None,
+        awaits_contest: false,
     })
 }
 

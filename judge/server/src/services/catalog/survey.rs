@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use gridjudge_base::{Error, archive, files};
+use gridjudge_contest::files as contest;
 use gridjudge_problem::set::{self, Set};
 use gridjudge_problem::{holds_other_problems, is_problem};
 
@@ -20,12 +21,18 @@ const OVERSHOOT: usize = 3;
 const PROBLEM_PARTS: [&str; 6] =
     ["problem", "statement", "problem_statement", "readme", "data", "submissions"];
 
+/// The folders of a Contest Package that hold no problems, though they may hold zips.
+const CONTEST_PARTS: [&str; 6] =
+    ["contest", "languages", "organizations", "persons", "submissions", "teams"];
+
 /// All paths are relative to the folder of problems.
 #[derive(Clone, Default, PartialEq)]
 pub struct Survey {
     pub problems: Vec<FoundProblem>,
     /// What each folder's `set.yaml` says, as [`Set::read`] gives it.
     pub sets: BTreeMap<PathBuf, Result<Option<Set>, Error>>,
+    /// Each contest's main file, and the fingerprint of all its files.
+    pub contests: BTreeMap<PathBuf, (PathBuf, String)>,
     /// The stamp of each folder that is no problem.
     pub stamps: BTreeMap<PathBuf, String>,
     /// The folders that cannot be hosted, though they look as if they should.
@@ -71,7 +78,11 @@ impl Surveyor<'_> {
     fn visit(&mut self, path: &Path, depth: usize) {
         let relative = path.strip_prefix(self.root).unwrap_or(path).to_owned();
         let rules = set::file_in(path).map(|file| Set::read(&file));
+        let contest = contest::file_in(path).map(|file| (file, contest::fingerprint(path)));
+        let is_contest = contest.is_some();
+        self.found.contests.extend(contest.map(|contest| (relative.clone(), contest)));
         let is_set = depth == 0
+            || is_contest
             || rules.is_some()
             || self.record.sets.values().any(|set| set.folder == relative);
         self.found.sets.extend(rules.map(|rules| (relative.clone(), rules)));
@@ -99,7 +110,14 @@ impl Surveyor<'_> {
             (self.found.problems.len(), self.found.strays.len()),
         );
         for child in children.iter().filter(|_| depth < MAX_DEPTH + OVERSHOOT) {
-            if (child.is_dir() || archive::is_archive(child)) && !is_same(child, self.site_data) {
+            let is_part = is_contest
+                && CONTEST_PARTS.iter().any(|part| child.ends_with(part))
+                && !child.join("problem.yaml").exists()
+                && !child.join("data").exists();
+            if (child.is_dir() || archive::is_archive(child))
+                && !is_part
+                && !is_same(child, self.site_data)
+            {
                 self.visit(child, depth + 1);
             }
         }
@@ -160,7 +178,9 @@ fn stamp(path: &Path) -> Option<String> {
 
 fn holds_set(folder: &Path, depth: usize) -> bool {
     let is_or_holds = |child: &PathBuf| {
-        child.is_dir() && (set::file_in(child).is_some() || holds_set(child, depth - 1))
+        child.is_dir()
+            && (set::file_in(child).or_else(|| contest::file_in(child)).is_some()
+                || holds_set(child, depth - 1))
     };
     depth > 0 && files::children(folder).unwrap_or_default().iter().any(is_or_holds)
 }

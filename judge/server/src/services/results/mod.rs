@@ -16,7 +16,7 @@ use utoipa::ToSchema;
 use self::files::FileView;
 use super::Site;
 use crate::model::{
-    CaseRecord, Details, Filter, Forbidden, NotFound, Record, Result, Run, Slice, Status,
+    CaseRecord, Details, Filter, Forbidden, NotFound, Record, Result, Run, SetId, Slice, Status,
     SubmissionId, Summary, User,
 };
 use crate::system::signals::Event;
@@ -112,10 +112,17 @@ impl Site {
         self.submission(viewer, id, Duration::ZERO).await
     }
 
-    /// Another user's submission is as absent as one that does not exist.
+    /// Another's submission is as absent as one that does not exist, but to their team and its jury.
     async fn summary(&self, viewer: &User, id: SubmissionId) -> Result<Summary> {
         let summary = self.database.submission(id).await?;
-        let summary = summary.filter(|summary| viewer.is_admin || summary.user_id == viewer.id);
+        let is_shared = |summary: &Summary, contest: &SetId| {
+            viewer.is_jury_of(contest) || viewer.team_in(contest) == summary.team_id.as_deref()
+        };
+        let summary = summary.filter(|summary| {
+            viewer.is_admin
+                || summary.user_id == viewer.id
+                || summary.set_id.as_ref().is_some_and(|contest| is_shared(summary, contest))
+        });
         summary.ok_or_else(|| NotFound.because(format!("you have no submission {id}")))
     }
 
@@ -145,9 +152,14 @@ impl Site {
         let files = Vec::from_iter(work.files.iter().map(view));
         let lone_text = work.lone_file().and_then(|_| files[0].text.clone());
         summary.problem = self.catalog.listing().name_for(&summary.problem_id, viewer);
-        let listed = self.problem_with_id(&summary.problem_id, Some(viewer));
+        let listed = self.problem_of(&summary, viewer);
         let access = match &listed {
-            _ if viewer.is_admin => Access::Everything,
+            _ if viewer.is_admin
+                || summary.set_id.as_ref().is_some_and(|contest| viewer.is_jury_of(contest)) =>
+            {
+                Access::Everything
+            }
+            Some(listed) if viewer.is_jury_of(&listed.set.id) => Access::Everything,
             Some(listed) => Access::Solver(listed.set.rules.reveal, &listed.hosted.problem().cases),
             None => Access::Solver(Reveal::Verdict, &[]),
         };

@@ -11,17 +11,21 @@ pub(super) use self::migration::move_programs_to_files;
 use super::users::lock_user;
 use super::{Database, Sql, Transaction, Value, sql, standings};
 use crate::model::{
-    Contents, Filter, Moment, NewSubmission, NotFound, ProblemId, Record, Result, Slice,
+    Contents, Filter, Kind, Moment, NewSubmission, NotFound, ProblemId, Record, Result, Slice,
     SubmissionId, Summary, UserId,
 };
 
 const SUMMARIES: &str = "
     SELECT s.id, s.user_id, u.name AS user_name, s.problem, s.kind, s.board,
         NULLIF(s.language, '') AS language, s.is_hinted,
-        s.created_at, s.verdict, s.score, s.cost, s.moves, s.pushes, s.version, j.progress,
+        s.created_at, COALESCE(e.ruled_verdict, s.verdict) AS verdict,
+        CASE WHEN e.ruled_verdict IS NULL THEN s.score ELSE e.ruled_score END AS score,
+        e.set_id, e.team_id, COALESCE(e.is_ignored, 0) AS is_ignored, e.reason,
+        s.cost, s.moves, s.pushes, s.version, j.progress,
         CASE WHEN j.submission_id IS NULL THEN 'done'
              WHEN j.started_at IS NULL THEN 'queued' ELSE 'judging' END AS status
-    FROM submissions s JOIN users u ON u.id = s.user_id LEFT JOIN jobs j ON j.submission_id = s.id";
+    FROM submissions s JOIN users u ON u.id = s.user_id LEFT JOIN entries e ON e.submission_id = s.id
+        LEFT JOIN jobs j ON j.submission_id = s.id AND j.is_trial = 0";
 
 impl Database {
     pub async fn submission(&self, id: SubmissionId) -> Result<Option<Summary>> {
@@ -126,6 +130,16 @@ pub(super) async fn insert(
     let stated_language = new.work.and_then(|work| work.language.as_deref());
     let folder = new.work.and_then(|work| work.folder.as_deref());
     transaction.run(sql!(text, id, new.source, new.input, stated_language, folder)).await?;
+    if let Some((contest, team)) = new.team.filter(|_| kind == Kind::Programs) {
+        transaction
+            .run(sql!(
+                "INSERT INTO entries (submission_id, set_id, team_id) VALUES ($1, $2, $3)",
+                id,
+                contest,
+                team
+            ))
+            .await?;
+    }
     let sent = new.work.map_or(&[][..], |work| &work.files);
     let rows = Vec::from_iter(sent.iter().map(|file| files::row(id, &file.name, &file.bytes)));
     transaction.insert(files::TARGET, &rows).await.map(|()| id)
@@ -168,7 +182,15 @@ pub(super) async fn store_result(
     let contents = sql!("UPDATE contents SET result = $2 WHERE submission_id = $1", id, &*result);
     transaction.run(contents).await?;
     if updated.is_ranked {
-        standings::recompute(transaction, updated.user_id, &updated.problem).await?;
+        return standings::recompute(transaction, updated.user_id, &updated.problem).await;
     }
-    Ok(())
+    let groups = serde_json::to_string(&record.group_scores())?;
+    transaction
+        .run(sql!("UPDATE entries SET group_scores = $2 WHERE submission_id = $1", id, &*groups))
+        .await?;
+    // A result that a jury still holds is older than this one.
+    transaction
+        .run(sql!("UPDATE rejudged SET result = NULL WHERE submission_id = $1", id))
+        .await
+        .map(drop)
 }

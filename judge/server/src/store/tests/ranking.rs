@@ -198,7 +198,7 @@ async fn standings_follow_results_rejudges_and_rules_in_any_order(engine: Engine
     }
     let errors = database.unjudged().await?.into_iter().map(|problem| problem.count as usize);
     assert_eq!(errors.sum::<usize>(), model.values().filter(|entry| entry.score.is_none()).count());
-    let rejudges = database.rejudges(None).await?;
+    let rejudges = database.rejudges(None, None).await?;
     assert!(
         rejudges.iter().all(|rejudge| rejudge.judged == rejudge.submissions && rejudge.changed > 0)
     );

@@ -41,6 +41,8 @@ impl Database {
             "INSERT INTO hints (user_id, problem, board) SELECT $2, problem, board FROM hints WHERE user_id = $1
              ON CONFLICT DO NOTHING",
             "UPDATE extensions SET user_id = $2 WHERE user_id = $1",
+            "UPDATE members SET user_id = $2, is_own = 0, is_jury = 0
+             WHERE user_id = $1 AND set_id NOT IN (SELECT set_id FROM members WHERE user_id = $2)",
             "UPDATE adjustments SET user_id = $2 WHERE user_id = $1
              AND (problem, set_id) NOT IN (SELECT problem, set_id FROM adjustments WHERE user_id = $2)",
         ] {
@@ -73,7 +75,9 @@ fn merged(from: &User, mut into: User) -> Result<User> {
 
 /// Removes a user who has no submissions left.
 async fn remove(transaction: &mut Transaction, user: UserId) -> Result<()> {
-    for table in ["tokens", "sent_forms", "challenges", "hints", "extensions", "adjustments"] {
+    for table in
+        ["tokens", "sent_forms", "challenges", "hints", "extensions", "adjustments", "members"]
+    {
         transaction.run(sql!(format!("DELETE FROM {table} WHERE user_id = $1"), user)).await?;
     }
     // It takes them out of the standings, the totals and the problems' counts.

@@ -83,7 +83,7 @@ fn complete(document: &mut utoipa::openapi::OpenApi) {
 }
 
 /// A JSON body, whatever type the client says that it has: `curl -d` says a form.
-struct Body<T>(T);
+pub(super) struct Body<T>(pub T);
 
 impl<T> std::ops::Deref for Body<T> {
     type Target = T;

@@ -59,7 +59,7 @@ impl HostedSet {
         self.rules.deadline() != Deadline::default()
     }
 
-    fn zone_name(&self) -> String {
+    pub(super) fn zone_name(&self) -> String {
         jiff::Timestamp::now().to_zoned_datetime(self.rules.zone()).strftime("%Z").to_string()
     }
 }

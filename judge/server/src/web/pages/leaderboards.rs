@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::extract::Query;
+use axum::response::{IntoResponse, Redirect};
 use serde::Deserialize;
 
 use super::show::{Figure, Markup, Words};
@@ -112,8 +113,17 @@ pub async fn of_set(site: App, frame: Frame, Query(choice): Query<Choice>) -> Re
     let sets = site.sets(frame.user.as_ref());
     let set = match &choice.set {
         Some(name) => site.set(name, frame.user.as_ref())?,
-        None => sets.first().cloned().ok_or_else(|| NotFound.because("no set has opened yet"))?,
+        None => sets
+            .first()
+            .cloned()
+            .or_else(|| Some(site.seats(frame.user.as_ref()).first()?.set.clone()))
+            .ok_or_else(|| NotFound.because("no set has opened yet"))?,
     };
+    if let Some(contest) =
+        set.contest.as_ref().filter(|_| choice.set.is_none() || set.is_contested())
+    {
+        return Ok(Redirect::to(&format!("{}/scoreboard", contest.url())).into_response());
+    }
     let ranking =
         Ranking::of(&site, &frame, site.set_scope(&set, frame.user.as_ref()).await?, &choice)
             .await?;

@@ -5,6 +5,7 @@ mod accounts;
 mod admin;
 mod challenge;
 mod class_list;
+mod contests;
 mod gradebook;
 mod grades;
 mod leaderboards;
@@ -34,6 +35,7 @@ use super::{App, Reply, once, with_query};
 use crate::model::{
     Moment, NotFound, Result, SignedOut, SiteError, Slice, User, internal, invalid, links,
 };
+use crate::services::contests::Seat;
 use crate::services::{HostedSet, Listed, Registration, Site};
 
 const PAGE_ROWS: i64 = 50;
@@ -67,6 +69,31 @@ pages! {
     get "/submissions" => submissions::list,
     get "/submissions/{id}" => submissions::one,
     get "/submissions/{id}/result" => submissions::result,
+    get "/team/submission/{id}" => submissions::from_client,
+    get "/contests/{contest}" => contests::home::page,
+    post "/contests/{contest}/team" => contests::home::enter_team,
+    post "/contests/{contest}/clarifications" => contests::home::clarify,
+    post "/contests/{contest}/virtual" => contests::home::start_virtual_run,
+    get "/contests/{contest}/statements" => contests::home::statements,
+    get "/contests/{contest}/samples.zip" => contests::home::samples,
+    get "/contests/{contest}/scoreboard" => contests::scoreboard::page,
+    get "/contests/{contest}/live" => contests::live::events,
+    get "/contests/{contest}/jury" => contests::jury::overview,
+    post "/contests/{contest}/jury/times" => contests::jury::retime,
+    get "/contests/{contest}/jury/balloons" => contests::jury::balloons,
+    post "/contests/{contest}/jury/balloons" => contests::jury::give_balloon,
+    get "/contests/{contest}/jury/submissions" => contests::rulings::submissions,
+    post "/contests/{contest}/jury/rulings" => contests::rulings::rule,
+    post "/contests/{contest}/jury/rejudges" => contests::rulings::start_trial,
+    get "/contests/{contest}/jury/rejudges/{id}" => contests::rulings::trial,
+    post "/contests/{contest}/jury/rejudges/{id}" => contests::rulings::settle_trial,
+    get "/contests/{contest}/jury/teams" => contests::teams::page,
+    post "/contests/{contest}/jury/teams" => contests::teams::import,
+    post "/contests/{contest}/jury/members" => contests::teams::change_member,
+    post "/contests/{contest}/jury/slips" => contests::teams::slips,
+    get "/contests/{contest}/jury/reveal" => contests::scoreboard::reveal,
+    get "/contests/{contest}/jury/results.csv" => contests::scoreboard::results_csv,
+    get "/contests/{contest}/jury/results.html" => contests::scoreboard::results_html,
     get "/login" => accounts::login_form,
     post "/login" => accounts::log_in,
     get "/register" => accounts::registration_form,
@@ -205,6 +232,11 @@ impl Frame {
             ),
         };
         (days > 0).then(|| format!("What you send now is {} late{cost}.", days.of("day")))
+    }
+
+    /// `None` for a set that is no contest.
+    fn seat(&self, set: &Arc<HostedSet>) -> Option<Seat> {
+        Seat::at(set, self.user.as_ref())
     }
 
     fn is_own(&self, name: &str) -> bool {

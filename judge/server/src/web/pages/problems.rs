@@ -4,22 +4,23 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use askama::Template;
-use axum::body::Body;
 use axum::extract::Path;
 use axum::http::header;
 use axum::response::IntoResponse;
+use gridjudge_contest::Phase;
 use gridjudge_grading::language::Language;
 use gridjudge_problem::Verdict;
 use gridjudge_standings::total;
-use tokio::io::AsyncReadExt;
 
 use super::show::{Count, Markup, Points, Words};
 use super::{Frame, render};
 use crate::model::{
-    Adjustment, FirstSolve, Kind, NotFound, ProblemId, ProblemStats, SetId, Standing, internal,
+    Adjustment, FirstSolve, Kind, Moment, NotFound, ProblemId, ProblemStats, SetId, Standing,
+    internal,
 };
+use crate::services::contests::{ContestProblem, Seat};
 use crate::services::{Hosted, HostedSet, Listed};
-use crate::web::{App, Reply, assets};
+use crate::web::{App, Reply, assets, file_body};
 
 #[derive(Template)]
 #[template(path = "problems.html")]
@@ -28,6 +29,8 @@ struct ListPage {
     sets: Vec<Arc<HostedSet>>,
     tallies: HashMap<(SetId, ProblemId, Kind), ProblemStats>,
     own: HashMap<(SetId, ProblemId, Kind), Standing>,
+    /// The contests that have not started, and are not among the sets.
+    coming: Vec<Seat>,
     faults: usize,
 }
 
@@ -90,7 +93,28 @@ impl Hosted {
     }
 }
 
+impl Listed {
+    /// The ways in which it can be solved now.
+    pub(super) fn kinds(&self) -> Vec<Kind> {
+        if self.is_contested() { vec![Kind::Programs] } else { self.hosted.kinds() }
+    }
+}
+
+impl Seat {
+    pub(super) fn label_of(&self, hosted: &Hosted) -> String {
+        let column = self.set.columns.iter().enumerate().find(|(_, column)| column.id == hosted.id);
+        column
+            .map(|(place, column)| ContestProblem::of(self, place, column).shown.label)
+            .unwrap_or_default()
+    }
+}
+
 impl HostedSet {
+    /// Its teams' results are on its scoreboard alone.
+    pub(super) fn is_contested(&self) -> bool {
+        self.contest.as_ref().is_some_and(|contest| contest.phase(Moment::now()) != Phase::Over)
+    }
+
     /// Whether its rules make points of scores.
     pub(super) fn is_homework(&self) -> bool {
         self.rules.due.is_some() || self.rules.scoring.is_some() || !self.rules.points.is_empty()
@@ -128,7 +152,9 @@ pub async fn list(site: App, frame: Frame) -> Reply {
         .map(|row| ((row.set_id.clone(), row.problem.clone(), row.kind), row))
         .collect();
     let (sets, faults) = (site.sets(frame.user.as_ref()), site.catalog.listing().faults.len());
-    render(&ListPage { frame, sets, tallies, own, faults })
+    let mut coming = site.seats(frame.user.as_ref());
+    coming.retain(|seat| sets.iter().all(|set| set.id != seat.set.id));
+    render(&ListPage { frame, sets, tallies, own, coming, faults })
 }
 
 #[derive(Template)]
@@ -168,10 +194,6 @@ pub async fn file(listed: Listed, Path((_, name)): Path<(String, String)>) -> Re
         hosted.files.get(&name).ok_or_else(|| NotFound.because("the problem has no such file"))?;
     let file = tokio::fs::File::open(path).await.map_err(internal)?;
     let length = file.metadata().await.map_err(internal)?.len();
-    let chunks = futures_util::stream::try_unfold(file, |mut file| async move {
-        let mut chunk = Vec::with_capacity(64 << 10);
-        file.read_buf(&mut chunk).await.map(|read| (read > 0).then_some((chunk, file)))
-    });
     // A setter's picture or page must not run scripts as this site. A sandbox would stop a PDF viewer.
     let kind = assets::media_type(&name);
     let policy = match &*kind {
@@ -188,7 +210,7 @@ pub async fn file(listed: Listed, Path((_, name)): Path<(String, String)>) -> Re
         (header::CONTENT_SECURITY_POLICY, policy.to_owned()),
         (header::CONTENT_LENGTH, length.to_string()),
     ];
-    Ok((headers, Body::from_stream(chunks)).into_response())
+    Ok((headers, file_body(file)).into_response())
 }
 
 #[derive(Template)]

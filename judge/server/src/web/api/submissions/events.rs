@@ -4,16 +4,16 @@ use std::convert::Infallible;
 use std::time::Duration;
 
 use axum::extract::State;
-use axum::http::{HeaderMap, header};
+use axum::http::HeaderMap;
 use axum::response::{IntoResponse, sse};
 use futures_util::{StreamExt, stream};
 use tokio::time::{Instant, timeout};
 use utoipa_axum::routes;
 
-use crate::model::{User, invalid};
+use crate::model::User;
 use crate::system::signals::Event;
 use crate::web::api::Routes;
-use crate::web::{App, Reply};
+use crate::web::{App, Reply, UNBUFFERED, require_event_stream};
 
 /// A page that hears nothing for much longer takes its connection for dead.
 const HEARTBEAT: Duration = Duration::from_secs(10);
@@ -28,10 +28,7 @@ pub fn routes() -> Routes {
 #[utoipa::path(get, path = "/events", security(("token" = [])),
     responses((status = 200, body = String, content_type = "text/event-stream")))]
 async fn events(State(site): App, user: User, headers: HeaderMap) -> Reply {
-    let accepted = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok());
-    if !accepted.is_some_and(|types| types.contains("text/event-stream")) {
-        return Err(invalid("this is a stream; ask for it with `Accept: text/event-stream`"));
-    }
+    require_event_stream(&headers)?;
     let (receiver, end) = (site.signals.authored_events.subscribe(), Instant::now() + LIFETIME);
     let later =
         stream::unfold((site, user, receiver), move |(site, user, mut receiver)| async move {
@@ -44,8 +41,7 @@ async fn events(State(site): App, user: User, headers: HeaderMap) -> Reply {
     // Something may have changed between a page's making and its connecting.
     let all = stream::iter([vec![Event::Anything]]).chain(later);
     let all = all.map(|events| Ok::<_, Infallible>(sse::Event::default().data(words(&events))));
-    // nginx would hold the events back until its buffer is full.
-    Ok(([("x-accel-buffering", "no")], sse::Sse::new(all)).into_response())
+    Ok((UNBUFFERED, sse::Sse::new(all)).into_response())
 }
 
 fn words(events: &[Event]) -> String {

@@ -6,6 +6,7 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use askama::Template;
+use axum::response::Redirect;
 use gridjudge_problem::Verdict;
 use gridjudge_puzzles::picture::Gallery;
 use gridjudge_standings::Rules;
@@ -14,6 +15,7 @@ pub use self::list::list;
 use super::show::{Count, Figure, Markup, Points, Words};
 use super::{Frame, render};
 use crate::model::{Kind, RankedRow, Status, SubmissionId, Summary, User, links};
+use crate::services::contests::Seat;
 use crate::services::{CaseView, Listed, ResultView, Site, SubmissionView};
 use crate::web::visitor::Id;
 use crate::web::{App, Reply};
@@ -154,6 +156,9 @@ struct SubmissionPage {
     /// The author's row on the problem's leaderboard.
     place: Option<RankedRow>,
     result: ResultPart,
+    /// In the contest in which it was sent, or else in its problem's.
+    seat: Option<Seat>,
+    team: Option<String>,
 }
 
 impl SubmissionPage {
@@ -205,7 +210,7 @@ impl SubmissionPage {
 
 pub async fn one(site: App, user: User, frame: Frame, Id(id): Id<SubmissionId>) -> Reply {
     let shown = site.submission_now(&user, id).await?;
-    let listed = site.problem_with_id(&shown.summary.problem_id, Some(&user));
+    let listed = site.problem_of(&shown.summary, &user);
     let (summary, language) = (&shown.summary, language_name(&site, &shown.summary));
     let has_place =
         summary.user_id == user.id && summary.status == Status::Done && summary.kind != Kind::Runs;
@@ -223,7 +228,18 @@ pub async fn one(site: App, user: User, frame: Frame, Id(id): Id<SubmissionId>) 
     let rules = site
         .problem_with_id(&summary.problem_id, Some(&author))
         .map(|own| own.rules_for(Some(&author)));
+    let own_contest = site
+        .seats(frame.user.as_ref())
+        .into_iter()
+        .find(|seat| summary.set_id.as_ref() == Some(&seat.set.id));
+    let team = match own_contest.as_ref().zip(summary.team_id.as_ref()) {
+        Some((seat, team)) => Some(site.contest_state(seat).await?.team_name(team).to_owned()),
+        None => None,
+    };
+    let seat = own_contest.or_else(|| frame.seat(&listed.as_ref()?.set));
     render(&SubmissionPage {
+        seat,
+        team,
         frame,
         listed,
         language,
@@ -231,6 +247,11 @@ pub async fn one(site: App, user: User, frame: Frame, Id(id): Id<SubmissionId>) 
         place,
         result: ResultPart::new(shown),
     })
+}
+
+/// The address that DOMjudge's client prints.
+pub async fn from_client(Id(id): Id<SubmissionId>) -> Redirect {
+    Redirect::to(&format!("/submissions/{id}"))
 }
 
 /// The part of the page that changes.

@@ -1,0 +1,21 @@
+//! Contests. A [`Seat`] says who is looking at one, and its [`ContestState`] holds all that was sent.
+//!
+//! A team's submissions are in no ordinary standings, so that only the scoreboard tells of them.
+
+mod boards;
+mod clarifications;
+pub mod clics;
+mod jury;
+mod news;
+mod papers;
+mod seat;
+mod state;
+mod teams;
+
+pub use self::boards::{BoardChoice, Shown};
+pub use self::jury::Balloon;
+pub use self::news::News;
+pub use self::seat::{Juror, Seat};
+pub(super) use self::state::States;
+pub use self::state::{ContestProblem, ContestState};
+pub use self::teams::Slip;
