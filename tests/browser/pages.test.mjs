@@ -58,6 +58,7 @@ const NO_PAGES = [
   "GET /submissions/{id}/result",
   // These lead to one of the other pages.
   "GET /problems",
+  "GET /team/submission/{id}",
   "POST /logout",
   "POST /account/revocations",
   ...["", "/rights", "/merge", "/delete"].map((action) => `POST /admin/users/{name}${action}`),
@@ -225,7 +226,8 @@ for (const [name, screen] of Object.entries({
     await tour.as(USER, [...FOR_MEMBERS, ...results], membersForms);
     await tour.as(ADMIN, [...FOR_ADMINS, rejudge], adminsForms);
     assert.deepEqual(tour.violations, []);
-    const missed = tableOfPages().filter(({ pattern }) => ![...tour.requests].some((request) => pattern.test(request)));
+    // The test of a contest visits its pages.
+    const missed = tableOfPages().filter(({ name, pattern }) => !name.includes(" /contests/") && ![...tour.requests].some((request) => pattern.test(request)));
     assert.deepEqual(missed.map(({ name }) => name).filter((name) => !NO_PAGES.includes(name)), [], "The tour must visit each page.");
   });
 }

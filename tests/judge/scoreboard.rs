@@ -123,7 +123,7 @@ fn a_page_escapes_names_and_bad_input_is_named() {
         .write("empty.ndjson", "");
     assert_eq!(desk.run("scoreboard feed.ndjson --html board.html").status, 0);
     assert!(desk.read("board.html").contains("&#60;One&#62;"));
-    desk.run("scoreboard torn.ndjson").is_refused("torn.ndjson:1: this is not JSON");
+    desk.run("scoreboard torn.ndjson").is_refused("torn.ndjson: line 1: this is not JSON");
     desk.run("scoreboard empty.ndjson").is_refused("it describes no contest");
     desk.run("scoreboard feed.ndjson --at 90").is_refused("such as 2:30:00");
     desk.run("scoreboard feed.ndjson --html feed.ndjson").is_refused("would be overwritten");

@@ -5,6 +5,7 @@
 
 mod backlog;
 mod burst;
+mod contest;
 mod cost;
 mod latency;
 mod stage;
@@ -17,7 +18,7 @@ use super::{Result, chosen};
 /// It takes the number by which its sizes are divided.
 type Part = fn(usize);
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 9] = [
     ("verdict", latency::verdict),
     ("pages", latency::pages),
     ("stored", stored::run),
@@ -25,6 +26,8 @@ const PARTS: [(&str, Part); 7] = [
     ("cost", cost::run),
     ("backlog", backlog::run),
     ("burst", burst::run),
+    ("contest", contest::replay),
+    ("scoreboard", contest::pages),
 ];
 
 pub fn run(words: &[&str]) -> Result<()> {

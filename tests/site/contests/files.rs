@@ -12,13 +12,13 @@ fn a_wrong_file_names_its_line_and_opens_nothing() {
         (
             "contest.yaml",
             good.replace("5:00:00", "300"),
-            "contest.yaml:4: `duration` takes a length of time",
+            "contest.yaml: line 4: `duration` takes a length of time",
         ),
-        ("contest.yaml", good.replace("start_time", "start_tme"), "contest.yaml:3: "),
+        ("contest.yaml", good.replace("start_time", "start_tme"), "contest.yaml: line 3: "),
         (
             "contest.yaml",
             "duration: 5:00:00\nstart_time: 2020-01-01".to_owned(),
-            "contest.yaml:2: `start_time` takes a time",
+            "contest.yaml: line 2: `start_time` takes a time",
         ),
         (
             "contest.yaml",
@@ -28,13 +28,13 @@ fn a_wrong_file_names_its_line_and_opens_nothing() {
         (
             "contest.yaml",
             good.clone() + "scoreboard_thaw_time: 2020-01-01T00:00:00Z",
-            "contest.yaml:6: the scoreboard would thaw before",
+            "contest.yaml: line 6: the scoreboard would thaw before",
         ),
         ("contest.yaml", String::new(), "contest.yaml"),
         (
             "teams.json",
             "[\n{\"id\": \"red\"},\n{\"id\": \"red\"}]".to_owned(),
-            "teams.json:3: two teams have the id `red`",
+            "teams.json: line 3: two teams have the id `red`",
         ),
     ] {
         desk.write(&format!("problems/{file}"), &text);

@@ -11,8 +11,8 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use super::{RIGHT, WRONG, add_problem, table};
-use crate::support::{Desk, zipped};
 use crate::support::site::{Client, PASSWORD, Reply, Server, eventually};
+use crate::support::{Desk, zipped};
 
 const API: &str = "/api/contests/cup";
 const BROKEN: &str = "fn main( {";

@@ -47,7 +47,7 @@ impl Site {
         .await
     }
 
-    /// A freeze that has not begun keeps its length.
+    /// A freeze that has not begun keeps its length, but does not begin in the past.
     pub async fn move_end(&self, juror: &Juror, duration: i64) -> Result<()> {
         let old = juror.contest.schedule;
         if duration <= 0 || duration < old.duration.min(juror.since_start(juror.at)) {
@@ -56,7 +56,9 @@ impl Site {
         if juror.phase() == Phase::Over && old.freeze.is_some() {
             return Err(Conflict.because("the results are public, so the contest stays over"));
         }
-        let freeze = old.freeze.map(|freeze| (freeze + duration - old.duration).max(0));
+        let freeze = old.freeze.map(|freeze| {
+            (freeze + duration - old.duration).max(juror.since_start(juror.at).clamp(0, freeze))
+        });
         self.retime(
             juror,
             Schedule { duration, freeze, ..old },
