@@ -10,7 +10,6 @@ use serde_json::json;
 
 use crate::files::Input;
 use crate::output;
-use crate::results::MAX_NAME_WIDTH;
 use crate::status::Status;
 use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, paint};
 
@@ -18,6 +17,9 @@ pub const EXAMPLES: &str = "\
 Examples:
   gridjudge scoreboard event-feed.ndjson
   gridjudge scoreboard finals.zip --at 4:30:00 --public --html board.html";
+
+/// Universities have long names.
+const MAX_NAME_WIDTH: usize = 64;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -124,6 +124,10 @@ fn a_published_archive_runs_unchanged() {
     let guest = server.register("guest");
     assert_eq!(table(&get(&guest, "/problems"), &["id", "label"]), "zebra A|aardvark B");
     assert_eq!(get(&guest, "/problems/zebra")["time_limit"], 3.5);
+    desk.write("problems/problems.yaml", desk.read("problems/problems.yaml").replace("3.5", "7"));
+    eventually("the new limit", || {
+        (get(&guest, "/problems/zebra")["time_limit"] == 7.0).then_some(())
+    });
     guest.submit("zebra", "rust", RIGHT);
     guest.get("/problems/spare").is(404);
     assert_eq!(get(&guest, "/submissions"), json!([]));

@@ -4,7 +4,10 @@ use super::*;
 
 #[test]
 fn a_ruling_needs_a_reason_and_is_recorded() {
-    let cup = Cup::started(60);
+    rulings(Cup::started(60));
+}
+
+fn rulings(cup: Cup) {
     let [wrong, right] = [(10, WRONG), (20, RIGHT)]
         .map(|(minute, source)| cup.sent_at(minute, "red", "apples", source));
     let first_row = || board(&cup.public).split('|').next().unwrap().to_owned();
@@ -28,7 +31,7 @@ fn a_ruling_needs_a_reason_and_is_recorded() {
     assert!(!cup.jury.page("/contests/cup/jury/balloons").text.contains("Mark as given"));
     let page = cup.jury.page("/contests/cup/jury").text;
     for act in [
-        "ruled AC with a score of 100 on submission 1",
+        "ruled AC on submission 1",
         "ignored submission 1",
         "No mistake",
         "the balloon for A",
@@ -41,7 +44,10 @@ fn a_ruling_needs_a_reason_and_is_recorded() {
 
 #[test]
 fn a_rejudge_changes_nothing_until_it_is_applied() {
-    let mut cup = Cup::started(60);
+    rejudges(Cup::started(60));
+}
+
+fn rejudges(mut cup: Cup) {
     let id = cup.sent_at(10, "red", "apples", RIGHT);
     let before = board(&cup.public);
     cup.desk.write("problems/apples/data/secret/1.ans", "10\n");
@@ -85,7 +91,10 @@ fn the_jurys_times_outlast_a_restart_and_other_edits() {
 
 #[test]
 fn a_question_is_private_until_it_is_answered_to_everyone() {
-    let cup = Cup::started(5);
+    questions(Cup::started(60));
+}
+
+fn questions(cup: Cup) {
     let texts = |client| table(&get(client, "/clarifications"), &["text"]);
     form(&cup.red, "/clarifications", "problem=apples&text=Is+<i>n</i>+even?").is(303);
     post(&cup.red, "/clarifications", &json!({ "text": "Psst", "to_team_id": "blue" })).is(403);
@@ -108,7 +117,10 @@ fn a_question_is_private_until_it_is_answered_to_everyone() {
 
 #[test]
 fn a_spreadsheets_teams_get_slips_that_sign_them_in() {
-    let cup = Cup::started(-5);
+    slips(Cup::started(60));
+}
+
+fn slips(cup: Cup) {
     cup.server.register("taken");
     let upload = |sheet: &str| {
         let body = format!(
@@ -137,4 +149,20 @@ fn a_spreadsheets_teams_get_slips_that_sign_them_in() {
     );
     cup.act("slips", "renews=blue").is(200);
     assert_eq!([sign_in(), cup.red.get("/me").status, cup.blue.get("/me").status], [200, 200, 401]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "needs PostgreSQL"]
+fn the_jury_works_alike_on_postgres() {
+    use crate::support::services::{Postgres, run_sql};
+    let (postgres, start) = (Postgres::start(), minutes_ago(60));
+    for (number, test) in [rulings, rejudges, questions, slips].into_iter().enumerate() {
+        run_sql(&postgres.url("postgres"), &format!("CREATE DATABASE cup{number}"));
+        test(Cup::on(
+            cup_desk(start),
+            start,
+            &format!("--database {}", postgres.url(&format!("cup{number}"))),
+        ));
+    }
 }

@@ -25,6 +25,8 @@ struct Cup {
     red: Client,
     blue: Client,
     jury: Client,
+    /// The server's `--database`, if any.
+    storage: String,
     desk: Desk,
 }
 
@@ -76,14 +78,16 @@ impl Cup {
     }
 
     fn on(desk: Desk, start: Timestamp, flags: &str) -> Self {
+        let storage =
+            if flags.starts_with("--database") { flags.to_owned() } else { String::new() };
         let server = Server::start(&desk, flags);
         let [red, blue, jury] = ["red", "blue", "juror"].map(|name| server.sign_in(name));
-        Self { public: server.stranger(), server, start, red, blue, jury, desk }
+        Self { public: server.stranger(), server, start, red, blue, jury, storage, desk }
     }
 
     fn restart(&mut self, flags: &str) {
         self.server.process.end_with(rustix::process::Signal::KILL);
-        self.server = Server::start(&self.desk, flags);
+        self.server = Server::start(&self.desk, format!("{} {flags}", self.storage).trim());
         for client in [&mut self.public, &mut self.red, &mut self.blue, &mut self.jury] {
             *client = client.at(&self.server);
         }

@@ -68,6 +68,21 @@ fn the_scoreboard_follows_the_icpc_rules_through_freeze_restart_and_thaw() {
 }
 
 #[test]
+fn a_team_learns_its_verdict_and_not_how_near_it_came() {
+    let cup = Cup::started(10);
+    let id = cup.red.submit("apples", "rust", WRONG);
+    let (own, whole) = (cup.red.result(id), cup.jury.result(id));
+    assert_eq!(
+        (&own["verdict"], &own["score"], &own["cases"], &own["message"]),
+        (&json!("WA"), &Value::Null, &json!([]), &json!(""))
+    );
+    assert_eq!(cup.red.get("/submissions").is(200)[0]["score"], Value::Null);
+    assert_eq!(table(&whole["cases"], &["verdict"]), "AC|AC|WA");
+    let failing = cup.red.result(cup.red.submit("apples", "rust", "fn main() {}"));
+    assert_eq!(table(&failing["cases"], &["name", "verdict"]), "sample/1 WA");
+}
+
+#[test]
 fn a_submission_counts_when_it_was_sent_and_is_judged_before_practice() {
     let start = minutes_ago(20);
     let desk = Desk::empty();

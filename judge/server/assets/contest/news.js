@@ -79,8 +79,9 @@ function tell(home, notices) {
   const known = isFirst && location.pathname === home ? null : told;
   told = new Set(notices.map(([name]) => name));
   const shownResult = document.querySelector("[data-result]")?.getAttribute("data-result");
-  for (const [name, textContent] of notices.toReversed()) {
-    if (!known || known.has(name) || name.match(/^s(\d+)/)?.[1] === shownResult && shownResult) continue;
+  for (const [name, textContent] of [...notices].reverse()) {
+    const isShown = shownResult && name.match(/^s(\d+)/)?.[1] === shownResult;
+    if (!known || known.has(name) || isShown) continue;
     const notice = Object.assign(document.createElement("p"), { className: "notice" });
     const close = Object.assign(document.createElement("button"), { className: "button small", textContent: "Close", onclick: () => notice.remove() });
     notice.append(Object.assign(document.createElement("span"), { textContent }), close);

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use gridjudge_contest::Phase;
+use gridjudge_problem::Reveal;
 use gridjudge_problem::set::After;
+use gridjudge_standings::scoreboard::Scoring;
 use gridjudge_standings::{Deadline, Rules, takes_part};
 use jiff::civil::Date;
 
@@ -87,6 +89,25 @@ impl Listing {
             .ok_or_else(|| NotFound.because(format!("there is no problem `{name}`")))
     }
 
+    /// Until a contest by ICPC rules is over, a team learns its verdict, and not how near it came.
+    /// Tells whether that holds here.
+    pub(super) fn cut_to_verdict(&self, summary: &mut Summary, viewer: &User) -> bool {
+        let Some(set) = self.sets.iter().find(|set| summary.set_id.as_ref() == Some(&set.id))
+        else {
+            return false;
+        };
+        let is_icpc =
+            set.contest.as_ref().is_some_and(|contest| contest.stated.scoring != Scoring::Points);
+        let is_cut = is_icpc
+            && set.is_contested()
+            && set.rules.reveal == Reveal::Verdict
+            && !viewer.is_jury_of(&set.id);
+        if is_cut {
+            (summary.score, summary.progress) = (None, None);
+        }
+        is_cut
+    }
+
     /// The problem's name in addresses, as far as the viewer may know it.
     pub(super) fn name_for(&self, id: &ProblemId, viewer: &User) -> String {
         best(self.with_id(id), Some(viewer))
@@ -116,6 +137,11 @@ fn best<'l>(
 }
 
 impl HostedSet {
+    /// Its teams' results are on its scoreboard alone.
+    pub fn is_contested(&self) -> bool {
+        self.contest.as_ref().is_some_and(|contest| contest.phase(Moment::now()) != Phase::Over)
+    }
+
     /// With the viewer's extensions.
     pub fn deadline_for(&self, viewer: Option<&User>) -> Deadline {
         let own = viewer

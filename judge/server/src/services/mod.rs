@@ -65,6 +65,7 @@ pub struct Site {
     pub remote: Option<Arc<RemoteWorkers>>,
     limits: Limits,
     contests: contests::States,
+    feeds: contests::clics::Feeds,
     pub metrics: Metrics,
     pub signals: Arc<Signals>,
 }
@@ -78,7 +79,7 @@ impl Site {
         remote: Option<Arc<RemoteWorkers>>,
         signals: Arc<Signals>,
     ) -> Self {
-        let (accounts, (limits, contests, metrics)) =
+        let (accounts, (limits, contests, feeds, metrics)) =
             (Accounts::new(database.clone()), Default::default());
         Self {
             database,
@@ -89,6 +90,7 @@ impl Site {
             remote,
             limits,
             contests,
+            feeds,
             metrics,
             signals,
         }

@@ -1,24 +1,19 @@
-//! The scoreboard as a seat may see it. All who see the same one share it.
+//! The scoreboard as a seat may see it.
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use gridjudge_contest::times::MINUTE;
 use gridjudge_contest::{Board, History, Phase, Team, View};
-use parking_lot::Mutex;
 use serde::Deserialize;
-use serde_json::json;
 
 use super::seat::{Juror, Seat};
+use super::shown::{Shown, Sight};
 use super::state::ContestState;
 use crate::model::{Conflict, Entry, Moment, Result};
 use crate::services::Site;
 
 /// No real team has it, since an id has no space.
 const VIRTUAL_TEAM: &str = "virtual run";
-/// A contest that stands still is shown in few ways, but its minutes go on.
-const MAX_KEPT: usize = 64;
 
 #[derive(Clone, Default, Deserialize)]
 #[serde(default)]
@@ -29,30 +24,6 @@ pub struct BoardChoice {
     pub unfrozen: bool,
     /// After the viewer's virtual run: with its result.
     pub r#virtual: bool,
-}
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Sight {
-    view: View,
-    has_problems: bool,
-    /// Another judge's teams are there, with what they sent before then.
-    field_until: Option<i64>,
-}
-
-#[derive(Default)]
-pub(super) struct Boards(Mutex<HashMap<Sight, Arc<Shown>>>);
-
-pub struct Shown {
-    pub board: Board,
-    html: OnceLock<Html>,
-    /// What turns an earlier one into this, by that one's tag.
-    patches: Mutex<HashMap<u64, Arc<str>>>,
-}
-
-struct Html {
-    cells: Vec<String>,
-    table: String,
-    tag: u64,
 }
 
 impl Site {
@@ -127,23 +98,14 @@ impl ContestState {
     }
 
     fn shown(&self, seat: &Seat, sight: Sight) -> Arc<Shown> {
-        let mut boards = self.boards.0.lock();
-        if boards.len() > MAX_KEPT {
-            boards.clear();
-        }
-        let make = |Sight { view, has_problems, field_until }: &Sight| {
-            Shown::new(match field_until {
-                _ if !has_problems => History {
-                    problems: Vec::new(),
-                    attempts: Vec::new(),
-                    ..self.with_field(seat, 0)
-                }
-                .board(view),
-                Some(until) => self.with_field(seat, *until).board(view),
-                None => self.history.board(view),
-            })
-        };
-        boards.entry(sight).or_insert_with_key(make).clone()
+        self.boards.get(sight, |Sight { view, has_problems, field_until }| match field_until {
+            _ if !has_problems => {
+                History { problems: Vec::new(), attempts: Vec::new(), ..self.with_field(seat, 0) }
+                    .board(view)
+            }
+            Some(until) => self.with_field(seat, *until).board(view),
+            None => self.history.board(view),
+        })
     }
 
     fn with_field(&self, seat: &Seat, until: i64) -> History {
@@ -203,64 +165,5 @@ impl Seat {
         } else {
             self.team().unwrap_or_default()
         }
-    }
-}
-
-impl Shown {
-    fn new(board: Board) -> Arc<Self> {
-        Arc::new(Self { board, html: OnceLock::new(), patches: Mutex::default() })
-    }
-
-    /// As HTML.
-    pub fn table(&self) -> &str {
-        &self.html().table
-    }
-
-    /// Two that look the same have the same.
-    pub fn tag(&self) -> u64 {
-        self.html().tag
-    }
-
-    /// JSON for a page that shows `old`: the whole `table`, or else the numbers of `solvers` and all
-    /// `rows`. A row is its team and its rank, and its cells if they have changed.
-    pub fn patch_from(&self, old: Option<&Self>) -> Arc<str> {
-        let old = old.filter(|old| {
-            old.board.problems == self.board.problems && old.board.scoring == self.board.scoring
-        });
-        let make = || {
-            let Some(old) = old else { return json!({ "table": self.table() }).to_string().into() };
-            let known: HashMap<&str, &String> =
-                old.rows().map(|(team, _, cells)| (team, cells)).collect();
-            let rows = self.rows().map(|(team, rank, cells)| {
-                if known.get(team) == Some(&cells) {
-                    json!([team, rank])
-                } else {
-                    json!([team, rank, cells])
-                }
-            });
-            let solvers =
-                (0..self.board.problems.len()).map(|problem| self.board.solvers(&problem));
-            json!({ "rows": Vec::from_iter(rows), "solvers": Vec::from_iter(solvers) })
-                .to_string()
-                .into()
-        };
-        self.patches.lock().entry(old.map_or(0, Self::tag)).or_insert_with(make).clone()
-    }
-
-    fn rows(&self) -> impl Iterator<Item = (&str, usize, &String)> {
-        self.board
-            .rows
-            .iter()
-            .zip(&self.html().cells)
-            .map(|(row, cells)| (&*self.board.team(row).id, row.rank, cells))
-    }
-
-    fn html(&self) -> &Html {
-        self.html.get_or_init(|| {
-            let (cells, mut hasher) = (self.board.cells(), DefaultHasher::new());
-            let table = self.board.table(&cells);
-            table.hash(&mut hasher);
-            Html { cells, table, tag: hasher.finish() }
-        })
     }
 }

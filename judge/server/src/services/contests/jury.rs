@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use gridjudge_contest::times::{absolute, clock};
+use gridjudge_contest::times::clock;
 use gridjudge_contest::{Phase, Problem, Schedule};
 use gridjudge_problem::Verdict;
 
@@ -37,7 +37,7 @@ impl Site {
             );
         }
         let what = start.map_or("put the start off".to_owned(), |start| {
-            format!("set the start to {}", absolute(start.0))
+            format!("set the start to {}", start.for_people())
         });
         self.retime(
             juror,
@@ -79,7 +79,7 @@ impl Site {
                 self.retime(
                     juror,
                     Schedule { thaw: Some(at.0), ..old },
-                    &format!("set the thaw to {}", absolute(at.0)),
+                    &format!("set the thaw to {}", at.for_people()),
                 )
                 .await
             }
@@ -114,11 +114,10 @@ impl Site {
             JuryRuling::None => "let the judge's result stand for".to_owned(),
             JuryRuling::Ignored => "ignored".to_owned(),
             JuryRuling::Verdict(verdict, score) => {
+                let stated =
+                    score.map(|score| format!(" with a score of {score}")).unwrap_or_default();
                 *score = ruled_score(*verdict, *score, problem)?;
-                format!(
-                    "ruled {verdict}{} on",
-                    score.map(|score| format!(" with a score of {score}")).unwrap_or_default()
-                )
+                format!("ruled {verdict}{stated} on")
             }
         };
         let what =

@@ -9,13 +9,15 @@ mod jury;
 mod news;
 mod papers;
 mod seat;
+mod shown;
 mod state;
 mod teams;
 
-pub use self::boards::{BoardChoice, Shown};
+pub use self::boards::BoardChoice;
 pub use self::jury::Balloon;
 pub use self::news::News;
 pub use self::seat::{Juror, Seat};
+pub use self::shown::Shown;
 pub(super) use self::state::States;
 pub use self::state::{ContestProblem, ContestState};
 pub use self::teams::Slip;

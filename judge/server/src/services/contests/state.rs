@@ -9,9 +9,8 @@ use gridjudge_standings::Worth;
 use gridjudge_standings::scoreboard::Attempt;
 use parking_lot::Mutex;
 
-use super::boards::Boards;
-use super::clics::Feeds;
 use super::seat::Seat;
+use super::shown::Boards;
 use crate::model::{
     Clarification, Entry, Moment, ProblemId, Result, SetId, StoredTeam, SubmissionId,
 };
@@ -23,10 +22,7 @@ use crate::system::signals::{Event, Receiver};
 const MAX_AGE: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
-pub struct States {
-    watches: Mutex<HashMap<SetId, Arc<tokio::sync::Mutex<Watch>>>>,
-    pub(super) feeds: Feeds,
-}
+pub struct States(Mutex<HashMap<SetId, Arc<tokio::sync::Mutex<Watch>>>>);
 
 struct Watch {
     events: Receiver<Event>,
@@ -76,8 +72,7 @@ impl Site {
                 .into(),
             )
         };
-        let watch =
-            self.contests.watches.lock().entry(seat.set.id.clone()).or_insert_with(new).clone();
+        let watch = self.contests.0.lock().entry(seat.set.id.clone()).or_insert_with(new).clone();
         let mut watch = watch.lock().await;
         // If this is cut off, the events are lost, and the next caller must find nothing to build on.
         let (old, events) = (watch.state.take(), watch.events.drain());

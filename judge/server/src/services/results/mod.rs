@@ -164,8 +164,12 @@ impl Site {
             None => Access::Solver(Reveal::Verdict, &[]),
         };
         let record = contents.record()?.filter(|_| summary.status == Status::Done);
+        let mut outcome = record.map(|record| outcome(id, record, access));
+        if self.catalog.listing().cut_to_verdict(&mut summary, viewer) {
+            outcome.iter_mut().for_each(ResultView::drop_secret_cases);
+        }
         Ok(SubmissionView {
-            outcome: record.map(|record| outcome(id, record, access)),
+            outcome,
             progress: verdicts_so_far(summary.progress.as_deref().unwrap_or_default()),
             source: lone_text.unwrap_or(contents.source),
             files,
@@ -196,10 +200,27 @@ impl Site {
         let listing = self.catalog.listing();
         let problem = filter.problem.map(|name| listing.id_of(name, viewer)).transpose()?;
         let rows = self.database.submissions(&filter, problem.as_ref(), slice).await?;
-        Ok(rows
-            .into_iter()
-            .map(|row| Summary { problem: listing.name_for(&row.problem_id, viewer), ..row })
-            .collect())
+        let shown = |mut row: Summary| {
+            listing.cut_to_verdict(&mut row, viewer);
+            Summary { problem: listing.name_for(&row.problem_id, viewer), ..row }
+        };
+        Ok(rows.into_iter().map(shown).collect())
+    }
+}
+
+impl ResultView {
+    /// The samples stay only if one of them failed.
+    fn drop_secret_cases(&mut self) {
+        let had_cases = !self.cases.is_empty();
+        self.cases.retain(|case| !case.is_withheld);
+        self.groups.clear();
+        if had_cases && self.cases.iter().all(|case| case.result.judgement.verdict == Verdict::AC) {
+            *self = Self {
+                submission: self.submission.clone(),
+                limits: self.limits,
+                ..Self::default()
+            };
+        }
     }
 }
 

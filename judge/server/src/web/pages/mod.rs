@@ -6,6 +6,7 @@ mod admin;
 mod challenge;
 mod class_list;
 mod contests;
+mod frame;
 mod gradebook;
 mod grades;
 mod leaderboards;
@@ -22,21 +23,18 @@ use std::sync::Arc;
 
 use askama::Template;
 use axum::Router;
-use axum::extract::{FromRequestParts, OriginalUri, Request};
-use axum::http::request::Parts;
-use axum::http::{StatusCode, Uri, header};
+use axum::extract::{FromRequestParts, Request};
+use axum::http::{StatusCode, header};
 use axum::middleware::{Next, from_extractor};
 use axum::response::{Html, IntoResponse, Redirect};
 use axum::routing::{MethodRouter, get, post};
 
-use self::show::{Count, Points, Words};
-use super::visitor::{Admin, Peer, Visitor};
+use self::frame::Frame;
+use self::show::Words;
+use super::visitor::Admin;
 use super::{App, Reply, once, with_query};
-use crate::model::{
-    Moment, NotFound, Result, SignedOut, SiteError, Slice, User, internal, invalid, links,
-};
-use crate::services::contests::Seat;
-use crate::services::{HostedSet, Listed, Registration, Site};
+use crate::model::{NotFound, Result, SignedOut, SiteError, Slice, internal, invalid, links};
+use crate::services::Site;
 
 const PAGE_ROWS: i64 = 50;
 
@@ -140,129 +138,6 @@ pub fn routes() -> Router<Arc<Site>> {
     }
     let pages = open.merge(for_admins.route_layer(from_extractor::<Admin>()));
     pages.fallback(|| async { NotFound.because("there is no such page") })
-}
-
-/// What every page has around it.
-pub struct Frame {
-    site_title: String,
-    user: Option<User>,
-    uri: Uri,
-    peer: Peer,
-    /// The site's address as this browser knows it.
-    origin: String,
-    /// Whether to offer a guest to register.
-    may_register: bool,
-}
-
-impl FromRequestParts<Arc<Site>> for Frame {
-    type Rejection = SiteError;
-
-    async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Self> {
-        let Ok(OriginalUri(uri)) = OriginalUri::from_request_parts(parts, site).await;
-        let Visitor { user, peer, .. } = Visitor::from_request_parts(parts, site).await?;
-        let host = parts.headers.get(header::HOST).and_then(|host| host.to_str().ok());
-        let scheme = if peer.is_https { "https" } else { "http" };
-        let origin = format!("{scheme}://{}", host.unwrap_or("HOST"));
-        // The page that says that the database has failed needs a frame too.
-        let may_register = user.is_none()
-            && site
-                .accounts
-                .admission()
-                .await
-                .is_ok_and(|admission| admission.registration != Registration::Closed);
-        Ok(Self {
-            site_title: site.catalog.listing().title.clone(),
-            user,
-            uri,
-            peer,
-            origin,
-            may_register,
-        })
-    }
-}
-
-impl Frame {
-    fn is_admin(&self) -> bool {
-        self.user.as_ref().is_some_and(|user| user.is_admin)
-    }
-
-    /// What scripts store a user's drafts and games under. No other account has it, even under the
-    /// same name or after a restore. It is empty for a guest.
-    fn storage_key(&self) -> String {
-        self.user
-            .as_ref()
-            .map(|user| format!("u{}-{}", user.id, user.created_at.0))
-            .unwrap_or_default()
-    }
-
-    /// For a form's reply that shows another page, whose links must not lead to the form's address.
-    fn at(self, path: &str) -> Self {
-        Self { uri: path.parse().unwrap_or_default(), ..self }
-    }
-
-    fn is_shut_out(&self, listed: &Listed) -> bool {
-        listed.is_closed_to(self.user.as_ref())
-    }
-
-    /// The viewer's own `due` and `closes`.
-    fn times(&self, set: &HostedSet) -> [Option<Moment>; 2] {
-        let own = set.deadline_for(self.user.as_ref());
-        [own.due, own.closes].map(|time| time.map(Moment))
-    }
-
-    fn has_extension(&self, set: &HostedSet) -> bool {
-        set.deadline_for(self.user.as_ref()) != set.rules.deadline()
-    }
-
-    /// What a program that is sent now would earn, if that is not all of its points.
-    fn late_notice(&self, listed: &Listed) -> Option<String> {
-        let rules = listed.rules_for(self.user.as_ref());
-        if !rules.counts(listed.at.0) {
-            let is_practice =
-                rules.deadline.has_closed_by(listed.at.0) && !self.is_shut_out(listed);
-            return is_practice.then(|| "This set has closed. What you send now is judged for practice, and changes no score.".to_owned());
-        }
-        let (days, worth) = (rules.deadline.days_late(listed.at.0), rules.worth.possible());
-        let cost = match rules.penalty(days) {
-            0.0 => ", which costs no points".to_owned(),
-            percent => format!(
-                ", and loses {percent}%: it earns at most {} of {}. Your best result after the penalty counts",
-                rules.after_penalty(worth, days),
-                worth.points()
-            ),
-        };
-        (days > 0).then(|| format!("What you send now is {} late{cost}.", days.of("day")))
-    }
-
-    /// `None` for a set that is no contest.
-    fn seat(&self, set: &Arc<HostedSet>) -> Option<Seat> {
-        Seat::at(set, self.user.as_ref())
-    }
-
-    fn is_own(&self, name: &str) -> bool {
-        self.user.as_ref().is_some_and(|user| user.name == name)
-    }
-
-    /// The value of `aria-current` for a link to this part of the site.
-    fn current(&self, start: &str) -> &'static str {
-        let path = self.uri.path();
-        let is_current = path.starts_with(start) || (path == "/" && start == "/problems");
-        if is_current { "page" } else { "false" }
-    }
-
-    /// A query that leads back here after signing in.
-    fn way_back(&self) -> String {
-        match self.uri.path() {
-            "/login" | "/register" => {
-                self.uri.query().map(|query| format!("?{query}")).unwrap_or_default()
-            }
-            _ => format!("?next={}", links::escaped(self.here())),
-        }
-    }
-
-    fn here(&self) -> &str {
-        self.uri.path_and_query().map_or("/", |here| here.as_str())
-    }
 }
 
 /// Links to the neighbours of a page of a list.

@@ -7,7 +7,6 @@ use askama::Template;
 use axum::extract::Path;
 use axum::http::header;
 use axum::response::IntoResponse;
-use gridjudge_contest::Phase;
 use gridjudge_grading::language::Language;
 use gridjudge_problem::Verdict;
 use gridjudge_standings::total;
@@ -110,11 +109,6 @@ impl Seat {
 }
 
 impl HostedSet {
-    /// Its teams' results are on its scoreboard alone.
-    pub(super) fn is_contested(&self) -> bool {
-        self.contest.as_ref().is_some_and(|contest| contest.phase(Moment::now()) != Phase::Over)
-    }
-
     /// Whether its rules make points of scores.
     pub(super) fn is_homework(&self) -> bool {
         self.rules.due.is_some() || self.rules.scoring.is_some() || !self.rules.points.is_empty()

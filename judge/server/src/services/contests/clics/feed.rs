@@ -59,7 +59,6 @@ impl Site {
         let user = seat.user.as_ref().filter(|_| seat.is_jury() || seat.team().is_some());
         let audience = (seat.set.id.clone(), user.map(|user| user.id));
         let log = self
-            .contests
             .feeds
             .0
             .lock()

@@ -7,6 +7,6 @@ mod package;
 mod results;
 
 pub use self::feed::Cursor;
-pub(super) use self::feed::Feeds;
+pub(in crate::services) use self::feed::Feeds;
 pub use self::intake::Posted;
 pub use self::objects::{api_information, contest_object};

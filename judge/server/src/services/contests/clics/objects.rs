@@ -163,10 +163,15 @@ impl Objects<'_> {
 
     pub fn access(&self) -> Value {
         let capabilities: &[&str] = match (self.seat.is_jury(), self.seat.team()) {
-            (true, _) => {
-                &["contest_start", "contest_thaw", "proxy_submit", "proxy_clar", "admin_clar"]
-            }
-            (false, Some(_)) => &["team_submit", "team_clar"],
+            (true, _) => &[
+                "contest_start",
+                "contest_thaw",
+                "post_clar",
+                "proxy_submit",
+                "proxy_clar",
+                "admin_clar",
+            ],
+            (false, Some(_)) => &["team_submit", "post_clar"],
             (false, None) => &[],
         };
         let endpoint = |(kind, fields): (&str, &str)| json!({ "type": kind, "properties": Vec::from_iter(fields.split(' ')) });
