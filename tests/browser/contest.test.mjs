@@ -27,9 +27,9 @@ before(async () => {
   await server.start((folder) => {
     writeFile(folder, "contest.yaml", CONTEST);
     writeFile(folder, "problems.yaml", "- {id: twice, label: A, rgb: '#e33', color: red}\n- {id: again, label: B, rgb: '#3b3'}\n");
-    for (const [problem, number] of [["twice", 4], ["again", 7]]) {
+    for (const [problem, number] of Object.entries({ twice: 4, again: 7 })) {
       writeFile(folder, `${problem}/statement.md`, "Read a number $n$, and print $2n$.\n");
-      for (const [name, input] of [["sample/1", number], ["secret/1", number * 11]]) {
+      for (const [name, input] of Object.entries({ "sample/1": number, "secret/1": number * 11 })) {
         writeFile(folder, `${problem}/data/${name}.in`, `${input}\n`);
         writeFile(folder, `${problem}/data/${name}.ans`, `${2 * input}\n`);
       }
