@@ -135,7 +135,7 @@ fn slips(cup: Cup) {
     };
     upload("team,username,password\nGreen,green,secret\nThieves,taken,secret").is(409);
     assert_eq!(get(&cup.public, "/teams").as_array().unwrap().len(), 2);
-    let slips = upload("\u{feff}Team;School\r\nGrün;Süd\r\nGrün;Süd\r\n").text;
+    let slips = upload("\u{feff}Team;School\r\nGrün;Süd\r\nGru\u{308}n;Süd\r\n").text;
     let [name, password] =
         [1, 2].map(|place| slips.split("<code>").nth(place).unwrap().split('<').next().unwrap());
     let sign_in =

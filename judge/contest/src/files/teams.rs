@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use gridjudge_base::text::{legible, lines};
 use gridjudge_base::{Content, Error};
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::feed::read_value;
 use crate::model::{Team, identifier};
@@ -31,7 +32,7 @@ pub struct Login {
 
 /// A team's or an organisation's name on one line, or why it is none.
 pub fn tidy_name(name: &str) -> Result<String, String> {
-    let name = Vec::from_iter(name.split_whitespace()).join(" ");
+    let name = String::from_iter(Vec::from_iter(name.split_whitespace()).join(" ").nfc());
     match name.chars().count() {
         1..=MAX_NAME if legible(&name) == name => Ok(name),
         _ => Err(format!("a name has 1 to {MAX_NAME} characters, and no invisible one")),

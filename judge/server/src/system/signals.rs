@@ -68,6 +68,10 @@ impl Signals {
         self.note(Event::Submission(submission));
     }
 
+    pub fn note_trial_result(&self) {
+        self.note(Event::Workers);
+    }
+
     pub fn note_any_change(&self) {
         self.note(Event::Anything);
     }

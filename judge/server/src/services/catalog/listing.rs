@@ -205,7 +205,12 @@ fn host_contest(
     let start = schedule.start.and_then(|start| Timestamp::from_millisecond(start).ok());
     (rules.opens, rules.due, rules.closes, rules.last_day) =
         (Some(start.unwrap_or(Timestamp::MAX)), None, None, None);
-    rules.title = rules.title.take().or(stated.name.clone()).or(stated.formal_name.clone());
+    rules.title = rules
+        .title
+        .take()
+        .or(stated.name.clone())
+        .or(stated.formal_name.clone())
+        .or(Some("Contest".to_owned()));
     HostedContest { id, schedule: *schedule, stated: stated.clone() }
 }
 

@@ -80,7 +80,8 @@ async fn with_authors(site: &Site, events: Vec<Event>) -> Result<Vec<AuthoredEve
 }
 
 impl Site {
-    /// The next events that a viewer may know of: those of their own submissions, and on a jury all.
+    /// The next events that a viewer may know of: those of their own submissions, or as an administrator all.
+    /// A jury hears of the workers, by which its rejudges get on.
     pub async fn events_for(
         &self,
         viewer: &User,
@@ -88,7 +89,8 @@ impl Site {
     ) -> Vec<Event> {
         let is_theirs = |authored: &AuthoredEvent| {
             viewer.is_admin
-                || viewer.contests.iter().any(|own| own.is_jury)
+                || (authored.event == Event::Workers
+                    && viewer.contests.iter().any(|own| own.is_jury))
                 || authored.event == Event::Anything
                 || authored.author == Some(viewer.id)
         };

@@ -77,7 +77,10 @@ impl Site {
             return Ok(false);
         };
         self.signals.work.notify_one();
-        self.signals.note_change(job.submission_id);
+        match job.is_trial {
+            true => self.signals.note_trial_result(),
+            false => self.signals.note_change(job.submission_id),
+        }
         let (verdict, took) =
             (record.judgement.verdict, job.started_at.map(|start| start.elapsed()));
         self.metrics.job_finished(verdict, took);
