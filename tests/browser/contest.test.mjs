@@ -77,9 +77,9 @@ function ranks(visitor, expected) {
 }
 
 async function setLength(jury, seconds) {
+  await jury.open(`${HOME}/jury`);
   const contest = await (await fetch(`${server.url}/api/contests/cup`)).json();
   const length = new Date(Date.now() - Date.parse(contest.start_time) + seconds * 1000).toISOString().slice(11, 19);
-  await jury.open(`${HOME}/jury`);
   await jury.page.getByLabel("The contest’s length").fill(length);
   await jury.go("Move the end");
 }
@@ -159,7 +159,7 @@ test("two teams and a jury play a contest, and a guest then takes it virtually",
   await blue.open(`${HOME}/scoreboard`);
   await look(blue);
 
-  await setLength(jury, 4);
+  await setLength(jury, 8);
   await jury.page.getByRole("link", { name: "Reveal step by step" }).waitFor();
   await look(jury);
   await jury.go("Reveal step by step");

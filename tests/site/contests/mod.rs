@@ -115,17 +115,12 @@ impl Cup {
 
     /// It stays frozen.
     fn end(&self) {
-        let seconds = Timestamp::now().as_second() - self.start.as_second() + 2;
-        self.act(
-            "times",
-            &format!(
-                "act=length&length={}:{:02}:{:02}",
-                seconds / 3600,
-                seconds / 60 % 60,
-                seconds % 60
-            ),
-        )
-        .is(303);
+        // On a busy machine, the new end may have passed by the time it arrives.
+        eventually("the new end", || {
+            let seconds = Timestamp::now().as_second() - self.start.as_second() + 2;
+            let length = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+            (self.act("times", &format!("act=length&length={length}")).status == 303).then_some(())
+        });
         eventually("the end", || get(&self.public, "/state")["ended"].as_str().map(drop));
     }
 

@@ -99,7 +99,7 @@ fn a_submission_counts_when_it_was_sent_and_is_judged_before_practice() {
     drills.iter().for_each(|id| drop(cup.blue.result(*id)));
     assert_eq!(board(&cup.public), format!("1 red 1 {sent} 1+0 0+0|2 blue 0 0:00 0+0 0+0"));
     let log = cup.desk.read("log");
-    let first = log.lines().find(|line| line.contains("judged")).unwrap();
+    let first = log.lines().find(|line| line.contains("\"judged\"")).unwrap();
     assert!(first.contains("apples") && first.contains(&entry.to_string()), "{log}");
 }
 
