@@ -87,6 +87,7 @@ mod tests {
         let long_ago = Moment::now().minus(HOGGING * 60);
         let job = serde_json::json!({
             "submission_id": 1, "owner": owner, "problem": "", "language": language, "turn": 0, "deaths": 0,
+            "is_practice": true, "is_trial": false,
             "queued_at": 0, "is_remote": true, "worker": worker, "started_at": worker.map(|_| long_ago.0),
         });
         serde_json::from_value(job).unwrap()

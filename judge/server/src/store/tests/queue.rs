@@ -5,7 +5,12 @@ use crate::model::{ChallengeId, OpenChallenge};
 
 async fn only_the_current_ticket_finishes_a_job_and_only_once(engine: Engine) -> Result<()> {
     let (database, _place) = engine.site(1).await?;
-    database.run(sql!("INSERT INTO placements VALUES ('p', 's', NULL, NULL, '')")).await?;
+    database
+        .run(sql!(
+            "INSERT INTO placements VALUES ('p', 's', $1)",
+            &*serde_json::to_string(&gridjudge_standings::Rules::default())?
+        ))
+        .await?;
     let id = database.enqueue(&program(1, "p"), 9).await?.unwrap();
     let (_, lost) = lease_next(&database).await?.unwrap();
     let lease_until = database.leased_jobs().await?[0].lease_until.unwrap();

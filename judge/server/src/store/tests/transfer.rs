@@ -11,7 +11,20 @@ async fn fill(database: &Database) -> Result<()> {
         sql!("INSERT INTO problems (id, record) VALUES ('p', '{}')"),
         sql!("INSERT INTO problem_files VALUES ('p', 'a', 0, $1)", &b"\0\xff"[..]),
         sql!("INSERT INTO sets VALUES ('s', '{}')"),
-        sql!("INSERT INTO placements VALUES ('p', 's', NULL, NULL, '')"),
+        sql!(
+            "INSERT INTO placements VALUES ('p', 's', $1)",
+            &*serde_json::to_string(&gridjudge_standings::Rules::default())?
+        ),
+        sql!(
+            "INSERT INTO extensions (set_id, user_id, due, granted_by, granted_at) VALUES ('s', 1, 5, 'u2', 0)"
+        ),
+        sql!("INSERT INTO adjustments VALUES (1, 'p', 's', 2.5, 'why', 'so', 'u2', 0)"),
+        sql!("INSERT INTO teams VALUES ('s', 't', '{}', NULL)"),
+        sql!("INSERT INTO members (user_id, set_id, team_id) VALUES (1, 's', 't')"),
+        sql!("INSERT INTO clarifications (set_id, text, created_at) VALUES ('s', 'Hello', 0)"),
+        sql!(
+            "INSERT INTO jury_acts (set_id, juror, what, created_at) VALUES ('s', 'u2', 'wrote', 0)"
+        ),
     ] {
         database.run(insert).await?;
     }
@@ -22,6 +35,9 @@ async fn fill(database: &Database) -> Result<()> {
     database.finish_form("form", Some(UserId(1)), b"\0\xff").await?;
     database.add_judged(&program(1, "p"), &scored(Some(100.0))).await?;
     database.add_judged(&program(2, "p"), &scored(Some(33.33))).await?;
+    database
+        .run(sql!("INSERT INTO entries (submission_id, set_id, team_id) VALUES (1, 's', 't')"))
+        .await?;
     database.start_rejudge(&problem, "v").await?;
     database.note_hint(UserId(1), &problem, "sample/1").await?;
     let [version, input, answer] = ["v", "1\n", "2\n"].map(str::to_owned);
