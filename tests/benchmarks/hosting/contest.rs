@@ -75,7 +75,7 @@ pub fn replay(divisor: usize) {
                 &program(if is_right { 0 } else { 4 }, ""),
             );
             if [count / 3, count * 2 / 3].contains(&number) {
-                drop(server.process);
+                server.process.end_with(rustix::process::Signal::KILL);
                 server =
                     Server::run(&desk, desk.command(BINARY, &format!("serve --listen {address}")));
             }
