@@ -7,6 +7,7 @@ pub use gridjudge_base::numbers::{mebibytes, seconds};
 use gridjudge_base::{Cache, Error};
 use gridjudge_grading::language::Languages;
 use gridjudge_grading::{IsolationPolicy, Judge, Tier};
+use gridjudge_problem::Problem;
 
 const MAX_JOBS: usize = 1024;
 
@@ -25,6 +26,23 @@ impl Jobs {
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZeroUsize::get)
+}
+
+#[derive(clap::Args)]
+pub struct Debugging {
+    /// Build with sanitizers and library checks, and allow five times the time and memory
+    #[arg(long)]
+    debug: bool,
+}
+
+impl Debugging {
+    pub fn adjust(&self, problem: &mut Problem) {
+        if self.debug {
+            problem.submissions.is_debugged = true;
+            problem.limits.time_seconds *= 5.0;
+            problem.limits.memory_mib *= 5;
+        }
+    }
 }
 
 #[derive(clap::Args)]

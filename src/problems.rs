@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use gridjudge_base::{Cache, Error, archive, files};
+use gridjudge_base::{Cache, Content, Error, archive, files};
 use gridjudge_grading::Judge;
+use gridjudge_problem::set::{self, Set};
 use gridjudge_problem::{Problem, find_problems, is_problem};
+use gridjudge_workshop::supply_missing;
 
-use crate::{bundled, terminal};
+use crate::{arguments, bundled, terminal};
 
 pub const LOCAL_FOLDER: &str = "problems";
+/// A site looks for sets this many folders deep, and they inherit from each other.
+pub const OUTER_SETS: usize = 3;
 
 /// A problem's folder, not yet read.
 pub struct Located {
@@ -97,12 +101,23 @@ impl Located {
     /// Reads the problem, and prints its warnings.
     pub fn load(&self, judge: &Judge) -> Result<Problem, Error> {
         let problem = self.load_quietly(judge)?;
+        self.warn_of(&problem);
+        Ok(problem)
+    }
+
+    /// As [`Located::snapshot`], without the cases that are made on demand.
+    pub fn snapshot_as_stored(&self, judge: &Judge) -> Result<Problem, Error> {
+        let problem = self.read(judge)?;
+        self.warn_of(&problem);
+        problem.with_snapshot(&[], judge.cache()).map_err(|error| self.as_given(error))
+    }
+
+    fn warn_of(&self, problem: &Problem) {
         problem
             .checks
             .warnings
             .iter()
             .for_each(|warning| terminal::warning(&self.as_given(warning.clone()).to_string()));
-        Ok(problem)
     }
 
     /// As [`Located::load`], with a snapshot of the cases that have these names, or of all.
@@ -111,10 +126,38 @@ impl Located {
     }
 
     pub fn load_quietly(&self, judge: &Judge) -> Result<Problem, Error> {
-        let problem = gridjudge_problem::load(&self.root, &self.name)
+        let mut problem = self.read(judge)?;
+        supply_missing(judge, &mut problem, arguments::cores())
+            .map_err(|error| self.as_given(error))?;
+        Ok(problem)
+    }
+
+    /// Reads the problem, and makes none of its cases.
+    pub fn read(&self, judge: &Judge) -> Result<Problem, Error> {
+        let mut problem = gridjudge_problem::load(&self.root, &self.name)
             .map_err(|error| self.as_given(error))?;
         judge.languages().require_known_in(&problem).map_err(|error| self.as_given(error))?;
+        problem.submissions.standards.extend(self.standards_of_sets(judge)?);
         Ok(problem.copied_from(self.copy_of.as_deref().map_or(&self.root, Path::new)))
+    }
+
+    /// Those that the sets around it state, the nearest first.
+    fn standards_of_sets(&self, judge: &Judge) -> Result<Vec<String>, Error> {
+        let original = self.copy_of.as_deref().map(Path::new).filter(|path| path.is_file());
+        let place = original.unwrap_or(&self.root);
+        let place = std::path::absolute(place).map_err(|cause| Error::in_file(place, cause))?;
+        let mut standards = Vec::new();
+        for file in place.ancestors().take(2 + OUTER_SETS).filter_map(set::file_in) {
+            // A fault in a set's other rules has no say in how one problem is graded.
+            if Content::Raw(file.clone()).text().is_ok_and(|text| text.contains("standard")) {
+                let stated = Set::read(&file)?.unwrap_or_default().standards;
+                let unknown =
+                    stated.iter().find_map(|name| judge.languages().require_standard(name).err());
+                unknown.map_or(Ok(()), |cause| Err(Error::in_file(&file, cause)))?;
+                standards.extend(stated);
+            }
+        }
+        Ok(standards)
     }
 
     /// The error with the user's name for the problem, in place of a passing copy's.

@@ -1,10 +1,13 @@
 //! Results for a person at a terminal.
 
+use std::io::Read;
+
 use anstyle::Style;
-use gridjudge_base::text::{counted, legible};
+use gridjudge_base::text::{counted, legible, shortened};
+use gridjudge_base::{Content, Error};
 use gridjudge_class::reports::{Row, words};
 use gridjudge_grading::{CaseResult, Isolation, Judgement, Plan, Report};
-use gridjudge_problem::Verdict;
+use gridjudge_problem::{Problem, Verdict};
 
 use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, indented, paint};
 
@@ -12,6 +15,8 @@ use crate::terminal::{self, BAD, BOLD, CAUTION, FAINT, GOOD, indented, paint};
 const FAILURES_IN_DETAIL: usize = 2;
 /// A longer name pushes its own line out, and not the whole table.
 pub const MAX_NAME_WIDTH: usize = 44;
+const SHOWN_LINES: usize = 24;
+const SHOWN_BYTES: u64 = 64 << 10;
 
 pub fn style(verdict: Verdict) -> Style {
     match verdict {
@@ -23,6 +28,25 @@ pub fn style(verdict: Verdict) -> Style {
 
 /// Prints a submission's heading, its cases and its result.
 pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>) {
+    print_with_inputs(report, planned_cases, metric, &|_| None);
+}
+
+/// As [`print_report`], with the inputs of the first failures. A puzzle's checker draws its own.
+pub fn print_graded(report: &Report, planned_cases: usize, problem: &Problem) {
+    let input_of = |name: &str| {
+        let case = problem.data_cases().find(|case| case.name == name)?;
+        (report.language.is_some() && problem.checker.puzzle().is_none())
+            .then(|| problem.file(&case.input))
+    };
+    print_with_inputs(report, planned_cases, problem.checker.metric(), &input_of);
+}
+
+fn print_with_inputs(
+    report: &Report,
+    planned_cases: usize,
+    metric: Option<&str>,
+    input_of: &dyn Fn(&str) -> Option<Content>,
+) {
     let Report { problem, submission, language, judgement, isolation, limits, cases, .. } = report;
     let mut kind = language.as_deref().unwrap_or("answers").to_owned();
     kind.extend(report.entry.iter().map(|entry| format!(", from {}", legible(entry))));
@@ -44,6 +68,13 @@ pub fn print_report(report: &Report, planned_cases: usize, metric: Option<&str>)
         failures += usize::from(case.judgement.verdict != Verdict::AC);
         if failures <= FAILURES_IN_DETAIL {
             print_detail(&case.judgement, 6);
+            print_part("standard error", &case.stderr, 6);
+            let has_failed = ![Verdict::AC, Verdict::JE].contains(&case.judgement.verdict);
+            has_failed
+                .then(|| input_of(&case.name))
+                .flatten()
+                .iter()
+                .for_each(|input| print_excerpt("input", input, 6));
         }
     }
     if cases.is_empty() {
@@ -154,6 +185,28 @@ pub fn print_detail(judgement: &Judgement, indent: usize) {
     }
 }
 
+/// The start of a file, under a heading.
+pub fn print_excerpt(heading: &str, content: &Content, indent: usize) {
+    let mut bytes = Vec::new();
+    // It is only for show, and the verdict stands without it.
+    let _ = content.open().and_then(|text| text.take(SHOWN_BYTES).read_to_end(&mut bytes));
+    let text = String::from_utf8_lossy(&bytes);
+    let mut lines: Vec<String> =
+        text.lines().take(SHOWN_LINES + 1).map(|line| shortened(line, 200)).collect();
+    if let Some(excess) = lines.get_mut(SHOWN_LINES) {
+        *excess = "…".to_owned();
+    }
+    print_part(heading, &lines.join("\n"), indent);
+}
+
+/// Someone else's lines under a heading, if there are any.
+pub fn print_part(heading: &str, lines: &str, indent: usize) {
+    if !lines.is_empty() {
+        terminal::print(paint(FAINT, format!("{:indent$}{}:", "", legible(heading))));
+        terminal::print(indented(lines, indent + 2));
+    }
+}
+
 fn case_line(case: &CaseResult, width: usize, report: &Report, metric: Option<&str>) -> String {
     let judgement = &case.judgement;
     let mut line = format!(
@@ -171,4 +224,14 @@ fn case_line(case: &CaseResult, width: usize, report: &Report, metric: Option<&s
         words::points(judgement).filter(|_| is_partial),
     ];
     line + "  " + &facts.into_iter().flatten().collect::<Vec<_>>().join("; ")
+}
+
+/// A raw problem's bytes need not be text, and JSON holds nothing else.
+pub fn text_of(content: &Content) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    content
+        .open()
+        .and_then(|mut file| file.read_to_end(&mut bytes))
+        .map_err(|cause| content.error(cause))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -78,6 +78,14 @@ pub fn print_raw(text: &str) {
     });
 }
 
+/// Prints all that a stream holds, exactly as it is.
+pub fn pass_on(stream: &mut dyn io::Read) {
+    write_out(|| {
+        let mut out = io::stdout().lock();
+        io::copy(stream, &mut out).and_then(|_| out.flush())
+    });
+}
+
 /// Prints one line of JSON.
 pub fn print_json(value: &impl serde::Serialize) {
     print_raw(&(serde_json::to_string(value).expect("reports have only string keys") + "\n"));

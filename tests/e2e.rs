@@ -5,6 +5,8 @@
 
 #[cfg(target_os = "linux")]
 mod cluster;
+mod formats;
+mod home;
 mod judge;
 #[cfg(target_os = "linux")]
 mod ordinary;

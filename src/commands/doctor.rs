@@ -17,12 +17,16 @@ use crate::terminal::{self, BAD, BOLD, CAUTION, GOOD, indented, paint};
 pub const EXAMPLES: &str = "\
 Examples:
   gridjudge doctor
+  gridjudge doctor cpp python
   gridjudge doctor --sandbox landlock      what works without namespaces, as in Docker
 
 Exits 3 if programs cannot be isolated, or an installed language does not work.";
 
 #[derive(clap::Args)]
 pub struct Arguments {
+    /// Try only these [default: all]
+    #[arg(value_name = "LANGUAGE")]
+    languages: Vec<String>,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
@@ -42,6 +46,13 @@ struct Finding<'a> {
 impl Arguments {
     pub fn run(self, json: bool) -> Result<Status, Error> {
         let judge = self.sandboxing.judge()?;
+        let named = self.languages.iter().map(|name| judge.languages().named(name));
+        let mut languages = named.collect::<Result<Vec<&Language>, _>>()?;
+        let mut tools = Vec::new();
+        if languages.is_empty() {
+            languages.extend(judge.languages().all());
+            tools.extend(judge.languages().of_validators());
+        }
         let (tier, refusals) = judge.probe();
         let reasons: Vec<String> = refusals
             .iter()
@@ -70,7 +81,6 @@ impl Arguments {
             terminal::print(paint(BOLD, "Languages:"));
         }
         let mut findings = Vec::new();
-        let languages: Vec<&Language> = judge.languages().all().iter().collect();
         let ControlFlow::<Infallible>::Continue(()) = in_order(
             &languages,
             self.jobs.count(),
@@ -83,6 +93,11 @@ impl Arguments {
                 ControlFlow::Continue(())
             },
         );
+        let tools = Vec::from_iter(tools.into_iter().map(|own| examine(&judge, own)));
+        if !json && !tools.is_empty() {
+            terminal::print(paint(BOLD, "For input validators:"));
+            tools.iter().for_each(print);
+        }
         if json {
             terminal::print_json(&json!({
                 "isolation": Isolation::from(*tier),
@@ -91,10 +106,11 @@ impl Arguments {
                 "advice": advice,
                 "cache": judge.cache().root().to_string_lossy(),
                 "languages": findings,
+                "validators": tools,
             }));
         }
-        let is_sound =
-            judge.tier().is_ok() && findings.iter().all(|finding| finding.status != "broken");
+        let is_sound = judge.tier().is_ok()
+            && findings.iter().chain(&tools).all(|finding| finding.status != "broken");
         Ok(if is_sound { Status::Yes } else { Status::JudgeError })
     }
 }
@@ -125,7 +141,7 @@ fn print(finding: &Finding<'_>) {
     let found = version.zip(path.as_ref()).map(|(version, path)| format!("{version}, at {path}"));
     let summary = terminal::plain(found.as_ref().unwrap_or(message));
     terminal::print(format_args!(
-        "  {language:11} {} {summary}",
+        "  {language:13} {} {summary}",
         paint(style, format!("{status:8}"))
     ));
     if found.is_some() && !message.is_empty() {

@@ -8,10 +8,12 @@ mod export;
 mod grade;
 mod hosting;
 mod list;
+mod listen;
 mod man;
 mod new;
 mod puzzles;
 mod regen;
+mod run;
 
 mod scoreboard;
 mod similar;
@@ -58,6 +60,12 @@ enum Command {
     /// Find the pairs in a class whose programs are alike
     #[command(after_help = similar::EXAMPLES)]
     Similar(similar::Arguments),
+    /// Build a program, run it on one input, and pass on its output
+    #[command(after_help = run::EXAMPLES)]
+    Run(run::Arguments),
+    /// Take problems from the Competitive Companion browser extension
+    #[command(after_help = listen::EXAMPLES)]
+    Listen(listen::Arguments),
     /// Judge one output file
     #[command(after_help = check::EXAMPLES)]
     Check(check::Arguments),
@@ -128,6 +136,8 @@ impl Cli {
         match self.command {
             Command::Grade(arguments) => arguments.run(self.json),
             Command::Similar(arguments) => arguments.run(self.json),
+            Command::Run(arguments) => arguments.run(self.json),
+            Command::Listen(arguments) => arguments.run(self.json),
             Command::Check(arguments) => arguments.run(self.json),
             Command::Stress(arguments) => arguments.run(self.json),
             Command::New(arguments) => arguments.run(self.json),

@@ -103,10 +103,10 @@ impl Arguments {
         if workspace.as_ref().is_some_and(|workspace| workspace.recovered) {
             terminal::note(&format!("{}: finished the work of an interrupted regen", located.name));
         }
-        let problem = located.snapshot(judge, &[])?;
+        let problem = located.snapshot_as_stored(judge)?;
         let reference = match &self.reference {
             Some(name) => reference::named(&problem, name, Path::new(""))?,
-            None => reference::of(&problem, judge.languages())?,
+            None => reference::if_needed(&problem, judge.languages())?,
         };
         if let (Reference::Builtin(builtin), None) = (&reference, problem.checker.puzzle())
             && builtin.variant.is_scored()

@@ -1,11 +1,10 @@
 //! `stress`: finds an input on which a submission fails.
 
-use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use gridjudge_base::text::{counted, legible, shortened};
-use gridjudge_base::{Content, Error};
+use gridjudge_base::Error;
+use gridjudge_base::text::{counted, legible};
 use gridjudge_grading::{Judge, Judgement, Runner, Source, Unbuilt};
 use gridjudge_problem::generation::GeneratorCommand;
 use gridjudge_problem::{Checker, Limits, Problem, Verdict};
@@ -14,7 +13,7 @@ use serde_json::json;
 
 use crate::arguments::{self, Jobs, Sandboxing};
 use crate::problems::Located;
-use crate::results::{print_detail, print_verdict};
+use crate::results::{print_detail, print_excerpt, print_verdict, text_of};
 use crate::status::Status;
 use crate::terminal::{self, BOLD, FAINT, paint};
 
@@ -24,9 +23,6 @@ Examples:
   gridjudge stress sokoban my-solver.py --optimal
   gridjudge stress my-problem fast.cpp --generator 'small.py 5 {seed}' --time 60
   gridjudge stress my-problem fast.cpp --save my-problem/data/secret/tricky";
-
-const SHOWN_LINES: usize = 24;
-const SHOWN_BYTES: u64 = 64 << 10;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -187,9 +183,9 @@ impl Arguments {
         let mut facts = vec![legible(&judgement.message)];
         if let Some(Mistake { input, answer, output, command, .. }) = &finding.mistake {
             let origin = command.as_ref().map(|command| format!(", by {command}"));
-            print_excerpt(&format!("input{}", origin.unwrap_or_default()), input);
-            print_excerpt("the reference's answer", answer);
-            print_excerpt("the submission's output", output);
+            print_excerpt(&format!("input{}", origin.unwrap_or_default()), input, 0);
+            print_excerpt("the reference's answer", answer, 0);
+            print_excerpt("the submission's output", output, 0);
             facts.push(format!("found after {tried}"));
         } else if judgement.verdict == Verdict::AC {
             facts.push(format!("no failure in {tried}"));
@@ -209,30 +205,4 @@ fn require_optimal(problem: &mut Problem) -> Result<(), Error> {
         puzzle.requires_optimal = true;
     }
     Ok(())
-}
-
-fn print_excerpt(heading: &str, content: &Content) {
-    let mut bytes = Vec::new();
-    // It is only for show, and the verdict stands without it.
-    let _ = content.open().and_then(|text| text.take(SHOWN_BYTES).read_to_end(&mut bytes));
-    let text = String::from_utf8_lossy(&bytes);
-    let mut lines: Vec<String> =
-        text.lines().take(SHOWN_LINES + 1).map(|line| shortened(line, 200)).collect();
-    if let Some(excess) = lines.get_mut(SHOWN_LINES) {
-        *excess = "…".to_owned();
-    }
-    if !lines.is_empty() {
-        terminal::print(paint(FAINT, format!("{}:", legible(heading))));
-        terminal::print(terminal::indented(&lines.join("\n"), 2));
-    }
-}
-
-/// A raw problem's bytes need not be text, and JSON holds nothing else.
-fn text_of(content: &Content) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    content
-        .open()
-        .and_then(|mut file| file.read_to_end(&mut bytes))
-        .map_err(|cause| content.error(cause))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

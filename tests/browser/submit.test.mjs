@@ -39,12 +39,12 @@ test("several files are sent, judged and shown", () =>
   visit({ newUser: "modular" }, async (visitor) => {
     await visitor.open(FORM);
     await editor(visitor).fill(TYPED);
-    await choose(visitor, file("main.py", "import twice\nprint(twice.of(int(input())))\n"), file("twice.py", "# café\ndef of(n):\n    return 2 * n\n", "latin1"), file("first.go", ""));
+    await choose(visitor, file("main.py", "import twice\nprint(twice.of(int(input())))\n"), file("twice.py", "# café\ndef of(n):\n    return 2 * n\n", "latin1"), file("first.swift", ""));
     await visitor.sees("To be sent as they are");
     await submit(visitor, "modular");
     await visitor.sees("place ");
     await visitor.sees("2 of 2 cases passed");
-    await visitor.sees("first.go: it is in no known language");
+    await visitor.sees("first.swift: it is in no known language");
     const [download] = await Promise.all([visitor.page.waitForEvent("download"), visitor.page.getByLabel("Download twice.py").click()]);
     assert.equal(download.suggestedFilename(), "twice.py");
   }));
@@ -65,14 +65,14 @@ test("work is kept through a reload of Edit and send again, and when a file is c
   }));
 
 test("a file in no known language is not sent as Python, and a narrow editor says how to leave it", () =>
-  visit({ newUser: "gopher", viewport: { width: 600, height: 800 } }, async (visitor) => {
+  visit({ newUser: "stranger", viewport: { width: 600, height: 800 } }, async (visitor) => {
     await visitor.open(FORM);
     await visitor.sees("Esc and then Tab leaves the editor");
-    await choose(visitor, file("add.go", "package main\n"));
-    await visitor.sees("add.go is not named as a file in any of these languages");
+    await choose(visitor, file("add.swift", "package main\n"));
+    await visitor.sees("add.swift is not named as a file in any of these languages");
     await visitor.page.getByRole("button", { name: "Submit", exact: true }).click();
     await visitor.page.locator("select:invalid:focus").waitFor();
-    assert.deepEqual(await server.api("gopher", "/submissions"), []);
+    assert.deepEqual(await server.api("stranger", "/submissions"), []);
   }));
 
 test("a run of an interactive problem has the judge's lines, and says why they ran out", () =>

@@ -25,7 +25,7 @@ fn a_zip_and_answers_are_judged_and_rejudged_by_a_worker() {
     let zip = zipped(&[
         ("w/main.c", main.as_bytes()),
         ("w/size.h", b"#define SIZE sizeof \"caf\xe9\"\n"),
-        ("w/old.go", b""),
+        ("w/old.swift", b""),
     ]);
     let sent = [
         ("add", "w.zip", &zip[..], "add/1.ans"),

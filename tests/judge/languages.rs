@@ -1,6 +1,7 @@
 //! Every language, and submissions of several files.
 
 mod bytes;
+mod further;
 mod harnesses;
 mod runtimes;
 mod versions;
@@ -294,7 +295,7 @@ fn a_user_adds_a_language_and_doctor_tries_it() {
     };
     let script = "read a b; echo $((a + b))";
     let status = || {
-        let found = desk.run("doctor --json").json().remove(0);
+        let found = desk.run("doctor shell --json").json().remove(0);
         let shell =
             found["languages"].as_array().unwrap().iter().find(|one| one["language"] == "shell");
         shell.unwrap()["status"].clone()

@@ -3,7 +3,8 @@
 //!
 //! Each language has a folder of its id. Its `programs.json` lists files, each with the shell
 //! commands that build and run it, and the modes that it takes as its argument. All modes get the
-//! same input: a count, and then that many numbers, each on a line. `ORDINARY=java` tries one folder.
+//! same input: a count, and then that many numbers, each on a line. `ORDINARY=java,go` tries those
+//! folders, and the script `all` installs every toolchain and tries them all.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -17,9 +18,14 @@ use serde::Deserialize;
 use crate::sandbox::trial::{Trial, in_best_mode, in_every_mode};
 use crate::support::{Desk, Run, in_repository};
 
+/// Their toolchains take minutes to install, so they are tried only when they are named.
+const SLOW_TO_INSTALL: [&str; 2] = ["haskell", "kotlin"];
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Program {
+    #[serde(skip)]
+    language: String,
     #[serde(skip)]
     folder: PathBuf,
     file: String,
@@ -33,7 +39,17 @@ fn programs_of(language: &str) -> Vec<Program> {
     let list = fs::read(folder.join("programs.json"))
         .unwrap_or_else(|cause| panic!("{language} has no ordinary programs: {cause}"));
     let programs: Vec<Program> = serde_json::from_slice(&list).unwrap();
-    programs.into_iter().map(|program| Program { folder: folder.clone(), ..program }).collect()
+    let in_place = |program: Program| {
+        let path = folder.join(&program.file);
+        let file = path.file_name().unwrap().to_string_lossy().into_owned();
+        Program {
+            language: language.to_owned(),
+            folder: path.parent().unwrap().into(),
+            file,
+            ..program
+        }
+    };
+    programs.into_iter().map(in_place).collect()
 }
 
 fn language_ids() -> Vec<String> {
@@ -96,7 +112,8 @@ impl Program {
 
     /// The modes that do not give their answers under `grade`.
     fn failures(&self, trial: &Trial, path: &str, answers: &[Vec<u8>]) -> Vec<String> {
-        let (desk, problem) = (&trial.desk, self.file.replace('.', "-"));
+        let (desk, language) = (&trial.desk, &self.language);
+        let problem = format!("{language}-{}", self.file.replace('.', "-"));
         desk.write(&self.file, self.source());
         desk.write(&format!("{problem}/problem.yaml"), "problem_format_version: 2025-09\n");
         desk.write(&format!("{problem}/gridjudge.yaml"), "checker: exact\nraw: true\n");
@@ -106,7 +123,8 @@ impl Program {
             desk.write(&format!("{case}.yaml"), format!("args: [{mode}]\n"));
         }
         let flags = "--json --jobs 2 --time-limit 30 --memory-limit 256";
-        let mut command = trial.command(&format!("grade {problem} {} {flags}", self.file));
+        let mut command =
+            trial.command(&format!("grade {problem} {} --language {language} {flags}", self.file));
         let run = Run::from(command.env("PATH", path).output().unwrap());
         let report = run.json().pop().unwrap_or_else(|| panic!("{run:#?}"));
         let cases = report["cases"].as_array().unwrap();
@@ -124,7 +142,8 @@ fn every_language_has_ordinary_programs() {
         let programs = programs_of(&id);
         assert!(programs.iter().any(|program| !program.modes.is_empty()), "{id} has no modes");
         for program in programs {
-            assert_eq!(languages.of_file(&program.file).unwrap().id(), id);
+            let extension = gridjudge_base::files::extension(&program.file);
+            assert!(languages.named(&id).unwrap().extensions().contains(&extension));
             assert!(!program.source().is_empty());
         }
     }
@@ -141,8 +160,15 @@ fn ordinary_c_and_rust_print_what_they_print_in_a_plain_shell() {
 fn ordinary_programs_print_what_they_print_in_a_plain_shell() {
     let tools = Desk::empty();
     lend_rust(&tools);
-    let path = format!("{}:/usr/local/bin:/usr/bin:/bin", tools.path("rust/bin").display());
-    let ids = std::env::var("ORDINARY").map_or_else(|_| language_ids(), |id| vec![id]);
+    let further = std::env::var("ORDINARY_PATH").map(|path| format!(":{path}")).unwrap_or_default();
+    let path =
+        format!("{}:/usr/local/bin:/usr/bin:/bin{further}", tools.path("rust/bin").display());
+    let mut ids = language_ids();
+    match std::env::var("ORDINARY").as_deref() {
+        Ok("all") => {}
+        Ok(named) => ids = named.split(',').map(str::to_owned).collect(),
+        Err(_) => ids.retain(|id| !SLOW_TO_INSTALL.contains(&&**id)),
+    }
     compare(&ids, &path, |test| in_every_mode(test));
 }
 

@@ -34,7 +34,7 @@ fn is_stopped(trial: &Trial, order: &str, is_unharmed: impl Fn() -> bool) {
 }
 
 fn doctor_names_the_tier(trial: &Trial) {
-    let run = Run::from(trial.command("doctor --json").output().unwrap());
+    let run = Run::from(trial.command("doctor c --json").output().unwrap());
     run.has(0, &[serde_json::json!({"tier": trial.mode.tier})]);
 }
 

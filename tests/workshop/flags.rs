@@ -37,7 +37,7 @@ fn flags_in_every_spelling_reach_the_validator_as_words() {
 #[test]
 fn regen_answers_no_input_that_was_not_found_valid() {
     for (name, text, cause) in [
-        ("v.ctd", "INT(0,1) NEWLINE", "v.ctd cannot run here"),
+        ("v.viva", "INT(0,1) NEWLINE", "v.viva cannot run here"),
         (
             "v.rs",
             "fn main() { std::process::exit(43) }",

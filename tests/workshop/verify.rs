@@ -98,7 +98,7 @@ fn errors_are_found() {
             (&[("output_validator/c.rs", &checker("42"))], "the checker accepts random words"),
             (&[("output_validator/c.rs", &checker("43"))], "the checker rejects the stored answer"),
             (&[("output_validator/c.rs", &checker("1"))], "on binary garbage"),
-            (&[("input_validators/v.ctd", "INT(0,1)")], "v.ctd cannot run here"),
+            (&[("input_validators/v.viva", "INT(0,1)")], "v.viva cannot run here"),
             (&[("data/secret/2.in", "4\r4\r")], "a carriage return"),
         ],
     );
@@ -127,7 +127,7 @@ fn warnings_are_found_and_do_not_fail_it() {
             ),
             (&[("problem.yaml", "problem_format_version: 2025-09")], "has no `uuid`"),
             (&[("problem.yaml", "limits: {patience: 3}")], "the limit `patience`"),
-            (&[("submissions/accepted/a.kt", "")], "accepted/a.kt: not run"),
+            (&[("submissions/accepted/a.swift", "")], "accepted/a.swift: not run"),
             (&[("submissions/odd/r.rs", RIGHT)], "promises no verdict"),
         ],
     );

@@ -81,7 +81,13 @@ impl Sandbox {
         let _ = child.kill();
         child.wait()?;
         stdout.rewind()?;
-        io::copy(&mut stdout.take(command.limits.output_bytes), output)?;
+        let written = match &command.output_file {
+            Some(name) => std::fs::File::open(scratch.join(name)).ok(),
+            None => Some(stdout),
+        };
+        if let Some(file) = &written {
+            io::copy(&mut file.take(command.limits.output_bytes), output)?;
+        }
         stderr.rewind()?;
         let (mut capture, mut chunk) = (Capture::default(), [0; 8192]);
         while let count @ 1.. = stderr.read(&mut chunk)? {
@@ -93,6 +99,7 @@ impl Sandbox {
             wall,
             memory_bytes: 0,
             refused: Default::default(),
+            lacks_output_file: written.is_none(),
             disturbance: None,
             stderr: capture.into_bytes(),
         })
@@ -141,7 +148,8 @@ mod tests {
         let limits = Limits { cpu: time, wall: time, memory_bytes: 1 << 30, output_bytes: 1000 };
         let arguments = ["/bin/sh", "-c", script].map(String::from).to_vec();
         let mut output = Vec::new();
-        let command = Command { arguments, environment: vec![], at_hand: vec![], limits };
+        let command =
+            Command { arguments, environment: vec![], at_hand: vec![], output_file: None, limits };
         let mut other = Sandbox::open(Tier::None, &spec).unwrap();
         assert!(sandbox.converse(&command, (&mut other, &command), &[]).is_err());
         let run = sandbox.run(&command, &mut &b"input\n"[..], &mut output).unwrap();

@@ -41,8 +41,13 @@ impl Tier {
         };
         let timeout = Duration::from_secs(60);
         let limits = Limits { cpu: timeout, wall: timeout, memory_bytes: 1 << 30, output_bytes: 0 };
-        let nothing =
-            Command { arguments: Vec::new(), environment: Vec::new(), at_hand: Vec::new(), limits };
+        let nothing = Command {
+            arguments: Vec::new(),
+            environment: Vec::new(),
+            at_hand: Vec::new(),
+            output_file: None,
+            limits,
+        };
         match Sandbox::open(self, &spec)?
             .run(&nothing, &mut std::io::empty(), &mut std::io::sink())?
             .end

@@ -53,6 +53,8 @@ pub struct Command {
     /// Files and folders that it can read, and that appear in the scratch folder: small files as
     /// copies, and the rest as links.
     pub at_hand: Vec<PathBuf>,
+    /// Set if its output is the file of this name in the scratch folder. What it prints is dropped.
+    pub output_file: Option<String>,
     pub limits: Limits,
 }
 
@@ -116,6 +118,8 @@ pub struct Run {
     /// Peak resident size; 0 where the system does not tell.
     pub memory_bytes: u64,
     pub refused: Refused,
+    /// It left no regular file under the name [`Command::output_file`].
+    pub lacks_output_file: bool,
     /// Set if it is not to blame for how it ended.
     pub disturbance: Option<Disturbance>,
     /// The start and the end of standard error: 64 KiB at most.

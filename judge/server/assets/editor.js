@@ -97,7 +97,9 @@ function takeFiles(form, input, { source, language, name }, replaceText) {
   };
   const languageOf = (/** @type {File} */ file) => {
     const ending = file.name.split(".").pop() ?? "";
-    const withEnding = (/** @type {string} */ wanted) => [...language.options].find((option) => option.dataset.extensions?.split(" ").includes(wanted));
+    // PyPy takes Python's files only where it is chosen, or alone.
+    const options = [...language.selectedOptions, ...[...language.options].filter((option) => !("variant" in option.dataset)), ...language.options];
+    const withEnding = (/** @type {string} */ wanted) => options.find((option) => option.dataset.extensions?.split(" ").includes(wanted));
     return (withEnding(ending) ?? withEnding(ending.toLowerCase()))?.value ?? "";
   };
   const choose = async () => {

@@ -46,11 +46,6 @@ fn command_of(problem: &Problem) -> Result<GeneratorCommand, Error> {
     }
 }
 
-/// It lends a challenge its settings: in a package, the last group is the least restricted.
-fn last_case(problem: &Problem) -> &Case {
-    problem.cases.last().expect("a problem has cases")
-}
-
 /// Makes the challenge of a seed, which alone decides it. An error is for the host, and may quote
 /// the problem's programs.
 pub fn pose(judge: &Judge, problem: &Problem, seed: u64) -> Result<Challenge, Error> {
@@ -111,7 +106,7 @@ fn seeded(command: &GeneratorCommand, seed: u64) -> GeneratorCommand {
 }
 
 fn answered(judge: &Judge, problem: &Problem, made: &Content) -> Result<Challenge, Error> {
-    let (input, case) = (text_of(made, "the input")?, last_case(problem));
+    let (input, case) = (text_of(made, "the input")?, problem.last_case());
     let validators = InputValidators::build_all(judge, problem)?;
     if let Some(objection) = validators.objection(case, made)? {
         return Err(Error::no_answer(format!("the input is invalid: {objection}")));
@@ -154,7 +149,7 @@ fn check(judge: &Judge, problem: &Problem, challenge: &Challenge, pasted: &str) 
     let [input, answer, output] =
         &[challenge.input.clone(), expected, pasted].map(|text| Content::Bytes(text.into_bytes()));
     let question = CaseData { input, answer, proved: challenge.proved };
-    let case = last_case(problem);
+    let case = problem.last_case();
     let case = Case::new(
         "challenge".to_owned(),
         case.input.clone(),

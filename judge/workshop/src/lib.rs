@@ -4,11 +4,13 @@
 #![forbid(unsafe_code)]
 
 mod generator;
+mod on_demand;
 pub mod reference;
 mod transaction;
 mod validators;
 
 pub mod challenge;
+pub mod companion;
 pub mod export;
 pub mod new;
 pub mod practice;
@@ -16,4 +18,5 @@ pub mod regen;
 pub mod stress;
 pub mod verify;
 
+pub use on_demand::supply_missing;
 pub use transaction::Workspace;

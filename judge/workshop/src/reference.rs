@@ -21,6 +21,7 @@ pub struct ReferenceRunner<'a> {
 enum Kind<'a> {
     Builtin(Builtin),
     Program(Box<Runner<'a>>),
+    Absent,
 }
 
 pub enum Attempt {
@@ -47,6 +48,7 @@ impl<'a> ReferenceRunner<'a> {
             Reference::Builtin(builtin) => {
                 (Kind::Builtin(*builtin), format!("builtin:{}", builtin.puzzle.name))
             }
+            Reference::Absent => (Kind::Absent, "none".to_owned()),
             Reference::Program(path) => {
                 judge.hide(problem.root.clone());
                 let source = Source::of_reference(judge, problem, path)?;
@@ -71,6 +73,7 @@ impl<'a> ReferenceRunner<'a> {
         match &self.kind {
             Kind::Program(runner) => self.read(runner.run(input)?),
             Kind::Builtin(builtin) => self.search(builtin, checker, input),
+            Kind::Absent => Err(missing(self.problem)),
         }
     }
 
@@ -87,8 +90,12 @@ impl<'a> ReferenceRunner<'a> {
                 })
             }
             Kind::Program(runner) => self.read(runner.run_case(case, input)?),
-            Kind::Builtin(builtin) => self.search(builtin, &case.checker, input),
+            Kind::Builtin(_) | Kind::Absent => self.attempt(&case.checker, input),
         }
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self.kind, Kind::Absent)
     }
 
     pub fn program(&self) -> Option<&Runner<'a>> {
@@ -142,23 +149,46 @@ impl<'a> ReferenceRunner<'a> {
     }
 }
 
-/// The stated reference, or else the first accepted submission in a known language, or else the
+/// The stated reference, or else the first accepted submission that can run here, or else the
 /// puzzle's solver.
 pub fn of(problem: &Problem, languages: &Languages) -> Result<Reference, Error> {
+    match if_needed(problem, languages)? {
+        Reference::Absent => Err(missing(problem)),
+        reference => Ok(reference),
+    }
+}
+
+/// As [`of`], but a format whose answers come with their inputs may have none.
+pub fn if_needed(problem: &Problem, languages: &Languages) -> Result<Reference, Error> {
     if let Some(stated) = &problem.generation.reference {
         return named(problem, stated, &problem.root);
     }
-    let is_known = |path: &&PathBuf| {
-        problem.files_of(path).is_ok_and(|found| found.iter().any(|file| languages.is_source(file)))
+    let language_of = |path: &PathBuf| {
+        let example =
+            problem.checks.examples.iter().flatten().find(|example| example.path == *path);
+        let stated = example.and_then(|example| example.language.as_deref());
+        let own =
+            problem.files_of(path).ok()?.iter().find_map(|file| languages.of_file(&file.name));
+        own.filter(|_| stated.is_none_or(|name| languages.named(name).is_ok()))
     };
-    match (problem.checks.accepted.iter().find(is_known), &problem.checker) {
-        (Some(first), _) => Ok(Reference::Program(first.clone())),
+    let known = problem.checks.accepted.iter().filter_map(|path| Some((path, language_of(path)?)));
+    let first = known
+        .clone()
+        .find(|(_, language)| language.is_installed())
+        .or_else(|| known.clone().next());
+    match (first, &problem.checker) {
+        (Some((first, _)), _) => Ok(Reference::Program(first.clone())),
         (None, Checker::Puzzle(puzzle)) => Ok(Reference::Builtin(puzzle.builtin)),
-        (None, _) => Err(Error::in_file(
-            &problem.root,
-            "no reference solver: name one with --reference or in gridjudge.yaml, or put one in submissions/accepted",
-        )),
+        (None, _) if problem.generation.list.is_some() => Ok(Reference::Absent),
+        (None, _) => Err(missing(problem)),
     }
+}
+
+fn missing(problem: &Problem) -> Error {
+    Error::in_file(
+        &problem.root,
+        "no reference solver: name one with --reference or in gridjudge.yaml, or put one in submissions/accepted",
+    )
 }
 
 /// Reads `builtin:NAME`, or a path relative to `base`.

@@ -29,7 +29,7 @@ impl Display {
                 if index > 0 {
                     terminal::print("");
                 }
-                results::print_report(&row.report, row.due_cases, plan.problem.checker.metric());
+                results::print_graded(&row.report, row.due_cases, plan.problem);
             }
             Self::Table(table) => table.print(row),
             Self::Totals | Self::Nothing => {}

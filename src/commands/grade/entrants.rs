@@ -36,7 +36,7 @@ pub struct Entrants {
     /// The submissions are answers, not programs: files named after the cases, or one .sok
     #[arg(long, conflicts_with = "language")]
     outputs: bool,
-    /// c, cpp, rust, python, java, javascript or octave [default: by the file's extension]
+    /// Such as cpp, java or pypy; `gridjudge doctor` lists them [default: by the file's extension]
     #[arg(long, value_name = "L")]
     language: Option<String>,
 }

@@ -1,5 +1,6 @@
 //! `grade`: compiles, runs and checks submissions.
 
+mod at_home;
 mod destinations;
 mod display;
 mod entrants;
@@ -18,6 +19,7 @@ use gridjudge_class::reports::{Part, Row, Sheet};
 use gridjudge_grading::{Event, Judge, Plan, Reuse, Submission};
 use gridjudge_problem::{Case, Limits, Problem, Verdict};
 
+use self::at_home::AtHome;
 use self::destinations::{Destinations, Writers};
 use self::display::Display;
 use self::entrants::Entrants;
@@ -66,6 +68,8 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "each")]
     watch: bool,
     #[command(flatten)]
+    at_home: AtHome,
+    #[command(flatten)]
     destinations: Destinations,
     #[command(flatten)]
     jobs: Jobs,
@@ -86,8 +90,11 @@ impl Arguments {
         let judge = self.sandboxing.judge()?;
         let own_files =
             Vec::from_iter(self.entrants.paths().into_iter().chain(self.destinations.paths()));
-        let subject =
+        let mut subject =
             Subject::find(&self.problem, &judge, &self.entrants, &own_files, &self.cases)?;
+        subject
+            .problems_mut()
+            .try_for_each(|problem| self.at_home.adjust(problem, self.entrants.is_class()))?;
         let cases = subject.cases(&self.cases)?;
         let foreign = Vec::from_iter(self.destinations.paths().chain([&*subject.root]));
         let people = self.entrants.people(&judge, &cases.concat(), &foreign)?;
@@ -134,6 +141,15 @@ impl Arguments {
             display.sum_up(&sheet, is_homework);
         }
         writers.finish(&sheet)?;
+        for (plan, submissions) in &work {
+            at_home::run_unanswered(
+                &judge,
+                plan,
+                submissions,
+                &self.cases,
+                matches!(display, Display::Cases),
+            )?;
+        }
         let verdicts =
             sheet.parts.iter().flat_map(|part| &part.rows).map(|row| row.report.judgement.verdict);
         let counted =

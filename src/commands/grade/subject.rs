@@ -9,12 +9,10 @@ use gridjudge_grading::{Judge, Wanted};
 use gridjudge_problem::set::{self, Set};
 use gridjudge_problem::{Case, Problem, find_problems, holds_other_problems, is_problem};
 
+use super::at_home;
 use super::entrants::Entrants;
-use crate::problems::Located;
+use crate::problems::{Located, OUTER_SETS};
 use crate::terminal;
-
-/// A site looks for sets this many folders deep, and they inherit from each other.
-const OUTER_SETS: usize = 3;
 
 pub struct Subject {
     pub root: PathBuf,
@@ -78,11 +76,15 @@ impl Subject {
         self.problems.iter().map(|(_, problem)| problem)
     }
 
+    pub fn problems_mut(&mut self) -> impl Iterator<Item = &mut Problem> {
+        self.problems.iter_mut().map(|(_, problem)| problem)
+    }
+
     /// For each problem, those with these names, or all.
     pub fn cases(&self, names: &[String]) -> Result<Vec<Vec<&Case>>, Error> {
         let mut all = Vec::new();
         for (located, problem) in &self.problems {
-            let cases = problem.select(names)?;
+            let cases = at_home::to_grade(problem, names)?;
             problem.require_ready(&cases).map_err(|error| located.as_given(error))?;
             all.push(cases);
         }

@@ -58,8 +58,8 @@ fn a_harness_serves_the_reference_the_examples_and_stress() {
 fn only_the_allowed_languages_are_built() {
     let desk = with_harness(&[("python3/main.py", "import adder")]);
     desk.run("grade add right.rs --json").is("CE", "takes no Rust, only Python");
-    desk.write("add/problem.yaml", "languages: [python3, kotlin]");
-    desk.run("grade add right.rs --json").is("CE", "only Python, kotlin");
+    desk.write("add/problem.yaml", "languages: [python3, swift]");
+    desk.run("grade add right.rs --json").is("CE", "only Python, swift");
     desk.write("add/gridjudge.yaml", "languages: [py, rust]");
     desk.run("grade add right.rs --json").is("AC", "");
     desk.write("add/gridjudge.yaml", "languages: [C++, java]");
@@ -69,8 +69,8 @@ fn only_the_allowed_languages_are_built() {
     desk.write("add/gridjudge.yaml", "languages: [pyhton]");
     desk.run("grade add right.rs").is_refused("gridjudge.yaml: languages: unknown language");
 
-    let desk = with_harness(&[("kotlin/Main.kt", "fun main() {}")]);
-    desk.run("grade add right.rs --json").is("CE", "only kotlin");
+    let desk = with_harness(&[("swift/Main.swift", "func main() {}")]);
+    desk.run("grade add right.rs --json").is("CE", "only swift");
     let desk = with_harness(&[("main.py", "import adder")]);
     desk.run("grade add right.rs").is_refused("move it to python/");
 }

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TextIO
 
 
-def total(words: Iterable[str] | Iterable[bytes]) -> None:
+def total(words: "Iterable[str] | Iterable[bytes]") -> None:
     print(sum(int(word) for word in words))
 
 

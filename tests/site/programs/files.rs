@@ -11,7 +11,7 @@ const PROGRAM: [(&str, &[u8]); 4] = [
     ("main.rs", b"mod sum;\r\nfn main() { sum::print() }\r\n"),
     ("sum.rs", b"pub fn print() { let text = std::io::read_to_string(std::io::stdin()).unwrap();
         println!(\"{}\", text.split_whitespace().map(|word| word.parse::<i64>().unwrap()).sum::<i64>()) }"),
-    ("notes/first.go", b"package main // caf\xe9"),
+    ("notes/first.swift", b"package main // caf\xe9"),
     (".hidden.rs", b"fn main() {}"),
 ];
 
@@ -44,17 +44,17 @@ fn files_a_folder_and_a_zip_get_what_grade_gives() {
     let zip = zipped(&PROGRAM);
     desk.write("work.zip", &zip);
     let graded = desk.run("grade add work --json").json().remove(0);
-    assert_eq!(graded["left_out"], json!(["notes/first.go: it is in no known language"]));
+    assert_eq!(graded["left_out"], json!(["notes/first.swift: it is in no known language"]));
     assert_eq!(graded["verdict"], "AC");
     let server = Server::start(&desk, "");
     let ann = server.register("ann");
     let result = judged(&ann, "add", body(&PROGRAM));
     assert_alike(&result, &graded);
-    assert_eq!(table(&result["files"], &["name"]), ".hidden.rs|main.rs|notes/first.go|sum.rs");
+    assert_eq!(table(&result["files"], &["name"]), ".hidden.rs|main.rs|notes/first.swift|sum.rs");
     assert_eq!(download(&ann, &result["files"][2]), PROGRAM[2].1);
     let page = ann.page(&format!("/submissions/{}", result["id"])).text;
     assert!(
-        page.contains("first.go: it is in no known language") && page.contains("mod sum;"),
+        page.contains("first.swift: it is in no known language") && page.contains("mod sum;"),
         "{page}"
     );
 
@@ -62,7 +62,7 @@ fn files_a_folder_and_a_zip_get_what_grade_gives() {
     assert_alike(&result, &graded);
     assert_eq!(download(&ann, &result["files"][0]), zip);
     let flags = format!("--json --server {} --token {}", server.url, ann.token.as_ref().unwrap());
-    for files in ["work", "work.zip", "work/main.rs work/sum.rs work/notes/first.go"] {
+    for files in ["work", "work.zip", "work/main.rs work/sum.rs work/notes/first.swift"] {
         assert_alike(&desk.run(&format!("submit add {files} {flags}")).json()[0], &graded);
     }
     let mut run = body(&[("work.zip", &zip)]);
@@ -72,7 +72,7 @@ fn files_a_folder_and_a_zip_get_what_grade_gives() {
         "42\n"
     );
     let mut kept = walkdir::WalkDir::new(desk.path("cache/v1/scratch")).into_iter().flatten();
-    assert!(!kept.any(|file| file.file_name() == "first.go"), "an unpacked zip was left behind");
+    assert!(!kept.any(|file| file.file_name() == "first.swift"), "an unpacked zip was left behind");
 }
 
 #[test]
@@ -124,11 +124,11 @@ fn what_cannot_be_judged_is_refused_with_its_cause_and_not_stored() {
     refused(body(&[("a.rs", b"x"), ("a.rs/b.rs", b"y")]), 400, "both a file and a folder");
     refused(body(&[(&("a/".repeat(21) + "a.rs"), b"x")]), 400, "20 folders deep");
     refused(body(&[]), 400, "there is no file");
-    refused(body(&[("add.go", b"package main")]), 400, "add.go is in no known language");
+    refused(body(&[("add.swift", b"package main")]), 400, "add.swift is in no known language");
     refused(
-        json!({ "source": "package main", "file_name": "add.go" }),
+        json!({ "source": "package main", "file_name": "add.swift" }),
         400,
-        "add.go is in no known language",
+        "add.swift is in no known language",
     );
     refused(body(&[("a.zip", b"no zip")]), 400, "a.zip: not a readable zip");
     refused(

@@ -2,6 +2,7 @@
 
 mod elf;
 mod precompiled;
+mod warm_up;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -9,7 +10,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use gridjudge_base::{CacheEntry, Digest, Error, Temporary, files};
-use gridjudge_problem::{Limits, Verdict};
+use gridjudge_problem::{Limits, NamedFiles, Verdict};
 use gridjudge_puzzles::variant::Matrix;
 use gridjudge_sandbox::{Command, End, Exceeded, Role, Tier};
 
@@ -18,8 +19,10 @@ use crate::language::{Adapter, Files, Language, binary_name, cargo, java, octave
 use crate::{Judge, Judgement, Source};
 
 const SHOWN_LINES: usize = 40;
+const MAX_NAME_BYTES: usize = 255;
 /// Below this heap size in MiB, Java and Node do not start.
 const MIN_HEAP: u64 = 16;
+const UNBUFFERED: [&str; 3] = ["/usr/bin/env", "stdbuf", "-o0"];
 
 pub struct Program<'a> {
     pub language: &'a Language,
@@ -30,6 +33,17 @@ pub struct Program<'a> {
     pub(crate) at_hand: BTreeSet<String>,
     /// What its global variables take.
     pub(crate) static_bytes: u64,
+    pub(crate) manner: Manner,
+    /// What was handed in, if a static validator is to see it.
+    pub(crate) handed_in: Option<Box<Files>>,
+}
+
+/// How a problem has a program run.
+#[derive(Clone, Default)]
+pub(crate) struct Manner {
+    pub named_files: NamedFiles,
+    pub is_unbuffered: bool,
+    pub is_debugged: bool,
 }
 
 impl Program<'_> {
@@ -46,15 +60,26 @@ impl Program<'_> {
             ("young", young.to_string()),
             ("heap_and_young", (heap + young).to_string()),
             ("entry", self.entry.clone()),
+            ("entry_stem", without_extension(&self.entry)),
             ("heap", heap.to_string()),
             // A runtime that claims more than the machine has does not start.
             ("first_heap", heap.min(2048).to_string()),
             // V8 holds its stack size in 32 bits of bytes.
             ("stack_kib", (heap.min(1024) << 10).to_string()),
         ];
-        let values = values.map(|(name, value)| (name, vec![value])).to_vec();
+        let mut values = values.map(|(name, value)| (name, vec![value])).to_vec();
+        let (definition, is_debugged) = (&self.language.definition, self.manner.is_debugged);
+        values.push(("debug", if is_debugged { definition.debug_run.clone() } else { Vec::new() }));
+        let mut variables = vec![&definition.run_environment];
+        variables.extend(is_debugged.then_some(&definition.debug_environment));
         let limits = sandbox_limits(limits, cpu, self.language.memory_allowance());
-        self.language.command(&self.language.definition.run, folder, values, limits)
+        let mut command =
+            self.language.command(&definition.run, &variables, folder, values, limits)?;
+        if self.manner.is_unbuffered {
+            command.arguments.splice(..0, UNBUFFERED.map(str::to_owned));
+            command.environment.push(("PYTHONUNBUFFERED".to_owned(), "1".to_owned()));
+        }
+        Ok(command)
     }
 }
 
@@ -84,11 +109,12 @@ pub(crate) struct Context {
     pub matrix: Option<Matrix>,
     /// Enough builds follow to repay a precompiled header.
     pub in_bulk: bool,
+    pub manner: Manner,
 }
 
 impl Default for Context {
     fn default() -> Self {
-        Self { limits: Limits::BUILD, matrix: None, in_bulk: false }
+        Self { limits: Limits::BUILD, matrix: None, in_bulk: false, manner: Manner::default() }
     }
 }
 
@@ -106,13 +132,23 @@ impl Judge {
             Some(Adapter::Octave) => octave::arrange(&mut files, context.matrix.is_some()),
             Some(Adapter::Python) => python::arrange(&mut files),
             None if files.entry == cargo::MANIFEST => cargo::arrange(&mut files),
+            None if language.definition.needs_identifier => files.name_entry_plainly(),
             None => {}
+        }
+        if context.manner.is_debugged {
+            files.flags.extend_from_slice(&language.definition.debug);
         }
         for (name, bytes) in std::mem::take(&mut files.data) {
             files.contents.entry(name).or_insert(bytes);
         }
         let mut key = self.build_key(language)?;
-        key.add_value(&(&files.entry, &files.compiled, &files.checked, context.limits));
+        key.add_value(&(
+            &files.entry,
+            &files.compiled,
+            &files.checked,
+            &files.flags,
+            context.limits,
+        ));
         for (name, bytes) in &files.contents {
             key.add(name).add(bytes);
         }
@@ -132,6 +168,8 @@ impl Judge {
             matrix: context.matrix.filter(|_| files.reads_matrix),
             at_hand: files.at_hand,
             static_bytes,
+            manner: context.manner.clone(),
+            handed_in: None,
         })
     }
 
@@ -158,12 +196,21 @@ impl Judge {
         let definition = &language.definition;
         let folder = self.cache().temporary()?;
         for (name, bytes) in &files.contents {
+            // A Java file is named after its class.
+            if name.split('/').any(|part| part.len() > MAX_NAME_BYTES) {
+                return Err(Unbuilt::rejected(
+                    "a name is too long for a file",
+                    gridjudge_base::text::shortened(name, 80),
+                ));
+            }
             files::create(&folder.join(name), bytes)?;
         }
         // A problem's `build` script must be able to run.
         seal(&folder).map_err(|cause| Error::own_file(&folder, cause))?;
         let header = self.precompiled_header(language, files, context);
         let header = header.as_ref().map(CacheEntry::path);
+        let warmed = self.warmed(language)?;
+        let warmed = warmed.as_ref().map(CacheEntry::path);
         // With `./`, no file's name can pass for an option.
         let attempt_on = |entry: &String, template: &[String]| {
             let precompiled = header.iter().map(|folder| format!("-I{}", folder.display()));
@@ -171,8 +218,18 @@ impl Judge {
                 ("entry", vec![format!("./{entry}")]),
                 ("sources", source_arguments(language, files)),
                 ("precompiled", precompiled.collect()),
+                ("entry_stem", vec![format!("./{}", without_extension(entry))]),
+                ("warmed", Vec::from_iter(warmed.map(|folder| folder.display().to_string()))),
+                ("flags", if *entry == cargo::MANIFEST { Vec::new() } else { files.flags.clone() }),
             ];
-            self.run_compiler(language, template, values, &folder, header, context.limits)
+            self.run_compiler(
+                language,
+                template,
+                values,
+                &folder,
+                header.or(warmed),
+                context.limits,
+            )
         };
         let attempt = |template: &[String]| {
             let checks_one = template.iter().any(|argument| argument == "{entry}");
@@ -217,9 +274,15 @@ impl Judge {
     ) -> Result<(), Unbuilt> {
         let mut exposed = language.toolchain()?.exposed.clone();
         exposed.extend(also_exposed.map(Path::to_owned));
+        let mut template = template.to_vec();
+        if values.iter().any(|(name, _)| *name == "flags")
+            && !template.iter().any(|word| word == "{flags}")
+        {
+            template.push("{flags}".to_owned());
+        }
         let (run, text) = self.run_build(folder, &exposed, |inside| {
             let limits = sandbox_limits(limits, limits.time(), 0);
-            language.command(template, inside, values.clone(), limits)
+            language.command(&template, &[], inside, values.clone(), limits)
         })?;
         let message = match run.end {
             End::Exited(0) => return Ok(()),
@@ -250,6 +313,10 @@ impl Judge {
 }
 
 const DID_NOT_COMPILE: &str = "the source does not compile";
+
+fn without_extension(name: &str) -> String {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem).to_owned()
+}
 
 /// A C++ compiler takes a `.c` file for C++, which links only where nothing says `extern "C"`.
 fn source_arguments(language: &Language, files: &Files) -> Vec<String> {

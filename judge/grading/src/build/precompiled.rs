@@ -22,7 +22,12 @@ impl Judge {
         if header.is_empty() || !files.contents.values().any(uses_header) {
             return None;
         }
-        let key = self.build_key(language).ok()?.add("precompiled header").finish();
+        let key = self
+            .build_key(language)
+            .ok()?
+            .add("precompiled header")
+            .add_value(&files.flags)
+            .finish();
         self.cache().get(&key).or_else(|| {
             // Other workers do not wait: a plain build is done sooner than this one.
             let mut attempted = self
@@ -31,11 +36,16 @@ impl Judge {
                 .ok()
                 .filter(|attempted| context.in_bulk && !**attempted)?;
             *attempted = true;
-            self.precompile(language, &key).ok()
+            self.precompile(language, &files.flags, &key).ok()
         })
     }
 
-    fn precompile(&self, language: &Language, key: &str) -> Result<CacheEntry, Unbuilt> {
+    fn precompile(
+        &self,
+        language: &Language,
+        flags: &[String],
+        key: &str,
+    ) -> Result<CacheEntry, Unbuilt> {
         let header = &language.definition.precompiled_header;
         let folder = self.cache().new_folder()?;
         let output = format!("{header}.gch");
@@ -44,8 +54,12 @@ impl Judge {
         let forward = format!("#pragma GCC system_header\n#include_next <{header}>\n");
         files::create(&folder.join(header), forward.as_bytes())?;
         let sources = ["-x", "c++-header", "all.h"].map(str::to_owned).to_vec();
-        let values =
-            vec![("binary", vec![output]), ("sources", sources), ("precompiled", Vec::new())];
+        let values = vec![
+            ("binary", vec![output]),
+            ("sources", sources),
+            ("precompiled", Vec::new()),
+            ("flags", flags.to_vec()),
+        ];
         self.run_compiler(
             language,
             &language.definition.compile,

@@ -1,19 +1,21 @@
 //! Judges one case of any kind: runs the program, once or in passes, alone or against an
 //! interactor, and has its output checked.
 
-use std::path::PathBuf;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use gridjudge_base::text::{last_lines, printable};
 use gridjudge_base::{Content, Error, Fault};
 use gridjudge_problem::scoring::CaseScoring;
-use gridjudge_problem::{Case, Checker, CustomChecker, Problem, Protocol, Verdict};
+use gridjudge_problem::{Case, Checker, CustomChecker, Problem, Protocol, RowRules, Verdict};
 use gridjudge_puzzles::variant::Author;
 
 use super::built_in::check;
 use super::custom::{self, CheckerResult};
 use super::evidence::{CaseData, Evidence};
-use crate::run::jury_program::Feedback;
-use crate::score::{Grader, scored};
+use crate::run::jury_program::{Call, FEEDBACK, Feedback};
+use crate::score::{Grader, Stated, scored};
 use crate::{CaseResult, Execution, Judge, Judgement, JuryProgram, Runner, Source};
 
 /// A problem with its own programs, which are built when they are first needed.
@@ -23,12 +25,7 @@ pub struct CaseJudge<'a> {
     programs: OnceLock<Result<Programs<'a>, Error>>,
 }
 
-#[derive(Default)]
-struct Programs<'a> {
-    checkers: Vec<JuryProgram<'a>>,
-    interactor: Option<JuryProgram<'a>>,
-    grader: Option<JuryProgram<'a>>,
-}
+type Programs<'a> = BTreeMap<&'a Path, JuryProgram<'a>>;
 
 impl Judge {
     /// The ids of the languages of the programs that a [`CaseJudge`] builds.
@@ -67,9 +64,22 @@ impl<'a> CaseJudge<'a> {
                 .failure
                 .clone()
                 .map_or_else(checked, |failure| scored(case.scoring, failure, None));
+            if execution.failure.is_some()
+                && matches!(case.checker, Checker::Rows(RowRules::Counted { is_partial: true }))
+            {
+                judgement.score = checked().score;
+            }
             execution.explain(&mut judgement, false);
-            return Ok((CaseResult::new(case, judgement).measured(&execution), execution.output));
+            let result = CaseResult::new(case, judgement).measured(&execution);
+            return Ok((with_stderr(result, &execution), execution.output));
         };
+        if case.is_static() {
+            let CheckerResult { judgement, score, .. } = self.examine_source(runner, custom)?;
+            return Ok((
+                CaseResult::new(case, scored(case.scoring, judgement, score)),
+                Content::Bytes(Vec::new()),
+            ));
+        }
         let (mut feedback, mut next_input) = (Feedback::new(), None);
         let mut result = CaseResult::new(case, Judgement::new(Verdict::AC, ""));
         for pass in 1.. {
@@ -88,7 +98,7 @@ impl<'a> CaseJudge<'a> {
                 None => {
                     result.judgement = scored(case.scoring, ruling.judgement, ruling.score);
                     execution.explain(&mut result.judgement, custom.interactor.is_some());
-                    return Ok((result, execution.output));
+                    return Ok((with_stderr(result, &execution), execution.output));
                 }
             }
         }
@@ -107,12 +117,13 @@ impl<'a> CaseJudge<'a> {
         let scoring = case.map_or(CaseScoring::Percent, |case| case.scoring);
         let checker = case.map_or(&self.problem.checker, |case| &case.checker);
         let Checker::Custom(custom) = checker else {
-            return scored(
-                scoring,
-                check(checker, &Evidence { input, answer, proved, output, author }),
-                None,
-            );
+            let judgement = check(checker, &Evidence { input, answer, proved, output, author });
+            let kept = judgement.score.filter(|_| matches!(checker, Checker::Rows(_)));
+            return scored(scoring, judgement, kept.map(|percent| Stated::Kept(percent / 100.0)));
         };
+        if custom.protocol == Protocol::Static {
+            return Error::input("a static validator judges a program, and no output").into();
+        }
         let ruling = self
             .problem
             .require_batch()
@@ -128,11 +139,11 @@ impl<'a> CaseJudge<'a> {
         case: &Case,
         input: &Content,
     ) -> Result<Result<Content, Judgement>, Error> {
-        let (Checker::Custom(custom), Some(interactor)) =
-            (&case.checker, &self.programs()?.interactor)
+        let Checker::Custom(custom @ CustomChecker { interactor: Some(path), .. }) = &case.checker
         else {
             return Err(Error::judge("the problem has no interactor"));
         };
+        let interactor = self.program(path)?;
         let (nothing, feedback) = (Content::Bytes(Vec::new()), Feedback::new());
         let call = custom::call(custom, [input, &nothing], None, &feedback);
         let (execution, run, _) =
@@ -148,16 +159,45 @@ impl<'a> CaseJudge<'a> {
 
     /// The hashes of the sources that its programs were built from.
     pub(crate) fn digests(&self) -> Vec<&str> {
-        let all = self
-            .programs()
-            .into_iter()
-            .flat_map(|built| built.checkers.iter().chain(&built.interactor).chain(&built.grader));
+        let all = self.programs().into_iter().flat_map(Programs::values);
         all.map(|program| &*program.digest).collect()
     }
 
     /// The package's own grader, if it has one.
     pub(crate) fn grader(&self) -> Option<Grader<'_>> {
-        self.programs().ok()?.grader.as_ref().map(Grader)
+        self.program(self.problem.scoring.grader()?).ok().map(Grader)
+    }
+
+    /// Runs the static validator among the submission's files.
+    fn examine_source(
+        &self,
+        runner: &Runner<'_>,
+        custom: &CustomChecker,
+    ) -> Result<CheckerResult, Error> {
+        let (language, entry) = (runner.program.language, &runner.program.entry);
+        let files = runner
+            .program
+            .handed_in
+            .as_ref()
+            .ok_or_else(|| Error::judge("the source was not kept"))?;
+        let own = files.contents.iter().chain(&files.data);
+        // A submission must not bring the validator's findings along.
+        let own = own.filter(|(name, _)| !format!("{name}/").starts_with(FEEDBACK));
+        let contents =
+            Vec::from_iter(own.map(|(name, bytes)| (&**name, Content::Bytes(bytes.clone()))));
+        let entry = if files.has_harness || language.id() == "java" { entry } else { &files.entry };
+        let first = [language.code(), entry, FEEDBACK].map(str::to_owned);
+        let call = Call {
+            arguments: &[&first[..], &custom.arguments].concat(),
+            given: contents.iter().map(|(name, content)| (*name, content)).collect(),
+            ..Call::default()
+        };
+        let validator = self.program(&custom.checkers[0])?;
+        Ok(custom::ruling(
+            custom,
+            &validator.name,
+            validator.call(&call, &Content::Bytes(Vec::new()))?,
+        ))
     }
 
     fn pass(
@@ -174,7 +214,9 @@ impl<'a> CaseJudge<'a> {
             next_input: None,
             feedback: Feedback::new(),
         };
-        let Some(interactor) = &self.programs()?.interactor else {
+        let Some(interactor) =
+            custom.interactor.as_deref().map(|path| self.program(path)).transpose()?
+        else {
             let execution = runner.run_case(case, files[0])?;
             let ruling = match execution.failure.clone() {
                 Some(failure) => failed(failure),
@@ -213,8 +255,8 @@ impl<'a> CaseJudge<'a> {
         let nothing = Content::Bytes(Vec::new());
         let stdin = if custom.protocol == Protocol::Icpc { output } else { &nothing };
         let mut last: Option<CheckerResult> = None;
-        let checkers = self.programs()?.checkers.iter().zip(&custom.checkers);
-        for (checker, _) in checkers.filter(|(_, path)| custom.uses(path)) {
+        for path in custom.checkers.iter().filter(|path| custom.uses(path)) {
+            let checker = self.program(path)?;
             let run = checker.call(&custom::call(custom, files, Some(output), feedback), stdin)?;
             let mut ruling = custom::ruling(custom, &checker.name, run);
             if ruling.judgement.verdict != Verdict::AC {
@@ -226,21 +268,27 @@ impl<'a> CaseJudge<'a> {
         last.ok_or_else(|| Error::judge("the problem has no checker"))
     }
 
+    fn program(&self, path: &Path) -> Result<&JuryProgram<'a>, Error> {
+        self.programs()?
+            .get(path)
+            .ok_or_else(|| Error::own_file(path, "this is no program of the problem's"))
+    }
+
     fn programs(&self) -> Result<&Programs<'a>, Error> {
-        let build = |path: &PathBuf| self.judge.build_jury_program(self.problem, path);
-        let build_all = || {
-            let mut programs = Programs {
-                grader: self.problem.scoring.grader().map(build).transpose()?,
-                ..Programs::default()
-            };
-            if let Checker::Custom(custom) = &self.problem.checker {
-                programs.checkers = custom.checkers.iter().map(build).collect::<Result<_, _>>()?;
-                programs.interactor = custom.interactor.as_ref().map(build).transpose()?;
-            }
-            Ok(programs)
-        };
+        let build =
+            |path: &'a PathBuf| Ok((&**path, self.judge.build_jury_program(self.problem, path)?));
+        let build_all =
+            || self.problem.judging_programs().into_iter().map(build).collect::<Result<_, Error>>();
         // A checker that does not build is the judge's failure, as one that crashes is.
         let as_failure = |error: Error| error.blamed_on(Fault::Judge);
         self.programs.get_or_init(|| build_all().map_err(as_failure)).as_ref().map_err(Clone::clone)
     }
+}
+
+fn with_stderr(mut result: CaseResult, execution: &Execution) -> CaseResult {
+    let is_shown = execution.failure.as_ref().is_some_and(|failure| !failure.detail.is_empty());
+    if result.judgement.verdict != Verdict::AC && !is_shown {
+        result.stderr = last_lines(&printable(&execution.stderr));
+    }
+    result
 }

@@ -2,18 +2,19 @@
 
 use std::sync::LazyLock;
 
-use gridjudge_base::text::{printable, shortened};
+use gridjudge_base::text::printable;
 use gridjudge_base::{Content, Error};
-use gridjudge_problem::{CustomChecker, Protocol, Verdict};
+use gridjudge_problem::{CustomChecker, Protocol, Verdict, given};
 use gridjudge_sandbox::End;
 
+use super::foreign;
+use super::words::{number, shown_lines, with_words};
 use crate::Judgement;
 use crate::run::jury_program::{Call, FEEDBACK, Feedback, JuryRun};
 use crate::score::Stated;
 
 /// Where a testlib interactor writes what its checker will read.
 const LOG: &str = "feedback/interactor.log";
-const SHOWN_LINES: usize = 20;
 const PARTIAL: &str = "partially correct (";
 const POINTS: &str = "points ";
 /// The words with which testlib starts its line.
@@ -42,28 +43,48 @@ pub(crate) fn call<'t>(
     output: Option<&'t Content>,
     feedback: &'t Feedback,
 ) -> Call<'t> {
-    let (input, answer) = (("case.in", Some(input)), ("case.ans", Some(answer)));
-    let files = match (checker.protocol, output) {
-        (Protocol::Icpc, _) => vec![input, answer, (FEEDBACK, None)],
-        (Protocol::Testlib, None) => vec![input, (LOG, None), answer],
-        (Protocol::Testlib, Some(_)) => vec![input, ("case.out", output), answer],
-    };
-    Call { files, arguments: &checker.arguments, at_hand: &[], feedback: Some(feedback) }
+    let mut call =
+        Call { arguments: &checker.arguments, feedback: Some(feedback), ..Call::default() };
+    let passed = [("case.in", Some(input)), ("case.ans", Some(answer))];
+    match (checker.protocol, output) {
+        (Protocol::Icpc | Protocol::Static, _) => {
+            call.files = vec![passed[0], passed[1], (FEEDBACK, None)]
+        }
+        (Protocol::Testlib | Protocol::TestlibPercent, _) => {
+            let written = if output.is_some() { "case.out" } else { LOG };
+            call.files = vec![passed[0], (written, output), passed[1]];
+        }
+        (Protocol::Cms | Protocol::Dmoj(_), _) => {
+            call.given = vec![(given::INPUT, input), (given::ANSWER, answer)];
+            call.given.extend(output.map(|output| (given::OUTPUT, output)));
+            if checker.protocol == Protocol::Cms && output.is_none() {
+                call.starter = &foreign::MANAGER;
+            }
+        }
+    }
+    call
 }
 
 /// How an interactor ends when it has nothing against the submission.
 pub(crate) fn approvals(checker: &CustomChecker) -> &'static [End] {
     match checker.protocol {
-        Protocol::Icpc => &[End::Exited(42)],
-        Protocol::Testlib => &TESTLIB_APPROVALS,
+        Protocol::Icpc | Protocol::Static => &[End::Exited(42)],
+        Protocol::Testlib | Protocol::TestlibPercent => &TESTLIB_APPROVALS,
+        Protocol::Cms | Protocol::Dmoj(_) => &[End::Exited(0), End::Exited(7)],
     }
 }
 
 /// `name` is the program's, for a judge error.
 pub(crate) fn ruling(checker: &CustomChecker, name: &str, run: JuryRun) -> CheckerResult {
     let decided = match checker.protocol {
-        Protocol::Icpc => read_icpc(&run),
+        Protocol::Icpc | Protocol::Static => read_icpc(&run),
         Protocol::Testlib => read_testlib(&run),
+        Protocol::TestlibPercent => read_testlib(&run).map(|(judgement, stated)| match stated {
+            Some(Stated::Points(percent)) => (judgement, Some(Stated::Share(percent / 100.0))),
+            other => (judgement, other),
+        }),
+        Protocol::Cms => foreign::read_cms(&run),
+        Protocol::Dmoj(protocol) => foreign::read_dmoj(&run, protocol),
     };
     let (judgement, score) = decided.unwrap_or_else(|cause| {
         (Error::judge(format!("the problem's {name} {cause}")).into(), None)
@@ -139,25 +160,6 @@ fn read_testlib(run: &JuryRun) -> Result<(Judgement, Option<Stated>), String> {
     Ok((with_words(verdict, said), (points != 0.0).then_some(Stated::Points(points))))
 }
 
-fn number(text: &str) -> Result<f64, String> {
-    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    number.ok_or_else(|| format!("gave the malformed score `{}`", shortened(text.trim(), 40)))
-}
-
-/// The first line is the message, and the others the detail.
-fn with_words(verdict: Verdict, said: &str) -> Judgement {
-    let mut lines = shown_lines(said);
-    let silent =
-        || if verdict == Verdict::WA { "rejected by the problem's checker" } else { "" }.to_owned();
-    let message = lines.next().unwrap_or_else(silent);
-    Judgement::new(verdict, message).with_detail(lines.map(|line| line + "\n").collect::<String>())
-}
-
-fn shown_lines(said: &str) -> impl Iterator<Item = String> {
-    let lines = said.lines().filter(|line| !line.trim().is_empty());
-    lines.take(1 + SHOWN_LINES).map(|line| shortened(line, 300))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -167,6 +169,7 @@ mod tests {
             status: Ok(status),
             output: Content::Bytes(Vec::new()),
             stderr: "expected 42".to_owned(),
+            written: None,
             is_stopped: false,
             feedback: files.iter().map(|&(name, text)| (name.into(), text.into())).collect(),
         }

@@ -5,7 +5,10 @@ mod case_judge;
 mod compare;
 mod custom;
 mod evidence;
+mod foreign;
 pub mod puzzle;
+mod rounding;
+mod words;
 
 pub use self::built_in::check;
 pub use self::case_judge::CaseJudge;

@@ -71,6 +71,8 @@ impl<'a> History<'a> {
             .add(&problem.name)
             .add(problem.checker.to_string())
             .add_value(&(&problem.submissions.languages, programs));
+        let own = &problem.submissions;
+        shared_key.add_value(&(&own.standards, &own.compiler_flags, own.is_debugged));
         // A build that failed may succeed with other included files.
         if problem.submissions.include.is_some() {
             shared_key.add(problem.digest(&plan.cases[..1])?);

@@ -108,6 +108,7 @@ mod tests {
                 wall: Duration::ZERO,
                 memory_bytes: 0,
                 refused: Default::default(),
+                lacks_output_file: false,
                 disturbance: None,
                 stderr: said.into(),
             };

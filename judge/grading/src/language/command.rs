@@ -9,21 +9,30 @@ use gridjudge_sandbox::Command;
 use super::Language;
 
 impl Language {
+    /// `variables` are set besides those of its `environment`.
     pub(crate) fn command(
         &self,
         template: &[String],
+        variables: &[&BTreeMap<String, String>],
         program: &Path,
         mut values: Vec<(&str, Vec<String>)>,
         limits: gridjudge_sandbox::Limits,
     ) -> Result<Command, Error> {
         let toolchain = self.toolchain()?;
-        let paths = [("tool", &*toolchain.tool), ("home", &toolchain.home), ("program", program)];
+        let runtime = self.runtime.as_deref().unwrap_or(self).toolchain()?;
+        let paths = [
+            ("tool", &*toolchain.tool),
+            ("home", &toolchain.home),
+            ("runtime", &runtime.tool),
+            ("runtime_home", &runtime.home),
+            ("program", program),
+        ];
         values.extend(paths.map(|(name, path)| (name, vec![path.to_string_lossy().into_owned()])));
         values.push(("binary", vec![binary_name()]));
         let mut environment =
             BTreeMap::from([("PATH", &*toolchain.search_path), ("LANG", "C.UTF-8")]);
-        environment
-            .extend(self.definition.environment.iter().map(|(name, value)| (&**name, &**value)));
+        let stated = self.definition.environment.iter().chain(variables.iter().copied().flatten());
+        environment.extend(stated.map(|(name, value)| (&**name, &**value)));
         let expanded = |value: &str| expand(&[value.to_owned()], &values).concat();
         let environment = environment
             .into_iter()
@@ -33,6 +42,7 @@ impl Language {
             arguments: expand(template, &values),
             environment,
             at_hand: Vec::new(),
+            output_file: None,
             limits,
         })
     }

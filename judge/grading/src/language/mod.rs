@@ -28,6 +28,10 @@ const VERSION: u32 = 1;
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Definition {
     pub name: String,
+    pub variant_of: String,
+    pub runs_on: String,
+    pub only_validates: bool,
+    pub install: String,
     pub aliases: Vec<String>,
     pub extensions: Vec<String>,
     pub companions: Vec<String>,
@@ -40,14 +44,22 @@ pub(crate) struct Definition {
     pub version: Vec<String>,
     pub expose: Vec<PathBuf>,
     pub main_marker: String,
+    pub part_marker: String,
     pub input_markers: Vec<String>,
     pub comments: Vec<String>,
     pub needs_utf8: bool,
+    pub needs_identifier: bool,
+    pub warm_up: Vec<String>,
     pub compile: Vec<String>,
     pub compile_fallback: Vec<String>,
+    pub standards: BTreeMap<String, String>,
+    pub debug: Vec<String>,
+    pub debug_run: Vec<String>,
+    pub debug_environment: BTreeMap<String, String>,
     pub precompiled_header: String,
     pub run: Vec<String>,
     pub environment: BTreeMap<String, String>,
+    pub run_environment: BTreeMap<String, String>,
     pub memory_allowance: u32,
     pub out_of_memory: Vec<String>,
     pub sample: String,
@@ -75,7 +87,11 @@ struct Table {
 pub struct Language {
     id: String,
     pub(crate) definition: Definition,
+    /// The language on whose toolchain its compiler and its programs run.
+    runtime: Option<Box<Language>>,
     toolchain: OnceLock<Result<Toolchain, Error>>,
+    /// Held while its `warm_up` runs.
+    pub(crate) warming: Mutex<()>,
     /// Whether its sample program works here, and when that was tried.
     pub(crate) health: Mutex<Option<(Result<(), Error>, Instant)>>,
 }
@@ -87,6 +103,12 @@ impl PartialEq for Language {
 }
 
 impl Language {
+    fn new(id: &str, definition: &Definition, runtime: Option<Self>) -> Self {
+        let (toolchain, warming, health) = Default::default();
+        let (id, definition, runtime) = (id.to_owned(), definition.clone(), runtime.map(Box::new));
+        Self { id, definition, runtime, toolchain, warming, health }
+    }
+
     /// Its name in flags and reports.
     pub fn id(&self) -> &str {
         &self.id
@@ -99,6 +121,28 @@ impl Language {
 
     pub fn name(&self) -> &str {
         if self.definition.name.is_empty() { &self.id } else { &self.definition.name }
+    }
+
+    /// Its name in the ICPC format.
+    pub(crate) fn code(&self) -> &str {
+        if self.definition.adapter == Some(Adapter::Python) { "python3" } else { &self.id }
+    }
+
+    /// The language whose files it takes when it is asked for, as PyPy takes Python's.
+    pub fn base(&self) -> Option<&str> {
+        Some(&*self.definition.variant_of).filter(|id| !id.is_empty())
+    }
+
+    pub(crate) fn runs_on_java(&self) -> bool {
+        self.runtime.as_deref().unwrap_or(self).definition.adapter == Some(Adapter::Java)
+    }
+
+    /// The flag for the first of these standards that is one of its own.
+    pub(crate) fn standard_among<'s>(
+        &self,
+        names: impl IntoIterator<Item = &'s String>,
+    ) -> Option<&String> {
+        names.into_iter().find_map(|name| self.definition.standards.get(&name.to_lowercase()))
     }
 
     /// The extensions of its files, the usual one first.
@@ -152,13 +196,29 @@ impl Language {
         !self.definition.sample.is_empty()
     }
 
+    /// Whether its tools are here. Only what may be a shim is started, since some take seconds.
+    pub fn is_installed(&self) -> bool {
+        match self.definition.locate.is_empty() {
+            true => {
+                self.definition.tools.iter().any(|name| toolchain::on_path(name).is_some())
+                    && self.runtime.as_deref().is_none_or(Self::is_installed)
+            }
+            false => self.toolchain().is_ok(),
+        }
+    }
+
     /// Its compiler or interpreter, which is looked for once.
     pub fn toolchain(&self) -> Result<&Toolchain, Error> {
         self.toolchain.get_or_init(|| Toolchain::find(self)).as_ref().map_err(Clone::clone)
     }
 }
 
-pub struct Languages(Vec<Language>, Language);
+pub struct Languages {
+    all: Vec<Language>,
+    /// Those in which only input validators are written.
+    of_validators: Vec<Language>,
+    scripted: Language,
+}
 
 impl Languages {
     /// The built-in table, with `GRIDJUDGE_LANGUAGES` or the user's own file laid over it.
@@ -182,6 +242,10 @@ impl Languages {
         let built_in =
             Document::new(Path::new("languages.yaml"), include_str!("languages.yaml").to_owned());
         let mut table = built_in.parse::<Table>()?.languages;
+        for (id, own) in table.clone() {
+            let Some(base) = table.get(&own.variant_of) else { continue };
+            table.insert(id, overlay(base.clone(), &own));
+        }
         if let Some(path) = own {
             let document = Document::read(path, yaml::MAX_BYTES)?;
             for (id, changes) in document.parse_versioned::<Table>(VERSION)?.languages {
@@ -189,7 +253,14 @@ impl Languages {
                 for other in table.values_mut() {
                     other.extensions.retain(|extension| !changes.extensions.contains(extension));
                 }
-                let merged = overlay(table.remove(&id).unwrap_or_default(), &changes);
+                let mut others = [&changes.variant_of, &changes.runs_on].into_iter();
+                if let Some(other) =
+                    others.find(|other| !other.is_empty() && !table.contains_key(*other))
+                {
+                    return Err(document.error_at(other, format!("there is no language `{other}`")));
+                }
+                let base = table.remove(&id).or_else(|| table.get(&changes.variant_of).cloned());
+                let merged = overlay(base.unwrap_or_default(), &changes);
                 if merged.extensions.is_empty() || merged.tools.is_empty() || merged.run.is_empty()
                 {
                     return Err(document
@@ -198,26 +269,43 @@ impl Languages {
                 table.insert(id, merged);
             }
         }
-        let language = |(id, definition)| Language {
-            id,
-            definition,
-            toolchain: OnceLock::new(),
-            health: Mutex::default(),
+        let language = |(id, own): (&String, &Definition)| {
+            let runtime = table.get(&own.runs_on).map(|its| Language::new(&own.runs_on, its, None));
+            Language::new(id, own, runtime)
         };
+        let (of_validators, all) =
+            table.iter().map(language).partition(|own| own.definition.only_validates);
         let scripted =
             Document::new(Path::new("scripted.yaml"), include_str!("scripted.yaml").to_owned());
-        let scripted = language(("scripts".to_owned(), scripted.parse()?));
-        Ok(Self(table.into_iter().map(language).collect(), scripted))
+        Ok(Self {
+            all,
+            of_validators,
+            scripted: Language::new("scripts", &scripted.parse()?, None),
+        })
     }
 
-    /// In the order of their ids.
+    /// Those that a submission may be in, in the order of their ids.
     pub fn all(&self) -> &[Language] {
-        &self.0
+        &self.all
+    }
+
+    /// Those in which only input validators are written.
+    pub fn of_validators(&self) -> &[Language] {
+        &self.of_validators
     }
 
     /// Stands for a problem's own program that has `build` and `run` scripts.
     pub(crate) fn scripted(&self) -> &Language {
-        &self.1
+        &self.scripted
+    }
+
+    /// Refuses a name that is no language's standard. It fails with the cause alone.
+    pub fn require_standard(&self, name: &String) -> Result<(), String> {
+        let known = self.all.iter().flat_map(|own| own.definition.standards.keys());
+        match self.all.iter().any(|own| own.standard_among([name]).is_some()) {
+            true => Ok(()),
+            false => Err(unknown("standard", name, &Vec::from_iter(known.map(String::as_str)))),
+        }
     }
 
     /// The language with this id or alias.
@@ -230,8 +318,11 @@ impl Languages {
                 .chain([&language.id])
                 .any(|known| known.eq_ignore_ascii_case(name))
         };
-        let ids = || self.0.iter().map(Language::id).collect::<Vec<_>>();
-        self.0.iter().find(is_named).ok_or_else(|| Error::input(unknown("language", name, &ids())))
+        let ids = || self.all.iter().map(Language::id).collect::<Vec<_>>();
+        self.all
+            .iter()
+            .find(is_named)
+            .ok_or_else(|| Error::input(unknown("language", name, &ids())))
     }
 
     pub fn is_source(&self, file: &gridjudge_base::files::Found) -> bool {
@@ -241,11 +332,21 @@ impl Languages {
     /// The language of a file. `.C` is C++, and otherwise the extension's case is ignored.
     pub fn of_file(&self, name: &str) -> Option<&Language> {
         let with = |extension: &str| {
-            self.0
-                .iter()
+            let mut claimants = self.all.iter().filter(|language| language.base().is_none());
+            claimants
                 .find(|language| language.definition.extensions.iter().any(|own| own == extension))
         };
         with(name.rsplit_once('.')?.1).or_else(|| with(&gridjudge_base::files::extension(name)))
+    }
+
+    /// The same, or `wanted` if that is a variant of it.
+    pub(crate) fn of_file_as<'a>(
+        &'a self,
+        name: &str,
+        wanted: Option<&'a Language>,
+    ) -> Option<&'a Language> {
+        let own = self.of_file(name)?;
+        wanted.filter(|wanted| wanted.base() == Some(own.id())).or(Some(own))
     }
 }
 

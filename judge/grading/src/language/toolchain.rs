@@ -1,6 +1,7 @@
 //! Finds where a compiler or interpreter really lives. Version managers put a shim on the PATH
 //! that needs the whole home folder; the sandbox gets only the toolchain behind it.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::SystemTime;
@@ -31,6 +32,9 @@ impl Toolchain {
     pub(super) fn find(language: &Language) -> Result<Self, Error> {
         let definition = &language.definition;
         let mut failure = format!("`{}` is not on the PATH", definition.tools[0]);
+        if !definition.install.is_empty() {
+            failure += &format!("; install it, as with `{}`", definition.install);
+        }
         for candidate in definition.tools.iter().filter_map(|name| on_path(name)) {
             match Self::inspect(language, &candidate) {
                 Ok(toolchain) => return Ok(toolchain),
@@ -42,6 +46,8 @@ impl Toolchain {
 
     fn inspect(language: &Language, candidate: &Path) -> Result<Self, String> {
         let definition = &language.definition;
+        let runtime = language.runtime.as_deref().map(Language::toolchain).transpose();
+        let runtime = runtime.map_err(|error| error.cause)?;
         let (mut tool, mut further) = (candidate.to_owned(), Vec::new());
         if !definition.locate.is_empty() {
             let answer = ask(candidate, &definition.locate)?;
@@ -62,9 +68,12 @@ impl Toolchain {
         };
         let version = version.lines().next().unwrap_or_default().trim().to_owned();
         let real = tool.canonicalize().map_err(|cause| cause.to_string())?;
-        let helpers: Vec<PathBuf> =
-            definition.helpers.iter().filter_map(|name| on_path(name)).collect();
+        let helpers = definition.helpers.iter().filter_map(|name| on_path(name));
+        let helpers =
+            Vec::from_iter(runtime.map(|its| its.tool.clone()).into_iter().chain(helpers));
         let mut exposed = definition.expose.clone();
+        exposed.extend(runtime.iter().flat_map(|its| its.exposed.clone()));
+        further.extend(interpreter_of(&real));
         let (packages, executables): (Vec<_>, Vec<_>) =
             further.into_iter().partition(|place| place.is_dir());
         let changed = |folder: &PathBuf| folder.metadata().and_then(|it| it.modified()).ok();
@@ -77,8 +86,9 @@ impl Toolchain {
             exposed.extend(chain.filter(is_direct).flat_map(|step| installation(&step)));
             exposed.extend(executable.canonicalize().iter().flat_map(|real| installation(real)));
         }
-        let folders =
-            [&tool].into_iter().chain(&helpers).filter_map(|executable| executable.parent());
+        // A compiler that is a script finds its runtime on the PATH, where no other may come first.
+        let executables = runtime.map(|its| &its.tool).into_iter().chain([&tool]).chain(&helpers);
+        let folders = executables.filter_map(|executable| executable.parent());
         let search_path = std::env::join_paths(
             folders.chain(["/usr/local/bin", "/usr/bin", "/bin"].map(Path::new)),
         );
@@ -89,7 +99,16 @@ impl Toolchain {
     }
 }
 
-fn on_path(name: &str) -> Option<PathBuf> {
+/// The executable that a script's first line names.
+fn interpreter_of(script: &Path) -> Option<PathBuf> {
+    let mut start = Vec::new();
+    std::fs::File::open(script).ok()?.take(256).read_to_end(&mut start).ok()?;
+    let line = start.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?;
+    Some(PathBuf::from(str::from_utf8(line).ok()?.split_whitespace().next()?))
+        .filter(|path| path.is_file())
+}
+
+pub(super) fn on_path(name: &str) -> Option<PathBuf> {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let folders = std::env::split_paths(&path).filter(|folder| folder.is_absolute());
     let mut candidates =

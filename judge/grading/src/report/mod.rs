@@ -5,5 +5,6 @@ mod result;
 pub mod reveal;
 
 pub use self::costs::Costs;
+pub(crate) use self::result::ADVICE;
 pub(crate) use self::result::first_failure;
 pub use self::result::{CaseResult, GroupResult, Isolation, Judgement, Lesson, Report};

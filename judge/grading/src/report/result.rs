@@ -9,6 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use super::costs::Costs;
 
+/// What follows this in a message is for whoever grades, and not for a solver.
+pub(crate) const ADVICE: &str = ", so `grade ";
+
 /// What a search proved about a wrong answer to a puzzle. Moves are counted from 1.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lesson {
@@ -97,6 +100,9 @@ pub struct CaseResult {
     /// It stands from an earlier run.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub reused: bool,
+    /// The end of what a failed run wrote to standard error, unless the detail has that.
+    #[serde(skip)]
+    pub stderr: String,
 }
 
 impl CaseResult {
@@ -109,6 +115,7 @@ impl CaseResult {
             wall_ms: 0,
             memory_kib: 0,
             reused: false,
+            stderr: String::new(),
         }
     }
 }

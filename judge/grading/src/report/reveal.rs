@@ -2,6 +2,7 @@
 
 use gridjudge_problem::{Case, Checker, Protocol, Reveal, Verdict};
 
+use super::result::ADVICE;
 use crate::{CaseResult, Judgement};
 
 /// The judge's own errors can name secret files and quote answers.
@@ -21,7 +22,7 @@ impl Secrecy {
     /// A testlib checker's line counts as a built-in one's. An interactor's may give its secret away.
     pub fn of(case: &Case) -> Self {
         let checker_tells_jury = case.checker.is_interactive()
-            || matches!(&case.checker, Checker::Custom(own) if own.protocol == Protocol::Icpc);
+            || matches!(&case.checker, Checker::Custom(own) if matches!(own.protocol, Protocol::Icpc | Protocol::Static));
         Self { is_public: case.is_public, checker_tells_jury }
     }
 
@@ -31,7 +32,10 @@ impl Secrecy {
     }
 
     /// What is left of one case's judgement.
-    pub fn shown(self, judgement: Judgement, reveal: Reveal) -> Judgement {
+    pub fn shown(self, mut judgement: Judgement, reveal: Reveal) -> Judgement {
+        judgement
+            .message
+            .truncate(judgement.message.rfind(ADVICE).unwrap_or(judgement.message.len()));
         let Judgement { verdict, score, .. } = judgement;
         if verdict == Verdict::JE {
             return Judgement::new(verdict, JUDGE_ERROR);

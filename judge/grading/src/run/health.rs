@@ -5,11 +5,11 @@ use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 
 use gridjudge_base::{Content, Error};
-use gridjudge_problem::{Case, Limits, Problem, Verdict};
+use gridjudge_problem::{Case, Checker, Limits, Problem, Protocol, Verdict};
 
 use super::jury_program::JuryProgram;
 use super::runner::{Execution, Runner};
-use crate::build::Context;
+use crate::build::{Context, Manner};
 use crate::language::Language;
 use crate::{Judge, Judgement, Program, Source, Unbuilt};
 
@@ -27,15 +27,46 @@ impl Judge {
         if let Some(refusal) = &source.refusal {
             return Err(Unbuilt::rejected(refusal, String::new()));
         }
-        let matrix = problem.checker.matrix();
-        let built = self.build_source(
-            &source.for_problem(self, problem)?,
-            &Context { limits: problem.program_limits.build, matrix, in_bulk },
-        );
+        let own = &problem.submissions;
+        let (is_unbuffered, is_debugged) = (own.is_unbuffered, own.is_debugged);
+        let context = Context {
+            limits: problem.program_limits.build,
+            matrix: problem.checker.matrix(),
+            in_bulk,
+            manner: Manner { named_files: own.named_files.clone(), is_unbuffered, is_debugged },
+        };
+        let whole = source.for_problem(self, problem)?;
+        let built = self.build_source(&whole, &context);
         if let Err(Unbuilt::Rejected(_)) = built {
             self.check_health(source.language)?;
+            self.check_flags(&whole, &context)?;
         }
-        built
+        let handed_in = problem.cases.iter().any(Case::is_static).then(|| source.files.clone());
+        Ok(Program { handed_in, ..built? })
+    }
+
+    /// A compiler that lacks a standard or a sanitizer must not make that a contestant's error.
+    fn check_flags(&self, source: &Source<'_>, context: &Context) -> Result<(), Error> {
+        let (language, flags) = (source.language, &source.files.flags);
+        // The sample has none of the problem's files that a flag may name.
+        let names_file = flags
+            .iter()
+            .any(|flag| source.files.contents.contains_key(flag.trim_start_matches("./")));
+        if (flags.is_empty() && !context.manner.is_debugged) || names_file || !language.has_sample()
+        {
+            return Ok(());
+        }
+        let mut sample = sample_of(language);
+        sample.files.flags.clone_from(flags);
+        match self.build_source(&sample, context) {
+            Ok(_) => Ok(()),
+            Err(Unbuilt::Failed(error)) => Err(error),
+            Err(Unbuilt::Rejected(judgement)) => Err(Error::judge(format!(
+                "{} does not work here with the standard or the flags that are asked for\n{}",
+                language.name(),
+                judgement.detail
+            ))),
+        }
     }
 
     /// Builds a file or folder of the problem's. A missing toolchain is the judge's fault, and a
@@ -60,7 +91,10 @@ impl Judge {
         source: &Source<'a>,
     ) -> Result<JuryProgram<'a>, Error> {
         self.hide(problem.root.clone());
-        let context = Context { limits: problem.program_limits.build, ..Context::default() };
+        let mut context = Context { limits: problem.program_limits.build, ..Context::default() };
+        context.manner.is_unbuffered = matches!(&problem.checker, Checker::Custom(custom)
+            if custom.interactor.as_deref() == Some(path)
+                && (problem.submissions.is_unbuffered || matches!(custom.protocol, Protocol::Dmoj(_))));
         let program = match self.build_source(source, &context) {
             Ok(program) => program,
             Err(Unbuilt::Failed(error)) => return Err(error),
@@ -94,8 +128,7 @@ impl Judge {
                 "{name} does not work here: a known good program failed ({message})\n{detail}"
             ))
         };
-        let source =
-            Source::from_text(language, "sample", language.definition.sample.clone().into_bytes());
+        let source = sample_of(language);
         let program =
             self.build_source(&source, &Default::default()).map_err(|unbuilt| match unbuilt {
                 Unbuilt::Failed(error) => error,
@@ -106,13 +139,17 @@ impl Judge {
             .execute(None, &Content::Bytes(b"19 23\n".to_vec()))?;
         let printed = execution.output.text()?;
         match execution.failure {
-            None if printed.trim() == "42" => Ok(()),
+            None if printed.trim() == "42" || language.definition.only_validates => Ok(()),
             None => {
                 Err(broken(Judgement::new(Verdict::WA, "it did not print 42").with_detail(printed)))
             }
             Some(failure) => Err(broken(failure)),
         }
     }
+}
+
+fn sample_of(language: &Language) -> Source<'_> {
+    Source::from_text(language, "sample", language.definition.sample.clone().into_bytes())
 }
 
 impl Runner<'_> {

@@ -49,8 +49,15 @@ pub struct Call<'t> {
     pub arguments: &'t [String],
     /// Copied to the work folder under their own names.
     pub at_hand: &'t [files::Found],
+    /// Written to the work folder under these names, and not passed.
+    pub given: Vec<(&'t str, &'t Content)>,
     /// What the feedback folder holds at the start.
     pub feedback: Option<&'t Feedback>,
+    pub environment: &'t [(String, String)],
+    /// A command that starts the program, whose own command line it is given.
+    pub starter: &'t [&'t str],
+    /// What it writes to its work folder is kept, as [`JuryRun::written`].
+    pub keeps_written: bool,
 }
 
 pub struct JuryRun {
@@ -59,6 +66,8 @@ pub struct JuryRun {
     pub output: Content,
     /// The start and the end of its standard error.
     pub stderr: String,
+    /// The folder in which it ran, if the call asked for that.
+    pub written: Option<Temporary>,
     pub(crate) is_stopped: bool,
     pub(crate) feedback: Feedback,
 }
@@ -98,7 +107,25 @@ impl<'a> JuryProgram<'a> {
             let run = work_folder.sandbox.run(&command, &mut input, &mut output);
             Ok((run.inspect_err(|_| self.close_idle_folders())?, (work_folder, output.finish())))
         })?;
-        Ok(JuryRun { output, ..self.collect(work_folder, &run)? })
+        let written =
+            call.keeps_written.then(|| self.take_files(&work_folder.folder)).transpose()?;
+        Ok(JuryRun { output, written, ..self.collect(work_folder, &run)? })
+    }
+
+    /// Moves the plain files to a new folder. A link could lead the judge anywhere.
+    fn take_files(&self, work_folder: &Path) -> Result<Temporary, Error> {
+        let kept = self.judge.cache().temporary()?;
+        let take = || {
+            for entry in fs::read_dir(work_folder)? {
+                let entry = entry?;
+                if entry.file_type()?.is_file() {
+                    fs::rename(entry.path(), kept.join(entry.file_name()))?;
+                }
+            }
+            io::Result::Ok(())
+        };
+        take().map_err(|cause| Error::own_file(work_folder, cause))?;
+        Ok(kept)
     }
 
     /// For when a sandbox has failed: what ended it may have ended the idle ones too.
@@ -122,6 +149,8 @@ impl<'a> JuryProgram<'a> {
         let inside = work_folder.sandbox.program_dir().display();
         command.arguments.extend(call.files.iter().map(|(name, _)| format!("{inside}/{name}")));
         command.arguments.extend_from_slice(call.arguments);
+        command.arguments.splice(..0, call.starter.iter().map(ToString::to_string));
+        command.environment.extend_from_slice(call.environment);
         Ok((work_folder, command))
     }
 
@@ -151,6 +180,7 @@ impl<'a> JuryProgram<'a> {
             status,
             output: Content::Bytes(Vec::new()),
             stderr: stderr.lines().map(|line| shortened(line, 300) + "\n").collect(),
+            written: None,
             is_stopped: matches!(run.end, End::Stopped(_)),
             feedback: feedback.unwrap_or_default(),
         })
@@ -191,6 +221,10 @@ impl<'a> JuryProgram<'a> {
         for file in call.at_hand {
             fs::create_dir_all(files::folder_of(&folder.join(&file.name)))?;
             copy(&file.name, &mut File::open(&file.path)?)?;
+        }
+        for (name, content) in &call.given {
+            fs::create_dir_all(files::folder_of(&folder.join(name)))?;
+            copy(name, &mut content.open()?)?;
         }
         // Scripts expect to start among their own files.
         for own in fs::read_dir(self.program.folder.path())? {

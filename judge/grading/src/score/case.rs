@@ -10,6 +10,8 @@ pub(crate) enum Stated {
     Points(f64),
     /// It is a share of what the case can earn.
     Share(f64),
+    /// The same, of an output that may have failed all the same.
+    Kept(f64),
 }
 
 /// Gives a judgement its score. A score that the rules forbid is the judge's error.
@@ -24,7 +26,12 @@ pub(crate) fn scored(
         false => Err(format!("gave the score {given}, which is not from 0 to {max}")),
     };
     let score = match (scoring, stated, judgement.verdict == Verdict::AC) {
-        (CaseScoring::Nothing, ..) | (CaseScoring::Percent, _, false) => Ok(0.0),
+        (CaseScoring::Percent, Some(Stated::Kept(share)), _) => Ok(100.0 * share),
+        (CaseScoring::UpTo(max), Some(Stated::Kept(share)), _) => Ok(max * share),
+        (_, Some(Stated::Kept(_)), _) => return scored(scoring, judgement, None),
+        (CaseScoring::Nothing | CaseScoring::UpTo(0.0), ..) | (CaseScoring::Percent, _, false) => {
+            Ok(0.0)
+        }
         (CaseScoring::Fixed { rejected, .. }, _, false) => Ok(rejected),
         (_, Some(_), false) => Err("gave a score to an output that it rejected".to_owned()),
         (_, None, false) => Ok(0.0),

@@ -59,6 +59,7 @@ impl Outputs {
             let by_name = keys_of_file(&file.name)
                 .into_iter()
                 .find_map(|key| Some((*cases.get(&key)?, key.len())));
+            let by_name = by_name.or_else(|| Some((by_number(&file.name, problem)?, 0)));
             let Some((case, matched)) = by_name.or(lone.map(|case| (*case, 0))) else { continue };
             let extension = files::extension(&file.name);
             let preference = PREFERRED.iter().position(|known| *known == extension);
@@ -113,6 +114,16 @@ impl Outputs {
         }
         true
     }
+}
+
+/// The case that `output_007.txt` answers, as CMS names it, where its input is `input7.txt`.
+fn by_number<'p>(name: &str, problem: &'p Problem) -> Option<&'p Case> {
+    let number = |name: &str, start: &str| {
+        let digits = name.strip_prefix(start)?.strip_suffix(".txt")?.trim_start_matches('_');
+        digits.parse::<u32>().ok()
+    };
+    let own = number(name.rsplit('/').next()?, "output")?;
+    problem.cases.iter().find(|case| number(&files::name_of(&case.input), "input") == Some(own))
 }
 
 /// People hand in the given files beside their own.

@@ -65,7 +65,20 @@ impl<'a> Work<'a> {
             return Outputs::load(judge, &Submitted::entry(&example.path), problem, &cases)
                 .map(Work::Outputs);
         }
+        // Prolog has Perl's extension.
+        let is_prolog = |file: &files::Found| {
+            let has_rule = |text: String| {
+                text.lines().any(|line| {
+                    line.trim_end().ends_with(":-")
+                        || line.starts_with(":- ")
+                        || line.starts_with("main :-")
+                })
+            };
+            files::extension(&file.name) == "pl"
+                && Content::Raw(file.path.clone()).text().is_ok_and(has_rule)
+        };
         if !has_source
+            || found.iter().any(is_prolog)
             || found
                 .iter()
                 .filter_map(first_line)

@@ -7,9 +7,11 @@ use gridjudge_base::yaml::Document;
 use gridjudge_base::{Error, files, salted};
 use serde::Deserialize;
 
-use crate::generation::{Generation, GeneratorCommand, ListedInput, SEED};
+use crate::generation::{
+    Delivery, Generation, GeneratorCommand, Invocation, ListedInput, Origin, SEED, Seeded,
+};
 
-const MAX_INPUTS: u64 = 10_000;
+pub(super) const MAX_INPUTS: u64 = 10_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an entry with `input`, `command` and perhaps `seeds`")]
@@ -54,7 +56,7 @@ impl Generation {
             if command.takes_seed() || entry.input.contains(SEED) {
                 return Err(format!("`{SEED}` needs `seeds`, such as `seeds: 1..10`"));
             }
-            self.inputs.push(ListedInput { file: entry.input.clone(), command });
+            self.inputs.push(ListedInput::new(entry.input.clone(), Origin::printed_by(command)));
             return Ok(());
         };
         if !command.takes_seed() {
@@ -69,11 +71,13 @@ impl Generation {
         // A package's cases run in bytewise order.
         let digits = seeds.end().to_string().len().max(2);
         let first = self.inputs.len();
-        self.inputs.extend(seeds.map(|seed| ListedInput {
-            file: entry.input.replace(SEED, &format!("{seed:0digits$}")),
-            command: command.with_seed(salt.map_or(seed, |salt| salted(seed, salt))),
+        self.inputs.extend(seeds.map(|seed| {
+            let command = command.with_seed(salt.map_or(seed, |salt| salted(seed, salt)));
+            let file = entry.input.replace(SEED, &format!("{seed:0digits$}"));
+            ListedInput::new(file, Origin::printed_by(command))
         }));
-        self.seeded.push(ListedInput { file: self.inputs[first].file.clone(), command });
+        let invocation = Invocation::new(command, Delivery::Printed);
+        self.seeded.push(Seeded { file: self.inputs[first].file.clone(), invocation });
         Ok(())
     }
 }

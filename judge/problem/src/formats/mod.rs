@@ -1,15 +1,22 @@
 //! The readers, each of which turns a folder into a [`Problem`].
 
+mod cms;
 mod discovery;
+mod dmoj;
 mod format;
 mod generate_list;
 mod icpc;
 mod naming;
 mod pairing;
+mod paths;
 mod plain;
+mod polygon;
 mod registry;
 mod settings;
 mod stray_settings;
+mod subtasks;
+pub(crate) mod values;
+mod xml;
 
 use std::path::Path;
 

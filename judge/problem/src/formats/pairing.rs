@@ -74,7 +74,7 @@ pub(super) fn find_cases<L: Layout>(
         if L::skips(root, name) || L::naming(name).is_none_or(|naming| !naming.is_certain) {
             let cause =
                 format!("generate: {name} would not be a case's input, as {} is", L::EXAMPLE);
-            return Err(Error::in_file(&root.join("gridjudge.yaml"), cause));
+            return Err(Error::in_file(&root.join(generation.list_name()), cause));
         }
         let path = root.join(name);
         found.extend((!path.is_file()).then(|| Found { name: name.to_owned(), path }));

@@ -10,10 +10,14 @@ use gridjudge_reference::Builtin;
 use serde::Deserialize;
 
 use super::generate_list::Entry;
+use super::values::OneOrMore;
 use crate::generation::Generation;
 use crate::lock::Lock;
 use crate::statement::STATEMENT_FORMATS;
-use crate::{Checker, Limits, Problem, Protocol, PuzzleChecker, Reference, TokenRules};
+use crate::{
+    Checker, InputValidator, Limits, NamedFiles, Problem, Protocol, PuzzleChecker, Recipes,
+    Reference, TokenRules,
+};
 
 const VERSION: u32 = 1;
 const DEFAULT_POSITIONS: u64 = 30_000_000;
@@ -40,6 +44,13 @@ struct File {
     languages: Option<Vec<String>>,
     challenge: Option<String>,
     statement: Option<PathBuf>,
+    validator: Option<String>,
+    input_file: Option<String>,
+    output_file: Option<String>,
+    standard: Option<OneOrMore>,
+    compiler_flags: Option<BTreeMap<String, Vec<String>>>,
+    unbuffered: Option<bool>,
+    run_unanswered: Option<bool>,
 }
 
 pub(super) struct Settings {
@@ -62,8 +73,28 @@ impl Settings {
         Ok(Self { generation, root: root.to_owned(), file, document })
     }
 
+    pub fn states_time_limit(&self) -> bool {
+        self.file.time_limit.is_some()
+    }
+
     pub fn states_checker(&self) -> bool {
         self.file.checker.is_some() || self.file.interactor.is_some()
+    }
+
+    /// The checker that outranks a package's own, if one is stated.
+    pub fn stated_checker(&self) -> Result<Option<Checker>, Error> {
+        self.states_checker().then(|| self.checker(TokenRules::case_sensitive())).transpose()
+    }
+
+    /// For a format whose own file names all the cases.
+    pub fn refuse_generate(&self, list: &str) -> Result<(), Error> {
+        match self.generation.inputs.is_empty() {
+            true => Ok(()),
+            false => Err(self.document.error_at(
+                "generate",
+                format!("`generate` has no effect here, since {list} names all the cases"),
+            )),
+        }
     }
 
     /// The stated checker, or else the one that the reference implies, or else `tokens`. Its flags are added to these.
@@ -74,7 +105,17 @@ impl Settings {
 
     /// Lays the other keys, and the lock file, over what a format's own files say.
     pub fn apply(self, problem: &mut Problem) -> Result<(), Error> {
+        self.apply_to_submissions(problem)?;
         let Self { generation, root, file, document } = self;
+        if let Some(stated) = &file.validator {
+            let refuse = |cause: String| document.error_at("validator", cause);
+            let name = stated.strip_prefix("testlib:").map(str::trim);
+            let name = name.ok_or_else(|| refuse("`validator` is `testlib:FILE`".to_owned()))?;
+            let path = super::paths::existing(&root, name).map_err(refuse)?;
+            let validators = &mut problem.checks.input_validators;
+            validators.retain(|other| other.path != path);
+            validators.push(InputValidator { path, valid_status: 0, file: None });
+        }
         let (time, own) = (seconds(&document, "time_limit", file.time_limit)?, problem.limits);
         let limits = Limits {
             time_seconds: time.unwrap_or(own.time_seconds),
@@ -113,9 +154,11 @@ impl Settings {
             }
             (problem.material.statements, problem.material.private_readme) = (vec![path], None);
         }
-        problem.files.raw = file.raw.unwrap_or(false);
-        (problem.limits, problem.generation, problem.lock) =
-            (limits, generation, Lock::read(&root)?);
+        problem.files.raw = file.raw.unwrap_or(problem.files.raw);
+        let Generation { challenge, reference, positions, .. } = generation;
+        let listed = std::mem::take(&mut problem.generation);
+        problem.generation = Generation { challenge, reference, positions, ..listed };
+        (problem.limits, problem.lock) = (limits, Lock::read(&root)?);
         let is_other = |old: &&str| problem.checker.metric().is_some_and(|new| new != *old);
         let old = problem
             .lock
@@ -129,6 +172,30 @@ impl Settings {
             )
         };
         problem.checks.warnings.extend(old.map(warning));
+        Ok(())
+    }
+
+    fn apply_to_submissions(&self, problem: &mut Problem) -> Result<(), Error> {
+        let (file, own) = (&self.file, &mut problem.submissions);
+        if file.input_file.is_some() || file.output_file.is_some() {
+            let key = if file.input_file.is_some() { "input_file" } else { "output_file" };
+            let refuse = |cause: String| self.document.error_at(key, cause);
+            if problem.checker.is_interactive() {
+                return Err(refuse(format!("an interactive problem can have no `{key}`")));
+            }
+            let NamedFiles { input, output } = std::mem::take(&mut own.named_files);
+            own.named_files = NamedFiles::new(
+                file.input_file.clone().or(input),
+                file.output_file.clone().or(output),
+            )
+            .map_err(refuse)?;
+        }
+        own.standards = file.standard.clone().map(Vec::from).unwrap_or_default();
+        for (language, flags) in file.compiler_flags.iter().flatten() {
+            own.compiler_flags.entry(language.clone()).or_default().extend_from_slice(flags);
+        }
+        own.is_unbuffered = file.unbuffered.unwrap_or(own.is_unbuffered);
+        own.runs_unanswered = file.run_unanswered.unwrap_or(false);
         Ok(())
     }
 }
@@ -189,7 +256,15 @@ fn testlib(root: &Path, file: &File, document: &Document) -> Result<Option<Check
     }
     let is_named = checker.is_some() || interactor.is_some();
     is_named
-        .then(|| Checker::custom(root, Protocol::Testlib, Vec::from_iter(checker), interactor))
+        .then(|| {
+            Checker::custom(
+                root,
+                &Recipes::default(),
+                Protocol::Testlib,
+                Vec::from_iter(checker),
+                interactor,
+            )
+        })
         .transpose()
 }
 
@@ -198,7 +273,7 @@ fn checker(file: &File, tokens: TokenRules, document: &Document) -> Result<Check
     // Comparing tokens with a solver's moves would reject every other right solution.
     let implied = match reference.map_err(|error| document.error_at("reference", error.cause))? {
         Reference::Builtin(builtin) => builtin.name(),
-        Reference::Program(_) => "tokens",
+        Reference::Program(_) | Reference::Absent => "tokens",
     };
     let words: Vec<&str> = file.checker.as_deref().unwrap_or(implied).split_whitespace().collect();
     let refuse = |cause: String| document.error_at("checker", cause);

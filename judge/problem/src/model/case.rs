@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use gridjudge_base::Error;
 
-use super::checker::Checker;
+use super::checker::{Checker, Protocol};
 use super::lock::Standing;
 use super::scoring::CaseScoring;
 
@@ -16,7 +16,7 @@ pub struct Case {
     pub input: PathBuf,
     /// Where the answer is, or would be written.
     pub answer: PathBuf,
-    /// Samples earn no points.
+    /// Samples earn no points, unless a group gives them some.
     pub is_sample: bool,
     /// Anyone may see its input and answer: it is a sample, and shows no other files in their place.
     pub is_public: bool,
@@ -38,6 +38,9 @@ pub struct ValidatorArguments {
     /// For each validator that `by_name` does not have.
     pub others: Vec<String>,
     pub by_name: BTreeMap<String, Vec<String>>,
+    /// Set if only the validator of this name checks the case.
+    pub only: Option<String>,
+    pub environment: Vec<(String, String)>,
 }
 
 impl Case {
@@ -61,6 +64,11 @@ impl Case {
             standing,
             digest,
         }
+    }
+
+    /// Whether it judges a submission's source, and so has no input or answer of its own.
+    pub fn is_static(&self) -> bool {
+        matches!(&self.checker, Checker::Custom(custom) if custom.protocol == Protocol::Static)
     }
 }
 

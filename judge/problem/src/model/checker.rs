@@ -8,8 +8,20 @@ use gridjudge_base::{Content, Error, files};
 use gridjudge_puzzles::variant::{Author, Entry, Flaw, Matrix, Posed};
 use gridjudge_reference::{Builtin, Puzzle};
 
-use super::programs;
+use super::programs::Recipes;
+use super::rows::RowRules;
 use super::tokens::TokenRules;
+use super::tolerance::Tolerance;
+
+/// The names under which a program of CMS or DMOJ finds a case's files in its working folder.
+pub mod given {
+    pub const INPUT: &str = "input.txt";
+    pub const OUTPUT: &str = "user_output.txt";
+    pub const ANSWER: &str = "correct_output.txt";
+    /// Where a manager reads what the submission says.
+    pub const FROM_SUBMISSION: &str = "/dev/fd/3";
+    pub const TO_SUBMISSION: &str = "/dev/fd/4";
+}
 
 #[derive(Clone)]
 pub enum Checker {
@@ -18,6 +30,7 @@ pub enum Checker {
     /// Line by line, but for white space at the ends of lines and of the file.
     Lines,
     Exact,
+    Rows(RowRules),
     Puzzle(PuzzleChecker),
     Custom(CustomChecker),
 }
@@ -30,7 +43,7 @@ pub struct CustomChecker {
     /// Set if a group names the one of them that judges it.
     pub only: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
-    /// Passed after the files.
+    /// Passed after the files. For CMS and DMOJ they are all, and name the [`given`] files.
     pub arguments: Vec<String>,
     pub(crate) digest: String,
 }
@@ -39,8 +52,27 @@ pub struct CustomChecker {
 pub enum Protocol {
     /// Exit statuses 42 and 43, and a feedback folder.
     Icpc,
+    /// The same, for a program that is given the submission's source.
+    Static,
     /// testlib's three paths and exit statuses.
     Testlib,
+    /// The same, where points are hundredths of what the case is worth.
+    TestlibPercent,
+    /// A share from 0 to 1 on standard output, and a message on standard error.
+    Cms,
+    Dmoj(DmojProtocol),
+}
+
+/// Under each of them the status 0 accepts, and 1 rejects.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DmojProtocol {
+    Default,
+    /// The status 2 rejects too, and 7 goes with `points N` on standard error.
+    Testlib,
+    /// The same, with `partial A/B`.
+    Coci,
+    /// Two lines of standard output may give the share, as a fraction.
+    Peg,
 }
 
 #[derive(Clone, Copy)]
@@ -56,11 +88,12 @@ impl Checker {
     /// Programs that lie in the problem's folder.
     pub(crate) fn custom(
         root: &Path,
+        recipes: &Recipes,
         protocol: Protocol,
         checkers: Vec<PathBuf>,
         interactor: Option<PathBuf>,
     ) -> Result<Self, Error> {
-        let digest = programs::digest(root, checkers.iter().chain(&interactor))?;
+        let digest = recipes.digest(root, checkers.iter().chain(&interactor))?;
         Ok(Self::Custom(CustomChecker {
             protocol,
             checkers,
@@ -71,11 +104,32 @@ impl Checker {
         }))
     }
 
+    pub(crate) fn with_arguments(mut self, words: Vec<String>) -> Self {
+        if let Self::Custom(custom) = &mut self {
+            custom.arguments = words;
+        }
+        self
+    }
+
+    /// The same with this tolerance for numbers, if it is one that compares words.
+    pub fn with_tolerance(&self, tolerance: &Tolerance) -> Option<Self> {
+        let tolerance = tolerance.clone();
+        match self {
+            Self::Tokens(rules) => Some(Self::Tokens(TokenRules { tolerance, ..rules.clone() })),
+            Self::Rows(RowRules::Words { .. } | RowRules::Numbers(_)) => {
+                Some(Self::Rows(RowRules::Numbers(tolerance)))
+            }
+            _ => None,
+        }
+    }
+
     /// The checker under which two answers are the same answer: no laxer than this one, with no
     /// tolerance, and minding case.
     pub fn for_stored_answers(&self) -> Self {
         match self {
             Self::Tokens(rules) => Self::Tokens(rules.strictest()),
+            Self::Rows(RowRules::Words { .. }) => self.clone(),
+            Self::Rows(_) => Self::Rows(RowRules::Trimmed { skips_empty_lines: false }),
             other => other.clone(),
         }
     }
@@ -172,6 +226,7 @@ impl fmt::Display for Checker {
             Self::Tokens(rules) => write!(f, "tokens{rules}"),
             Self::Lines => f.write_str("lines"),
             Self::Exact => f.write_str("exact"),
+            Self::Rows(rules) => write!(f, "rows {rules}"),
             Self::Custom(custom) => write!(f, "{custom}"),
             Self::Puzzle(puzzle) => write!(f, "{puzzle}"),
         }
@@ -180,7 +235,17 @@ impl fmt::Display for Checker {
 
 impl fmt::Display for CustomChecker {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let protocol = if self.protocol == Protocol::Icpc { "ICPC" } else { "testlib" };
+        let protocol = match self.protocol {
+            Protocol::Icpc => "ICPC",
+            Protocol::Static => "static",
+            Protocol::Testlib => "testlib",
+            Protocol::TestlibPercent => "testlib percent",
+            Protocol::Cms => "CMS",
+            Protocol::Dmoj(DmojProtocol::Default) => "DMOJ",
+            Protocol::Dmoj(DmojProtocol::Testlib) => "DMOJ testlib",
+            Protocol::Dmoj(DmojProtocol::Coci) => "DMOJ COCI",
+            Protocol::Dmoj(DmojProtocol::Peg) => "DMOJ PEG",
+        };
         let role = if self.interactor.is_some() { "interactor" } else { "checker" };
         write!(f, "{protocol} {role} {}", &self.digest[..16])?;
         self.only.iter().try_for_each(|only| write!(f, " ({})", files::name_of(only)))?;

@@ -29,6 +29,10 @@ pub struct Expectation {
     pub permitted: Option<Vec<Verdict>>,
     /// Some case has one of these.
     pub required: Option<Vec<Verdict>>,
+    /// For that, a case that earns less than it could is as good as `WA`.
+    pub counts_partial: bool,
+    /// The submission's own verdict is one of these.
+    pub overall: Option<Vec<Verdict>>,
     /// The least and the most points.
     pub score: Option<[f64; 2]>,
     /// The checker says this on some case.
@@ -48,6 +52,27 @@ pub enum Bound {
 }
 
 impl Example {
+    /// One in this folder of `submissions`, which promises nothing yet.
+    pub(crate) fn new(folder: &str, path: PathBuf) -> Self {
+        let expected = match folder {
+            "accepted" => "AC",
+            "wrong_answer" => "WA",
+            "time_limit_exceeded" => "TLE",
+            "run_time_error" => "RTE",
+            other => other,
+        };
+        Self {
+            name: format!("{folder}/{}", gridjudge_base::files::name_of(&path)),
+            path,
+            expected: expected.to_owned(),
+            expectations: Vec::new(),
+            stops_at_failure: false,
+            is_partial: folder == "partially_accepted",
+            language: None,
+            entrypoint: None,
+        }
+    }
+
     /// The first part of its name, such as `accepted`.
     pub fn folder(&self) -> &str {
         self.name.split('/').next().unwrap_or_default()
@@ -55,6 +80,14 @@ impl Example {
 }
 
 impl Expectation {
+    /// Every case has a verdict of `permitted`, and some case one of `required`. An empty list
+    /// promises nothing.
+    pub(crate) fn of_verdicts(permitted: &[Verdict], required: &[Verdict]) -> Self {
+        let [permitted, required] =
+            [permitted, required].map(|list| (!list.is_empty()).then(|| list.to_vec()));
+        Self { permitted, required, ..Self::default() }
+    }
+
     /// Whether it speaks of this case or group.
     pub fn covers(&self, name: &str) -> bool {
         self.scope.as_ref().is_none_or(|pattern| matches(pattern, name))

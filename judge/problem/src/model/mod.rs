@@ -3,6 +3,7 @@
 mod case;
 mod checker;
 mod constants;
+mod derived;
 pub(crate) mod example;
 pub mod generation;
 mod limits;
@@ -11,6 +12,7 @@ mod problem;
 pub(crate) mod programs;
 mod readiness;
 mod reference;
+mod rows;
 pub mod scoring;
 mod snapshot;
 mod tokens;
@@ -18,13 +20,17 @@ mod tolerance;
 mod verdict;
 
 pub use self::case::{Case, ValidatorArguments};
-pub use self::checker::{Checker, CustomChecker, Protocol, PuzzleChecker};
+pub use self::checker::{Checker, CustomChecker, DmojProtocol, Protocol, PuzzleChecker, given};
 pub use self::constants::Constants;
+pub(crate) use self::derived::Derived;
 pub use self::example::{Bound, Example, Expectation};
 pub use self::limits::{Derivation, Limits, ProgramLimits, Timing};
-pub use self::problem::{Checks, Material, Problem, Sample, SelfTest, Submissions};
-pub use self::programs::program_files;
+pub use self::problem::{
+    Checks, InputValidator, Material, NamedFiles, Problem, Sample, SelfTest, Submissions,
+};
+pub use self::programs::{Recipe, Recipes};
 pub use self::reference::Reference;
+pub use self::rows::RowRules;
 pub use self::tokens::TokenRules;
 pub use self::tolerance::{Number, Tolerance};
 pub use self::verdict::Verdict;

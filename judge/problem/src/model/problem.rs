@@ -1,20 +1,23 @@
 //! The problem itself.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use gridjudge_base::files::Found;
 use gridjudge_base::{Content, Digest, Error, Temporary};
+use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::case::Case;
 use super::checker::Checker;
 use super::constants::Constants;
+use super::derived::Derived;
 use super::example::Example;
 use super::generation::Generation;
 use super::limits::{Limits, ProgramLimits, Timing};
 use super::lock::{Lock, Standing};
-use super::programs;
+use super::programs::Recipes;
 use super::scoring::{CaseScoring, Scoring};
 
 /// A problem that has been read. Answers may be missing until [`Problem::require_ready`] has passed.
@@ -31,6 +34,7 @@ pub struct Problem {
     pub limits: Limits,
     pub timing: Timing,
     pub program_limits: ProgramLimits,
+    pub recipes: Recipes,
     /// What may be handed in, and what is added to it.
     pub submissions: Submissions,
     /// They are filled into its programs and its statement.
@@ -54,7 +58,61 @@ pub struct Submissions {
     /// How often a program may run again on one case.
     pub further_passes: u32,
     pub takes_answers: bool,
+    /// The most that a program's files may hold together.
+    pub code_limit_kib: Option<u64>,
+    pub named_files: NamedFiles,
+    /// Such as `c++17`. Of several for one language, the first holds.
+    pub standards: Vec<String>,
+    /// Further ones, by a language's id.
+    pub compiler_flags: BTreeMap<String, Vec<String>>,
+    /// What a program or an interactor prints is passed on at once, flushed or not.
+    pub is_unbuffered: bool,
+    /// Programs are built with sanitizers and library checks.
+    pub is_debugged: bool,
+    /// `grade` runs a program on an input without an answer, where it would refuse the problem.
+    pub runs_unanswered: bool,
     pub(crate) digest: OnceLock<Result<String, Error>>,
+}
+
+/// The files in a program's working folder that take the place of its standard streams.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+impl NamedFiles {
+    /// It fails with the cause alone.
+    pub fn new(input: Option<String>, output: Option<String>) -> Result<Self, String> {
+        let is_plain = |name: &String| {
+            !["", ".", ".."].contains(&&**name)
+                && name.len() <= 255
+                && !name.contains(|sign: char| sign.is_control() || "/\\".contains(sign))
+        };
+        match input.iter().chain(&output).find(|name| !is_plain(name)) {
+            Some(name) => Err(format!("`{name}` is not the plain name of a file, as fence.in is")),
+            None if input.is_some() && input == output => {
+                Err("the input and the output cannot be one file".to_owned())
+            }
+            None => Ok(Self { input, output }),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct InputValidator {
+    pub path: PathBuf,
+    /// The exit status that says that an input is valid.
+    pub valid_status: i32,
+    /// Set if it also finds the input in a file of this name.
+    pub file: Option<&'static str>,
+}
+
+impl InputValidator {
+    /// The name by which a case gives it arguments.
+    pub fn name(&self) -> String {
+        gridjudge_base::files::name_of(&self.path.with_extension(""))
+    }
 }
 
 /// What solvers read.
@@ -67,6 +125,8 @@ pub struct Material {
     pub private_readme: Option<PathBuf>,
     /// The folders whose files a statement may show or link to.
     pub public_folders: &'static [&'static str],
+    /// The files to download that do not lie in `attachments`.
+    pub attachments: Vec<Found>,
     /// In their order, those too that are only shown and never run.
     pub samples: Vec<Sample>,
     /// A folder of boards to play by hand.
@@ -87,7 +147,7 @@ pub struct Sample {
 
 /// What an audit goes by. A fault in these must not stop grading, so it is kept for the audit.
 pub struct Checks {
-    pub input_validators: Vec<PathBuf>,
+    pub input_validators: Vec<InputValidator>,
     pub examples: Result<Vec<Example>, Error>,
     /// Those of them that are right, in the order of their names.
     pub accepted: Vec<PathBuf>,
@@ -107,6 +167,7 @@ pub(crate) struct CaseFiles {
     /// What the user calls the problem, if its folder is a passing copy.
     pub original: Option<PathBuf>,
     pub snapshot: Option<Snapshot>,
+    pub derived: Derived,
 }
 
 /// The cases and the included files at one moment.
@@ -148,6 +209,7 @@ impl Problem {
                 checker: Limits::BUILD,
                 reference: Limits::BUILD,
             },
+            recipes: Recipes::default(),
             submissions,
             constants,
             material,
@@ -166,6 +228,22 @@ impl Problem {
         }
     }
 
+    /// What a program runs under when it is given no problem.
+    pub fn bare() -> Self {
+        let case = Case::new("input".to_owned(), PathBuf::new(), PathBuf::new(), Checker::Exact);
+        Self::new(Path::new(""), vec![case], Checker::Exact)
+    }
+
+    /// The cases that have an input and an answer, which a static validator's have not.
+    pub fn data_cases(&self) -> impl DoubleEndedIterator<Item = &Case> + Clone {
+        self.cases.iter().filter(|case| !case.is_static())
+    }
+
+    /// It lends its settings to an input that is no case: the last group is the least restricted.
+    pub fn last_case(&self) -> &Case {
+        self.data_cases().next_back().expect("a problem has a case with an input")
+    }
+
     /// The cases with these names, or in groups with these names; all of them if there are none.
     pub fn select(&self, names: &[String]) -> Result<Vec<&Case>, Error> {
         let is_named = |case: &Case, name: &str| {
@@ -173,7 +251,10 @@ impl Problem {
             let in_group = case.name.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
             let is_whole = |case: &Case| case.name == name;
             let ends_so = || case.name.strip_suffix(name).is_some_and(|group| group.ends_with('/'));
-            is_whole(case) || in_group || (ends_so() && !self.cases.iter().any(is_whole))
+            is_whole(case)
+                || in_group
+                || (name == "sample" && case.is_sample)
+                || (ends_so() && !self.cases.iter().any(is_whole))
         };
         if let Some(name) =
             names.iter().find(|name| !self.cases.iter().any(|case| is_named(case, name)))
@@ -267,7 +348,11 @@ impl Problem {
                     1 + self.submissions.further_passes,
                 ));
             }
-            let of_folder = |folder: &PathBuf| programs::digest(self.fence_of(folder), [folder]);
+            let Submissions { named_files, is_unbuffered, .. } = &self.submissions;
+            if *named_files != NamedFiles::default() || *is_unbuffered {
+                digest.add_value(&(named_files, is_unbuffered));
+            }
+            let of_folder = |folder: &PathBuf| self.recipes.digest(self.fence_of(folder), [folder]);
             if let Some(folder) = &case.files {
                 digest.add(of_folder(folder)?);
             }
@@ -288,11 +373,18 @@ impl Problem {
         Ok(digest.finish())
     }
 
-    /// The checkers, the interactor and the grader.
+    /// The checkers, the interactor, the static validator and the grader, each once.
     pub fn judging_programs(&self) -> Vec<&PathBuf> {
         let mut paths = Vec::from_iter(self.scoring.grader());
-        if let Checker::Custom(custom) = &self.checker {
-            paths.extend(custom.checkers.iter().chain(&custom.interactor));
+        for checker in
+            [&self.checker].into_iter().chain(self.cases.iter().map(|case| &case.checker))
+        {
+            let Checker::Custom(custom) = checker else { continue };
+            for path in custom.checkers.iter().chain(&custom.interactor) {
+                if !paths.contains(&path) {
+                    paths.push(path);
+                }
+            }
         }
         paths
     }

@@ -10,6 +10,8 @@ use super::lock::JOURNAL;
 use super::problem::Problem;
 
 const CHUNK: u64 = 64 << 10;
+/// What the sandbox lets a run keep in files.
+const MAX_NAMED_OUTPUT_MIB: u64 = 64;
 
 impl Problem {
     /// Refuses to go on while any of these cases cannot be judged.
@@ -39,6 +41,9 @@ impl Problem {
         for case in cases.iter().filter(|case| !matches!(case.checker, Checker::Custom(_))) {
             let answer = self.answer(case);
             let size = answer.size()?;
+            if size > MAX_NAMED_OUTPUT_MIB << 20 && self.submissions.named_files.output.is_some() {
+                return Err(answer.error(format!("this answer is larger than the {MAX_NAMED_OUTPUT_MIB} MiB that a program may write to a file")));
+            }
             if size > output_mib << 20 {
                 let needed = size.div_ceil(1 << 20);
                 return Err(answer.error(format!("this answer is larger than the output limit of {output_mib} MiB; raise the limit to {needed} MiB or more, or state none")));

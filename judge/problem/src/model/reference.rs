@@ -13,6 +13,8 @@ pub enum Reference {
     Builtin(Builtin),
     /// A source file, a folder of them or a Cargo project.
     Program(PathBuf),
+    /// There is none, and the answers come with the inputs.
+    Absent,
 }
 
 impl Reference {

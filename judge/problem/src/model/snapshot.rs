@@ -51,6 +51,26 @@ impl Problem {
         self
     }
 
+    /// Gives the case at this index an input, and perhaps an answer, that the folder does not hold.
+    pub fn supply(
+        &mut self,
+        index: usize,
+        input: &Content,
+        answer: Option<&Content>,
+    ) -> Result<(), Error> {
+        let case = &mut self.cases[index];
+        let parts = [(Some(input), &mut case.input), (answer, &mut case.answer)];
+        for (content, path) in parts.into_iter().filter(|(_, path)| !path.is_file()) {
+            let Some(content) = content else { continue };
+            let name = format!("generated/{index}/{}", files::name_of(path));
+            let copy = self.files.derived.write(&name, b"")?;
+            let write = || io::copy(&mut content.open()?, &mut fs::File::create(&copy)?);
+            write().map_err(|cause| uncopied(path, &cause))?;
+            *path = copy;
+        }
+        Ok(())
+    }
+
     pub fn is_raw(&self) -> bool {
         self.files.raw
     }
@@ -87,7 +107,8 @@ impl Problem {
     /// The folder that the links under `path` must not leave.
     pub(super) fn fence_of(&self, path: &Path) -> &Path {
         let copies = self.files.snapshot.as_ref().map(|snapshot| &*snapshot.folder);
-        copies.filter(|copies| path.starts_with(copies)).unwrap_or(&self.root)
+        let mut own = copies.into_iter().chain(self.files.derived.folder());
+        own.find(|folder| path.starts_with(folder)).unwrap_or(&self.root)
     }
 
     fn copied(&self, path: &Path) -> Option<&Option<Arc<Content>>> {

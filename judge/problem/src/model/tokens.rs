@@ -28,14 +28,7 @@ impl std::fmt::Display for TokenRules {
         for (name, _) in switches.iter().filter(|(_, is_on)| *is_on) {
             write!(f, " {name}_sensitive")?;
         }
-        for (name, bound) in
-            [("absolute", &self.tolerance.absolute), ("relative", &self.tolerance.relative)]
-        {
-            bound
-                .iter()
-                .try_for_each(|bound| write!(f, " float_{name}_tolerance {}", bound.text))?;
-        }
-        Ok(())
+        self.tolerance.fmt(f)
     }
 }
 

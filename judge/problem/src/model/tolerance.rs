@@ -22,6 +22,10 @@ impl Number {
         Some(Self { nearest: text.parse().ok()?, text: text.to_owned() })
     }
 
+    pub fn value(&self) -> f64 {
+        self.nearest
+    }
+
     pub(super) fn is_bound(&self) -> bool {
         self.nearest >= 0.0 && self.nearest.is_finite()
     }
@@ -47,7 +51,33 @@ pub struct Tolerance {
     pub(super) relative: Option<Number>,
 }
 
+/// As flags, each after a space.
+impl std::fmt::Display for Tolerance {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        for (name, bound) in [("absolute", &self.absolute), ("relative", &self.relative)] {
+            bound
+                .iter()
+                .try_for_each(|bound| write!(f, " float_{name}_tolerance {}", bound.text))?;
+        }
+        Ok(())
+    }
+}
+
 impl Tolerance {
+    /// One bound, as an absolute and as a relative one. `None` unless it is a number from 0.
+    pub fn either(bound: &str) -> Option<Self> {
+        let bound = Number::parse(bound.as_bytes()).filter(Number::is_bound)?;
+        Some(Self { absolute: Some(bound.clone()), relative: Some(bound) })
+    }
+
+    pub(crate) fn only_absolute(self) -> Self {
+        Self { relative: None, ..self }
+    }
+
+    pub(crate) fn only_relative(self) -> Self {
+        Self { absolute: None, ..self }
+    }
+
     /// Whether numbers are compared by their values.
     pub fn is_set(&self) -> bool {
         self.absolute.is_some() || self.relative.is_some()

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use super::rules::{After, Credit, Leaderboard, Set};
 use super::time::{TIME_FORMS, parse_time, whole_day};
 use crate::Reveal;
+use crate::formats::values::OneOrMore;
 
 /// The file that makes a folder a set.
 pub const FILE_NAME: &str = "set.yaml";
@@ -34,6 +35,7 @@ struct Stated {
     scoring: Option<Credit>,
     files: Option<BTreeMap<String, Names>>,
     reveal: Option<Reveal>,
+    standard: Option<OneOrMore>,
     leaderboard: Option<Leaderboard>,
     groups: Option<Vec<String>>,
 }
@@ -95,6 +97,7 @@ impl Set {
             scoring: stated.scoring,
             files: lists.collect(),
             reveal: stated.reveal.unwrap_or_default(),
+            standards: stated.standard.map(Vec::from).unwrap_or_default(),
             leaderboard: stated.leaderboard,
             groups: stated.groups.unwrap_or_default(),
             is_withheld: false,

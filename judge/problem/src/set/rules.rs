@@ -41,6 +41,8 @@ pub struct Set {
     /// Which of a person's files answer each problem.
     pub files: BTreeMap<String, Vec<String>>,
     pub reveal: Reveal,
+    /// Such as `c++17`. Of several for one language, the first holds.
+    pub standards: Vec<String>,
     /// Without it, only the scores of people from a class list are private.
     pub leaderboard: Option<Leaderboard>,
     /// If there are any, the set is only for their members.
@@ -90,6 +92,7 @@ impl Set {
         self.after = self.after.or(outer.after);
         self.scoring = self.scoring.or(outer.scoring);
         self.leaderboard = self.leaderboard.or(outer.leaderboard);
+        self.standards.extend_from_slice(&outer.standards);
         if self.closes.is_none() {
             (self.closes, self.last_day) = (outer.closes, outer.last_day);
         }

@@ -48,6 +48,9 @@ impl<'a> PublicFiles<'a> {
                 )),
             }
         }
+        for file in &problem.material.attachments {
+            public.served.insert(format!("{ATTACHMENTS}/{}", file.name), file.path.clone());
+        }
         Ok(public)
     }
 

@@ -38,6 +38,9 @@ pub struct Task {
     pub limits: Limits,
     /// Empty for handed-in answers.
     pub language: String,
+    /// Those of the problem's set, such as `c++17`.
+    #[serde(default)]
+    pub standards: Vec<String>,
     pub work: SentWork,
     /// The program only runs on this, and is not graded.
     pub input: Option<String>,
@@ -85,10 +88,15 @@ struct Steps<'a> {
 impl Steps<'_> {
     fn all(&self) -> Result<(Judgement, Details), Error> {
         let Self { task, judge, problem, .. } = *self;
-        let judged = task.work.open(judge, problem, |work| match (work, &task.input) {
-            (work, None) => self.grade(work),
-            (Work::Program(source), Some(input)) => self.run(&source, input),
-            (_, Some(_)) => blame(Error::input("only a program can be run"), Verdict::CE),
+        let judged = task.work.open(judge, problem, |mut work| {
+            if let Work::Program(source) = &mut work {
+                source.set_standards(judge, &task.standards)?;
+            }
+            match (work, &task.input) {
+                (work, None) => self.grade(work),
+                (Work::Program(source), Some(input)) => self.run(&source, input),
+                (_, Some(_)) => blame(Error::input("only a program can be run"), Verdict::CE),
+            }
         });
         judged.unwrap_or_else(|error| blame(error, Verdict::CE))
     }
@@ -212,9 +220,9 @@ pub fn start_of(content: &Content, most: usize) -> Result<(String, bool), Error>
 pub fn installed_languages(judge: &Judge) -> Vec<String> {
     std::thread::scope(|scope| {
         for language in judge.languages().all() {
-            scope.spawn(|| language.toolchain().is_ok());
+            scope.spawn(|| language.is_installed());
         }
     });
-    let installed = judge.languages().all().iter().filter(|language| language.toolchain().is_ok());
+    let installed = judge.languages().all().iter().filter(|language| language.is_installed());
     installed.map(|language| language.id().to_owned()).collect()
 }

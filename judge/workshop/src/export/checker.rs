@@ -2,10 +2,12 @@
 
 use std::path::Path;
 
-use gridjudge_base::{Content, Error, files};
-use gridjudge_problem::{Case, Checker, CustomChecker, Protocol};
+use gridjudge_base::{Error, files};
+use gridjudge_problem::scoring::CaseScoring;
+use gridjudge_problem::{Case, Checker, CustomChecker, DmojProtocol, Protocol, RowRules};
 
-use super::{Draft, Format};
+use super::scoring::number;
+use super::{Draft, Format, wrapped};
 
 /// Tells the arguments with which a case's checker is called.
 pub(super) type Flags = Box<dyn Fn(&Case) -> Vec<String>>;
@@ -17,7 +19,21 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<Flags, Error> {
         let words: Vec<String> = words.iter().map(|word| (*word).to_owned()).collect();
         Box::new(move |_| words.clone())
     };
+    let programs = |checker: &Checker| match checker {
+        Checker::Custom(own) => Some((own.protocol, own.checkers.clone(), own.interactor.clone())),
+        _ => None,
+    };
+    if problem.data_cases().any(|case| programs(&case.checker) != programs(&problem.checker)) {
+        return Err(Error::in_file(
+            &problem.root,
+            "its cases have different checker programs, and the format has one for all",
+        ));
+    }
+    add_static_validator(draft)?;
+    let has_rows = problem.cases.iter().any(|case| matches!(case.checker, Checker::Rows(_)));
     Ok(match &problem.checker {
+        Checker::Rows(_) => add_rows(draft, folder)?,
+        Checker::Exact if has_rows => add_rows(draft, folder)?,
         // Its name for people is `tokens` and then the flags.
         Checker::Tokens(_) => Box::new(|case| {
             case.checker.to_string().split(' ').skip(1).map(str::to_owned).collect()
@@ -61,8 +77,8 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<Flags, Error> {
             draft.traits.push("custom");
             draft.traits.extend(custom.interactor.as_ref().map(|_| "interactive"));
             match custom.protocol {
-                Protocol::Icpc => add_own(draft, custom, folder)?,
-                Protocol::Testlib => add_testlib(draft, custom, folder)?,
+                Protocol::Icpc | Protocol::Static => add_own(draft, custom, folder)?,
+                _ => add_wrapped(draft, custom, folder)?,
             }
             Box::new(|case| {
                 if let Checker::Custom(custom) = &case.checker {
@@ -78,9 +94,7 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<Flags, Error> {
 fn add_own(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> Result<(), Error> {
     for (index, path) in custom.checkers.iter().chain(&custom.interactor).enumerate() {
         // Legacy judges must be told that a validator gives scores.
-        if draft.problem.scoring.is_own()
-            && mentions(&gridjudge_problem::program_files(&draft.problem.root, path)?, "score.txt")
-        {
+        if draft.problem.scoring.is_own() && mentions(&draft.problem.files_of(path)?, "score.txt") {
             draft.traits.push("score");
         }
         match (index, draft.format) {
@@ -92,48 +106,61 @@ fn add_own(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> Resul
     Ok(())
 }
 
-/// Scripts build the programs, and translate between the two protocols.
-fn add_testlib(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> Result<(), Error> {
-    let roles = custom
-        .checkers
-        .iter()
-        .map(|path| ("checker", path))
-        .chain(custom.interactor.iter().map(|path| ("interactor", path)));
-    let mut gives_points = false;
-    let mut build = "#!/bin/sh\nset -e\n".to_owned();
-    for (role, path) in roles {
-        let found = gridjudge_problem::program_files(&draft.problem.root, path)?;
-        gives_points |= mentions(&found, "quitp") || mentions(&found, "_pc(");
-        let is_cpp =
-            |file: &&files::Found| ["cpp", "cc", "cxx"].contains(&&*files::extension(&file.name));
-        let sources = Vec::from_iter(
-            found.iter().filter(is_cpp).map(|file| quoted(&format!("{role}-source/{}", file.name))),
-        );
-        if sources.is_empty() {
-            return Err(Error::in_file(
-                path,
-                "a testlib program can be exported only if it is in C++",
-            ));
-        }
-        // DOMjudge keeps no folder within the validator's, so the script makes them again.
-        for file in &found {
-            let (flat, inner) = (
-                format!("{role}-{}", file.name.replace('/', "--")),
-                format!("{role}-source/{}", file.name),
-            );
-            let place = files::folder_of(Path::new(&inner)).to_string_lossy();
-            build += &format!(
-                "mkdir -p {} && cp {} {}\n",
-                quoted(&place),
-                quoted(&flat),
-                quoted(&inner)
-            );
-            draft.files.insert(format!("{folder}/{flat}"), Content::Bytes(draft.read(&file.path)?));
-        }
-        build += &format!("c++ -O2 -std=gnu++17 -I{role}-source -o {role} {}\n", sources.join(" "));
+fn add_rows(draft: &mut Draft<'_>, folder: &str) -> Result<Flags, Error> {
+    let has = |wanted: fn(&RowRules) -> bool| {
+        draft
+            .problem
+            .cases
+            .iter()
+            .any(|case| matches!(&case.checker, Checker::Rows(rules) if wanted(rules)))
+    };
+    let is_counted = has(|rules| matches!(rules, RowRules::Counted { is_partial: true }));
+    if draft.format == Format::Legacy
+        && (is_counted || has(|rules| matches!(rules, RowRules::Weighted { .. })))
+    {
+        return Err(draft.lacks("points for single lines"));
     }
-    draft.add_text(format!("{folder}/build"), build);
-    let is_scored = draft.problem.scoring.is_own();
+    if is_counted {
+        let change = "the format gives a failed case no points, so an output with some right lines is AC, and a run that fails earns none";
+        draft.warnings.push(change.to_owned());
+    }
+    draft.traits.push("custom");
+    draft.add_text(format!("{folder}/rows.py"), include_str!("rows.py"));
+    Ok(Box::new(|case| {
+        case.checker.to_string().trim_start_matches("rows ").split(' ').map(str::to_owned).collect()
+    }))
+}
+
+fn add_static_validator(draft: &mut Draft<'_>) -> Result<(), Error> {
+    for case in draft.problem.cases.iter().filter(|case| case.is_static()) {
+        let (Checker::Custom(custom), Format::Modern) = (&case.checker, draft.format) else {
+            return Err(draft.lacks("a static validator"));
+        };
+        draft.add_program(&custom.checkers[0], "static_validator")?;
+        let group = case.name.rsplit_once('/').map_or("", |(group, _)| group);
+        let worth = if let CaseScoring::UpTo(points) = case.scoring {
+            number(points)
+        } else {
+            "pass-fail".into()
+        };
+        draft.set_in_group(group, "static_validation_score", worth);
+        if !custom.arguments.is_empty() {
+            draft.set_in_group(group, "static_validator_args", custom.arguments.clone());
+        }
+    }
+    Ok(())
+}
+
+/// Scripts build the programs, and translate between the two protocols.
+fn add_wrapped(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> Result<(), Error> {
+    let checkers = custom.checkers.iter().map(|path| ("checker", &**path));
+    let roles: Vec<(&str, &Path)> =
+        checkers.chain(custom.interactor.iter().map(|path| ("interactor", &**path))).collect();
+    let (mut gives_points, is_scored) = (false, draft.problem.scoring.is_own());
+    for (_, path) in &roles {
+        let found = draft.problem.files_of(path)?;
+        gives_points |= mentions(&found, "quitp") || mentions(&found, "_pc(");
+    }
     if gives_points && is_scored && draft.format == Format::Legacy {
         return Err(draft.lacks("a testlib checker's points"));
     }
@@ -143,16 +170,25 @@ fn add_testlib(draft: &mut Draft<'_>, custom: &CustomChecker, folder: &str) -> R
                 .to_owned(),
         );
     }
-    let lines = include_str!("testlib.sh").split_inclusive('\n');
-    draft.add_text(
-        format!("{folder}/run"),
-        lines.filter(|line| is_scored || !line.contains("score.txt")).collect::<String>(),
-    );
-    Ok(())
-}
-
-fn quoted(name: &str) -> String {
-    shlex::try_quote(name).expect("a file's name holds no NUL").into_owned()
+    let olympiad = |name: &str| include_str!("olympiad.sh").replace("PROTOCOL", name);
+    let script = match custom.protocol {
+        Protocol::Cms => olympiad("cms"),
+        Protocol::Dmoj(DmojProtocol::Default) => olympiad("default"),
+        Protocol::Dmoj(DmojProtocol::Testlib) => olympiad("testlib"),
+        Protocol::Dmoj(DmojProtocol::Coci) => olympiad("coci"),
+        Protocol::Dmoj(DmojProtocol::Peg) => olympiad("peg"),
+        Protocol::TestlibPercent => include_str!("testlib.sh").replace(
+            r#"echo "$points" >"$feedback/score.txt""#,
+            r#"awk "BEGIN { printf \"%.17g\", $points / 100 }" >"$feedback/score_multiplier.txt""#,
+        ),
+        // An unbounded group takes no output without a score.
+        _ if draft.problem.scoring.best().is_none() => include_str!("testlib.sh")
+            .replace("0) exit 42", r#"0) echo 0 >"$feedback/score.txt" && exit 42"#),
+        _ => include_str!("testlib.sh").to_owned(),
+    };
+    let lines =
+        script.split_inclusive('\n').filter(|line| is_scored || !line.contains("$feedback/score"));
+    wrapped::add(draft, folder, &roles, lines.collect())
 }
 
 /// Headers are left out, since a library names all that it could do.

@@ -2,20 +2,20 @@
 
 use std::collections::BTreeMap;
 
-use gridjudge_base::{Content, Error, files};
+use gridjudge_base::{Content, Error};
 use gridjudge_grading::check::{Evidence, check};
-use gridjudge_problem::{Case, Checker, Problem, STAND_INS, Verdict};
+use gridjudge_problem::{Case, Checker, InputValidator, Problem, STAND_INS, Verdict, given};
 use gridjudge_puzzles::variant::Author;
 use gridjudge_reference::Builtin;
 use serde_json::{Value, json};
 
 use super::checker::Flags;
-use super::{Draft, Format};
+use super::{Draft, Format, wrapped};
 
 pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
     let problem = draft.problem;
-    let (names, is_grouped) = (names(problem), is_grouped(problem));
-    for (case, name) in problem.cases.iter().zip(&names) {
+    let (cases, is_grouped) = (draft.cases.clone(), is_grouped(problem));
+    for (name, case) in &cases {
         let input = match &case.checker {
             Checker::Puzzle(puzzle) => plain_puzzle(draft, case, puzzle.builtin)?,
             _ => problem.file(&case.input),
@@ -29,7 +29,7 @@ pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
             .format
             .choose(&["hint", "desc", "png"][..], &["files", "png", "svg"])
             .iter()
-            .filter(|_| is_grouped)
+            .filter(|_| is_grouped && case.input.starts_with(problem.root.join("data")))
         {
             draft.copy_if_present(
                 &case.input.with_extension(extension),
@@ -49,14 +49,18 @@ pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
     let as_value = |words: Vec<String>| {
         (!words.is_empty()).then(|| format.choose(json!(words.join(" ")), json!(words)))
     };
-    let validators: Vec<String> = problem
-        .checks
-        .input_validators
-        .iter()
-        .map(|path| files::name_of(&path.with_extension("")))
-        .collect();
+    let validators =
+        Vec::from_iter(problem.checks.input_validators.iter().map(InputValidator::name));
     let validator_arguments = |case: &Case| {
-        let own = |name: &String| as_value(case.validator_arguments.for_validator(name).to_vec());
+        let stated = &case.validator_arguments;
+        let own = |name: &String| match &stated.only {
+            Some(only) if only != name => as_value(vec![wrapped::NOT_YOURS.to_owned()]),
+            _ => {
+                let variables =
+                    stated.environment.iter().map(|(name, value)| format!("{name}={value}"));
+                as_value(variables.chain(stated.for_validator(name).iter().cloned()).collect())
+            }
+        };
         match validators.iter().all(|name| own(name) == own(&validators[0])) {
             true => validators.first().and_then(own),
             false => Some(
@@ -65,7 +69,7 @@ pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
         }
     };
     let each = |value: &dyn Fn(&Case) -> Option<Value>| {
-        names.iter().zip(problem.cases.iter().map(value)).collect()
+        cases.iter().map(|(name, case)| (name, value(case))).collect()
     };
     set_for_cases(
         draft,
@@ -77,7 +81,16 @@ pub(super) fn add(draft: &mut Draft<'_>, flags: &Flags) -> Result<(), Error> {
         format.choose("input_validator_flags", "input_validator_args"),
         each(&validator_arguments),
     )?;
-    set_for_cases(draft, "args", each(&|case| as_value(case.arguments.clone())))
+    // A stub that opens two FIFOs can open the standard streams as well.
+    let as_stream = |word: &String| {
+        word.replace(given::FROM_SUBMISSION, "/dev/stdin")
+            .replace(given::TO_SUBMISSION, "/dev/stdout")
+    };
+    set_for_cases(
+        draft,
+        "args",
+        each(&|case| as_value(case.arguments.iter().map(as_stream).collect())),
+    )
 }
 
 /// The files that are shown or offered in place of a case's own.
@@ -104,7 +117,7 @@ fn is_grouped(problem: &Problem) -> bool {
 }
 
 /// Ungrouped cases become secret ones, numbered so that they keep their order.
-fn names(problem: &Problem) -> Vec<String> {
+pub(super) fn named_cases(problem: &Problem) -> Vec<(String, &Case)> {
     let is_safe = |case: &Case| {
         case.name.starts_with(char::is_alphanumeric)
             && case.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
@@ -121,7 +134,7 @@ fn names(problem: &Problem) -> Vec<String> {
             case.name.replace(|c: char| !c.is_ascii_alphanumeric(), "_")
         ),
     };
-    (1..).zip(&problem.cases).map(name).collect()
+    (1..).zip(problem.data_cases()).map(|(number, case)| (name((number, case)), case)).collect()
 }
 
 /// States a value as high in the folders as it holds for all the cases below.

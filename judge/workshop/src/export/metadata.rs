@@ -57,10 +57,10 @@ pub(super) fn add(draft: &mut Draft<'_>, time_limit: f64) -> Result<(), Error> {
         if format == Format::Legacy {
             return Err(draft.lacks("`languages`"));
         }
-        keys.insert(
-            "languages".to_owned(),
-            problem.submissions.languages.iter().map(|name| language_code(name)).collect(),
-        );
+        let mut codes =
+            Vec::from_iter(problem.submissions.languages.iter().map(|name| language_code(name)));
+        codes.dedup();
+        keys.insert("languages".to_owned(), json!(codes));
     }
     let mut limits =
         json!({"memory": problem.limits.memory_mib, "output": problem.limits.output_mib});
@@ -99,13 +99,43 @@ pub(super) fn add(draft: &mut Draft<'_>, time_limit: f64) -> Result<(), Error> {
     keys.insert("limits".to_owned(), limits);
     keys.extend(draft.settings.remove(FILE).unwrap_or_default());
     draft.settings.insert(FILE.to_owned(), keys);
+    add_own_settings(draft);
     Ok(())
+}
+
+/// What the format cannot say goes where gridjudge reads it again.
+fn add_own_settings(draft: &mut Draft<'_>) {
+    let own = &draft.problem.submissions;
+    let mut keys = vec![
+        ("input_file", json!(own.named_files.input)),
+        ("output_file", json!(own.named_files.output)),
+        ("standard", json!(own.standards)),
+        ("compiler_flags", json!(own.compiler_flags)),
+        ("unbuffered", json!(own.is_unbuffered)),
+    ];
+    keys.retain(|(_, value)| ![Value::Null, json!([]), json!({}), json!(false)].contains(value));
+    if !keys.is_empty() {
+        let names = Vec::from_iter(keys.iter().map(|(key, _)| format!("`{key}`"))).join(", ");
+        draft.warnings.push(format!(
+            "the format has no {names}, so that is in gridjudge.yaml, which other judges ignore"
+        ));
+    }
+    keys.extend(draft.problem.is_raw().then(|| ("raw", json!(true))));
+    keys.into_iter().for_each(|(key, value)| draft.set("gridjudge.yaml", key, value));
 }
 
 /// The format's code for a language that gridjudge knows by this name.
 pub(super) fn language_code(name: &str) -> &str {
     match name {
-        "python" | "py" => "python3",
+        "python" | "py" | "pypy" | "pypy3" => "python3",
+        "c#" | "cs" => "csharp",
+        "golang" => "go",
+        "kt" => "kotlin",
+        "ts" => "typescript",
+        "hs" => "haskell",
+        "ml" => "ocaml",
+        "pas" | "fpc" => "pascal",
+        "rb" => "ruby",
         "c++" | "cxx" => "cpp",
         "js" | "node" => "javascript",
         "matlab" => "octave",

@@ -4,17 +4,20 @@ mod checker;
 mod data;
 mod latex;
 mod metadata;
+mod regroup;
+mod samples;
 mod scoring;
 mod statement;
 mod svg;
+mod wrapped;
 
 use std::collections::BTreeMap;
 use std::io;
 use std::path::Path;
 
 use gridjudge_base::{Content, Error, Fault, files};
-use gridjudge_problem::Problem;
-use serde_json::{Map, Value};
+use gridjudge_problem::{Case, Problem};
+use serde_json::{Map, Value, json};
 use zip::write::SimpleFileOptions;
 
 /// The folders of example submissions that the legacy format has.
@@ -38,6 +41,8 @@ pub struct Exported {
 struct Draft<'a> {
     problem: &'a Problem,
     format: Format,
+    /// Those with an input, each under its name in the package.
+    cases: Vec<(String, &'a Case)>,
     files: BTreeMap<String, Content>,
     settings: BTreeMap<String, Map<String, Value>>,
     /// Words for `type` or `validation`, such as `interactive`.
@@ -71,6 +76,10 @@ pub fn export(
         .map_err(|error| error.blamed_on(Fault::Input))?;
     let draft = match format {
         Some(format) => Draft::of(problem, format, time_limit),
+        // Legacy judges would say AC of any submission that earns points.
+        None if regroup::regroup(problem).is_some() => {
+            Draft::of(problem, Format::Modern, time_limit)
+        }
         None => Draft::of(problem, Format::Legacy, time_limit)
             .or_else(|_| Draft::of(problem, Format::Modern, time_limit)),
     }?;
@@ -82,19 +91,30 @@ pub fn export(
 impl<'a> Draft<'a> {
     fn of(problem: &'a Problem, format: Format, time_limit: f64) -> Result<Self, Error> {
         let (files, settings, traits, warnings) = Default::default();
-        let mut draft = Self { problem, format, files, settings, traits, warnings };
+        let (root, cases) = regroup::regroup(problem).map(|new| (new.root, new.cases)).unzip();
+        let cases = cases.unwrap_or_else(|| data::named_cases(problem));
+        let mut draft = Self { problem, format, cases, files, settings, traits, warnings };
+        samples::add(&mut draft)?;
         let flags = checker::add(&mut draft)?;
         data::add(&mut draft, &flags)?;
-        scoring::add(&mut draft)?;
+        scoring::add(&mut draft, root.as_ref())?;
         metadata::add(&mut draft, time_limit)?;
         statement::add(&mut draft)?;
         draft.add_included()?;
         draft.add_submissions()?;
-        for path in &problem.checks.input_validators {
-            draft.add_program(
-                path,
-                &format!("input_validators/{}", files::name_of(&path.with_extension(""))),
-            )?;
+        for validator in &problem.checks.input_validators {
+            match validator.valid_status {
+                0 => wrapped::add_validator(&mut draft, validator),
+                _ => draft.add_program(
+                    &validator.path,
+                    &format!("input_validators/{}", validator.name()),
+                )?,
+            }
+        }
+        for file in &problem.material.attachments {
+            draft
+                .files
+                .insert(format!("attachments/{}", file.name), Content::Raw(file.path.clone()));
         }
         let modern_only = ["solution", "generators", "input_visualizer", "output_visualizer"];
         for folder in ["attachments"].iter().chain(format.choose(&[][..], &modern_only)) {
@@ -143,10 +163,39 @@ impl<'a> Draft<'a> {
         }
         match self.format {
             Format::Legacy => Ok(()),
+            Format::Modern if !self.problem.root.join("submissions").is_dir() => {
+                self.state_promises();
+                Ok(())
+            }
             Format::Modern => self.copy_if_present(
                 &self.problem.root.join("submissions/submissions.yaml"),
                 "submissions/submissions.yaml",
             ),
+        }
+    }
+
+    /// Gives a meaning to the folders that the format lacks, and names the languages that are stated.
+    fn state_promises(&mut self) {
+        const FILE: &str = "submissions/submissions.yaml";
+        for example in self.problem.checks.examples.iter().flatten() {
+            match example.folder() {
+                "slow_or_accepted" => {
+                    self.set(FILE, example.folder(), json!({"permitted": ["AC", "TLE"]}))
+                }
+                "other" => self.set(
+                    FILE,
+                    example.folder(),
+                    json!({"permitted": ["AC", "WA", "TLE", "RTE"]}),
+                ),
+                _ => {}
+            }
+            if let Some(language) = &example.language {
+                self.set(
+                    FILE,
+                    &example.name,
+                    json!({"language": metadata::language_code(language)}),
+                );
+            }
         }
     }
 
@@ -155,7 +204,7 @@ impl<'a> Draft<'a> {
         if ["ctd", "viva"].contains(&&*files::extension(path)) {
             return self.copy_if_present(path, &format!("{folder}.{}", files::extension(path)));
         }
-        for file in gridjudge_problem::program_files(&self.problem.root, path)? {
+        for file in self.problem.recipes.files(&self.problem.root, path)? {
             self.files
                 .insert(format!("{folder}/{}", file.name), Content::Bytes(self.read(&file.path)?));
         }

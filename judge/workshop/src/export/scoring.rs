@@ -10,7 +10,8 @@ use super::{Draft, Format};
 /// Lets a group pass its points on, whatever its members' verdicts.
 const PARTIAL: &str = "first_error accept_if_any_accepted";
 
-pub(super) fn add(draft: &mut Draft<'_>) -> Result<(), Error> {
+/// `regrouped` takes the place of the problem's own groups.
+pub(super) fn add(draft: &mut Draft<'_>, regrouped: Option<&Group>) -> Result<(), Error> {
     let problem = draft.problem;
     match &problem.scoring {
         Scoring::Mean if matches!(&problem.checker, Checker::Puzzle(puzzle) if !puzzle.requires_optimal) =>
@@ -48,7 +49,7 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<(), Error> {
                 draft.set("problem.yaml", "grading", json!({"objective": "min"}));
             }
             grader.iter().try_for_each(|path| draft.add_program(path, "graders/grader"))?;
-            add_group(draft, root)?;
+            add_group(draft, regrouped.unwrap_or(root))?;
         }
     }
     Ok(())
@@ -60,7 +61,7 @@ fn add_group(draft: &mut Draft<'_>, group: &Group) -> Result<(), Error> {
         .iter()
         .find_map(|member| if let Member::Case(name) = member { Some(name) } else { None });
     let scoring =
-        draft.problem.cases.iter().find(|known| Some(&known.name) == case).map(|case| case.scoring);
+        draft.cases.iter().find(|(name, _)| Some(name) == case).map(|(_, case)| case.scoring);
     let keys = match (&group.rule, draft.format) {
         _ if group.members.is_empty() => return Ok(()),
         (Rule::Legacy { breaks, flags, is_custom, range: [low, high] }, Format::Legacy) => {
@@ -96,6 +97,12 @@ fn add_group(draft: &mut Draft<'_>, group: &Group) -> Result<(), Error> {
                 ("max_score", max.map_or(json!("unbounded"), number)),
                 ("score_aggregation", json!(aggregation)),
             ];
+            if let Some(max) = max.filter(|max| max.fract() != 0.0) {
+                draft.warnings.push(format!(
+                    "{} is worth {max} points, and other judges may insist on a whole number",
+                    group.name
+                ));
+            }
             keys.extend((!requires.is_empty()).then(|| ("require_pass", json!(requires))));
             keys
         }

@@ -26,10 +26,15 @@ pub(super) fn add(draft: &mut Draft<'_>) -> Result<(), Error> {
             own.split('.').nth(1).filter(|_| own.matches('.').count() == 2).unwrap_or("en");
         let bytes = draft.read(path)?;
         let (extension, bytes) = match &*files::extension(path) {
-            "md" => (
+            "md" | "txt" | "html" => (
                 draft.format.choose("tex", "md"),
                 markdown(draft, path, &decode(&bytes))?.into_bytes(),
             ),
+            "tex"
+                if let Some(text) = from_olymp(&decode(&bytes), &draft.problem.material.title) =>
+            {
+                ("tex", text.into_bytes())
+            }
             "tex" => ("tex", with_drawn_pictures(draft, path, bytes)?),
             _ => ("pdf", bytes),
         };
@@ -60,6 +65,29 @@ fn markdown(draft: &mut Draft<'_>, path: &Path, text: &str) -> Result<String, Er
         }
         Format::Modern => body.to_owned(),
     })
+}
+
+/// Rewrites a statement for `olymp.sty`, as Polygon's are. Other judges add the samples themselves.
+fn from_olymp(text: &str, title: &str) -> Option<String> {
+    let (_, rest) = text.split_once("\\begin{problem}")?;
+    let mut body = rest.split_once('\n')?.1.split("\\end{problem}").next()?.to_owned();
+    if let Some((start, end)) = body
+        .find("\\begin{example}")
+        .zip(body.rfind("\\end{example}"))
+        .filter(|(start, end)| start < end)
+    {
+        body.replace_range(start..end + "\\end{example}".len(), "");
+    }
+    let line = |line: &str| match line.trim().strip_prefix('\\') {
+        Some("Example" | "Examples") => String::new(),
+        Some(
+            name @ ("InputFile" | "OutputFile" | "Interaction" | "Scoring" | "Note" | "Notes"),
+        ) => {
+            format!("\\section*{{{}}}\n", name.trim_end_matches("File"))
+        }
+        _ => format!("{line}\n"),
+    };
+    Some(latex::convert(title, "", &HashMap::new()) + &String::from_iter(body.lines().map(line)))
 }
 
 /// pdflatex reads no SVG.

@@ -2,7 +2,8 @@
 # Makes testlib's programs an output validator: run INPUT ANSWER FEEDBACK_FOLDER.
 here=$(dirname "$0")
 input=$1 answer=$2 output=$3/output.txt message=$3/judgemessage.txt
-status=0 points=
+feedback=$3 status=0 points=
+shift 3
 
 # _pc(n) exits with n, so a program's first line with a result says which it meant.
 points_in() {
@@ -26,7 +27,7 @@ else
     cat >"$output"
 fi
 if [ $status = 0 ] && [ -z "$points" ] && [ -f "$here/checker" ]; then
-    "$here/checker" "$input" "$output" "$answer" 2>"$message" </dev/null >/dev/null
+    "$here/checker" "$input" "$output" "$answer" "$@" 2>"$message" </dev/null >/dev/null
     status=$?
     points=$(points_in)
 fi
@@ -35,7 +36,7 @@ case $points in
 "") ;;
 *[!0-9.]*) exit 1 ;;
 *[1-9]*)
-    echo "$points" >"$3/score.txt"
+    echo "$points" >"$feedback/score.txt"
     exit 42
     ;;
 *) exit 43 ;;

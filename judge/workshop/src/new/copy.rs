@@ -23,7 +23,7 @@ pub(super) fn write(
     }
     let Some(seed) = seed else { return Ok(()) };
     let list = match original.checker.puzzle() {
-        _ if !original.generation.seeded.is_empty() => "",
+        _ if !original.generation.seeded.is_empty() && original.generation.list.is_none() => "",
         Some(puzzle) if original.root.join("data").is_dir() => puzzle.template.generate,
         _ => {
             let (name, key) = (&original.name, "`generate` in its gridjudge.yaml");

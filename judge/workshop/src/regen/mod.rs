@@ -6,7 +6,7 @@ mod memory;
 mod records;
 mod undo;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -14,6 +14,7 @@ use gridjudge_base::parallel::in_order;
 use gridjudge_base::{Content, Digest, Error, Fault, files};
 use gridjudge_grading::check::compare;
 use gridjudge_grading::{CaseData, CaseJudge, Judge, Outputs};
+use gridjudge_problem::generation::Origin;
 use gridjudge_problem::lock::{self, Lock, Record, Standing};
 use gridjudge_problem::{Case, Checker, Problem, Reference, Verdict};
 use gridjudge_puzzles::variant::Author;
@@ -110,6 +111,41 @@ impl Proposal {
         of_cases.chain(self.lock.iter().map(|edit| (edit, false)))
     }
 
+    /// Adds the files beside the cases that the list states, such as a group's settings.
+    fn add_side_files(&mut self, problem: &Problem) -> Result<(), Error> {
+        for (name, origin) in &problem.generation.side_files {
+            let (path, content) = match origin {
+                Origin::Text(text) => {
+                    (problem.root.join(name), Content::Bytes(text.clone().into()))
+                }
+                Origin::Copy(original) => (problem.root.join(name), Content::Raw(original.clone())),
+                Origin::Generator(_) => continue,
+            };
+            // Other tools may have spelt the same settings otherwise.
+            let settings = |content: &Content| {
+                serde_yaml::from_str::<serde_json::Value>(&content.text().ok()?).ok()
+            };
+            let stored = Content::Raw(path.clone());
+            let is_same = path.is_file()
+                && (Digest::of(&stored)? == Digest::of(&content)?
+                    || (name.ends_with(".yaml") && settings(&stored) == settings(&content)));
+            if !is_same {
+                let (case, reason) =
+                    (name.clone(), format!("as {} states it", problem.generation.list_name()));
+                let (diff, edits) = (String::new(), vec![(path, Some(content))]);
+                self.changes.push(Change {
+                    case,
+                    reason,
+                    diff,
+                    new_record: None,
+                    is_adopted: false,
+                    edits,
+                });
+            }
+        }
+        Ok(())
+    }
+
     /// An answer that is to stay must not change through a link to one that is replaced.
     fn detach_links(&mut self, problem: &Problem) {
         let edited: HashSet<PathBuf> = self.edits().map(|((path, _), _)| path.clone()).collect();
@@ -150,10 +186,20 @@ pub fn propose(
     progress: &(dyn Fn(&Case) + Sync),
 ) -> Result<Proposal, Error> {
     problem.require_settled()?;
+    let mut other_references = HashMap::new();
+    for path in problem.generation.inputs.iter().filter_map(|input| input.reference.as_ref()) {
+        if !other_references.contains_key(path) {
+            other_references.insert(
+                path,
+                ReferenceRunner::new(judge, problem, &Reference::Program(path.clone()))?,
+            );
+        }
+    }
     let regen = Regen {
         problem,
         inputs: Inputs::of(judge, problem)?,
         reference: ReferenceRunner::new(judge, problem, reference)?,
+        other_references,
         case_judge: CaseJudge::new(judge, problem),
         // It only saves work, so a stray file that cannot be read is no reason to stop.
         memory: Memory::open(judge.cache(), problem).ok(),
@@ -161,33 +207,43 @@ pub fn propose(
         offered: effort.offered,
     };
     let (mut lock, mut proposal, mut marks) = (Lock::default(), Proposal::default(), Vec::new());
-    let work = |case: &Case| regen.settle(case).inspect(|_| progress(case));
-    let ended = in_order(&problem.cases, effort.jobs, work, |case, settled| {
-        match settled {
-            Ok(Some((Settled { record, change, gave_up }, refusal))) => {
-                let is_searched = matches!(reference, Reference::Builtin(_));
-                proposal
-                    .unproved
-                    .extend((is_searched && !record.proved).then(|| case.name.clone()));
-                proposal.refused.extend(refusal.map(|cause| (case.name.clone(), cause)));
-                marks.extend((!gave_up).then(|| Memory::mark_of(case, &record)));
-                lock.cases.insert(case.name.clone(), record);
-                proposal.changes.extend(change);
-                proposal.kept_unimproved.extend(gave_up.then(|| case.name.clone()));
+    let work = |case: &&Case| regen.settle(case).inspect(|_| progress(case));
+    let mut edited = HashSet::new();
+    let ended =
+        in_order(&Vec::from_iter(problem.data_cases()), effort.jobs, work, |case, settled| {
+            match settled {
+                Ok(Some((Settled { record, change, gave_up }, refusal))) => {
+                    let is_searched = matches!(reference, Reference::Builtin(_));
+                    proposal
+                        .unproved
+                        .extend((is_searched && !record.proved).then(|| case.name.clone()));
+                    proposal.refused.extend(refusal.map(|cause| (case.name.clone(), cause)));
+                    marks.extend((!gave_up).then(|| Memory::mark_of(case, &record)));
+                    lock.cases.insert(case.name.clone(), record);
+                    // A test may count in several subtasks, and has its files once.
+                    proposal.changes.extend(change.filter(|_| edited.insert(&case.input)));
+                    proposal.kept_unimproved.extend(gave_up.then(|| case.name.clone()));
+                }
+                Ok(None) => {
+                    let reason = format!(
+                        "removed, since {} no longer lists it",
+                        problem.generation.list_name()
+                    );
+                    proposal.changes.push(Change::removal(case, &reason));
+                }
+                Err(error) if effort.drops_unanswered && error.fault != Fault::Judge => {
+                    proposal.changes.push(Change::removal(case, &error.cause));
+                    proposal.dropped.push((case.name.clone(), error));
+                }
+                Err(failure) => return ControlFlow::Break(failure),
             }
-            Ok(None) => proposal.changes.push(Change::removal(case, UNLISTED)),
-            Err(error) if effort.drops_unanswered && error.fault != Fault::Judge => {
-                proposal.changes.push(Change::removal(case, &error.cause));
-                proposal.dropped.push((case.name.clone(), error));
-            }
-            Err(failure) => return ControlFlow::Break(failure),
-        }
-        ControlFlow::Continue(())
-    });
+            ControlFlow::Continue(())
+        });
     if let ControlFlow::Break(failure) = ended {
         return Err(failure);
     }
     regen.memory.iter().try_for_each(|memory| memory.keep(&marks))?;
+    proposal.add_side_files(problem)?;
     proposal.detach_links(problem);
     let text = (lock != problem.lock).then(|| Content::Bytes(lock.to_text().into_bytes()));
     proposal.lock = text.map(|text| (problem.root.join(lock::FILE), Some(text)));
@@ -198,6 +254,8 @@ struct Regen<'a> {
     problem: &'a Problem,
     inputs: Inputs<'a>,
     reference: ReferenceRunner<'a>,
+    /// Those that the list names for some cases.
+    other_references: HashMap<&'a PathBuf, ReferenceRunner<'a>>,
     case_judge: CaseJudge<'a>,
     memory: Option<Memory<'a>>,
     redoes_all: bool,
@@ -223,13 +281,14 @@ enum Decision {
     },
 }
 
-impl Regen<'_> {
+impl<'a> Regen<'a> {
     /// `None` for a case that is to go. The text says why an offered solution was refused.
     fn settle(&self, case: &Case) -> Result<Option<(Settled, Option<String>)>, Error> {
         if self.inputs.is_obsolete(case)? {
             return Ok(None);
         }
-        let Input { new, digest, generator } = self.inputs.settle(case, self.redoes_all)?;
+        let Input { new, digest, generator, answer: given, beside } =
+            self.inputs.settle(case, self.redoes_all)?;
         let (command, generator) = generator.unzip();
         let old = self.problem.lock.cases.get(&case.name);
         let stored = case.answer.is_file().then(|| Digest::of(&self.problem.file(&case.answer)));
@@ -237,7 +296,7 @@ impl Regen<'_> {
             input: digest,
             generator,
             answer: stored.transpose()?.unwrap_or_default(),
-            reference: self.reference.identity.clone(),
+            reference: self.reference_of(case).identity.clone(),
             metric: case.checker.metric().map(str::to_owned),
             proved: old.is_some_and(|old| old.proved),
         };
@@ -247,6 +306,7 @@ impl Regen<'_> {
         let is_known = |memory: &Memory<'_>| memory.has(case, &as_it_stands);
         if !self.redoes_all
             && new.is_none()
+            && beside.is_empty()
             && offer.is_none()
             && old == Some(&as_it_stands)
             && self.memory.as_ref().is_some_and(is_known)
@@ -259,7 +319,8 @@ impl Regen<'_> {
         let answered = self
             .inputs
             .validate(case, input)
-            .and_then(|()| self.answer(case, input, as_it_stands, offer));
+            .and_then(|()| given.map_or_else(|| self.inputs.answer_of(case), Ok))
+            .and_then(|given| self.answer(case, input, as_it_stands, offer, given));
         let mut settled = match command {
             None => answered?,
             Some(command) => {
@@ -276,32 +337,50 @@ impl Regen<'_> {
             let novelty = if case.input.is_file() { "another" } else { "a new" };
             settled.change = Some(Change::of(case, format!("{novelty} input by {command}"), edits));
         }
+        if !beside.is_empty() {
+            let change = || Change::of(case, "its generator wrote other files", Vec::new());
+            settled.change.get_or_insert_with(change).edits.extend(beside);
+        }
         Ok(Some((settled, refusal)))
     }
 
-    /// Runs the reference, and completes the record.
+    fn reference_of(&self, case: &Case) -> &ReferenceRunner<'a> {
+        self.inputs.reference_of(case).map_or(&self.reference, |path| &self.other_references[path])
+    }
+
+    /// Runs the reference, unless an answer is `given` with the input, and completes the record.
     fn answer(
         &self,
         case: &Case,
         input: &Content,
         record: Record,
         offer: Option<Candidate>,
+        given: Option<Content>,
     ) -> Result<Settled, Error> {
         let stored = self.problem.file(&case.answer);
         let old = self.problem.lock.cases.get(&case.name);
         let was_proved = case.answer.is_file()
             && old.map(|old| old.standing(input, &stored, case.checker.metric())).transpose()?
                 == Some(Standing::Proved);
-        if !self.problem.reference_answers() {
-            return Ok(without_reference(case, old, record));
-        }
-        let attempt = self.reference.attempt_case(case, input)?;
+        let (reference, is_given) = (self.reference_of(case), given.is_some());
+        let is_shipped = reference.is_absent()
+            && case.answer.is_file()
+            && old.is_none_or(|old| old.input == record.input);
+        let attempt = match given {
+            Some(content) => Attempt::Answer { content, proved: false },
+            None if is_shipped || !self.problem.reference_answers() => {
+                return Ok(without_reference(case, old, record));
+            }
+            None => reference.attempt_case(case, input)?,
+        };
         let gave_up = matches!(attempt, Attempt::GaveUp(_));
         let decision = match &case.checker {
             Checker::Puzzle(puzzle) => {
                 self.decide_by_replay(case, input, puzzle, (attempt, offer), was_proved)?
             }
-            Checker::Custom(_) if self.still_serves(case, input, &record, &attempt) => {
+            Checker::Custom(_)
+                if !is_given && self.still_serves(case, input, &record, &attempt) =>
+            {
                 Decision::Keep { proved: false }
             }
             _ => self.decide_by_text(case, attempt)?,
@@ -311,6 +390,12 @@ impl Regen<'_> {
                 let is_stale = old.is_some_and(|old| old.input != record.input);
                 let change = is_stale.then(|| Change::of(case, STILL_HOLDS, Vec::new()));
                 Settled { record: Record { proved, ..record }, change, gave_up }
+            }
+            Decision::Replace { .. } if !case.answer.starts_with(&self.problem.root) => {
+                return Err(no_answer(
+                    case,
+                    "the answer differs from the reference's, and lies where regen cannot write, as in an archive",
+                ));
             }
             Decision::Replace { change, content, proved } => {
                 let printed =
@@ -390,7 +475,6 @@ impl Regen<'_> {
     }
 }
 
-const UNLISTED: &str = "removed, since gridjudge.yaml no longer lists it";
 const DETACHED: &str = "the answer was a link to one that changes, and is now a file";
 const STILL_HOLDS: &str = "the input changed, and the answer still holds";
 const NO_FILE: &str = "there was no answer";

@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 use gridjudge_base::parallel::in_order;
 use gridjudge_base::{Content, Error, Fault, salted};
 use gridjudge_grading::{Judge, Runner};
-use gridjudge_problem::generation::GeneratorCommand;
+use gridjudge_problem::generation::{Delivery, GeneratorCommand, Invocation};
 use gridjudge_problem::{Case, Checker, Problem, Reference, Verdict};
 use gridjudge_reference::Builtin;
 
@@ -50,7 +50,7 @@ pub struct Request<'a> {
 /// One kind of input.
 struct Supply<'a> {
     /// `None` for the inputs that come with a puzzle.
-    command: Option<GeneratorCommand>,
+    invocation: Option<Invocation>,
     /// Its inputs are validated and judged as this case is.
     like: &'a Case,
 }
@@ -93,7 +93,8 @@ impl<'a> Plan<'a> {
         let supplies = supplies(problem, request.generator.as_ref())?;
         let is_users =
             request.generator.as_ref().is_some_and(|command| Path::new(&command.program).exists());
-        let commands = supplies.iter().filter_map(|supply| supply.command.as_ref());
+        let commands =
+            supplies.iter().filter_map(|supply| Some(&supply.invocation.as_ref()?.command));
         let generators = Generators::find(
             judge,
             problem,
@@ -154,9 +155,9 @@ impl Stress<'_> {
 
     /// Makes the input with this number, and tries it if it has fewer than `max_bytes`.
     fn try_fresh(&self, number: usize, max_bytes: u64) -> Result<Tried, Error> {
-        let (Supply { command, like }, seed) =
+        let (Supply { invocation, like }, seed) =
             (self.supply(number), salted(number as u64, self.request.seed));
-        let Some(command) = command.as_ref().map(|command| command.with_seed(seed)) else {
+        let Some(invocation) = invocation else {
             let Checker::Puzzle(own) = &like.checker else {
                 unreachable!("only a puzzle needs no command")
             };
@@ -165,7 +166,16 @@ impl Stress<'_> {
                 None => Ok(Tried::Skipped("the generator gave up".to_owned())),
             };
         };
-        let input = self.generators.make(&command)?;
+        let command = invocation.command.with_seed(seed);
+        let seeded =
+            Invocation { command: command.clone(), retries: Vec::new(), ..invocation.clone() };
+        let input = match self.generators.invoke(&seeded) {
+            // A generator with retries is known to fail for some seeds.
+            Err(error) if error.fault == Fault::NoAnswer && !invocation.retries.is_empty() => {
+                return Ok(Tried::Skipped(error.to_string()));
+            }
+            made => made?.input,
+        };
         if input.size()? >= max_bytes {
             return Ok(Tried::Skipped("it is no smaller".to_owned()));
         }
@@ -289,21 +299,26 @@ fn supplies<'a>(
     problem: &'a Problem,
     generator: Option<&GeneratorCommand>,
 ) -> Result<Vec<Supply<'a>>, Error> {
-    let last = &problem.cases[problem.cases.len() - 1];
+    let last = problem.last_case();
     if generator.is_some() || problem.checker.puzzle().is_some() {
-        return Ok(vec![Supply { command: generator.cloned(), like: last }]);
+        let invocation =
+            generator.map(|command| Invocation::new(command.clone(), Delivery::Printed));
+        return Ok(vec![Supply { invocation, like: last }]);
     }
     if problem.generation.seeded.is_empty() {
         return Err(Error::input(format!(
-            "{} has no generator: name one, as in --generator 'gen.py {{seed}}', or list one \
-             with seeds under `generate` in gridjudge.yaml",
-            problem.name
+            "{} has no generator: name one, as in --generator 'gen.py {{seed}}'{}",
+            problem.name,
+            problem
+                .generation
+                .list
+                .map_or(", or list one with seeds under `generate` in gridjudge.yaml", |_| "")
         )));
     }
     let supplies = problem.generation.seeded.iter().map(|seeded| {
         let input = problem.root.join(&seeded.file);
         let like = problem.cases.iter().find(|case| case.input == input).unwrap_or(last);
-        Supply { command: Some(seeded.command.clone()), like }
+        Supply { invocation: Some(seeded.invocation.clone()), like }
     });
     Ok(supplies.collect())
 }

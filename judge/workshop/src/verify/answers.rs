@@ -16,8 +16,11 @@ pub(super) fn audit(judge: &Judge, problem: &Problem, jobs: usize, audit: &mut A
     {
         return;
     }
+    if problem.generation.fault.is_some() {
+        return;
+    }
     let effort = Effort { jobs, redoes_all: true, drops_unanswered: false, offered: None };
-    match reference::of(problem, judge.languages())
+    match reference::if_needed(problem, judge.languages())
         .and_then(|reference| propose(judge, problem, &reference, effort, &|_| {}))
     {
         Ok(proposal) => {

@@ -35,7 +35,7 @@ pub(super) fn audit(
         case_judge.check(Some(case), CaseData { input, answer, proved: false }, output, author)
     };
     let cases: Vec<&Case> =
-        problem.cases.iter().filter(|case| case.input.is_file() && case.answer.is_file()).collect();
+        problem.data_cases().filter(|case| case.input.is_file() && case.answer.is_file()).collect();
     let judged = for_each(&cases, jobs, |case| {
         // A sample may show another output than its answer.
         let sample = problem.material.samples.iter().find(|sample| sample.name == case.name);

@@ -1,6 +1,6 @@
 //! The cases' files: missing, doubled, oddly ordered, stale, or with bytes that nobody sees.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
@@ -28,7 +28,7 @@ pub(super) fn audit(problem: &Problem, audit: &mut Audit) -> Result<(), Error> {
     audit
         .errors
         .extend(finding(&unanswered, "a file of the case is missing; `gridjudge regen` writes it"));
-    let present = || problem.cases.iter().filter(|case| !unanswered.contains(&&*case.name));
+    let present = || problem.data_cases().filter(|case| !unanswered.contains(&&*case.name));
     let stale: Vec<&str> =
         present().filter(|case| problem.is_proved(case).is_err()).map(|case| &*case.name).collect();
     audit.errors.extend(finding(
@@ -44,6 +44,7 @@ pub(super) fn audit(problem: &Problem, audit: &mut Audit) -> Result<(), Error> {
     audit.errors.extend(unready.map(|error| error.to_string()));
     let is_swapped = |[one, next]: &&[Case; 2]| {
         one.input.parent() == next.input.parent()
+            && one.input.starts_with(problem.root.join("data"))
             && files::natural_order(&one.name, &next.name).is_gt()
     };
     audit.warnings.extend(problem.cases.array_windows().find(is_swapped).map(|[one, next]| {
@@ -56,12 +57,18 @@ pub(super) fn audit(problem: &Problem, audit: &mut Audit) -> Result<(), Error> {
     let mut by_input: HashMap<_, &Case> = HashMap::new();
     let mut doubles = Vec::new();
     // A link is a copy on purpose.
-    for case in present().filter(|case| !case.input.is_symlink() && case.files.is_none()) {
+    let copied =
+        problem.generation.inputs.iter().filter(|listed| listed.origin.command().is_none());
+    let copied = HashSet::<_>::from_iter(copied.map(|listed| problem.root.join(&listed.file)));
+    let is_own = |case: &&Case| {
+        !case.input.is_symlink() && case.files.is_none() && !copied.contains(&case.input)
+    };
+    for case in present().filter(is_own) {
         let first = by_input
             .entry((Digest::of(&problem.file(&case.input))?, &case.arguments))
             .or_insert(case);
         doubles.extend(
-            (first.name != case.name).then(|| format!("{} (as {})", case.name, first.name)),
+            (first.input != case.input).then(|| format!("{} (as {})", case.name, first.name)),
         );
     }
     audit.warnings.extend(finding(&doubles, "a duplicate of an earlier input"));

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use gridjudge_base::{Content, Error, Fault};
 use gridjudge_grading::{CaseResult, Event, Judge, Plan, Report, Submission, Work};
-use gridjudge_problem::scoring::{Rule, Scoring};
+use gridjudge_problem::scoring::{CaseScoring, Rule, Scoring};
 use gridjudge_problem::{Example, Expectation, Limits, Problem, Verdict};
 
 use super::{Audit, Options};
@@ -117,25 +117,33 @@ pub fn store_time_limit(
 
 fn examine(problem: &Problem, example: &Example, report: &Report, audit: &mut Audit) {
     let (name, judgement) = (&example.name, &report.judgement);
+    let may_not_compile = example
+        .expectations
+        .iter()
+        .flat_map(|rule| &rule.overall)
+        .any(|own| own.contains(&Verdict::CE));
     if judgement.verdict == Verdict::JE
-        || (judgement.verdict == Verdict::CE && !example.expectations.is_empty())
+        || (judgement.verdict == Verdict::CE
+            && !example.expectations.is_empty()
+            && !may_not_compile)
     {
         let detail: Vec<&str> = judgement.detail.lines().take(6).collect();
         let text =
             format!("{name}: {}: {}\n{}", judgement.verdict, judgement.message, detail.join("\n"));
         return audit.errors.push(text.trim_end().to_owned());
     }
-    if example.expectations.is_empty() {
+    if example.expectations.is_empty() && example.path.starts_with(problem.root.join("submissions"))
+    {
         audit.warnings.push(format!("{name}: the folder {} promises no verdict", example.folder()));
     }
     for rule in &example.expectations {
         let cases: Vec<&CaseResult> =
             report.cases.iter().filter(|case| rule.covers(&case.name)).collect();
-        match broken_promise(rule, report, &cases) {
+        match broken_promise(problem, rule, report, &cases) {
             // Judges of the legacy format stop at the first failure, so packages count on that.
             Some(fault)
                 if example.stops_at_failure
-                    && broken_promise(rule, report, until_failure(&cases)).is_none() =>
+                    && broken_promise(problem, rule, report, until_failure(&cases)).is_none() =>
             {
                 audit.warnings.push(format!("{name}: after its first failure, {fault}"));
             }
@@ -176,11 +184,28 @@ fn examine(problem: &Problem, example: &Example, report: &Report, audit: &mut Au
     }
 }
 
+/// Where the checker alone gives the points, none are full.
+fn is_partial(problem: &Problem, result: &CaseResult) -> bool {
+    let case = problem.cases.iter().find(|case| case.name == result.name);
+    let full = match case.map(|case| case.scoring) {
+        Some(CaseScoring::UpTo(points)) => points,
+        Some(CaseScoring::Percent) => 100.0,
+        _ => f64::INFINITY,
+    };
+    result.judgement.verdict == Verdict::AC
+        && result.judgement.score.is_some_and(|score| score < full - 1e-6)
+}
+
 fn until_failure<'a>(cases: &'a [&'a CaseResult]) -> &'a [&'a CaseResult] {
     cases.split_inclusive(|case| case.judgement.verdict != Verdict::AC).next().unwrap_or_default()
 }
 
-fn broken_promise(rule: &Expectation, report: &Report, cases: &[&CaseResult]) -> Option<String> {
+fn broken_promise(
+    problem: &Problem,
+    rule: &Expectation,
+    report: &Report,
+    cases: &[&CaseResult],
+) -> Option<String> {
     let is_among = |verdicts: &[Verdict], case: &CaseResult| {
         let verdict = case.judgement.verdict;
         // Judges disagree on what too much output counts as.
@@ -198,6 +223,14 @@ fn broken_promise(rule: &Expectation, report: &Report, cases: &[&CaseResult]) ->
     let is_whole = |verdicts: &[Verdict]| {
         report.cases.is_empty() && verdicts.contains(&report.judgement.verdict.in_packages())
     };
+    let verdict = report.judgement.verdict;
+    if let Some(overall) = rule
+        .overall
+        .as_ref()
+        .filter(|own| !own.contains(&verdict) && !own.contains(&verdict.in_packages()))
+    {
+        return Some(format!("it must be {}, and its verdict is {verdict}", either(overall)));
+    }
     if let Some(permitted) = &rule.permitted
         && let Some(CaseResult { name, judgement, .. }) =
             cases.iter().find(|case| !is_among(permitted, case))
@@ -214,7 +247,11 @@ fn broken_promise(rule: &Expectation, report: &Report, cases: &[&CaseResult]) ->
         );
     }
     if let Some(required) = rule.required.as_ref().filter(|required| {
-        !is_whole(required) && !cases.iter().any(|case| is_among(required, case))
+        let counts_partial = rule.counts_partial && required.contains(&Verdict::WA);
+        !is_whole(required)
+            && !cases.iter().any(|case| {
+                is_among(required, case) || (counts_partial && is_partial(problem, case))
+            })
     }) {
         return Some(format!(
             "some case{scope} must be {}, and its verdict is {}",

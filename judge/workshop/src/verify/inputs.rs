@@ -17,11 +17,15 @@ pub(super) fn audit(
     let validators = InputValidators::build(judge, problem)?;
     audit.errors.extend(validators.unusable.iter().cloned());
     if validators.is_empty() {
-        let advice = "no input was validated; put a program in input_validators/";
+        let advice = match problem.generation.list.is_some() && !problem.root.join("data").is_dir()
+        {
+            true => "no input was validated; `validator` in gridjudge.yaml can name a program",
+            false => "no input was validated; put a program in input_validators/",
+        };
         audit.warnings.extend(validators.unusable.is_empty().then(|| advice.to_owned()));
         return Ok(());
     }
-    let cases: Vec<_> = problem.cases.iter().filter(|case| case.input.is_file()).collect();
+    let cases: Vec<_> = problem.data_cases().filter(|case| case.input.is_file()).collect();
     let objections =
         for_each(&cases, jobs, |case| validators.objection(case, &problem.file(&case.input)));
     let mut invalid = Vec::new();
@@ -39,7 +43,7 @@ pub(super) fn audit(
         "the input is invalid too",
     ));
 
-    let last = &problem.cases[problem.cases.len() - 1];
+    let last = problem.last_case();
     if validators.objection(last, &Content::Bytes(GARBAGE[1].1.to_vec()))?.is_none() {
         audit.warnings.push(format!("the input validators accept {}", GARBAGE[1].0));
     }

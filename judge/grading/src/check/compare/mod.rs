@@ -2,14 +2,16 @@
 
 mod bytes;
 mod diff;
+mod rows;
 mod squeeze;
 mod stream;
 mod tokens;
 
 use gridjudge_base::{Content, Error};
-use gridjudge_problem::{Checker, TokenRules, Verdict};
+use gridjudge_problem::{Checker, RowRules, TokenRules, Verdict};
 
 use self::stream::{Place, Stream};
+pub(super) use self::tokens::differing_words;
 use crate::Judgement;
 
 struct Difference {
@@ -31,7 +33,13 @@ pub fn compare(
     let compare = || -> std::io::Result<Judgement> {
         let streams =
             || std::io::Result::Ok((Stream::new(answer.open()?), Stream::new(output.open()?)));
+        let mut share = None;
         let difference = match checker {
+            Checker::Rows(rules) => {
+                let compared = rows::compare(rules, answer, output)?;
+                share = compared.share;
+                compared.difference
+            }
             Checker::Tokens(rules) if tokens::surely_accepts(rules, answer, output)? => None,
             Checker::Tokens(rules) => tokens::first_difference(rules, streams()?)?,
             Checker::Puzzle(_) | Checker::Custom(_) => {
@@ -47,7 +55,14 @@ pub fn compare(
         } else {
             difference.message
         };
-        Ok(Judgement::new(Verdict::WA, message).with_detail(detail))
+        let mut judgement = Judgement::new(Verdict::WA, message).with_detail(detail);
+        if let Some(share) = share {
+            judgement.score = Some(100.0 * share);
+            if share > 0.0 && matches!(checker, Checker::Rows(RowRules::Weighted { .. })) {
+                judgement.verdict = Verdict::AC;
+            }
+        }
+        Ok(judgement)
     };
     compare().map_err(|cause| answer.error(format!("cannot be compared: {cause}")))
 }

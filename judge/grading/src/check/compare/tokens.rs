@@ -33,11 +33,7 @@ pub(super) fn first_difference(
     rules: &TokenRules,
     streams: (Stream<'_>, Stream<'_>),
 ) -> io::Result<Option<Difference>> {
-    let [mut answer, mut output] = [streams.0, streams.1].map(|stream| Side {
-        piece: Vec::new(),
-        piece_start: stream.place(),
-        stream,
-    });
+    let [mut answer, mut output] = [streams.0, streams.1].map(Side::new);
     for token in 1_u64.. {
         if !rules.space_change_sensitive {
             answer.stream.skip_while(is_space)?;
@@ -78,6 +74,28 @@ pub(super) fn first_difference(
         )));
     }
     Ok(None)
+}
+
+/// Whether `accepts` holds for each pair of words that differ in more than letter case.
+pub(in crate::check) fn differing_words(
+    answer: &Content,
+    output: &Content,
+    mut accepts: impl FnMut(&[u8], &[u8]) -> bool,
+) -> io::Result<bool> {
+    let [mut answer, mut output] = [answer.open()?, output.open()?].map(Stream::new).map(Side::new);
+    loop {
+        answer.stream.skip_while(is_space)?;
+        output.stream.skip_while(is_space)?;
+        match read_runs(&mut answer, &mut output, |byte| !is_space(byte), true)? {
+            Some(is_whole) if !(is_whole && accepts(&answer.piece, &output.piece)) => {
+                return Ok(false);
+            }
+            None if answer.stream.peek()?.is_none() && output.stream.peek()?.is_none() => {
+                return Ok(true);
+            }
+            _ => {}
+        }
+    }
 }
 
 /// Reads a run of `wanted` bytes from both sides. If the runs differ, tells whether the pieces
@@ -121,7 +139,11 @@ fn difference(answer: &Side<'_>, output: &Side<'_>, cause: String) -> Difference
     Difference { message, in_answer, in_output }
 }
 
-impl Side<'_> {
+impl<'a> Side<'a> {
+    fn new(stream: Stream<'a>) -> Self {
+        Self { piece: Vec::new(), piece_start: stream.place(), stream }
+    }
+
     fn quoted(&self, if_empty: &str) -> String {
         if self.piece.is_empty() {
             if_empty.to_owned()

@@ -10,19 +10,23 @@ use std::time::Duration;
 use gridjudge_base::files::{self, Links};
 use gridjudge_base::text::printable;
 use gridjudge_base::{Content, Error, Spool};
-use gridjudge_problem::{Case, Limits};
+use gridjudge_problem::{Case, Limits, given};
 use gridjudge_sandbox::{Command, End, Exceeded, Role, Run, Sandbox};
 
 use crate::judge::undisturbed;
 use crate::run::jury_program::Call;
 use crate::{CaseResult, Judge, Judgement, JuryProgram, JuryRun, Program};
 
+/// Moves the standard streams to where a CMS stub opens them. No contestant's text enters it.
+const THROUGH_FIFOS: [&str; 4] =
+    ["/bin/sh", "-c", r#"exec "$@" 3<&0 4>&1 </dev/null >/dev/null"#, "sh"];
+
 /// One program under one set of limits. Any number of threads may run it at once.
 pub struct Runner<'a> {
     pub(super) judge: &'a Judge,
     /// Declared before `program`, so that they close while its folder is still held.
     idle: Mutex<Vec<Sandbox>>,
-    pub(super) program: Program<'a>,
+    pub(crate) program: Program<'a>,
     limits: Limits,
     /// It has been too slow with the machine to itself, so no run needs a second chance.
     is_slow: AtomicBool,
@@ -66,7 +70,10 @@ impl<'a> Runner<'a> {
         let rows = self.program.matrix.map(|matrix| input.parse(matrix)).transpose()?;
         let rows = rows.map(|rows| Content::Bytes(rows.into_bytes()));
         let input = rows.as_ref().unwrap_or(input);
-        let (run, output) = self.with_second_chance(case, |sandbox, command| {
+        let nothing = Content::Bytes(Vec::new());
+        let named = self.program.manner.named_files.input.as_deref().map(|name| (name, input));
+        let input = if named.is_some() { &nothing } else { input };
+        let (run, output) = self.with_second_chance(case, named, |sandbox, command| {
             let mut output = Spool::new(self.judge.cache().scratch());
             let run = sandbox.run(
                 command,
@@ -87,7 +94,7 @@ impl<'a> Runner<'a> {
         approvals: &[End],
     ) -> Result<(Execution, JuryRun, bool), Error> {
         let (run, (jury_run, was_first)) =
-            self.with_second_chance(Some(case), |sandbox, command| {
+            self.with_second_chance(Some(case), None, |sandbox, command| {
                 let (mut work_folder, other) = interactor.prepare(call, self.limits.wall())?;
                 let talk = sandbox.converse(command, (&mut work_folder.sandbox, &other), approvals);
                 let mut talk = talk.inspect_err(|_| interactor.close_idle_folders())?;
@@ -117,6 +124,7 @@ impl<'a> Runner<'a> {
     fn with_second_chance<T>(
         &self,
         case: Option<&Case>,
+        named_input: Option<(&str, &Content)>,
         attempt: impl Fn(&mut Sandbox, &Command) -> Result<(Run, T), Error>,
     ) -> Result<(Run, T), Error> {
         let is_slow = || self.is_slow.load(Ordering::Relaxed);
@@ -124,7 +132,9 @@ impl<'a> Runner<'a> {
             // What ended one sandbox may have ended the idle ones too.
             let close_idle =
                 |_: &Error| self.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
-            undisturbed(Role::Run, || self.in_sandbox(case, &attempt).inspect_err(close_idle))
+            undisturbed(Role::Run, || {
+                self.in_sandbox(case, named_input, &attempt).inspect_err(close_idle)
+            })
         };
         let first = {
             let _share = self.judge.machine.read().unwrap_or_else(PoisonError::into_inner);
@@ -146,14 +156,14 @@ impl<'a> Runner<'a> {
     fn in_sandbox<T>(
         &self,
         case: Option<&Case>,
+        named_input: Option<(&str, &Content)>,
         attempt: impl Fn(&mut Sandbox, &Command) -> Result<(Run, T), Error>,
     ) -> Result<(Run, T), Error> {
         let Program { language, folder, at_hand, .. } = &self.program;
         // A sandbox that can see one case's files serves no other.
-        let case_files = case
-            .and_then(|case| case.files.as_deref())
-            .map(|files| self.copy_of(files))
-            .transpose()?;
+        let own_files = case.and_then(|case| case.files.as_deref());
+        let has_files = own_files.is_some() || named_input.is_some();
+        let case_files = has_files.then(|| self.copy_of(own_files, named_input)).transpose()?;
         let idle = case_files
             .is_none()
             .then(|| self.idle.lock().unwrap_or_else(PoisonError::into_inner).pop());
@@ -167,14 +177,20 @@ impl<'a> Runner<'a> {
         let mut command =
             self.program.command(sandbox.program_dir(), self.limits, 2 * self.limits.time())?;
         command.arguments.extend(case.iter().flat_map(|case| case.arguments.clone()));
+        if case.is_some_and(|case| case.arguments.iter().any(|word| word == given::TO_SUBMISSION)) {
+            command.arguments.splice(..0, THROUGH_FIFOS.map(str::to_owned));
+        }
+        command.output_file.clone_from(&self.program.manner.named_files.output);
         command.at_hand =
             case_files.as_deref().map(files::children).transpose()?.unwrap_or_default();
         let is_replaced =
             |name: &&String| case_files.as_ref().is_some_and(|folder| folder.join(name).exists());
+        // A file that came with the program must not pass for its output.
+        let is_output = |name: &&String| command.output_file.as_ref() == Some(*name);
         command.at_hand.extend(
             at_hand
                 .iter()
-                .filter(|name| !is_replaced(name))
+                .filter(|name| !is_replaced(name) && !is_output(name))
                 .map(|name| sandbox.program_dir().join(name)),
         );
         let (mut run, result) = attempt(&mut sandbox, &command)?;
@@ -192,13 +208,23 @@ impl<'a> Runner<'a> {
     }
 
     /// A copy that any uid can read. Its links were checked when the problem was loaded.
-    fn copy_of(&self, folder: &Path) -> Result<PathBuf, Error> {
+    fn copy_of(
+        &self,
+        folder: Option<&Path>,
+        input: Option<(&str, &Content)>,
+    ) -> Result<PathBuf, Error> {
         let copy = self.judge.cache().new_folder()?;
-        for file in files::walk_within(folder, Path::new("/"), Links::Inside, |_| false)? {
+        let walk = |folder| files::walk_within(folder, Path::new("/"), Links::Inside, |_| false);
+        for file in folder.map(walk).transpose()?.unwrap_or_default() {
             files::create(
                 &copy.join(&file.name),
                 &std::fs::read(&file.path).map_err(|cause| Error::in_file(&file.path, cause))?,
             )?;
+        }
+        if let Some((name, input)) = input {
+            let write =
+                || std::io::copy(&mut input.open()?, &mut std::fs::File::create(copy.join(name))?);
+            write().map_err(|cause| Error::own_file(&copy, cause))?;
         }
         crate::build::seal(&copy).map_err(|cause| Error::own_file(&copy, cause))?;
         Ok(copy)

@@ -1,13 +1,14 @@
 //! Turns how a run ended into a verdict.
 
 use gridjudge_base::Content;
-use gridjudge_base::text::last_lines;
+use gridjudge_base::text::{last_lines, shortened};
 use gridjudge_problem::{Limits, Verdict};
 use gridjudge_sandbox::{End, Exceeded, MAX_THREADS, Refused, Role, Run};
 
 use super::{Execution, Runner};
 use crate::Judgement;
-use crate::language::Adapter;
+
+const REPORT_LINES: usize = 20;
 
 impl Execution {
     /// Adds what the sandbox refused to the rejection of this run's output. `system("pause")` has no
@@ -29,7 +30,7 @@ impl Runner<'_> {
     /// What the program was refused, in words.
     pub(super) fn refused(&self, run: &Run) -> Option<&'static str> {
         // Java tries for a socket as soon as it opens a file, to learn whether IPv6 works.
-        let is_probe = matches!(self.program.language.definition.adapter, Some(Adapter::Java))
+        let is_probe = self.program.language.runs_on_java()
             && memchr::memmem::find(&run.stderr, b"java.net.").is_none();
         match (Refused { socket: run.refused.socket && !is_probe, ..run.refused }) {
             Refused { process: true, socket: true } => Some("a child process and a network socket"),
@@ -85,6 +86,13 @@ impl Runner<'_> {
                     run.cpu.as_secs_f64()
                 ),
             ),
+            End::Exited(0) if run.lacks_output_file => {
+                let name = self.program.manner.named_files.output.as_deref().unwrap_or_default();
+                return Some(Judgement::new(
+                    Verdict::WA,
+                    format!("wrote no file {name}, which must hold the output"),
+                ));
+            }
             End::Exited(0) => return None,
             _ if says_out_of_memory() => {
                 (Verdict::MLE, format!("ran out of memory under the limit of {memory_mib} MiB"))
@@ -102,13 +110,36 @@ impl Runner<'_> {
             }
         };
         let detail = if matches!(run.end, End::Exited(1..) | End::Signalled(_)) {
-            last_lines(&stderr)
+            check_report(&stderr).unwrap_or_else(|| last_lines(&stderr))
         } else {
             String::new()
         };
         let message = message + &refused.map(refusal_note).unwrap_or_default();
         Some(Judgement::new(verdict, message).with_detail(detail))
     }
+}
+
+/// A sanitizer or a checked library says first what went wrong and where, and then much else.
+fn check_report(stderr: &str) -> Option<String> {
+    let is_start = |line: &&str| {
+        let follows_place =
+            |(place, _): (&str, &str)| place.ends_with(|sign: char| sign.is_ascii_digit());
+        line.contains("ERROR: AddressSanitizer")
+            || line.split_once(": runtime error: ").is_some_and(follows_place)
+            || line.starts_with("Error: attempt to ")
+    };
+    let report = stderr.lines().skip_while(|line| !is_start(line));
+    // The frames in libraries tell a contestant nothing.
+    let is_noise = |line: &&str| {
+        let is_frame = line.trim_start().starts_with('#');
+        line.trim().is_empty()
+            || (is_frame
+                && [" (/", " /usr/", " ../", "+0x"].iter().any(|place| line.contains(place)))
+    };
+    let shown =
+        report.take_while(|line| !line.starts_with("Shadow bytes")).filter(|line| !is_noise(line));
+    let shown: String = shown.take(REPORT_LINES).map(|line| shortened(line, 300) + "\n").collect();
+    (!shown.is_empty()).then_some(shown)
 }
 
 fn refusal_note(refused: &str) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 const TYPE_KEYWORDS: [&str; 6] = ["class", "struct", "enum", "interface", "record", "trait"];
-const OTHER_KEYWORDS: [&str; 3] = ["def", "fn", "function"];
+const OTHER_KEYWORDS: [&str; 5] = ["def", "fn", "fun", "func", "function"];
 /// These are followed by a bracket and a body, and name nothing that another file could need.
 const NO_NAMES: [&str; 7] = ["if", "for", "while", "switch", "catch", "function", "main"];
 
@@ -40,10 +40,29 @@ pub(super) fn has_marker(text: &str, marker: &str) -> bool {
     })
 }
 
+/// Whether some line starts with this word, in any letter case, and goes on after a space.
+pub(super) fn has_line_with_start(code: &str, word: &str) -> bool {
+    code.lines()
+        .filter_map(|line| line.trim().split_once(' '))
+        .any(|(first, _)| first.eq_ignore_ascii_case(word))
+}
+
 /// Whether a line may name another file.
 pub(super) fn is_import(line: &str) -> bool {
-    let keywords = ["import", "import_module", "__import__", "require", "mod", "include", "} from"];
-    keywords.iter().any(|keyword| has_marker(line, keyword)) || line.contains("#[path")
+    let keywords = [
+        "import",
+        "import_module",
+        "__import__",
+        "require",
+        "require_relative",
+        "require_once",
+        "mod",
+        "include",
+        "} from",
+    ];
+    keywords.iter().any(|keyword| has_marker(line, keyword))
+        || line.contains("#[path")
+        || has_line_with_start(line, "uses")
 }
 
 pub(super) fn words(code: &str) -> impl Iterator<Item = &str> {

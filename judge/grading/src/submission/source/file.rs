@@ -63,7 +63,10 @@ impl<'a> SourceFile<'a> {
             rivals: Vec::new(),
             words: code::words(&code).map(str::to_owned).collect(),
             defined,
-            has_main: has_marker(&unconditional(&code), &definition.main_marker),
+            has_main: match &*definition.part_marker {
+                "" => has_marker(&unconditional(&code), &definition.main_marker),
+                marker => !is_header && !code::has_line_with_start(&code, marker),
+            },
             imports: Vec::from_iter(code.lines().filter(|line| code::is_import(line))).join("\n"),
             code,
         }

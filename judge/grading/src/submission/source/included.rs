@@ -33,7 +33,7 @@ impl<'a> Included<'a> {
     ) -> Result<Self, String> {
         let survey = |file: &Found| {
             let is_own = |own: &&Language| *own == language || (are_own && language.links(own));
-            let own = languages.of_file(&file.name).filter(is_own);
+            let own = languages.of_file_as(&file.name, Some(language)).filter(is_own);
             let own = own.or(language.has_header(&file.name).then_some(language))?;
             Some(SourceFile::new(&file.name, Content::Raw(file.path.clone()), own))
         };
@@ -144,12 +144,12 @@ impl<'a> Included<'a> {
     }
 }
 
-/// Makes the `main` of a source in C, C++ or Rust a function that nothing calls.
+/// Makes the `main` of a compiled source a function that nothing calls.
 fn rename_main(source: &mut Vec<u8>) {
     let unique = format!("own_{}_", &gridjudge_base::Digest::default().add(&*source).finish()[..6]);
     let is_definition = |&at: &usize| {
         let (before, after) = (&source[..at], &source[at + "main".len()..]);
-        let types = ["int", "void", "signed", "auto", "int32_t", "fn"];
+        let types = ["int", "void", "signed", "auto", "int32_t", "fn", "fun", "func"];
         let follows_type =
             types.iter().any(|word| before.trim_ascii_end().ends_with(word.as_bytes()));
         after.trim_ascii_start().starts_with(b"(")

@@ -13,6 +13,9 @@ use crate::submission::names;
 const SYSTEM_HEADERS: &str = "assert ctype errno float inttypes limits malloc math memory pthread \
     signal stdarg stdbool stdc++ stddef stdint stdio stdlib string strings time unistd";
 
+const SYSTEM_UNITS: &str =
+    "baseunix classes crt ctypes dateutils dos fgl math strings strutils sysutils unix";
+
 pub(super) struct Need {
     pub file: String,
     /// What the harness seems to take from it.
@@ -82,6 +85,11 @@ fn asked_on(line: &str, source: &SourceFile<'_>) -> Vec<(String, bool)> {
         let modules = words.windows(2).filter(|pair| pair[0] == "mod");
         let modules = modules.filter(|pair| has_marker(line, &format!("mod {} ;", pair[1])));
         asked.extend(modules.map(|pair| (format!("{folder}{}.{usual}", pair[1]), false)));
+    }
+    if language.id() == "pascal" && code::has_line_with_start(line, "uses") {
+        let units = words[1..].iter().map(|unit| unit.to_lowercase());
+        let own = units.filter(|unit| !SYSTEM_UNITS.split(' ').any(|known| known == unit));
+        asked.extend(own.map(|unit| (format!("{folder}{unit}.{usual}"), false)));
     }
     // A script may also open a source by itself.
     for literal in code::literals(line).filter(|_| is_import || !language.is_compiled()) {

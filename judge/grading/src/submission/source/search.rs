@@ -20,8 +20,7 @@ const MAX_FILES: usize = 1000;
 /// The lines of [`Source::left_out`] that are shown.
 const MAX_LEFT_OUT: usize = 30;
 /// A file with one of these is a program too, though it cannot be built here.
-const OTHER_PROGRAMS: [&str; 12] =
-    ["ipynb", "go", "kt", "cs", "ts", "rb", "hs", "pas", "php", "swift", "scala", "jl"];
+const OTHER_PROGRAMS: [&str; 8] = ["ipynb", "swift", "scala", "jl", "dart", "zig", "nim", "fs"];
 
 /// Its methods fail with the cause alone, since the caller knows the place.
 pub(super) struct Search<'s, 'a> {
@@ -74,7 +73,7 @@ impl<'s, 'a> Search<'s, 'a> {
     ) -> Result<Source<'a>, String> {
         let language_of = |file: &Found| {
             let of_header = || self.languages.all().iter().find(|own| own.has_header(&file.name));
-            self.languages.of_file(&file.name).or_else(of_header)
+            self.languages.of_file_as(&file.name, self.language).or_else(of_header)
         };
         if found.iter().filter_map(language_of).count() > MAX_FILES {
             return Err(format!("more than the limit of {MAX_FILES} source files"));
@@ -276,11 +275,7 @@ impl<'s, 'a> Search<'s, 'a> {
             let rest = files.left_out.split_off(MAX_LEFT_OUT - 1).len();
             files.left_out.push(format!("and {rest} more files"));
         }
-        Source {
-            language,
-            files: files.into(),
-            origin: None,
-            refusal: self.terms.refusal(language),
-        }
+        let refusal = self.terms.refusal(language).or_else(|| self.terms.excess(&files));
+        Source { language, files: files.into(), origin: None, refusal }
     }
 }

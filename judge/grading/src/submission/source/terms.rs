@@ -8,7 +8,7 @@ use gridjudge_problem::Problem;
 
 use super::file::narrow;
 use super::included::Included;
-use crate::language::{Language, Languages};
+use crate::language::{Files, Language, Languages};
 use crate::submission::names;
 
 const DEFAULT: &str = "default";
@@ -21,6 +21,7 @@ pub(super) struct Terms<'a> {
     allowed: Vec<String>,
     /// These are the same languages, as people name them.
     allowed_names: Vec<String>,
+    code_limit_kib: Option<u64>,
 }
 
 impl<'a> Terms<'a> {
@@ -49,9 +50,12 @@ impl<'a> Terms<'a> {
             files.push(Found { name: name.to_owned(), path });
         }
 
-        let mut terms = Self::default();
+        let mut terms =
+            Self { code_limit_kib: problem.submissions.code_limit_kib, ..Self::default() };
+        let stated = folders.clone();
         for language in languages.all() {
             let own = folders.remove(&language.id().to_lowercase());
+            let own = own.or_else(|| stated.get(language.base()?).cloned());
             let are_own = own.is_some();
             let Some((_, files)) = own.or_else(|| folders.get(DEFAULT).cloned()) else { continue };
             terms
@@ -60,7 +64,13 @@ impl<'a> Terms<'a> {
         }
         let mut allowed = problem.submissions.languages.clone();
         if allowed.is_empty() {
-            let with_harness = terms.included.iter().filter(|included| included.driver.is_some());
+            let is_lent = |language: &Language| {
+                language.base().is_some() && !stated.contains_key(language.id())
+            };
+            let with_harness = terms
+                .included
+                .iter()
+                .filter(|included| included.driver.is_some() && !is_lent(included.language));
             allowed.extend(with_harness.map(|included| included.language.id().to_owned()));
             // A harness in a language that is unknown here rules out the others too.
             let is_main = |file: &Found| names::folded(names::stem(&file.name)) == "main";
@@ -102,6 +112,7 @@ impl<'a> Terms<'a> {
 
     pub fn allow_all(&mut self) {
         self.allowed.clear();
+        self.code_limit_kib = None;
     }
 
     pub fn allows(&self, language: &Language) -> bool {
@@ -111,6 +122,14 @@ impl<'a> Terms<'a> {
     pub fn refusal(&self, language: &Language) -> Option<String> {
         let (own, allowed) = (language.name(), self.allowed_names.join(", "));
         (!self.allows(language)).then(|| format!("this problem takes no {own}, only {allowed}"))
+    }
+
+    /// The refusal of a program that is longer than the problem allows.
+    pub fn excess(&self, files: &Files) -> Option<String> {
+        let bytes: usize = files.contents.values().chain(files.data.values()).map(Vec::len).sum();
+        let limit =
+            self.code_limit_kib.filter(|limit| bytes as u64 > limit.saturating_mul(1024))?;
+        Some(format!("the source has {bytes} bytes, and the code limit is {limit} KiB"))
     }
 }
 
@@ -124,16 +143,20 @@ impl Languages {
 
     /// Refuses a problem whose `include` cannot be read, or whose settings name an unknown language.
     pub fn require_known_in(&self, problem: &Problem) -> Result<(), Error> {
-        for name in problem.timing.factors.keys() {
+        let (own, settings) = (&problem.submissions, problem.root.join("gridjudge.yaml"));
+        let factors = problem.timing.factors.keys().map(|name| ("time_factor", name));
+        for (key, name) in
+            factors.chain(own.compiler_flags.keys().map(|name| ("compiler_flags", name)))
+        {
             let cause = match self.named(name).map(Language::id) {
                 Ok(id) if id == name => continue,
                 Ok(id) => format!("write `{id}` for `{name}`"),
                 Err(error) => error.cause,
             };
-            return Err(Error::in_file(
-                &problem.root.join("gridjudge.yaml"),
-                format!("time_factor: {cause}"),
-            ));
+            return Err(Error::in_file(&settings, format!("{key}: {cause}")));
+        }
+        for name in &own.standards {
+            self.require_standard(name).map_err(|cause| Error::in_file(&settings, cause))?;
         }
         let unknown = problem.submissions.languages.iter().find_map(|name| self.named(name).err());
         if let Some((file, unknown)) = problem.submissions.languages_file.as_ref().zip(unknown) {

@@ -8,6 +8,7 @@ use gridjudge_base::{Error, files};
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::annotation;
 use super::programs::programs_in;
 use crate::Verdict::{self, AC, RTE, TLE, WA};
 use crate::model::example::matches;
@@ -65,24 +66,24 @@ pub(super) fn read(root: &Path, is_legacy: bool) -> Result<Vec<Example>, Error> 
             }
             expectations.extend((own != Stated::default()).then(|| own.into()));
         }
-        expectations.extend(default);
-        let expected = match &*folder {
-            "accepted" => "AC",
-            "wrong_answer" => "WA",
-            "time_limit_exceeded" => "TLE",
-            "run_time_error" => "RTE",
-            other => other,
-        };
-        let (expected, is_partial) = (expected.to_owned(), folder == "partially_accepted");
+        let mut example = Example::new(&folder, path);
+        match annotation::read(&example.path) {
+            Some(own) => {
+                let verdicts = own.overall.iter().flatten().map(Verdict::to_string);
+                let either = Some(Vec::from_iter(verdicts).join(" or "));
+                example.expected =
+                    either.filter(|_| own.overall.is_some()).unwrap_or(example.expected);
+                expectations.extend(default.filter(|_| own.overall.is_none()));
+                expectations.push(own);
+            }
+            None => expectations.extend(default),
+        }
         examples.push(Example {
-            name,
-            path,
-            expected,
             expectations,
             stops_at_failure: is_legacy,
-            is_partial,
             language,
             entrypoint,
+            ..example
         });
     }
     Ok(examples)
@@ -99,7 +100,7 @@ impl From<Stated> for Expectation {
             Some("upper") => Some(Bound::Upper),
             word => (word.is_some() || stated == false).then_some(Bound::None),
         });
-        Self { scope: None, permitted, required, score, message, bound }
+        Self { permitted, required, score, message, bound, ..Self::default() }
     }
 }
 

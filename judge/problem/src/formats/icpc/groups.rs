@@ -40,6 +40,8 @@ pub(super) struct Stated {
     pub max_score: Option<Scalar>,
     pub score_aggregation: Option<Aggregation>,
     pub require_pass: Option<Words>,
+    pub static_validation_score: Option<Scalar>,
+    pub static_validator_args: Option<Words>,
     /// As drafts of the modern version had it.
     pub scoring: Option<DraftScoring>,
 }
@@ -63,6 +65,8 @@ pub(super) struct Groups {
     is_legacy: bool,
     constants: Constants,
     by_folder: HashMap<PathBuf, Option<Rc<File>>>,
+    /// The texts that `regen` gives these files, whatever they hold now.
+    pub listed: HashMap<PathBuf, String>,
     pub departures: Vec<Error>,
 }
 
@@ -76,6 +80,7 @@ impl Groups {
             is_legacy,
             constants,
             by_folder: HashMap::new(),
+            listed: HashMap::new(),
             departures: Vec::new(),
         }
     }
@@ -126,7 +131,7 @@ impl Groups {
         if let Some(known) = self.by_folder.get(folder) {
             return Ok(known.clone());
         }
-        let name = if folder.join(MODERN_FILE).is_file() { MODERN_FILE } else { LEGACY_FILE };
+        let name = if self.has(&folder.join(MODERN_FILE)) { MODERN_FILE } else { LEGACY_FILE };
         let file = self.read(&folder.join(name))?;
         let wanted = if self.is_legacy { LEGACY_FILE } else { MODERN_FILE };
         if file.is_some() && name != wanted {
@@ -139,12 +144,17 @@ impl Groups {
         Ok(file)
     }
 
+    fn has(&self, path: &Path) -> bool {
+        self.listed.contains_key(path) || path.is_file()
+    }
+
     fn read(&mut self, path: &Path) -> Result<Option<Rc<File>>, Error> {
-        if !path.is_file() {
-            return Ok(None);
-        }
-        let document =
-            Document::read(path, yaml::MAX_BYTES)?.map_text(|text| self.constants.fill(text));
+        let document = match self.listed.get(path) {
+            Some(text) => Document::new(path, text.clone()),
+            None if path.is_file() => Document::read(path, yaml::MAX_BYTES)?,
+            None => return Ok(None),
+        };
+        let document = document.map_text(|text| self.constants.fill(text));
         let all_keys = [SHARED_KEYS, MODERN_KEYS, LEGACY_KEYS].map(str::split_whitespace);
         document.require_spelling(all_keys.into_iter().flatten().chain(["scoring"]))?;
         let stated: Stated = document.parse_as_spelt()?;

@@ -76,6 +76,7 @@ pub(super) struct StatedLimits {
     pub time_resolution: Option<f64>,
     pub memory: Option<u64>,
     pub output: Option<u64>,
+    pub code: Option<u64>,
     pub compilation_time: Option<f64>,
     pub compilation_memory: Option<u64>,
     pub validation_time: Option<f64>,

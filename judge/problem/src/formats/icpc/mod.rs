@@ -3,7 +3,9 @@
 //! Few packages follow a version exactly. Whatever has a clear meaning is read, and noted as a
 //! departure. What would change a verdict and cannot be honoured is refused, never ignored.
 
+mod annotation;
 mod examples;
+mod generators;
 mod groups;
 mod layout;
 mod metadata;
@@ -11,6 +13,7 @@ mod package;
 mod programs;
 mod samples;
 mod scores;
+mod static_tests;
 mod words;
 
 use std::fs::File;
@@ -26,7 +29,7 @@ use super::format::Format;
 use super::pairing::{self, Layout};
 use super::settings::Settings;
 use crate::statement::STATEMENT_FORMATS;
-use crate::{Case, Checker, Problem, SelfTest, TokenRules};
+use crate::{Case, Checker, InputValidator, Problem, SelfTest, TokenRules};
 
 pub(super) struct Icpc;
 
@@ -39,6 +42,7 @@ impl Format for Icpc {
         let mut listed = settings.generation.inputs.iter();
         root.join("data/sample").is_dir()
             || root.join("data/secret").is_dir()
+            || (root.join("problem.yaml").is_file() && root.join(generators::FILE).is_file())
             || listed.any(|input| layout::is_package_data(&input.file))
     }
 
@@ -52,9 +56,10 @@ impl Format for Icpc {
                 && (case.checker.is_interactive() || !samples::has_stand_ins(root, &case.name));
             case.answer_may_be_hint = !case.is_sample && matches!(case.checker, Checker::Custom(_));
         }
+        problem.material.samples = samples::read(&problem)?;
+        static_tests::add(&mut package.groups, &mut problem)?;
         problem.scoring = package.scoring(&mut problem.cases)?;
         problem.timing.is_derived = true;
-        problem.material.samples = samples::read(&problem)?;
         problem.material.practice = Some(root.join("practice")).filter(|folder| folder.is_dir());
         problem.checks.departures.append(&mut package.groups.departures);
         if problem.cases.iter().all(|case| case.is_sample) {
@@ -77,8 +82,14 @@ pub(super) fn read_parts<L: Layout>(
 ) -> Result<(Problem, Package), Error> {
     let mut package = Package::read(root)?;
     let bare_checker = package.checker(settings, tokens)?;
+    let mut listed = generators::Listed::new(settings.generation.clone());
+    if L::HAS_GROUPS {
+        listed.add_from(root, &mut package);
+    }
+    let found = pairing::find_cases::<L>(root, &listed.generation, &bare_checker);
+    // Without its list, a package that has yet to be generated has no cases.
     let (mut cases, leftovers) =
-        pairing::find_cases::<L>(root, &settings.generation, &bare_checker)?;
+        found.map_err(|error| listed.generation.fault.clone().unwrap_or(error))?;
     cases.iter_mut().try_for_each(|case| package.settle(case))?;
     // Flags that every folder states are the whole problem's.
     let checker =
@@ -100,11 +111,18 @@ pub(super) fn read_parts<L: Layout>(
     problem.material.public_folders = &["statement", "problem_statement", "attachments"];
     let validators = ["input_validators", "input_format_validators"]
         .map(|folder| programs_in(&root.join(folder)));
-    problem.checks.input_validators = validators.concat();
+    let validator = |path| InputValidator { path, valid_status: 42, file: None };
+    problem.checks.input_validators = validators.concat().into_iter().map(validator).collect();
     problem.checks.examples = examples::read(root, package.is_legacy);
     problem.checks.accepted =
         files::children(&root.join("submissions/accepted")).unwrap_or_default();
+    let is_not_right = |path: &PathBuf| {
+        let mut examples = problem.checks.examples.iter().flatten();
+        examples.any(|example| example.path == *path && example.expected != "AC")
+    };
+    problem.checks.accepted.retain(|path| !is_not_right(path));
     problem.checks.warnings.extend(leftovers);
+    listed.lay_over(&mut problem);
     Ok((problem, package))
 }
 

@@ -13,7 +13,8 @@ use super::words::words;
 use crate::formats::settings::{Settings, mebibytes, seconds};
 use crate::scoring::Scoring;
 use crate::{
-    Case, Checker, Constants, CustomChecker, Derivation, Limits, Problem, Protocol, TokenRules,
+    Case, Checker, Constants, CustomChecker, Derivation, Limits, Problem, Protocol, Recipes,
+    TokenRules,
 };
 
 const MODERN_VERSIONS: [&str; 4] = ["2025-09", "2025-09-draft", "2023-07", "2023-07-draft"];
@@ -26,7 +27,7 @@ pub(in crate::formats) struct Package {
     metadata: Metadata,
     /// The checker's flags for the whole problem.
     flags: Vec<String>,
-    constants: Constants,
+    pub(super) constants: Constants,
     document: Document,
 }
 
@@ -62,6 +63,8 @@ impl Package {
             metadata.limits.as_ref().and_then(|limits| limits.validation_passes).unwrap_or(2);
         problem.submissions.further_passes =
             if metadata.says("multi-pass") { passes.clamp(1, MAX_PASSES) - 1 } else { 0 };
+        problem.submissions.code_limit_kib =
+            metadata.limits.as_ref().and_then(|limits| limits.code);
         problem.submissions.takes_answers = metadata.says("submit-answer");
         problem.submissions.languages =
             words(&metadata.languages).into_iter().filter(|name| name != "all").collect();
@@ -201,7 +204,7 @@ impl Package {
                 "an interactive problem has just one output validator",
             ));
         }
-        Checker::custom(&self.root, Protocol::Icpc, programs, interactor)
+        Checker::custom(&self.root, &Recipes::default(), Protocol::Icpc, programs, interactor)
     }
 
     /// `checker` with the flags that hold for the whole problem.

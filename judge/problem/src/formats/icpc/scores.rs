@@ -169,6 +169,9 @@ fn modern(
                 unclaimed = unclaimed.map(|left| (left - claim.unwrap_or(0.0)).max(0.0))
             }
             Some(None) => claimants += 1,
+            None if let Some(claim) = static_points(&run[0]) => {
+                unclaimed = unclaimed.map(|left| (left - claim).max(0.0))
+            }
             None => claimants += run.len(),
         }
         runs.push((folder, run));
@@ -186,7 +189,10 @@ fn modern(
     for (folder, run) in runs {
         match folder {
             Some(folder) => members.push(Member::Group(modern(groups, &folder, run, share)?)),
-            None => members.extend(run.iter_mut().map(|case| as_member(case, worth))),
+            None => members.extend(run.iter_mut().map(|case| {
+                let own = static_points(case).filter(|_| aggregation != Aggregation::PassFail);
+                as_member(case, own.map_or(worth, CaseScoring::UpTo))
+            })),
         }
     }
     let group =
@@ -226,6 +232,15 @@ fn stated_max(groups: &mut Groups, name: &str, cases: usize) -> Result<Option<Op
     match value.text() {
         text if text == "unbounded" => Ok(Some(None)),
         text => Ok(Some(Some(number(&file.document, "max_score", &text)? * times as f64))),
+    }
+}
+
+/// What a static validation states that it is worth.
+fn static_points(case: &Case) -> Option<f64> {
+    if let (true, CaseScoring::UpTo(points)) = (case.is_static(), case.scoring) {
+        Some(points)
+    } else {
+        None
     }
 }
 

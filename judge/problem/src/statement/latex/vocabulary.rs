@@ -103,7 +103,8 @@ pub fn section(name: &str) -> Option<&str> {
     Some(match name {
         "Input" | "InputFile" => "Input",
         "Output" | "OutputFile" => "Output",
-        "Interaction" | "Scoring" | "Note" | "Notes" | "Explanation" => name,
+        "Interaction" | "Scoring" | "Constraints" | "Implementation" | "Note" | "Notes"
+        | "Explanation" => name,
         _ => return None,
     })
 }
@@ -118,7 +119,7 @@ pub fn settings_of_command(name: &str) -> usize {
         | "captionsetup" | "newcounter" | "newlength" | "hyphenation" | "enlargethispage"
         | "selectlanguage" | "foreignlanguage" | "title" | "author" | "date" => 1,
         "setlength" | "addtolength" | "setcounter" | "addtocounter" | "rule" | "resizebox"
-        | "fontsize" | "fcolorbox" | "multirow" => 2,
+        | "fontsize" | "fcolorbox" | "multirow" | "exmp" | "exmpfile" => 2,
         "definecolor" | "newenvironment" | "renewenvironment" => 3,
         _ => 0,
     }

@@ -5,6 +5,7 @@ mod broker;
 mod confinement;
 mod listener;
 mod namespaces;
+mod output_file;
 mod pipes;
 mod rights;
 mod scratch;
@@ -19,6 +20,7 @@ use std::path::PathBuf;
 
 use self::broker::Broker;
 use self::confinement::Confinement;
+use self::output_file::OutputFile;
 use self::pipes::Pipes;
 use self::scratch::Scratch;
 use self::spawn::Spawner;
@@ -137,8 +139,11 @@ impl Launcher {
         streams: Vec<OwnedFd>,
         channel: &mut Channel,
     ) -> Result<Run, Error> {
-        let streams: [OwnedFd; 3] =
+        let mut streams: [OwnedFd; 3] =
             streams.try_into().map_err(|_| Error("a run needs three streams".to_owned()))?;
+        let output_file = command.output_file.as_deref().filter(|_| part == Part::Alone);
+        let output_file = output_file.map(|name| OutputFile::in_place_of(name, &mut streams[1]));
+        let output_file = output_file.transpose().step("setting standard output aside")?;
         self.scratch.renew_if_used()?;
         self.scratch
             .populate(&command.at_hand, self.uid)
@@ -167,6 +172,10 @@ impl Launcher {
         let watchdog = Watchdog::new(pid, self.role, command.limits, started, output, &folders);
         let mut run = watchdog.watch(channel, supervisor)?;
 
+        if let Some(file) = output_file {
+            let collected = file.collect(self.scratch.path(), command.limits.output_bytes);
+            run.lacks_output_file = !collected.step("reading the output's file")?;
+        }
         let has_set_dates = self.broker.as_mut().is_some_and(Broker::has_set_dates);
         let has_files = is_build || has_set_dates || !self.scratch.looks_fresh();
         if has_files

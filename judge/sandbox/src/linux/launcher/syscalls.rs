@@ -199,8 +199,8 @@ pub(super) fn policy(role: Role, supervision: Supervision) -> BTreeMap<u32, Acti
         &[&[SYS_rt_sigqueueinfo]],
         test(0, !0, &[own], test(1, !0, &noted, DENY, Action::Allow), DENY),
     );
-    // A program that lowered its priority would hold a worker for long.
-    set(&[&[SYS_setpriority]], Action::Fail(0));
+    // A program that lowered its priority would hold a worker for long. Mono insists that these succeed.
+    set(&[&[SYS_setpriority, SYS_sched_setscheduler, SYS_sched_setparam]], Action::Fail(0));
     set(&[&[SYS_prlimit64, SYS_sched_setaffinity]], only(0, &[0, own], EPERM));
     // Owning a file is a way to have signals sent, and a lease stalls others' reads.
     const F_SETOWN_EX: c_int = 15;

@@ -96,6 +96,7 @@ impl<'a> Watchdog<'a> {
             wall,
             memory_bytes: (resources.ru_maxrss as u64) << 10,
             refused: supervisor.refused,
+            lacks_output_file: false,
             disturbance: None,
             stderr: Vec::new(),
         };

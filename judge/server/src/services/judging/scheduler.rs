@@ -174,6 +174,12 @@ impl Round<'_> {
             version: snapshot.version.clone(),
             limits: hosted.limits,
             language: job.language.clone(),
+            standards: site
+                .catalog
+                .listing()
+                .with_id(&job.problem)
+                .flat_map(|(set, _)| set.rules.standards.clone())
+                .collect(),
             work: lease.work,
             input: lease.input,
             leased_at: Moment::now().0,
