@@ -56,7 +56,7 @@ pub struct Cli {
 enum Command {
     /// Compile submissions, run them in the sandbox, and check their outputs
     #[command(after_help = grade::EXAMPLES)]
-    Grade(grade::Arguments),
+    Grade(Box<grade::Arguments>),
     /// Find the pairs in a class whose programs are alike
     #[command(after_help = similar::EXAMPLES)]
     Similar(similar::Arguments),

@@ -18,13 +18,15 @@ const ERRORS: &str = "standard-error";
 /// The sandbox keeps only the ends of standard error, and an answer must be whole.
 const KEEPING_ERRORS: [&str; 4] = ["/bin/sh", "-c", r#"exec "$@" 2>standard-error"#, "sh"];
 
+type SharedRun = Arc<OnceLock<Result<JuryRun, Error>>>;
+
 /// The generators that some commands name. Each is built when it is first run.
 pub struct Generators<'a> {
     judge: &'a Judge,
     problem: &'a Problem,
     programs: HashMap<String, Program<'a>>,
     /// The runs that write several inputs at once.
-    shared_runs: Mutex<HashMap<GeneratorCommand, Arc<OnceLock<Result<JuryRun, Error>>>>>,
+    shared_runs: Mutex<HashMap<GeneratorCommand, SharedRun>>,
 }
 
 /// Each part is as it will read once it is stored.

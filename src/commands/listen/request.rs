@@ -51,8 +51,8 @@ pub fn read(stream: &mut TcpStream) -> Result<Vec<u8>, Refusal> {
     if request.method != Some("POST") {
         return Err(Refusal::new(405, "only POST is taken"));
     }
-    if !header("content-type")
-        .is_some_and(|kind| kind.split(';').next().map(str::trim) == Some("application/json"))
+    if header("content-type")
+        .is_none_or(|kind| kind.split(';').next().map(str::trim) != Some("application/json"))
     {
         return Err(Refusal::new(415, "its Content-Type is not application/json"));
     }

@@ -22,7 +22,9 @@ def is_near(expected: bytes, found: bytes, flags: "list[str]") -> bool:
     bounds = {name: Fraction(value) for name, value in zip(flags[::2], flags[1::2])}
     wanted = Fraction(expected.decode())
     relative = bounds.get("float_relative_tolerance", Fraction(0)) * abs(wanted)
-    return abs(wanted - Fraction(found.decode())) <= max(relative, bounds.get("float_absolute_tolerance", relative))
+    return abs(wanted - Fraction(found.decode())) <= max(
+        relative, bounds.get("float_absolute_tolerance", relative)
+    )
 
 
 def form(kind: str, is_dense: bool, text: bytes) -> object:
@@ -49,13 +51,18 @@ def share(kind: str, flags: "list[str]", answer: bytes, output: bytes) -> float:
     pairs = list(zip(expected, found))
     if kind == "numbers":
         words = [(one.split(), other.split()) for one, other in pairs]
-        are_near = (len(one) == len(other) and all(is_near(*pair, flags) for pair in zip(one, other)) for one, other in words)
+        are_near = (
+            len(one) == len(other) and all(is_near(*pair, flags) for pair in zip(one, other))
+            for one, other in words
+        )
         return len(expected) == len(found) and all(are_near)
     if kind == "weighted":
         weights = [float(flag) for flag in flags if flag != "all"]
         if "all" in flags and len(expected) != len(found):
             return 0
-        return sum(weight for weight, (one, other) in zip(weights, pairs) if one == other) / sum(weights)
+        return sum(weight for weight, (one, other) in zip(weights, pairs) if one == other) / sum(
+            weights
+        )
     if kind == "counted" and "partial" in flags and expected and len(found) <= len(expected):
         return sum(one.strip() == other.strip() for one, other in pairs) / len(expected)
     return form(kind, "dense" in flags, answer) == form(kind, "dense" in flags, output)
