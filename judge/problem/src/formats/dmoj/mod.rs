@@ -24,7 +24,7 @@ use super::settings::Settings;
 use super::subtasks::{Subtasks, padded};
 use crate::generation::{Generation, ListedInput, Origin};
 use crate::scoring::Aggregation;
-use crate::{Case, NamedFiles, Problem};
+use crate::{Case, Problem};
 
 const FILE: &str = "init.yml";
 /// It has a line for each case.
@@ -81,10 +81,6 @@ impl Format for Dmoj {
         signature::add(&top, &mut data, &mut problem.submissions)?;
         if problem.checker.is_interactive() {
             problem.submissions.is_unbuffered = top.flag("unbuffered")?.unwrap_or(false);
-        } else if let Some(files) = top.inner("file_io")? {
-            problem.submissions.named_files =
-                NamedFiles::new(files.text("input")?, files.text("output")?)
-                    .map_err(|cause| top.error_at("file_io", cause))?;
         }
         if !settings.states_time_limit() {
             problem.checks.warnings.push(Error::in_file(

@@ -12,10 +12,11 @@ const DECIDING_KEYS: &str = "archive test_cases pretest_test_cases points batche
     checker generator generator_args generator_in interactive signature_grader binary_data \
     unbuffered output_limit_length custom_judge";
 /// Each with what it asks for.
-const UNSUPPORTED: [(&str, &str); 4] = [
+const UNSUPPORTED: [(&str, &str); 5] = [
     ("custom_judge", "a grader written against DMOJ's Python classes"),
     ("communication", "a manager of several processes"),
     ("output_only", "answers in a zip that is matched by DMOJ's rules"),
+    ("file_io", "files that a program may name in any letter case"),
     ("symlinks", "links to files of DMOJ's judge"),
 ];
 
