@@ -58,3 +58,14 @@ fn a_fault_in_the_list_stops_regen_and_not_grading() {
     desk.run("regen p").is_refused("generators.yaml: line 10");
     assert_eq!(results(&desk, "p right.c"), "AC 100");
 }
+
+#[test]
+fn a_validator_can_tell_from_its_name_that_it_is_to_generate() {
+    let desk = package();
+    let both = r#"int printf(const char *, ...); char *strstr(const char *, const char *), *strrchr(const char *, int);
+        int main(int count, char **words) { return strstr(strrchr(words[0], '/'), "generat") ? printf("3 4\n") < 0 : 42; }"#;
+    desk.write("p/input_validators/both.c", both).write("p/generators/twin.c", both);
+    edit(&desk, "p/generators/generators.yaml", "gen.c 5 6", "twin.c");
+    succeeds(&desk, "regen p");
+    assert_eq!(desk.read("p/data/secret/2-small.in"), "3 4\n");
+}

@@ -14,6 +14,8 @@ use gridjudge_reference::generated_text;
 /// The endings of the further files that a generator may write for its case.
 const BESIDE: [&str; 7] =
     ["yaml", "out", "interaction", "in.statement", "ans.statement", "in.download", "ans.download"];
+/// A validator that uses BAPCtools' library generates an input when its name says so.
+const ALIAS: &str = "gridjudge-generator";
 const ERRORS: &str = "standard-error";
 /// The sandbox keeps only the ends of standard error, and an answer must be whole.
 const KEEPING_ERRORS: [&str; 4] = ["/bin/sh", "-c", r#"exec "$@" 2>standard-error"#, "sh"];
@@ -194,8 +196,13 @@ impl<'a> Generators<'a> {
         let keeps_written = invocation.delivery != Delivery::Printed;
         let (mut command, mut retries) = (&invocation.command, invocation.retries.iter());
         loop {
-            let call =
-                Call { arguments: &command.arguments, starter, keeps_written, ..Call::default() };
+            let call = Call {
+                arguments: &command.arguments,
+                alias: Some(ALIAS),
+                starter,
+                keeps_written,
+                ..Call::default()
+            };
             let run = built.call(&call, &input)?;
             if run.status == Ok(0) {
                 return Ok(run);

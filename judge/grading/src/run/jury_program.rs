@@ -16,6 +16,7 @@ use gridjudge_problem::Limits;
 use gridjudge_sandbox::{Command, End, Exceeded, Role, Run, Sandbox};
 
 use crate::judge::undisturbed;
+use crate::language::binary_name;
 use crate::{Judge, Program};
 
 /// The folder in the work folder whose files are collected after a run.
@@ -56,6 +57,8 @@ pub struct Call<'t> {
     pub environment: &'t [(String, String)],
     /// A command that starts the program, whose own command line it is given.
     pub starter: &'t [&'t str],
+    /// The name under which a compiled program is started.
+    pub alias: Option<&'t str>,
     /// What it writes to its work folder is kept, as [`JuryRun::written`].
     pub keeps_written: bool,
 }
@@ -147,6 +150,12 @@ impl<'a> JuryProgram<'a> {
             self.program.command(self.program.folder.path(), self.limits, self.limits.time())?;
         command.limits.wall = self.limits.time() + Duration::from_secs(1) + waiting;
         let inside = work_folder.sandbox.program_dir().display();
+        let binary = self.program.folder.path().join(binary_name());
+        if let Some(alias) = call.alias.filter(|_| Path::new(&command.arguments[0]) == binary) {
+            files::link(&binary, &work_folder.folder.join(alias))
+                .map_err(|cause| Error::own_file(&work_folder.folder, cause))?;
+            command.arguments[0] = format!("{inside}/{alias}");
+        }
         command.arguments.extend(call.files.iter().map(|(name, _)| format!("{inside}/{name}")));
         command.arguments.extend_from_slice(call.arguments);
         command.arguments.splice(..0, call.starter.iter().map(ToString::to_string));
