@@ -55,7 +55,11 @@ pub fn replay(divisor: usize) {
     // No team solves a problem twice.
     let plan = |number: usize| {
         let cell = number * 7 % (TEAMS * PROBLEMS);
-        (cell % TEAMS, cell / TEAMS, number + TEAMS * PROBLEMS >= count && number % 3 != 0)
+        (
+            cell % TEAMS,
+            cell / TEAMS,
+            number + TEAMS * PROBLEMS >= count && !number.is_multiple_of(3),
+        )
     };
     let sightings = scope(|threads| {
         let watcher = |_| {
