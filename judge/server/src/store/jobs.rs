@@ -123,7 +123,10 @@ impl Database {
 
     /// Renews a lease, and notes the verdicts so far. Tells whether the ticket still holds.
     pub async fn renew(&self, ticket: Ticket, progress: &str) -> Result<bool> {
-        let statement = "UPDATE jobs SET lease_until = $2, progress = $3 WHERE ticket = $1";
+        // A renewal that has waited for a lock may come after a later one.
+        let statement =
+            "UPDATE jobs SET lease_until = CASE WHEN lease_until > $2 THEN lease_until ELSE $2 END,
+            progress = $3 WHERE ticket = $1";
         Ok(self.run(sql!(statement, ticket, Moment::now().plus(LEASE), progress)).await? == 1)
     }
 

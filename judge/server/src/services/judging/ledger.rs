@@ -1,10 +1,11 @@
 //! Enters what becomes of a leased job, whoever judges it.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use gridjudge_problem::Verdict;
 
-use crate::model::{Job, ProblemId, Record, Result, SubmissionId, Ticket};
+use crate::model::{Job, LEASE, ProblemId, Record, Result, SubmissionId, Ticket};
 use crate::queue::RemoteWorkers;
 use crate::queue::protocol::Report;
 use crate::services::Site;
@@ -65,7 +66,12 @@ impl Site {
         submission: SubmissionId,
         letters: &str,
     ) -> Result<bool> {
+        let start = Instant::now();
         let holds = in_time(self.database.renew(ticket, letters)).await;
+        // The lease counts from before the wait, which was not the worker's fault.
+        if start.elapsed() > LEASE / 2 {
+            self.signals.note_outage();
+        }
         self.signals.note_change(submission);
         holds.inspect_err(|_| self.signals.note_outage())
     }

@@ -23,6 +23,9 @@ async fn only_the_current_ticket_finishes_a_job_and_only_once(engine: Engine) ->
     };
 
     assert!(!database.renew(lost, "").await?);
+    database.run(sql!("UPDATE jobs SET lease_until = $1", i64::MAX)).await?;
+    assert!(database.renew(current.ticket, "").await?);
+    assert_eq!(database.leased_jobs().await?[0].lease_until.map(|end| end.0), Some(i64::MAX));
     assert!(database.finish(lost, &scored(Some(1.0))).await?.is_none());
     let record = scored(Some(100.0));
     let results = try_join_all((0..6).map(|_| database.finish(current.ticket, &record))).await?;
