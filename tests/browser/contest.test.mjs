@@ -61,13 +61,10 @@ async function look({ page }) {
   await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true, caret: "initial" });
 }
 
-/** It ends on the contest's main page, where the verdict arrives. */
+/** As from another tab, so that the verdict must come to the open page by itself. */
 async function submit(visitor, problem, source) {
-  await visitor.open(`/problems/${problem}/submit`);
-  await visitor.page.locator("#source").fill(source);
-  await visitor.page.getByLabel("Language").selectOption("python");
-  await Promise.all([visitor.page.waitForURL(/submissions/), visitor.page.locator("button.primary").first().click()]);
-  await visitor.open(HOME);
+  const response = await visitor.page.request.post(`/problems/${problem}/submit`, { multipart: { language: "python", source } });
+  assert.match(response.url(), /submissions\/\d+$/);
 }
 
 /** Waits until the scoreboard's rows start so. */
@@ -113,8 +110,13 @@ test("two teams and a jury play a contest, and a guest then takes it virtually",
   await red.sees(/^0:59:\d\d$/);
   await red.go("All statements");
   await look(red);
+  await red.open(HOME);
 
-  await submit(blue, "twice", DOUBLER);
+  await blue.open("/problems/twice/submit");
+  await blue.page.locator("#source").fill(DOUBLER);
+  await blue.page.getByLabel("Language").selectOption("python");
+  await blue.page.locator("button.primary").first().click();
+  await blue.page.waitForFunction(() => document.title.startsWith("AC"));
   await submit(red, "twice", "print(8)");
   await red.sees("WA", "#submissions");
   await ranks(wall, "1 Blue 1|2 Red 0");

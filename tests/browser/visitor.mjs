@@ -96,7 +96,7 @@ export class Visitor {
     const isCutAcross = (error) => /interrupted by another navigation|ERR_ABORTED|NS_BINDING_ABORTED/.test(error.message);
     const again = () => this.page.waitForLoadState().then(() => this.page.goto(path));
     const response = await this.page.goto(path).catch((error) => (isCutAcross(error) ? again() : Promise.reject(error)));
-    assert.equal(response?.status(), 200, path);
+    assert.equal((response ?? (await again()))?.status(), 200, path);
   }
 
   /** Does what the site must refuse, which the browser logs as an error. */
