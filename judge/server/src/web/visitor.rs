@@ -91,6 +91,11 @@ pub fn granted_token(headers: &HeaderMap) -> Option<String> {
     (cookie.name() == COOKIE && !cookie.value().is_empty()).then(|| cookie.value().to_owned())
 }
 
+/// The scheme of a request's `Authorization` header, and what follows it.
+pub fn authorization(headers: &HeaderMap) -> Option<(&str, &str)> {
+    headers.get(header::AUTHORIZATION)?.to_str().ok()?.split_once(' ')
+}
+
 pub async fn locate(
     State(proxies): State<Arc<[Proxy]>>,
     ConnectInfo(socket): ConnectInfo<SocketAddr>,
@@ -104,9 +109,7 @@ pub async fn locate(
 
 pub async fn identify(site: App, peer: Extension<Peer>, mut request: Request, next: Next) -> Reply {
     let headers = request.headers();
-    let stated =
-        headers.get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    let bearer = stated.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
+    let bearer = authorization(headers).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
     let cookie = || Some(CookieJar::from_headers(headers).get(COOKIE)?.value().to_owned());
     let token = bearer.map(|(_, token)| token.trim().to_owned()).or_else(cookie);
     let user = match &token {

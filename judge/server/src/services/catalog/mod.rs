@@ -25,7 +25,7 @@ use gridjudge_grading::Judge;
 use parking_lot::RwLock;
 use tokio::sync::Mutex;
 
-pub use self::contests::HostedContest;
+pub use self::contests::{HostedContest, is_listed_as};
 pub use self::decision::Decision;
 pub use self::hosted::{Hosted, Sample};
 use self::keeper::Keeper;

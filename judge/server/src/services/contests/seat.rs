@@ -60,6 +60,10 @@ impl Seat {
         self.contest.phase(self.at)
     }
 
+    pub fn is_over(&self) -> bool {
+        self.phase() == Phase::Over
+    }
+
     pub fn team(&self) -> Option<&str> {
         self.user.as_ref()?.team_in(&self.set.id)
     }

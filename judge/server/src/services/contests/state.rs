@@ -15,6 +15,7 @@ use crate::model::{
     Clarification, Entry, Moment, ProblemId, Result, SetId, StoredTeam, SubmissionId,
 };
 use crate::services::HostedSet;
+use crate::services::catalog::is_listed_as;
 use crate::services::{Column, Hosted, Site};
 use crate::system::signals::{Event, Receiver};
 
@@ -230,7 +231,7 @@ impl ContestProblem {
             .stated
             .problems
             .iter()
-            .find(|problem| problem.id.eq_ignore_ascii_case(&column.place.name));
+            .find(|problem| is_listed_as(problem, &column.place.name));
         let unlisted = || Problem {
             id: column.place.name.clone(),
             name: column.place.name.clone(),

@@ -15,7 +15,7 @@ use axum::routing::get;
 use axum::{Json, Router};
 use data_encoding::BASE64;
 
-use super::visitor::Visitor;
+use super::visitor::{Visitor, authorization};
 use crate::model::{Result, SignedOut, SiteError, User, invalid};
 use crate::services::contests::Seat;
 use crate::services::contests::clics::api_information;
@@ -72,10 +72,7 @@ impl FromRequestParts<Arc<Site>> for Caller {
 
     async fn from_request_parts(parts: &mut Parts, site: &Arc<Site>) -> Result<Self> {
         let Visitor { peer, user, token } = Visitor::from_request_parts(parts, site).await?;
-        let stated = parts
-            .headers
-            .get(header::AUTHORIZATION)
-            .and_then(|value| value.to_str().ok()?.split_once(' '));
+        let stated = authorization(&parts.headers);
         let Some((_, encoded)) = stated.filter(|(scheme, _)| scheme.eq_ignore_ascii_case("basic"))
         else {
             return match user {

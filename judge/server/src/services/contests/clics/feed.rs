@@ -89,13 +89,13 @@ impl Objects<'_> {
     pub(super) fn in_feed_order(&self) -> Vec<(Key, Value)> {
         let mut all = vec![(("contest", None), contest_object(self.seat))];
         for (kind, _) in COLLECTIONS {
-            if kind == "submissions" && !self.is_over() {
+            if kind == "submissions" && !self.seat.is_over() {
                 all.push((("state", None), self.contest_state()));
             }
             let keyed = |object: Value| ((kind, object["id"].as_str().map(str::to_owned)), object);
             all.extend(self.collection(kind).into_iter().flatten().map(keyed));
         }
-        all.extend(self.is_over().then(|| (("state", None), self.contest_state())));
+        all.extend(self.seat.is_over().then(|| (("state", None), self.contest_state())));
         all
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gridjudge_contest::times::{MINUTE, absolute, relative};
-use gridjudge_contest::{Named, Phase, Team, identifier};
+use gridjudge_contest::{Named, Team, identifier};
 use gridjudge_grading::language::Language;
 use gridjudge_problem::Verdict::{self, *};
 use gridjudge_standings::scoreboard::Scoring;
@@ -323,10 +323,6 @@ impl Objects<'_> {
             "time": time,
             "contest_time": contest_time,
         })
-    }
-
-    pub(super) fn is_over(&self) -> bool {
-        self.seat.phase() == Phase::Over
     }
 }
 

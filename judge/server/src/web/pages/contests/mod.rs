@@ -47,10 +47,6 @@ impl Seat {
         self.countdown().1.map(|left| clock(left + 999)).unwrap_or_default()
     }
 
-    pub(super) fn is_over(&self) -> bool {
-        self.phase() == Phase::Over
-    }
-
     fn start(&self) -> Option<Moment> {
         self.contest.schedule.start.map(Moment)
     }
