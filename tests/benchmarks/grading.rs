@@ -1,6 +1,6 @@
 //! What grading costs, as ratios to plain tools in the same run.
 //!
-//! `cargo bench --bench speed -- grading [PART...]`. `docs/speed.md` gives the method.
+//! `cargo bench --bench speed -- grading [PART...]`. `docs/figures.md` gives the method.
 //! Every verdict is checked, so that no figure comes from work left undone.
 
 use std::fs::File;

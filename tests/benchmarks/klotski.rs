@@ -1,6 +1,6 @@
 //! The Klotski solver beside a specialist and a plain baseline, as ratios from one run.
 //!
-//! `cargo bench --bench speed -- klotski [PART...]`. `docs/klotski-solver.md` says
+//! `cargo bench --bench speed -- klotski [PART...]`. `docs/figures.md` says
 //! what the environment variables must name. Every answer is checked, on both sides.
 
 use std::fs::{self, File};
@@ -170,7 +170,7 @@ impl Run {
 
 fn path_in(variable: &str) -> Result<PathBuf> {
     let path = std::env::var_os(variable).map(PathBuf::from);
-    Ok(path.ok_or_else(|| format!("{variable} is not set; see docs/klotski-solver.md"))?)
+    Ok(path.ok_or_else(|| format!("{variable} is not set; see docs/figures.md"))?)
 }
 
 fn agree(who: &str, counts: &[&str], expected: &[impl AsRef<str>]) -> Result<()> {

@@ -1,6 +1,6 @@
 //! How well and how fast `similar` finds copies, beside Dolos.
 //!
-//! `cargo bench --bench speed -- similar`. `docs/similar.md` says what the environment must name.
+//! `cargo bench --bench speed -- similar`. `docs/figures.md` says what the environment must name.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -34,7 +34,7 @@ pub fn run(wanted: &[&str]) -> Result<()> {
 }
 
 fn path_in(variable: &str) -> Result<PathBuf> {
-    Ok(std::env::var_os(variable).ok_or(format!("set {variable}; see docs/similar.md"))?.into())
+    Ok(std::env::var_os(variable).ok_or(format!("set {variable}; see docs/figures.md"))?.into())
 }
 
 fn dolos(home: &Path, class: &Path, language: &str, most: usize) -> Command {

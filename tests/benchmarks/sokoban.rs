@@ -1,6 +1,6 @@
 //! The Sokoban solver beside a plain baseline and a peer, one process and one thread for each level.
 //!
-//! `cargo bench --bench speed -- sokoban [PART...]`. `docs/sokoban-solver.md` says what
+//! `cargo bench --bench speed -- sokoban [PART...]`. `docs/figures.md` says what
 //! the environment variables must name. Every solution is replayed, and none may beat a bound.
 
 use std::fs::{self, File};
@@ -263,5 +263,5 @@ fn seconds_of_children() -> Result<f64> {
 
 fn path_in(variable: &str) -> Result<PathBuf> {
     let path = std::env::var_os(variable).map(PathBuf::from);
-    Ok(path.ok_or_else(|| format!("{variable} is not set; see docs/sokoban-solver.md"))?)
+    Ok(path.ok_or_else(|| format!("{variable} is not set; see docs/figures.md"))?)
 }

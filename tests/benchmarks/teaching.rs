@@ -1,6 +1,6 @@
 //! What generating and replaying cost, as ratios to plain tools in the same run.
 //!
-//! `cargo bench --bench speed -- teaching`. `docs/generate.md` says what the environment variables must
+//! `cargo bench --bench speed -- teaching`. `docs/figures.md` says what the environment variables must
 //! name. The baselines confirm the cost of everything that is generated.
 
 use std::fs::File;
@@ -113,5 +113,5 @@ fn report(what: &str, yardstick: &str, [ours, theirs]: [f64; 2]) {
 
 fn path_in(variable: &str) -> PathBuf {
     let path = std::env::var_os(variable).and_then(|path| std::fs::canonicalize(path).ok());
-    path.unwrap_or_else(|| panic!("{variable} must name a path that exists; see docs/generate.md"))
+    path.unwrap_or_else(|| panic!("{variable} must name a path that exists; see docs/figures.md"))
 }

@@ -1,4 +1,4 @@
-//! The commands of docs/setting.md, run as they stand there.
+//! The commands of docs/problems/new.md, run as they stand there.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use crate::support::{BINARY, Desk, Run};
 #[test]
 #[ignore = "needs python3 and sh"]
 fn the_manual_takes_a_setter_from_new_to_export() {
-    let page = include_str!("../../docs/setting.md");
+    let page = include_str!("../../docs/problems/new.md");
     let blocks = page.split("```sh\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
     let desk = Desk::empty();
     desk.write("page.sh", blocks.collect::<String>());

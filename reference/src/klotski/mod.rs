@@ -1,4 +1,4 @@
-//! The exact Klotski solver. `docs/klotski-solver.md` says how it works and why it is right.
+//! The exact Klotski solver. `docs/solvers/klotski.md` says how it works and why it is right.
 
 mod engine;
 mod estimate;

@@ -1,6 +1,6 @@
 //! What hosting costs, as ratios to `grade` or to the same site under less strain, in the same run.
 //!
-//! `cargo bench --bench speed -- hosting [--tenth] [PART...]`. `docs/hosting-speed.md` names the
+//! `cargo bench --bench speed -- hosting [--tenth] [PART...]`. `docs/figures.md` names the
 //! parts, and gives the method.
 
 mod backlog;

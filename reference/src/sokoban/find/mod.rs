@@ -1,4 +1,5 @@
-//! Finds some solution of a big level by feature-space search. See `docs/sokoban-finding.md`.
+//! Finds some solution of a big level by feature-space search. See
+//! `docs/solvers/sokoban-finding.md`.
 
 mod advisors;
 pub(super) mod bits;

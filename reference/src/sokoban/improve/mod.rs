@@ -1,4 +1,4 @@
-//! Shortens a solution by searching near it. See `docs/sokoban-finding.md`.
+//! Shortens a solution by searching near it. See `docs/solvers/sokoban-finding.md`.
 
 mod beam;
 mod estimate;
