@@ -83,12 +83,12 @@ impl Engine for Sokoban {
         let aim = flags.text("metric").and_then(Metric::named).map_or(Aim::Any, Aim::Best);
         let given = match (flags.files.get("improve"), aim) {
             (None, _) => HashMap::new(),
-            (Some(file), Aim::Best(metric)) => read_given(file, metric, chosen)?,
             (Some(_), Aim::Any) => {
                 return Err(Error::input(
                     "--improve needs a metric to minimise, and `any` is none",
                 ));
             }
+            (Some(file), aim) => read_given(file, aim.metric(), chosen)?,
         };
         let notation =
             if flags.text("notation") == Some("cody") { Notation::Cody } else { Notation::Lurd };

@@ -26,8 +26,8 @@ pub(super) fn search(
 ) -> Result<Report<Solution>, Defect> {
     let squares = game.squares().width() * game.squares().height();
     effort.spend(squares, |budget| match aim {
-        Aim::Best(_) => prove(&game.position(), aim, budget),
         Aim::Any => solve(&game.position(), aim, budget),
+        _ => prove(&game.position(), aim, budget),
     })
 }
 
