@@ -170,9 +170,11 @@ pub fn print_verdict(
         .chain(words::costs(&judgement.costs, metric))
         .chain(words::points(judgement));
     let facts: Vec<String> = facts.filter(|fact| !fact.is_empty()).collect();
+    // In a contest, a team may learn nothing but the verdict.
+    let colon = if facts.is_empty() { "" } else { ": " };
     terminal::print(format_args!(
-        "{} {}",
-        paint(style(verdict), format!("{verdict} ({}):", verdict.meaning())),
+        "{}{}",
+        paint(style(verdict), format!("{verdict} ({}){colon}", verdict.meaning())),
         facts.join("; ")
     ));
 }

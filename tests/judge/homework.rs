@@ -305,3 +305,8 @@ fn all_or_nothing_gives_no_part_and_wrong_rules_are_refused() {
     grade("", "--roster grades.csv --gradebook grades.csv --column 501")
         .is_refused("would be overwritten");
 }
+
+#[test]
+fn a_class_that_is_given_without_each_is_pointed_to_it() {
+    canvas().run("grade week3 export").is_refused("give its work as --each DIR");
+}

@@ -37,7 +37,9 @@ fn submit_signs_in_once_and_exits_with_the_verdict() {
         .is("AC", "");
     desk.run("submit add notes.txt").is_refused("notes.txt is in no known language");
     desk.pipe(RIGHT, "submit add").is_refused("give --language");
-    desk.run("submit nothing right.rs").is_refused("there is no problem `nothing`");
+    let unknown = desk.run("submit nothing right.rs");
+    unknown.is_refused("there is no problem `nothing`");
+    unknown.is_refused("the site's problems include: add");
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;

@@ -37,6 +37,9 @@ impl Subject {
         let has_rules = set::file_in(&root).is_some();
         let is_set = entrants.is_class()
             && (!is_problem(&root) || (has_rules && holds_other_problems(&root)));
+        if !entrants.is_class() && !is_problem(&root) && !find_problems(&root)?.is_empty() {
+            terminal::note("to grade a class on a folder of problems, give its work as --each DIR");
+        }
         let inner = if is_set { problems_in(&whole, own_files, judge)? } else { Vec::new() };
         let has_several = !inner.is_empty();
         let set = match has_several || (has_rules && entrants.is_class()) {

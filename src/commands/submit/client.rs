@@ -20,6 +20,7 @@ pub struct Client {
 
 pub enum Refusal {
     SignedOut(String),
+    NotFound(String),
     Wrong(String),
     /// The site cannot be reached, or has failed.
     Away(String),
@@ -28,7 +29,9 @@ pub enum Refusal {
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         match refusal {
-            Refusal::SignedOut(cause) | Refusal::Wrong(cause) => Self::input(cause),
+            Refusal::SignedOut(cause) | Refusal::NotFound(cause) | Refusal::Wrong(cause) => {
+                Self::input(cause)
+            }
             Refusal::Away(cause) => Self::judge(cause),
         }
     }
@@ -119,6 +122,7 @@ impl Client {
         };
         Err(match status.as_u16() {
             401 => Refusal::SignedOut(cause),
+            404 => Refusal::NotFound(cause),
             500.. => Refusal::Away(cause),
             _ => Refusal::Wrong(cause),
         })

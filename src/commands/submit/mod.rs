@@ -80,6 +80,9 @@ impl Arguments {
             }
             other => other,
         };
+        if let Err(Refusal::NotFound(_)) = receipt {
+            name_the_problems(&client);
+        }
         let id = receipt?["id"].clone();
         terminal::note(&format!("submitted as {}/submissions/{id}", client.server));
         show(await_result(&client, &id)?, &input.name().to_string_lossy(), json)
@@ -108,6 +111,16 @@ impl Arguments {
         client.token = Some(token.to_owned());
         Ok(())
     }
+}
+
+/// A contest's pages show labels and titles, so a team may not know a problem's name.
+fn name_the_problems(client: &Client) {
+    let Ok(Value::Array(problems)) = client.get("/problems") else { return };
+    let names = Vec::from_iter(problems.iter().filter_map(|problem| problem["problem"].as_str()));
+    terminal::note(&match names.is_empty() {
+        true => "the site shows you no problems yet".to_owned(),
+        false => format!("the site's problems include: {}", names.join(", ")),
+    });
 }
 
 /// While the site cannot be reached the token is kept, as it could not be ended otherwise.
