@@ -8,6 +8,7 @@ mod cluster;
 mod formats;
 mod home;
 mod judge;
+mod manual;
 #[cfg(target_os = "linux")]
 mod ordinary;
 mod puzzles;

@@ -5,7 +5,6 @@ mod export;
 mod flags;
 mod generated;
 mod kinds;
-mod manual;
 mod new;
 mod scoring;
 mod shell;

@@ -1,4 +1,4 @@
-# The built-in languages. docs/grading/languages.md explains every key and placeholder.
+# The built-in languages. docs/grading/own-languages.md explains every key and placeholder.
 version: 1
 languages:
   c:

@@ -1,0 +1,5 @@
+//! The manual: its links lead somewhere, and its tutorials do what they show.
+
+mod links;
+mod reader;
+mod tutorials;
