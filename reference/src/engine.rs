@@ -1,7 +1,7 @@
 //! What every puzzle's searches offer: solving, hints, explanations, generating and shrinking.
 
 use gridjudge_base::Error;
-use gridjudge_base::text::ParseError;
+use gridjudge_base::text::{ParseError, TextFile};
 use gridjudge_puzzles::Rules;
 use gridjudge_puzzles::flags::{Flags, Usage};
 use gridjudge_puzzles::variant::Variant;
@@ -21,6 +21,8 @@ pub trait Engine: Rules {
     const TEMPLATE: Template;
     /// For `gridjudge export`: Python that checks outputs and inputs, with `stand_alone.py`.
     const VALIDATOR: &str;
+    /// Set if its files store solutions. [`Engine::SOLVE`] then has the flag `output`.
+    const WRITE_BACK: Option<WriteBack> = None;
 
     /// What the flags of [`Engine::SOLVE`] ask for.
     type Options: Sync;
@@ -30,11 +32,9 @@ pub trait Engine: Rules {
     /// Makes the boards that the arguments ask for.
     type Generator: Generator<Board = Self::Board>;
 
-    /// Reads the flags for solving the chosen boards, which come with their indices.
-    fn options(
-        flags: &Flags,
-        chosen: &[(usize, &Self::Board)],
-    ) -> Result<(Self::Options, Demands), Error>;
+    /// Reads the flags for solving the chosen boards.
+    fn options(flags: &Flags, chosen: &Chosen<'_, Self>)
+    -> Result<(Self::Options, Demands), Error>;
 
     /// Searches one of those. The result is no worse than `known`.
     fn solve(
@@ -85,6 +85,18 @@ pub trait Engine: Rules {
     fn shrink(boards: &[Self::Board]) -> Vec<Vec<Self::Board>>;
 }
 
+/// The boards of a file that are to be solved.
+pub struct Chosen<'a, R: Rules + ?Sized> {
+    pub file: &'a TextFile,
+    pub collection: &'a R::Collection,
+    /// Each with its index.
+    pub boards: &'a [(usize, &'a R::Board)],
+    /// How many more were chosen, and cannot be played.
+    pub faulty: usize,
+    /// Told of each fault that leaves its board solvable.
+    pub warn: &'a dyn Fn(Error),
+}
+
 #[derive(Clone, Copy)]
 pub struct Template {
     /// The start of a statement.
@@ -108,6 +120,34 @@ pub struct Shown {
     pub text: String,
     /// For standard error.
     pub note: Option<String>,
+    /// If the file is to be written back.
+    pub change: Option<Change>,
+}
+
+/// What a search changes in a file that stores solutions.
+pub struct Change {
+    /// The [`Rules::COUNTS`] of the file's best solution to the board.
+    pub before: Option<Vec<u64>>,
+    pub after: Option<Vec<u64>>,
+    pub gain: Option<Gain>,
+}
+
+/// A solution that beats those in the file.
+#[derive(Clone)]
+pub struct Gain {
+    /// Its board's.
+    pub index: usize,
+    pub solution: String,
+    pub is_optimal: bool,
+}
+
+/// Adds the gains on the file that was solved to these bytes: its own, or what it has become since.
+pub type WriteBack = fn(&TextFile, &Flags, &[Gain], &[u8]) -> Result<Written, Error>;
+
+pub struct Written {
+    pub bytes: Vec<u8>,
+    /// Whether the file's format has no place for solutions, so that this is another.
+    pub is_converted: bool,
 }
 
 pub struct Generating<G> {

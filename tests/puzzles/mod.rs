@@ -1,6 +1,7 @@
 //! End-to-end tests of the commands that work on puzzles alone.
 
 mod baselines;
+mod collections;
 mod explain;
 mod generate;
 mod pictures;

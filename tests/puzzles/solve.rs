@@ -101,7 +101,8 @@ fn ctrl_c_prints_the_best_so_far() {
 fn a_refusal_names_file_line_and_cause() {
     let desk = desk();
     desk.write("bad.xsb", "#####\n#@$.#\n#####\n\n#######\n#@$.$ #\n#######\n");
-    desk.run("solve sokoban bad.xsb").is_refused("bad.xsb: line 5: this level has 2 boxes but 1");
+    desk.run("solve sokoban bad.xsb --level 2")
+        .is_refused("bad.xsb: line 5: this level has 2 boxes but 1");
     assert_eq!(desk.run("solve sokoban bad.xsb --level 1").out, "1 1\nR\n");
     desk.run("solve sokoban bad.xsb --level 3").is_refused("no level 3; the file has 2 levels");
     desk.run("solve sokoban gone.xsb").is_refused("gone.xsb: cannot be read");

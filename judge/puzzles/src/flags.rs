@@ -28,6 +28,10 @@ pub enum Takes {
     Text(&'static str),
     /// A file, which the command line reads.
     File,
+    /// As `File`, but it may be left out. The flag then has an empty text.
+    OptionalFile,
+    /// The name of a file that the command writes, as its text.
+    Destination,
 }
 
 /// The flags that were given, and the defaults of the others.

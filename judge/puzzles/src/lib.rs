@@ -7,6 +7,7 @@
 
 pub mod flags;
 pub mod grid;
+mod insert;
 mod metric;
 pub mod picture;
 pub mod playback;

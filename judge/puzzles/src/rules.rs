@@ -52,12 +52,12 @@ pub trait Rules: 'static {
         moves: &mut Scanner<'_>,
     ) -> Result<Self::Replay<'a>, ParseError>;
 
-    /// Replays a file's solutions on the chosen boards, and gives each with its board's index.
+    /// Replays a file's solutions on the chosen boards.
     fn replay_all<'a>(
         collection: &'a Self::Collection,
         chosen: &[(usize, &'a Self::Board)],
         solutions: &Solutions<'_>,
-    ) -> Result<Vec<(usize, Self::Replay<'a>)>, Error>;
+    ) -> Result<Replays<Self::Replay<'a>>, Error>;
 
     /// The best solution that the file itself stores for a board, as a variant's answer.
     fn stored_answer(
@@ -82,6 +82,10 @@ pub trait Rules: 'static {
     /// A small `svg` element without styles.
     fn thumbnail(board: &Self::Board) -> String;
 }
+
+/// In the order of their boards, each with its index. A solution that cannot be read may leave the
+/// others usable.
+pub type Replays<R> = Vec<(usize, Result<R, Error>)>;
 
 pub trait Replay {
     fn finding(&self) -> Finding;
@@ -111,6 +115,8 @@ pub struct Solutions<'a> {
     pub boards: &'a Path,
     /// Whether the user named a file. Otherwise `open` gives standard input.
     pub is_named: bool,
+    /// How many more boards were chosen, and cannot be played.
+    pub faulty: usize,
     /// It may be called once.
     pub open: &'a dyn Fn() -> Result<Stream, Error>,
     pub flags: &'a Flags,

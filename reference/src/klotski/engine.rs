@@ -9,7 +9,7 @@ use super::generate::Recipe;
 use super::generate::arguments::Arguments;
 use super::solver::{self, Solution};
 use super::{explain, hint, shrink};
-use crate::engine::{Answer, Engine, Generating, NoAnswer, Shown, Template};
+use crate::engine::{Answer, Chosen, Engine, Generating, NoAnswer, Shown, Template};
 use crate::explain::{Explanation, FailedCase, Feedback};
 use crate::hint::{Advice, Effort, Hint};
 use crate::scheduler::Demands;
@@ -67,7 +67,7 @@ impl Engine for Klotski {
     type Arguments = Arguments;
     type Generator = Recipe;
 
-    fn options(flags: &Flags, _: &[(usize, &Board)]) -> Result<(Options, Demands), Error> {
+    fn options(flags: &Flags, _: &Chosen<'_, Self>) -> Result<(Options, Demands), Error> {
         let metric = flags.text("metric").and_then(Metric::named).unwrap_or(Metric::Moves);
         let demands = Demands { easy_positions: Some(EASY_POSITIONS), ..Demands::default() };
         Ok((Options { metric, with_moves: flags.text("moves").is_some() }, demands))
@@ -98,6 +98,7 @@ impl Engine for Klotski {
             fields: Vec::new(),
             text: if options.with_moves { text + "\n" } else { text },
             note: None,
+            change: None,
         };
         (shown, Replay::of_moves(board, moves))
     }

@@ -19,8 +19,9 @@ pub use self::cases::NewCase;
 pub use self::generate::{Generated, NewBoard};
 pub use self::play::Playable;
 pub use self::replay::{ReplayRequest, Replayed};
+pub use self::select::Faulty;
 pub use self::solve::{SolveEvent, SolveRequest, Solved};
-use crate::engine::{Answer, Engine, NoAnswer, Template};
+use crate::engine::{Answer, Engine, NoAnswer, Template, WriteBack};
 use crate::explain::{FailedCase, Feedback};
 use crate::{Budget, Defect};
 
@@ -38,8 +39,13 @@ pub struct Puzzle {
     pub generate_usage: Usage,
     pub generator_flags: fn(clap::Command) -> clap::Command,
     /// Solves the boards of a file side by side, and hands over the results in order.
-    pub solve: fn(&SolveRequest<'_>, &mut dyn FnMut(Solved<'_>)) -> Result<(), Error>,
-    pub replay: fn(&ReplayRequest<'_>, &mut dyn FnMut(Replayed<'_>)) -> Result<(), Error>,
+    pub solve:
+        fn(&SolveRequest<'_>, &mut dyn FnMut(Result<Solved<'_>, Faulty<'_>>)) -> Result<(), Error>,
+    pub write_back: Option<WriteBack>,
+    pub replay: fn(
+        &ReplayRequest<'_>,
+        &mut dyn FnMut(Result<Replayed<'_>, Faulty<'_>>),
+    ) -> Result<(), Error>,
     pub generate:
         fn(&clap::ArgMatches, usize, &mut dyn FnMut(NewBoard)) -> Result<Generated, Error>,
     pub answer: fn(&str, &dyn Variant, usize, &Budget<'_>) -> Result<Answer, NoAnswer>,
@@ -72,6 +78,7 @@ impl Puzzle {
             generate_usage: E::GENERATE,
             generator_flags: <E::Arguments as clap::Args>::augment_args,
             solve: solve::run::<E>,
+            write_back: E::WRITE_BACK,
             replay: replay::run::<E>,
             generate: generate::run::<E>,
             answer: E::answer,

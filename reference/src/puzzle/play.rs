@@ -86,6 +86,7 @@ impl<E: Engine> Playable for Board<E> {
         let solutions = Solutions {
             boards: Path::new("the board"),
             is_named: true,
+            faulty: 0,
             open: &|| Stream::open("the game".into(), Box::new(Cursor::new(moves.to_owned()))),
             flags: &Flags::default(),
             keeps_moves: true,
@@ -93,7 +94,7 @@ impl<E: Engine> Playable for Board<E> {
         };
         let chosen = [(self.index, &self.board)];
         let (_, replay) = E::replay_all(&self.collection, &chosen, &solutions).ok()?.pop()?;
-        Some(Feedback::new("the game", &replay, Explanation::default()).film)
+        Some(Feedback::new("the game", &replay.ok()?, Explanation::default()).film)
     }
 
     fn view(&self) -> Value {

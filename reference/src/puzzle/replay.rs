@@ -4,7 +4,7 @@ use gridjudge_base::Error;
 use gridjudge_base::text::TextFile;
 use gridjudge_puzzles::rules::{Replay, Solutions};
 
-use super::select;
+use super::select::{self, Faulty, Selection};
 use crate::engine::Engine;
 use crate::explain::Explanation;
 use crate::hint::Effort;
@@ -31,19 +31,29 @@ pub struct Replayed<'a> {
 
 pub(super) fn run<E: Engine>(
     request: &ReplayRequest<'_>,
-    deliver: &mut dyn FnMut(Replayed<'_>),
+    deliver: &mut dyn FnMut(Result<Replayed<'_>, Faulty<'_>>),
 ) -> Result<(), Error> {
     let collection = request.file.parse(E::parse)?;
-    let chosen = select::chosen::<E>(&collection, request.level, request.file)?;
-    for (index, replay) in E::replay_all(&collection, &chosen, &request.solutions)? {
-        let explanation =
-            request.explain.map(|metric| E::explain(&replay, metric, EFFORT)).transpose()?;
-        deliver(Replayed {
-            number: index + 1,
-            title: E::title(&collection, index),
-            replay: &replay,
-            explanation,
-        });
+    let Selection { valid, faulty } =
+        select::chosen::<E>(&collection, request.level, request.file)?;
+    let solutions = Solutions { faulty: faulty.len(), ..request.solutions };
+    let mut replays = E::replay_all(&collection, &valid, &solutions)?;
+    replays.extend(faulty.into_iter().map(|(index, error)| (index, Err(error))));
+    replays.sort_by_key(|(index, _)| *index);
+    let is_alone = replays.len() == 1;
+    for (index, replay) in replays {
+        match replay {
+            Err(error) if is_alone => return Err(error),
+            Err(error) => deliver(Err(Faulty::new::<E>(&collection, index, error))),
+            Ok(replay) => {
+                let explanation = request
+                    .explain
+                    .map(|metric| E::explain(&replay, metric, EFFORT))
+                    .transpose()?;
+                let title = E::title(&collection, index);
+                deliver(Ok(Replayed { number: index + 1, title, replay: &replay, explanation }));
+            }
+        }
     }
     Ok(())
 }

@@ -10,8 +10,8 @@ use gridjudge_base::text::TextFile;
 use gridjudge_puzzles::flags::Flags;
 use gridjudge_puzzles::rules::Replay;
 
-use super::select;
-use crate::engine::{Engine, Shown};
+use super::select::{self, Faulty, Selection};
+use crate::engine::{Chosen, Engine, Shown};
 use crate::scheduler::Scheduler;
 use crate::{Budget, Progress, Report};
 
@@ -41,6 +41,8 @@ pub struct SolveRequest<'a> {
 }
 
 pub enum SolveEvent {
+    /// Something in a file is wrong, and its board is solved all the same.
+    Warning(Error),
     /// So many boards are to be solved.
     Started(usize),
     /// The search of the board with this number has come so far, and has this best cost.
@@ -60,12 +62,19 @@ pub struct Solved<'a> {
 
 pub(super) fn run<E: Engine>(
     request: &SolveRequest<'_>,
-    deliver: &mut dyn FnMut(Solved<'_>),
+    deliver: &mut dyn FnMut(Result<Solved<'_>, Faulty<'_>>),
 ) -> Result<(), Error> {
     let &SolveRequest { file, level, flags, time, memory, cores, stop, listener } = request;
     let collection = file.parse(E::parse)?;
-    let chosen = select::chosen::<E>(&collection, level, file)?;
-    let (options, demands) = E::options(flags, &chosen)?;
+    let Selection { valid: chosen, faulty } = select::chosen::<E>(&collection, level, file)?;
+    let warn = &|error| listener(SolveEvent::Warning(error));
+    let (options, demands) = E::options(
+        flags,
+        &Chosen { file, collection: &collection, boards: &chosen, faulty: faulty.len(), warn },
+    )?;
+    let faulty =
+        faulty.into_iter().map(|(index, error)| Faulty::new::<E>(&collection, index, error));
+    let mut faulty = faulty.peekable();
     let memory = for_searches(memory);
     let affordable = usize::try_from(memory / MIN_SHARE_BYTES).unwrap_or(usize::MAX);
     let side_by_side = cores.min(chosen.len()).min(affordable.max(1));
@@ -91,6 +100,9 @@ pub(super) fn run<E: Engine>(
         searched
     };
     let ended = in_order(&chosen, side_by_side, work, |&(index, board), (report, elapsed)| {
+        while let Some(earlier) = faulty.next_if(|faulty| faulty.number <= index) {
+            deliver(Err(earlier));
+        }
         let report = match report {
             Ok(report) => report,
             Err(defect) => return ControlFlow::Break(defect),
@@ -102,10 +114,14 @@ pub(super) fn run<E: Engine>(
             positions: report.positions,
         };
         let title = E::title(&collection, index);
-        deliver(Solved { number: index + 1, title, report, elapsed, shown, replay: &replay });
+        deliver(Ok(Solved { number: index + 1, title, report, elapsed, shown, replay: &replay }));
         ControlFlow::Continue(())
     });
-    ended.break_value().map_or(Ok(()), |defect| Err(defect.into()))
+    if let ControlFlow::Break(defect) = ended {
+        return Err(defect.into());
+    }
+    faulty.map(Err).for_each(deliver);
+    Ok(())
 }
 
 /// The bytes that the searches may hold between them.

@@ -9,7 +9,7 @@ use gridjudge_puzzles::variant::Variant;
 
 use super::generate::{Arguments, Recipe};
 use super::{explain, shrink, solver};
-use crate::engine::{Answer, Engine, Generating, NoAnswer, Shown, Template};
+use crate::engine::{Answer, Chosen, Engine, Generating, NoAnswer, Shown, Template};
 use crate::explain::{Explanation, FailedCase, Feedback};
 use crate::hint::{Advice, Effort, Hint};
 use crate::scheduler::Demands;
@@ -54,7 +54,7 @@ impl Engine for RushHour {
     type Arguments = Arguments;
     type Generator = Recipe;
 
-    fn options(flags: &Flags, _: &[(usize, &Board)]) -> Result<(Options, Demands), Error> {
+    fn options(flags: &Flags, _: &Chosen<'_, Self>) -> Result<(Options, Demands), Error> {
         let metric = flags.text("metric").and_then(Metric::named).unwrap_or(Metric::Moves);
         Ok((Options { metric, with_moves: flags.text("moves").is_some() }, Demands::default()))
     }
@@ -84,6 +84,7 @@ impl Engine for RushHour {
                 false => report.outcome.write(|_| report.lower_bound.to_string()),
             },
             note: None,
+            change: None,
         };
         (shown, Replay::of_moves(board, moves.unwrap_or_default()))
     }

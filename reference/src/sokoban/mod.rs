@@ -1,6 +1,7 @@
 //! The Sokoban solver: one search that proves, one that finds, and one that improves.
 
 mod aim;
+mod collection;
 mod deadlock;
 mod engine;
 mod explain;

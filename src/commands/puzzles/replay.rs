@@ -13,9 +13,9 @@ use gridjudge_reference::explain::Explanation;
 use gridjudge_reference::puzzle::{ReplayRequest, Replayed};
 use serde_json::{Value, json};
 
-use super::animate;
 use super::pictures::{MAX_ANIMATED_MOVES, PictureFlags, Pictures};
 use super::subcommand::{ForPuzzle, PuzzleCommand};
+use super::{animate, faulty};
 use crate::files::Input;
 use crate::status::Status;
 use crate::terminal::{self, BAD, GOOD, paint};
@@ -71,6 +71,7 @@ impl ForPuzzle<Arguments> {
             solutions: Solutions {
                 boards: &file.name,
                 is_named: arguments.solution.is_some(),
+                faulty: 0,
                 open: &|| {
                     Input::distinct(&files).and_then(|()| Stream::open(moves.name(), moves.open()?))
                 },
@@ -82,6 +83,14 @@ impl ForPuzzle<Arguments> {
         };
         let mut status = Status::Yes;
         (puzzle.replay)(&request, &mut |replayed| {
+            let replayed = match replayed {
+                Ok(replayed) => replayed,
+                Err(faulty) => {
+                    let fields = json.then(|| json!({ "valid": false }));
+                    status = status.max(faulty::report(puzzle, &faulty, fields));
+                    return;
+                }
+            };
             let Replayed { number, title, replay, explanation } = &replayed;
             let shown_title = title
                 .filter(|title| *title != number.to_string())

@@ -6,14 +6,18 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use gridjudge_base::text::{self, MAX_TEXT_BYTES, TextFile};
 use gridjudge_base::{Error, numbers};
 use gridjudge_puzzles::flags::Usage;
 use gridjudge_reference::puzzle::{SolveEvent, SolveRequest, Solved};
 use gridjudge_reference::{Budget, Limit, Outcome, Progress, Puzzle, Report};
 use serde_json::json;
 
+use super::faulty;
+use super::gains::Table;
 use super::pictures::{PictureFlags, Pictures};
 use super::subcommand::{ForPuzzle, PuzzleCommand};
+use super::write_back::{Source, Writer};
 use crate::arguments::Jobs;
 use crate::files::Input;
 use crate::status::Status;
@@ -48,27 +52,52 @@ impl ForPuzzle<Arguments> {
     pub fn run(self, json: bool) -> Result<Status, Error> {
         let Self { puzzle, arguments, .. } = &self;
         let (input, bar) = (Input::new(arguments.file.as_deref()), OnceLock::new());
+        let (flags, bytes) = (&self.flags(&[input])?, &input.bytes(MAX_TEXT_BYTES)?);
+        let name = input.name();
+        let text = text::decode_file(bytes).map_err(|cause| Error::in_file(&name, cause))?;
+        let file = &TextFile { name, text };
+        let writer = self.path("output").zip(puzzle.write_back).map(|(name, write_back)| {
+            Writer::new(Source { input, bytes, file, flags, write_back }, name, json)
+        });
+        let (mut writer, mut table) = (writer.transpose()?, Table::new(puzzle));
         let request = SolveRequest {
-            flags: &self.flags(&[input])?,
-            file: &input.text_file()?,
+            flags,
+            file,
             level: arguments.level.map(NonZeroUsize::get),
             time: arguments.time_limit,
             memory: arguments.memory_limit.map_or_else(Budget::default_memory, |limit| limit << 20),
             cores: arguments.jobs.count(),
-            stop: &on_interrupt(),
+            stop: &on_interrupt(writer.is_some()),
             listener: &|event| show_progress(&bar, event),
         };
         let mut pictures = Pictures::new(&arguments.picture);
-        let (mut words, mut gave_up) = (Vec::new(), Vec::new());
-        (puzzle.solve)(&request, &mut |solved| {
+        let (mut words, mut gave_up, mut status) = (Vec::new(), Vec::new(), Status::Yes);
+        let prints_answers = !json && writer.is_none();
+        let ended = (puzzle.solve)(&request, &mut |solved| {
+            let solved = match solved {
+                Ok(solved) => solved,
+                Err(faulty) => {
+                    status = faulty::report(puzzle, &faulty, json.then(|| json!({ "cost": null })));
+                    // The answers below it keep their places.
+                    if prints_answers {
+                        terminal::print_raw("?\n");
+                    }
+                    return table.add_faulty(&faulty);
+                }
+            };
             let Solved {
                 number, shown, report: Report { outcome, lower_bound, positions }, ..
             } = &solved;
+            if let (Some(writer), Some(change)) = (&mut writer, &shown.change) {
+                change.gain.iter().for_each(|gain| writer.add(gain.clone()));
+                table.add(&solved, change);
+            }
             pictures.add(&format!("{} {number}", puzzle.noun), solved.replay, &[], false);
-            match json {
-                true => print_json(&solved),
-                false if shown.text.ends_with('\n') => terminal::print_raw(&shown.text),
-                false => words.push(shown.text.clone()),
+            match (json, prints_answers) {
+                (true, _) => print_json(&solved),
+                (_, true) if shown.text.ends_with('\n') => terminal::print_raw(&shown.text),
+                (_, true) => words.push(shown.text.clone()),
+                (_, false) => {}
             }
             shown
                 .note
@@ -84,17 +113,27 @@ impl ForPuzzle<Arguments> {
                     "level {number}: gave up at the {limit} after {positions} positions; no solution costs less than {lower_bound}"
                 ));
             }
-        })?;
-        drop(bar);
+        });
+        let has_started = bar.into_inner().is_some();
+        if let Some(writer) = writer.filter(|_| has_started) {
+            match (json, writer.takes_standard_output()) {
+                (true, _) => {}
+                (_, true) => terminal::note(&format!("before and after\n{}", table.text())),
+                (_, false) => terminal::print(table.text()),
+            }
+            status = writer.finish().map_or_else(|error| terminal::fail(&error), |()| status);
+        }
+        ended?;
         if !words.is_empty() {
             terminal::print_raw(&(words.join(" ") + "\n"));
         }
-        pictures.save().map(|()| Status::yes_if(gave_up.is_empty()))
+        pictures.save().map(|()| status.max(Status::yes_if(gave_up.is_empty())))
     }
 }
 
 fn show_progress(bar: &OnceLock<terminal::Progress>, event: SolveEvent) {
     match (event, bar.get()) {
+        (SolveEvent::Warning(error), _) => terminal::warning(&error.to_string()),
         (SolveEvent::Started(boards), _) => _ = bar.set(terminal::Progress::start(boards)),
         (SolveEvent::Searching(number, Progress { positions, lower_bound }, best), Some(bar)) => {
             let found = best.map_or(String::new(), |cost| format!(", best so far {cost}"));
@@ -121,18 +160,26 @@ fn print_json(Solved { number, title, report, elapsed, shown, .. }: &Solved<'_>)
         ("seconds", json!(elapsed.as_micros() as f64 / 1e6)),
     ];
     shown.fields.iter().cloned().chain(last).for_each(|(name, value)| object[name] = value);
+    if let Some(change) = &shown.change {
+        object["added"] = change.gain.is_some().into();
+    }
     terminal::print_json(&object);
 }
 
 /// A flag that the first Ctrl-C sets. A later one ends the program as usual, but not an echo:
-/// `timeout` sends its signal twice.
-fn on_interrupt() -> Arc<AtomicBool> {
-    use signal_hook::{consts::SIGINT, flag};
+/// `timeout` sends its signal twice. A run with gains to save takes a request to end likewise.
+fn on_interrupt(saves: bool) -> Arc<AtomicBool> {
+    use signal_hook::{
+        consts::{SIGINT, SIGTERM},
+        flag,
+    };
     const ECHO: Duration = Duration::from_millis(300);
     let [stop, is_fatal]: [Arc<AtomicBool>; 2] = Default::default();
-    // Where this fails, the first Ctrl-C ends the program.
-    let _ = flag::register_conditional_default(SIGINT, is_fatal.clone())
-        .and_then(|_| flag::register(SIGINT, stop.clone()));
+    for signal in [SIGINT].into_iter().chain(saves.then_some(SIGTERM)) {
+        // Where this fails, the first signal ends the program.
+        let _ = flag::register_conditional_default(signal, is_fatal.clone())
+            .and_then(|_| flag::register(signal, stop.clone()));
+    }
     let watched = stop.clone();
     std::thread::spawn(move || {
         loop {

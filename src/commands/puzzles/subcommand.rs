@@ -1,6 +1,6 @@
 //! Builds a subcommand for each registered puzzle, with the flags that the puzzle declares.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, Command, FromArgMatches};
 use gridjudge_base::Error;
@@ -39,8 +39,16 @@ impl<A: PuzzleCommand> ForPuzzle<A> {
                 Takes::OneOf(_) | Takes::Text(_) => flags
                     .texts
                     .extend(self.matches.get_one(flag.name).cloned().map(|text| (flag.name, text))),
-                Takes::File => {
-                    let Some(path) = self.matches.get_one::<PathBuf>(flag.name) else { continue };
+                Takes::Destination => flags.texts.extend(
+                    self.path(flag.name).map(|path| (flag.name, path.display().to_string())),
+                ),
+                Takes::File | Takes::OptionalFile => {
+                    let Some(path) = self.path(flag.name) else {
+                        flags.texts.extend(
+                            self.matches.contains_id(flag.name).then(|| (flag.name, String::new())),
+                        );
+                        continue;
+                    };
                     let file = Input::new(Some(path));
                     Input::distinct(&[others, &[file]].concat())?;
                     flags.files.insert(flag.name, file.text_file()?);
@@ -49,12 +57,18 @@ impl<A: PuzzleCommand> ForPuzzle<A> {
         }
         Ok(flags)
     }
+
+    /// The file that one of the puzzle's own flags names, if it has such a flag.
+    pub fn path(&self, flag: &str) -> Option<&Path> {
+        self.matches.try_get_one::<PathBuf>(flag).ok()?.map(PathBuf::as_path)
+    }
 }
 
 /// Adds a puzzle's help and flags.
 fn with_usage(mut command: Command, usage: Usage) -> Command {
     let flags = usage.flags.iter().map(|flag| {
         let argument = Arg::new(flag.name).long(flag.name).help(flag.help);
+        let path = clap::value_parser!(PathBuf);
         match flag.takes {
             Takes::Nothing => argument.action(ArgAction::SetTrue),
             Takes::OneOf(words) => {
@@ -62,7 +76,9 @@ fn with_usage(mut command: Command, usage: Usage) -> Command {
                 argument.value_name(&*flag.name.to_uppercase().leak())
             }
             Takes::Text(name) => argument.value_name(name),
-            Takes::File => argument.value_name("FILE").value_parser(clap::value_parser!(PathBuf)),
+            Takes::File => argument.value_name("FILE").value_parser(path),
+            Takes::OptionalFile => argument.value_name("FILE").value_parser(path).num_args(0..=1),
+            Takes::Destination => argument.value_name("OUT").value_parser(path),
         }
     });
     let mut files = usage.files.iter();

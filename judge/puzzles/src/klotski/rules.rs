@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::{Board, COUNTS, MOVE_LISTS, Metric, Reader, Replay, parse_boards, view, write_boards};
 use crate::flags::Usage;
 use crate::picture::{Film, Remark, Span};
-use crate::rules::{self, Finding, Rules, Solutions};
+use crate::rules::{self, Finding, Replays, Rules, Solutions};
 use crate::variant::{Author, Entry, Flaw, Variant};
 
 pub struct Klotski;
@@ -55,14 +55,14 @@ impl Rules for Klotski {
         boards: &'a Vec<Board>,
         chosen: &[(usize, &'a Board)],
         solutions: &Solutions<'_>,
-    ) -> Result<Vec<(usize, Replay<'a>)>, Error> {
+    ) -> Result<Replays<Replay<'a>>, Error> {
         let reader =
             if solutions.keeps_moves { Reader::recording } else { Reader::new }(Author::Person);
         (solutions.open)()?.scan(|text| match *chosen {
             [(index, _)] if boards.len() > 1 => {
-                Ok(vec![(index, reader.chosen(boards, index, text)?)])
+                Ok(vec![(index, Ok(reader.chosen(boards, index, text)?))])
             }
-            _ => Ok(reader.all(boards, text)?.into_iter().enumerate().collect()),
+            _ => Ok(reader.all(boards, text)?.into_iter().map(Ok).enumerate().collect()),
         })
     }
 

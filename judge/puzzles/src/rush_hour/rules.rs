@@ -8,7 +8,7 @@ use super::move_list::replay_chosen;
 use super::{Board, Collection, Game, Metric, MoveLists, Replay, art, parse_boards, replay_lists};
 use crate::flags::Usage;
 use crate::picture::{Film, Remark, Span};
-use crate::rules::{self, Finding, Rules, Solutions};
+use crate::rules::{self, Finding, Replays, Rules, Solutions};
 use crate::variant::{Announced, Author, Counts, Entry, Flaw, Variant};
 
 /// The puzzle.
@@ -65,10 +65,14 @@ impl Rules for RushHour {
         file: &'a Collection,
         chosen: &[(usize, &'a Board)],
         solutions: &Solutions<'_>,
-    ) -> Result<Vec<(usize, Replay<'a>)>, Error> {
+    ) -> Result<Replays<Replay<'a>>, Error> {
         (solutions.open)()?.scan(|text| match *chosen {
-            [(index, _)] => Ok(vec![(index, replay_chosen(&file.boards, index, text)?)]),
-            _ => Ok((0..).zip(replay_lists(&file.boards, text, Author::Person)?).collect()),
+            [(index, _)] => Ok(vec![(index, Ok(replay_chosen(&file.boards, index, text)?))]),
+            _ => Ok(replay_lists(&file.boards, text, Author::Person)?
+                .into_iter()
+                .map(Ok)
+                .enumerate()
+                .collect()),
         })
     }
 

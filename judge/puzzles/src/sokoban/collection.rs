@@ -6,25 +6,34 @@ use super::{Level, StoredLevel, StoredSolution, digit_map, slc, sok};
 #[derive(Clone, Debug)]
 pub struct Collection {
     pub levels: Vec<StoredLevel>,
+    pub(super) format: Format,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Format {
+    Text,
+    Slc(slc::Document),
+    DigitMaps,
 }
 
 impl Collection {
     /// Reads XSB, .sok, SLC or digit maps, whichever the content shows.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
         let start = text.trim_start();
-        let levels =
+        let (levels, format) =
             if start.starts_with("<?xml") || (start.starts_with('<') && text.contains("<L>")) {
-                slc::parse(text)?
+                let document = slc::parse(text)?;
+                (document.levels(), Format::Slc(document))
             } else {
-                Some(sok::parse(text))
-                    .filter(|found| !found.is_empty())
-                    .unwrap_or_else(|| digit_map::parse(text))
+                Some((sok::parse(text), Format::Text))
+                    .filter(|(found, _)| !found.is_empty())
+                    .unwrap_or_else(|| (digit_map::parse(text), Format::DigitMaps))
             };
         if levels.is_empty() {
             let cause = "no Sokoban level found, neither in XSB or SLC nor as a digit map";
             return Err(text::nothing_found(text, cause));
         }
-        Ok(Self { levels })
+        Ok(Self { levels, format })
     }
 
     /// Reads a text as a collection only if it has a playable level with a solution under it.

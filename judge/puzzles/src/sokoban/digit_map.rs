@@ -58,7 +58,7 @@ fn blocks(text: &str) -> Vec<Block<'_>> {
             }
         }
         if let (Some(block), Some(text)) = (blocks.last_mut(), stored_vector(line.text)) {
-            block.solutions.push(StoredSolution { line: line.number, text: text.to_owned() });
+            block.solutions.push(StoredSolution::new(line.number, text.to_owned()));
         }
         if closes {
             next.get_or_insert_default().after_blank = false;
@@ -144,6 +144,8 @@ impl Block<'_> {
         }
         StoredLevel {
             line: self.rows[0].line.number,
+            last_line: self.rows[self.rows.len() - 1].line.number,
+            touches_next: false,
             title: self.title.map(str::to_owned),
             level: check_ends(&self.rows, lines).and_then(|()| level(self.rows)),
             solutions: self.solutions,

@@ -17,6 +17,11 @@ impl Game {
         Self { squares: level.squares().clone(), player: level.player(), moves: 0, pushes: 0 }
     }
 
+    /// A position that was reached under other rules, to be shown.
+    pub(super) fn resumed(squares: Grid<Square>, player: Point, moves: u64, pushes: u64) -> Self {
+        Self { squares, player, moves, pushes }
+    }
+
     /// Takes one step, and tells whether it pushed a box.
     #[inline]
     pub fn step(&mut self, direction: Direction) -> Result<bool, Illegal> {

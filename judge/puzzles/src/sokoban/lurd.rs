@@ -2,7 +2,6 @@
 
 use gridjudge_base::text::{ParseError, Scanner};
 
-use super::Replay;
 use crate::grid::Direction;
 use crate::variant::Author;
 
@@ -11,6 +10,19 @@ pub const MAX_STEPS: u64 = 100_000_000;
 const MAX_NESTING: usize = 100;
 /// The most letters and inner groups that one pair of parentheses may hold.
 const MAX_GROUP_ITEMS: usize = 1 << 20;
+
+/// What takes the steps.
+pub(super) trait Player {
+    fn lettered_step(&mut self, direction: Direction, capital: bool);
+
+    /// Whether a step was illegal, so that later ones change nothing.
+    fn has_failed(&self) -> bool;
+
+    /// Takes a byte that opens or closes a jump, if it is one.
+    fn take_bracket(&mut self, _byte: u8) -> bool {
+        false
+    }
+}
 
 enum Item {
     Letter {
@@ -28,7 +40,7 @@ enum Item {
 pub(super) fn play(
     text: &mut Scanner<'_>,
     author: Author,
-    replay: &mut Replay,
+    replay: &mut impl Player,
 ) -> Result<(), ParseError> {
     let mut total = 0;
     let mut items = Vec::new();
@@ -37,7 +49,7 @@ pub(super) fn play(
             total += 1;
             replay.lettered_step(direction, byte.is_ascii_uppercase());
             text.bump();
-        } else if byte.is_ascii_whitespace() {
+        } else if byte.is_ascii_whitespace() || replay.take_bracket(byte) {
             text.bump();
         } else if author != Author::Program && text.at_comment() {
             text.skip_line();
@@ -135,7 +147,7 @@ pub(super) fn too_long(text: &mut Scanner<'_>) -> ParseError {
     ))
 }
 
-fn play_items(mut items: &[Item], replay: &mut Replay) {
+fn play_items(mut items: &[Item], replay: &mut impl Player) {
     while let Some((item, rest)) = items.split_first() {
         let (count, body) = match *item {
             Item::Letter { count, .. } => (count, &rest[..0]),
@@ -143,7 +155,7 @@ fn play_items(mut items: &[Item], replay: &mut Replay) {
         };
         for _ in 0..count {
             match *item {
-                _ if replay.illegal.is_some() => return,
+                _ if replay.has_failed() => return,
                 Item::Letter { letter, .. } => {
                     let direction = Direction::from_letter(letter).expect("checked when read");
                     replay.lettered_step(direction, letter.is_ascii_uppercase());

@@ -13,14 +13,15 @@
 
 mod art;
 mod collection;
-
 mod digit_map;
 mod game;
 mod level;
 mod lurd;
 mod matching;
+mod notes;
 mod recording;
 mod replay;
+mod reverse;
 mod rules;
 mod slc;
 mod sok;
@@ -29,6 +30,7 @@ mod stored;
 mod variants;
 mod vector;
 mod view;
+mod write_back;
 mod xsb;
 
 pub use collection::Collection;
@@ -43,6 +45,7 @@ pub use solution::{Notation, Solution, replay};
 pub use stored::{StoredLevel, StoredSolution, split_solutions};
 pub use variants::{CODY, LURD, SokobanVariant, notation_of};
 pub use vector::Strides;
+pub use write_back::Addition;
 
 crate::metric::metrics! {
     /// The Cody score: a walking step counts 1 and a pushing step 2.

@@ -14,6 +14,9 @@ pub struct Recording<'a> {
     pub replay: Replay,
     /// For a vector that fails: a mix-up of rows and columns under which it solves the level.
     pub swapped: Option<Strides>,
+    /// Whether it was written in reverse mode. If it solves the level, the steps are the pushes
+    /// that it stands for. If not, there are none, and the game has boxes and goals exchanged.
+    pub is_reversed: bool,
     level: &'a Level,
     trail: Trail,
 }
@@ -81,7 +84,13 @@ impl<'a> Recording<'a> {
     }
 
     fn finish(level: &'a Level, mut replay: Replay, swapped: Option<Strides>) -> Self {
-        Self { trail: replay.trail.take().unwrap_or_default(), replay, swapped, level }
+        Self {
+            trail: replay.trail.take().unwrap_or_default(),
+            replay,
+            swapped,
+            is_reversed: false,
+            level,
+        }
     }
 }
 

@@ -4,6 +4,7 @@ use std::fmt;
 
 use gridjudge_base::text::counted;
 
+use super::lurd::Player;
 use super::{Game, Level, Metric};
 use crate::grid::Direction;
 use crate::variant::{Counts, Entry, Flaw, Illegal};
@@ -103,9 +104,15 @@ impl Replay {
         }
         Some(pushed)
     }
+}
+
+impl Player for Replay {
+    fn has_failed(&self) -> bool {
+        self.illegal.is_some()
+    }
 
     #[inline]
-    pub(super) fn lettered_step(&mut self, direction: Direction, capital: bool) {
+    fn lettered_step(&mut self, direction: Direction, capital: bool) {
         if self.step(direction) == Some(!capital) {
             self.miscased_step.get_or_insert(self.game.moves());
         }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::flags::{Flag, Takes, Usage};
 use crate::picture::{Film, Remark, Span};
-use crate::rules::{Finding, Replay, Rules, Solutions};
+use crate::rules::{Finding, Replay, Replays, Rules, Solutions};
 use crate::variant::{Entry, Flaw, Variant};
 
 /// A few bytes of run-length counts can stand for far more.
@@ -82,11 +82,11 @@ impl Rules for Sokoban {
         collection: &'a Collection,
         chosen: &[(usize, &'a Level)],
         solutions: &Solutions<'_>,
-    ) -> Result<Vec<(usize, Recording<'a>)>, Error> {
+    ) -> Result<Replays<Recording<'a>>, Error> {
         let claim = solutions.flags.text("claim").map(str::parse::<Claim>).transpose();
         let claim = claim.map_err(|cause| Error::input(cause).about("--claim"))?;
         let mut replays = matching::replay_all(collection, chosen, solutions)?;
-        for (_, Recording { replay, .. }) in &mut replays {
+        for Recording { replay, .. } in replays.iter_mut().flat_map(|(_, played)| played) {
             // The solution's own claim and the flag's must both be true.
             replay.claim =
                 [claim, replay.claim].into_iter().flatten().find(|claim| *claim != replay.counts());
@@ -116,12 +116,8 @@ impl Rules for Sokoban {
         let collection = Collection::with_solutions(text)?;
         let of_input = |input: String| {
             let posed = Collection::parse(&input).ok()?;
-            Some(
-                collection
-                    .solutions_for(posed.only_level().ok()?)
-                    .map(|solution| solution.text.clone())
-                    .collect(),
-            )
+            let level = posed.only_level().ok()?;
+            Some(collection.solutions_for(level).filter_map(|game| game.as_answer(level)).collect())
         };
         Some(inputs.map(|input| of_input(input).unwrap_or_default()).collect())
     }
@@ -139,13 +135,25 @@ impl Replay for Recording<'_> {
     fn finding(&self) -> Finding {
         let replay = &self.replay;
         let (counts, score) = (replay.counts(), replay.game.cost(Metric::MovesAndPushes));
+        let miscased = replay.miscased_step.map(|step| {
+            format!(
+                "capitals do not mark exactly the pushes, first at step {step}; the replay decides"
+            )
+        });
+        let reversed =
+            self.is_reversed.then(|| match replay.illegal.is_none() && replay.game.is_solved() {
+                true => "written in reverse mode, and counted as it plays forwards".to_owned(),
+                false => {
+                    "written in reverse mode: the goals shown are where the boxes start".to_owned()
+                }
+            });
         Finding {
             illegal_step: replay.illegal.as_ref().map(|illegal| illegal.step),
             reached_goal: replay.game.is_solved(),
             flaw: replay.flaw(),
             counts: vec![("moves", counts.moves), ("pushes", counts.pushes), ("score", score)],
             summary: format!("{counts}; moves + pushes = {score}"),
-            note: replay.miscased_step.map(|step| format!("capitals do not mark exactly the pushes, first at step {step}; the replay decides")),
+            note: reversed.or(miscased),
         }
     }
 

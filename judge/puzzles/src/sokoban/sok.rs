@@ -4,38 +4,70 @@ use std::ops::Range;
 
 use gridjudge_base::text::{self, Line};
 
+use super::StoredLevel;
+use super::notes::{self, Notes, Surroundings, key_and_value};
 use super::xsb::{self, Kind};
-use super::{StoredLevel, StoredSolution};
-use crate::grid::Direction;
 
 pub(super) fn parse(text: &str) -> Vec<StoredLevel> {
     let lines = without_remarks(text);
     let boards = find_boards(&lines);
+    let levels = Vec::from_iter(boards.iter().map(|board| xsb::parse_level(&lines[board.clone()])));
     // The text before each board and after the last, split into its owners' shares.
     let starts = std::iter::once(0).chain(boards.iter().map(|board| board.end));
     let ends = boards.iter().map(|board| board.start).chain([lines.len()]);
-    let gaps: Vec<_> = (starts.zip(ends).enumerate())
-        .map(|(index, (start, end))| split_gap(&lines[start..end], index > 0, index < boards.len()))
-        .collect();
-    let stored = |(board, around): (&Range<usize>, &[Gap<'_>])| StoredLevel {
-        line: lines[board.start].number,
-        title: keyed_title(around[1].notes).or_else(|| heading_title(around[0].heading)),
-        level: xsb::parse_level(&lines[board.clone()]),
-        solutions: solutions(around[1].notes),
+    let gaps = Vec::from_iter(starts.zip(ends).map(|(start, end)| &lines[start..end]));
+    let split = |index: usize, names: &[usize]| {
+        split_gap(Notes { lines: gaps[index], names }, index > 0, index < boards.len())
     };
-    boards.iter().zip(gaps.windows(2)).map(stored).collect()
+    let has_headings =
+        (0..boards.len()).any(|index| heading_title(&gaps[index][split(index, &[])..]).is_some());
+    let shares = Vec::from_iter(gaps.iter().enumerate().map(|(index, gap)| {
+        let level = levels[..index].last().and_then(|level| level.as_ref().ok());
+        let around = Surroundings {
+            level,
+            has_board_above: index > 0,
+            has_board_below: index < boards.len(),
+            has_headings,
+        };
+        let names = notes::names(gap, &around);
+        (gap.split_at(split(index, &names)), names)
+    }));
+    let stored = |(index, level): (usize, _)| {
+        let board = &boards[index];
+        let ((_, heading), _) = shares[index];
+        let ((notes, _), names) = &shares[index + 1];
+        let length = notes.iter().rposition(|line| !line.text.is_empty()).map_or(0, |at| at + 1);
+        let (last, next) = (lines[board.end + length - 1], lines.get(board.end + length));
+        let games = Notes { lines: notes, names }.games();
+        StoredLevel {
+            line: lines[board.start].number,
+            last_line: last.number,
+            touches_next: next.is_some_and(|next| !next.text.is_empty()),
+            title: keyed_title(notes).or_else(|| heading_title(heading)),
+            level,
+            solutions: games.into_iter().map(|(game, _)| game).collect(),
+        }
+    };
+    levels.into_iter().enumerate().map(stored).collect()
 }
 
-/// Drops `::` lines and `Comment:` blocks, which may hold anything, even boards.
+/// Drops `::` lines and blocks of comment, which may hold anything, even boards.
 fn without_remarks(text: &str) -> Vec<Line<'_>> {
     let mut kept: Vec<Line<'_>> = Vec::new();
-    let mut comment_start = None;
+    let (mut comment_start, mut solution_comment_start) = (None, None);
     for line in text::lines(text).filter(|line| !line.text.starts_with("::")) {
-        match line.text.trim_start().trim_end_matches(':').to_ascii_lowercase().as_str() {
-            "comment" => comment_start = Some(kept.len()),
-            "comment-end" | "comment_end" => {
+        let words = line.text.trim_start().trim_end_matches(':').to_ascii_lowercase();
+        match (words.as_str(), words.split(':').next()) {
+            ("comment", _) => comment_start = Some(kept.len()),
+            ("comment-end" | "comment_end", _) => {
                 kept.truncate(comment_start.take().unwrap_or(kept.len()))
             }
+            (_, Some("solution comment")) => solution_comment_start = Some(kept.len()),
+            (_, Some("solution comment end")) => {
+                kept.truncate(solution_comment_start.take().unwrap_or(kept.len()))
+            }
+            // JSoko ends the comment on a solution here at the latest.
+            ("", _) => solution_comment_start = None,
             _ => {}
         }
         // One blank line says all that several do.
@@ -69,42 +101,38 @@ fn find_boards(lines: &[Line<'_>]) -> Vec<Range<usize>> {
     boards
 }
 
-/// The text between two boards.
-struct Gap<'a> {
-    /// Belongs to the board above.
-    notes: &'a [Line<'a>],
-    /// Introduces the board below.
-    heading: &'a [Line<'a>],
-}
-
-fn split_gap<'a>(lines: &'a [Line<'a>], board_above: bool, board_below: bool) -> Gap<'a> {
+/// How many of the lines between two boards belong to the one above. The rest introduce the other.
+fn split_gap(gap: Notes<'_>, board_above: bool, board_below: bool) -> usize {
+    let lines = gap.lines;
     let end = lines.iter().rposition(|line| !line.text.is_empty()).map_or(0, |last| last + 1);
+    if !board_below || end == 0 {
+        return lines.len();
+    }
     let start = lines[..end].iter().rposition(|line| line.text.is_empty()).map_or(0, |gap| gap + 1);
     let paragraph = &lines[start..end];
     let touches_above = board_above && start == 0;
     let touches_below = end == lines.len();
-    let is_note =
-        |line: &Line<'_>| key_and_value(line.text).is_some() || moves_of(line.text).is_some();
-    let is_heading = board_below
-        && match (touches_above, touches_below) {
-            (false, true) => {
-                !board_above || paragraph.len() == 1 || solutions(paragraph).is_empty()
-            }
-            (true, false) => false,
-            _ => !paragraph.iter().any(is_note) && (!touches_above || paragraph.len() == 1),
-        };
-    match is_heading {
-        true => Gap { notes: &lines[..start], heading: paragraph },
-        false => Gap { notes: lines, heading: &[] },
+    let moves_end = gap.games().last().map(|(_, last)| last + 1).filter(|&after| after > start);
+    let is_key = |line: &Line<'_>| key_and_value(line.text).is_some();
+    let is_heading = match (touches_above, touches_below) {
+        (false, true) => !board_above || moves_end.is_none(),
+        (true, false) => false,
+        _ => {
+            moves_end.is_none()
+                && !paragraph.iter().any(is_key)
+                && (!touches_above || paragraph.len() == 1)
+        }
+    };
+    // A file without blank lines has each title straight under the last level's notes.
+    let last = &lines[end - 1];
+    let is_bare_title = last.text.starts_with(';') || moves_end == Some(end - 1);
+    let ends_in_title = (touches_below && is_bare_title && !is_key(last))
+        || notes::title_place(lines, board_above).is_some_and(|place| gap.is_name(place));
+    match (is_heading, ends_in_title) {
+        (true, _) => start,
+        (false, true) => end - 1,
+        (false, false) => lines.len(),
     }
-}
-
-fn key_and_value(text: &str) -> Option<(String, &str)> {
-    let (key, value) = text.split_once(':').filter(|_| !text.starts_with(';'))?;
-    let key = key.trim().to_ascii_lowercase();
-    // `Level 3: The Cross` is a title, not a note.
-    let is_key = !key.contains(' ') || key.starts_with("solution") || key.starts_with("date");
-    is_key.then_some((key, value.trim()))
 }
 
 fn keyed_title(lines: &[Line<'_>]) -> Option<String> {
@@ -121,40 +149,4 @@ fn heading_title(heading: &[Line<'_>]) -> Option<String> {
         // A number with a name under it is one title; a longer paragraph is prose.
         matches!(parts.len(), 1 | 2).then(|| parts.join(" "))
     })
-}
-
-fn is_move_text(text: &str) -> bool {
-    let is_known = |byte: u8| {
-        Direction::from_letter(byte).is_some() || byte.is_ascii_digit() || b"()* \t".contains(&byte)
-    };
-    !text.is_empty() && text.bytes().all(is_known)
-}
-
-/// The moves on a line of their own, or after `Solution:`.
-fn moves_of(text: &str) -> Option<&str> {
-    let keyed = key_and_value(text).filter(|(key, _)| key.starts_with("solution"));
-    let moves = keyed.map_or(text, |(_, value)| value);
-    (is_move_text(moves) && moves.contains(char::is_alphabetic)).then_some(moves)
-}
-
-fn solutions(notes: &[Line<'_>]) -> Vec<StoredSolution> {
-    let mut found = Vec::new();
-    let mut lines = notes.iter().peekable();
-    while let Some(line) = lines.next() {
-        let Some(first) = moves_of(line.text) else { continue };
-        let mut text = first.to_owned();
-        // A wrapped line with a slip in it stays, so that it is reported and not cut off.
-        let continues = |next: &&Line<'_>| is_move_text(next.text) || is_mostly_moves(next.text);
-        while let Some(next) = lines.next_if(continues) {
-            text = text + "\n" + next.text;
-        }
-        // A saved game marks its current position with `*`.
-        found.push(StoredSolution { line: line.number, text: text.replace('*', " ") });
-    }
-    found
-}
-
-fn is_mostly_moves(text: &str) -> bool {
-    let moves = text.bytes().filter(|&byte| Direction::from_letter(byte).is_some()).count();
-    moves >= 4 && moves * 5 >= text.len() * 4
 }

@@ -83,7 +83,7 @@ fn a_sok_file_gives_each_board_its_own_title_and_solutions() {
     let mut moves = Vec::new();
     for puzzle in &puzzles {
         let replays = puzzle.solutions.iter().map(|one| one.replay(puzzle.level.as_ref().unwrap()));
-        moves.push(replays.map(|replay| replay.unwrap().game.moves()).collect::<Vec<_>>());
+        moves.push(replays.map(|replay| replay.unwrap().replay.game.moves()).collect::<Vec<_>>());
     }
     assert_eq!(moves, [vec![1], vec![1, 2], vec![1]]);
 }

@@ -1,6 +1,7 @@
 //! The rules and notations of the puzzles, through the crate's public interface.
 
 mod boards;
+mod collections;
 mod levels;
 mod move_lists;
 mod properties;
