@@ -1,5 +1,6 @@
 //! Shares cores and memory among several searches.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,8 @@ pub struct Scheduler {
     cores: usize,
     memory: u64,
     side_by_side: usize,
+    /// The cores that no search has, where there are fewer searches than cores.
+    spare: AtomicUsize,
     /// A search on a share holds this for reading, and one that runs alone for writing.
     turn: RwLock<()>,
 }
@@ -27,7 +30,15 @@ pub struct Demands {
 impl Scheduler {
     /// For callers that search on `side_by_side` threads. `memory` is in bytes.
     pub fn new(cores: usize, memory: u64, side_by_side: usize) -> Self {
-        Self { cores, memory, side_by_side, turn: RwLock::new(()) }
+        let spare = AtomicUsize::new(cores.saturating_sub(side_by_side));
+        Self { cores, memory, side_by_side, spare, turn: RwLock::new(()) }
+    }
+
+    /// One search's part of the spare cores.
+    fn borrow_cores(&self) -> usize {
+        let part = self.cores.saturating_sub(self.side_by_side).div_ceil(self.side_by_side);
+        let take = |spare: usize| spare.saturating_sub(part);
+        self.spare.update(Ordering::Relaxed, Ordering::Relaxed, take).min(part)
     }
 
     /// Runs a search within the budget's time and positions, and tells how long it took. Waiting
@@ -48,10 +59,11 @@ impl Scheduler {
             let share = Budget {
                 positions: budget.positions.into_iter().chain(demands.easy_positions).min(),
                 memory: Some(self.memory / self.side_by_side as u64),
-                extra_threads: 0,
+                extra_threads: self.borrow_cores(),
                 ..budget
             };
             let (report, elapsed) = timed(share, None);
+            self.spare.fetch_add(share.extra_threads, Ordering::Relaxed);
             let may_go_on = budget.time.is_none_or(|time| elapsed < time) && !budget.is_stopped();
             let was_cramped = |report: &Report<S>| match report.outcome {
                 Outcome::GaveUp(limit) => matches!(limit, Limit::Positions | Limit::Memory),

@@ -84,6 +84,22 @@ fn one_level_another_file_or_no_start_still_writes_the_whole_collection() {
 }
 
 #[test]
+fn the_other_count_breaks_ties() {
+    let desk = Desk::empty();
+    let room = "#######\n#     #\n#  $  #\n#@   .#\n#######\n";
+    desk.write("c.sok", format!("{room}\nSolution 11/3\nrrrlluRRurD\n"));
+    for (metric, cost) in [("pushes", 3), ("pushes/moves", 3), ("moves", 7), ("moves/pushes", 7)] {
+        let best = json!({"status": "optimal", "metric": metric, "cost": cost, "moves": 7,
+            "pushes": 3, "given_moves": 11, "given_pushes": 3, "added": true});
+        desk.run(&format!("solve sokoban c.sok --improve --output o.sok --metric {metric} --json"))
+            .has(0, &[best]);
+        assert!(desk.read("o.sok").contains(&format!("7/3 (gridjudge, optimal in {metric})\n")));
+    }
+    let run = desk.run("solve sokoban c.sok --improve --metric pushes/moves");
+    assert!(run.err.contains("pushes/moves = 3/7 (given: 3/11), proved optimal"), "{run:?}");
+}
+
+#[test]
 fn a_bad_level_or_solution_is_reported_and_the_rest_go_on() {
     let desk = Desk::empty();
     let text = format!("{STEP}\nSolution\nR(\n\nSolution\nL\n\n{BROKEN}\n{STEP}\nSolution\nR\n");

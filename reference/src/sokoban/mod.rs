@@ -1,4 +1,4 @@
-//! The Sokoban solver: one search that proves, one that finds, and one that improves.
+//! The Sokoban solver: searches that prove, find and improve, and take turns.
 
 mod aim;
 mod collection;
@@ -7,13 +7,16 @@ mod engine;
 mod explain;
 pub mod find;
 pub mod generate;
+mod ground;
 mod hint;
 pub mod improve;
 pub(crate) mod maze;
+mod meet;
 mod portfolio;
 mod prove;
 mod shrink;
 mod solver;
+mod waste;
 
 pub use self::aim::Aim;
 pub use self::deadlock::{Deadlock, DeadlockKind};

@@ -9,6 +9,7 @@ mod registry;
 mod rush_hour;
 mod small;
 mod sokoban;
+mod sokoban_lanes;
 mod symmetry;
 
 use proptest::test_runner::{Config, RngSeed};

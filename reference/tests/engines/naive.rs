@@ -15,6 +15,21 @@ pub fn sokoban_cost(start: &sokoban::Game, metric: sokoban::Metric) -> Option<u6
     cheapest(start.clone(), sokoban::Game::draw, sokoban::Game::is_solved, next)
 }
 
+/// The least of one count from the start, and the least of the other with so few.
+pub fn sokoban_counts(
+    level: &sokoban::Level,
+    [first, second]: [sokoban::Metric; 2],
+) -> Option<(u64, u64)> {
+    let step = |game: &sokoban::Game, direction| {
+        let mut next = game.clone();
+        next.step(direction).ok().map(|_| (next.cost(first) << 32 | next.cost(second), next))
+    };
+    let next = |game: &_| Direction::ALL.iter().filter_map(|&way| step(game, way)).collect();
+    let both =
+        cheapest(sokoban::Game::new(level), sokoban::Game::draw, sokoban::Game::is_solved, next)?;
+    Some((both >> 32, both & 0xffff_ffff))
+}
+
 /// The optimum of a board.
 pub fn klotski_cost(board: &klotski::Board, metric: klotski::Metric) -> Option<u64> {
     let next = |game: &_| klotski_moves(game).into_iter().map(|(_, to)| (to.cost(metric), to));

@@ -14,7 +14,7 @@ use crate::{naive, seeded};
 
 const FOUR_BOXES: &str = "#########/#@      #/# $ $ $ #/#  # #$ #/#       #/# ....  #/#########";
 /// Easy to solve, and far too open to prove.
-const HALL: &str = "################/#              #/# $ $ $ $ $ $ @#/#              #/#  $  ##  $  $ #/#      #       #/\
+pub const HALL: &str = "################/#              #/# $ $ $ $ $ $ @#/#              #/#  $  ##  $  $ #/#      #       #/\
                     #              #/#   ###        #/#.. .. .. . . .#/################";
 const SCORE: Aim = Aim::Best(Metric::MovesAndPushes);
 

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use super::board::Board;
-use super::clock::Clock;
 use super::features::{Child, Features};
 use super::guide::Guide;
-use super::table::Table;
 use super::workspace::Workspace;
 use crate::Limit;
+use crate::sokoban::ground::board::Board;
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::table::Table;
 
 /// How many of its best moves an advisor tries before it recommends none.
 const TRIES: usize = 3;
@@ -42,7 +42,7 @@ impl Advisors {
     pub fn consult(
         &mut self,
         case: &Case<'_>,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         clock: &mut Clock<'_>,
     ) -> Result<(), Limit> {
         self.advice.clear();
@@ -75,7 +75,7 @@ impl Advisors {
     fn explore(
         &mut self,
         case: &Case<'_>,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         clock: &mut Clock<'_>,
     ) -> Result<(), Limit> {
         let (mut last, mut borders) = (0, false);
@@ -93,7 +93,7 @@ impl Advisors {
     fn clear_around(
         &mut self,
         case: &Case<'_>,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         focus: u16,
         clock: &mut Clock<'_>,
     ) -> Result<(), Limit> {
@@ -121,7 +121,7 @@ impl Advisors {
     fn gather(
         &mut self,
         case: &Case<'_>,
-        workspace: &Workspace,
+        workspace: &Workspace<'_>,
         mut rank: impl FnMut(&Child) -> Option<u64>,
     ) {
         self.candidates.clear();
@@ -138,11 +138,11 @@ impl Advisors {
     fn recommend(
         &mut self,
         case: &Case<'_>,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         must_open: bool,
         clock: &mut Clock<'_>,
     ) -> Result<(), Limit> {
-        let Workspace { position, trial, children, deadlocks, .. } = workspace;
+        let Workspace { position, trial, children, deadlocks, ration, .. } = workspace;
         for _ in 0..if must_open { 2 * TRIES } else { TRIES } {
             let best = (0..self.candidates.len()).min_by_key(|&place| self.candidates[place]);
             let Some((_, index)) = best.map(|place| self.candidates.swap_remove(place)) else {
@@ -154,7 +154,7 @@ impl Advisors {
             if self.rejected.contains(&index) {
                 continue;
             }
-            let step = children[index].step;
+            let Child { step, waste, features, .. } = children[index];
             clock.tick(trial.set_after(case.board, &position.boxes, step))?;
             if must_open && !trial.reach.meets(&position.closed) {
                 continue;
@@ -168,7 +168,11 @@ impl Advisors {
                 trial,
                 Some(step.to),
                 clock,
-            )? {
+            )? || case.guide.rejects(&deadlocks.frozen, features)
+                || ration
+                    .as_mut()
+                    .map_or(Ok(false), |ration| ration.is_overdrawn(trial, (step, waste), clock))?
+            {
                 self.rejected.push(index);
             } else {
                 self.advice.push(index);

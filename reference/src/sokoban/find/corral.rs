@@ -6,13 +6,13 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::bits::{Bits, ones};
-use super::board::{Board, opposite};
-use super::clock::Clock;
 use super::freeze::{can_slide, keep_frozen};
 use super::position::Position;
-use super::table::Table;
 use crate::Limit;
+use crate::sokoban::ground::bits::{Bits, ones};
+use crate::sokoban::ground::board::{Board, opposite};
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::table::Table;
 
 /// A search that has met this many states takes the corral to be harmless.
 const MOST_STATES: usize = 200;

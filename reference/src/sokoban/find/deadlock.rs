@@ -1,16 +1,16 @@
 //! The tests that a position must pass before it is searched.
 
-use super::bits::Bits;
-use super::board::Board;
-use super::clock::Clock;
 use super::corral::Corrals;
 use super::freeze::keep_frozen;
-use super::obstacles::Obstacles;
 use super::position::Position;
-use super::sense::Sense;
-use super::table::Table;
 use super::terrain::{Terrain, can_match};
 use crate::Limit;
+use crate::sokoban::ground::bits::Bits;
+use crate::sokoban::ground::board::Board;
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::obstacles::Obstacles;
+use crate::sokoban::ground::sense::Sense;
+use crate::sokoban::ground::table::Table;
 
 /// When the terrains for sets of frozen boxes take this much, they are forgotten.
 const TERRAIN_BYTES: usize = 16 << 20;

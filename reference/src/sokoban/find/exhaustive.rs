@@ -7,20 +7,20 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 
-use super::bits::ones;
-use super::board::{Board, Push, opposite};
-use super::clock::Clock;
 use super::freeze::keep_frozen;
 use super::position::Move;
-use super::sense::Sense;
-use super::table::Table;
 use super::workspace::Workspace;
 use crate::Limit;
+use crate::sokoban::ground::bits::ones;
+use crate::sokoban::ground::board::{Board, Push, opposite};
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::sense::Sense;
+use crate::sokoban::ground::table::Table;
 
 /// The pushes of a solution, or `None` if there is none.
 pub fn run(
     board: &Board,
-    workspace: &mut Workspace,
+    workspace: &mut Workspace<'_>,
     clock: &mut Clock<'_>,
 ) -> Result<Option<Vec<Push>>, Limit> {
     let Workspace { position, trial, deadlocks, .. } = workspace;

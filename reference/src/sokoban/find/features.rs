@@ -40,6 +40,8 @@ pub struct Child {
     pub score: u64,
     pub features: Features,
     pub step: Move,
+    /// What the move wastes, where the search has a ration.
+    pub waste: u16,
 }
 
 impl Child {

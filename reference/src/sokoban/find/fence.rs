@@ -4,9 +4,9 @@
 //! comes, can only be a push into a corral that is possible now. Then that push may as well come
 //! first, and the other boxes need not be tried.
 
-use super::bits::{Bits, ones};
-use super::board::{Board, opposite};
 use super::position::Position;
+use crate::sokoban::ground::bits::{Bits, ones};
+use crate::sokoban::ground::board::{Board, opposite};
 
 pub struct Fences {
     /// The boxes worth moving, as [`Self::choose`] found them.

@@ -1,7 +1,7 @@
 //! Boxes that can never be pushed again.
 
-use super::bits::{Bits, ones};
-use super::board::Board;
+use crate::sokoban::ground::bits::{Bits, ones};
+use crate::sokoban::ground::board::Board;
 
 /// Whether the box on `square` has a line to move on, if only walls and `boxes` are in its way.
 #[inline]

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::bits::mix;
 use super::position::Move;
-use super::table::Table;
+use crate::sokoban::ground::bits::mix;
+use crate::sokoban::ground::table::Table;
 
 /// The order of the fields is the order in which a cell gives its entries out.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +18,7 @@ pub struct Entry {
     pub step: Move,
     /// Into how many parts the boxes then cut the floor.
     pub regions: u16,
+    pub waste: u16,
 }
 
 struct Cell {

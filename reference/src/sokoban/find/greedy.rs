@@ -1,18 +1,18 @@
 //! On a huge board, listing all the moves of a position takes too long. This finds one good move.
 
-use super::bits::ones;
-use super::board::Board;
-use super::clock::Clock;
 use super::position::Move;
-use super::sense::Sense;
 use super::workspace::Workspace;
 use crate::Limit;
+use crate::sokoban::ground::bits::ones;
+use crate::sokoban::ground::board::Board;
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::sense::Sense;
 
 /// A move of a stray box to the nearest empty goal that closes nothing and loses nothing, for
 /// `workspace.position`. The boxes with the fewest ways to go are tried first.
 pub fn delivery(
     board: &Board,
-    workspace: &mut Workspace,
+    workspace: &mut Workspace<'_>,
     clock: &mut Clock<'_>,
 ) -> Result<Option<Move>, Limit> {
     let Workspace { position, trial, obstacles, mover, deadlocks, .. } = workspace;

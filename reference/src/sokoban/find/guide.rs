@@ -1,15 +1,15 @@
 //! Lists a position's macro moves with the features of the positions that they lead to.
 
-use super::bits::{Bits, Random, mix};
-use super::board::Board;
-use super::clock::Clock;
 use super::features::{Child, Features};
 use super::moves::Stop;
 use super::plan::Plan;
 use super::position::Move;
-use super::sense::Sense;
 use super::workspace::Workspace;
 use crate::Limit;
+use crate::sokoban::ground::bits::{Bits, Random, mix};
+use crate::sokoban::ground::board::Board;
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::sense::Sense;
 
 /// On a huge board, only the better half of this many moves is kept.
 const MOST_CHILDREN: usize = 1 << 14;
@@ -37,17 +37,32 @@ impl Guide {
         Self { sense, plan, targets: board.set_of(targets), leanings }
     }
 
+    /// Whether the plan has no use for a position with these frozen boxes and features.
+    pub fn rejects(&self, frozen: &Bits, features: Features) -> bool {
+        let stage = |plan: &Plan| plan.len() - usize::from(features.unpacked);
+        self.plan.as_ref().is_some_and(|plan| plan.is_overtaken(stage(plan), frozen))
+    }
+
     /// Fills `workspace.children` for `workspace.position`, which was the last to be examined and has
     /// this many regions. Returns the position itself as a child, unless it has no move.
     pub fn list(
         &mut self,
         board: &Board,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         regions: u16,
         clock: &mut Clock<'_>,
     ) -> Result<Option<Child>, Limit> {
-        let Workspace { position, trial, children, obstacles, mover, deadlocks, fences, hotspots } =
-            workspace;
+        let Workspace {
+            position,
+            trial,
+            children,
+            obstacles,
+            mover,
+            deadlocks,
+            fences,
+            hotspots,
+            ration,
+        } = workspace;
         let (boxes, terrain) = (&position.boxes, deadlocks.terrain());
         let hotspots = &mut hotspots[self.sense as usize];
         let loose = &mut trial.box_set;
@@ -75,7 +90,8 @@ impl Guide {
                 let to = self.sense.step(board, obstacles, from.into(), side);
                 to.is_some_and(|to| terrain.targets_from(to, side) != 0)
             };
-            if !movable.has(from.into()) || !super::bits::ones(sides).any(can_step) {
+            if !movable.has(from.into()) || !crate::sokoban::ground::bits::ones(sides).any(can_step)
+            {
                 continue;
             }
             let work = obstacles.lift(board, index);
@@ -100,14 +116,29 @@ impl Guide {
                     hot: hotspots.count(stop.square.into()),
                 };
                 let score = features.score(leaning - leaning_of(from) + leaning_of(stop.square));
-                Child { score, features, step: Move { from, to: stop.square, side: stop.side } }
+                Child {
+                    score,
+                    features,
+                    step: Move { from, to: stop.square, side: stop.side },
+                    waste: 0,
+                }
             };
             let is_sound = |stop: &&Stop| {
                 self.sense == Sense::Pull
                     || !obstacles.makes_dead_block(board, stop.square.into(), &self.targets)
             };
             own = own.or_else(|| Some(child_at(&mover.stops[0])));
-            children.extend(mover.stops[1..].iter().filter(is_sound).map(child_at));
+            if let Some(ration) = ration {
+                ration.price(&mover.stops);
+                let stops = mover.stops.iter().zip(&ration.wastes).skip(1);
+                let stops =
+                    stops.filter(|(stop, waste)| **waste <= ration.left.into() && is_sound(stop));
+                children.extend(
+                    stops.map(|(stop, &waste)| Child { waste: waste as u16, ..child_at(stop) }),
+                );
+            } else {
+                children.extend(mover.stops[1..].iter().filter(is_sound).map(child_at));
+            }
             obstacles.put_back(board, index);
             if children.len() > MOST_CHILDREN {
                 children.select_nth_unstable_by_key(MOST_CHILDREN / 2, Child::rank);

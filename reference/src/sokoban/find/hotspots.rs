@@ -1,10 +1,10 @@
 //! Counts the boxes that stand in another box's way to some target.
 
-use super::board::Board;
-use super::clock::Clock;
-use super::obstacles::Obstacles;
 use super::terrain::Terrain;
 use crate::Limit;
+use crate::sokoban::ground::board::Board;
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::obstacles::Obstacles;
 
 /// The tables grow with the square of the floor, so a larger board does without.
 const MOST_SQUARES: usize = 500;

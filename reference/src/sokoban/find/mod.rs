@@ -2,9 +2,6 @@
 //! `docs/solvers/sokoban-finding.md`.
 
 mod advisors;
-pub(super) mod bits;
-pub(super) mod board;
-pub(super) mod clock;
 mod corral;
 mod deadlock;
 mod exhaustive;
@@ -16,33 +13,32 @@ mod greedy;
 mod guide;
 mod hotspots;
 mod moves;
-mod obstacles;
 mod packing;
 mod plan;
 mod position;
+mod ration;
 mod route;
 mod search;
-mod sense;
-pub(super) mod table;
 mod terrain;
 #[cfg(test)]
 mod tests;
-pub(super) mod walk;
+mod thrift;
 mod workspace;
 
 use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::sokoban::Level;
 
-use self::bits::Random;
-use self::board::Board;
-use self::clock::Clock;
 use self::guide::Guide;
-use self::plan::Plan;
+use self::plan::{Manner, Plan};
 use self::route::Leg;
 use self::search::{Search, Status};
-use self::sense::Sense;
-use self::walk::Walker;
+pub(super) use self::thrift::Thrift;
 use self::workspace::Workspace;
+use super::ground::bits::Random;
+use super::ground::board::Board;
+use super::ground::clock::Clock;
+use super::ground::sense::Sense;
+use super::ground::walk::Walker;
 use crate::{Budget, Limit, Outcome, Report};
 
 /// The work in vain at which the first plan or its search ends. Each later one gets a seventh more.
@@ -53,7 +49,7 @@ const LISTINGS: usize = 12;
 /// Finds a solution of any length, on one thread.
 pub fn run(level: &Level, budget: &Budget<'_>) -> Report<Vec<Direction>> {
     let mut clock = Clock::start(budget);
-    let outcome = match Board::new(level).map_or(Ok(None), |board| solve(&board, &mut clock)) {
+    let outcome = match Board::new(level).map_or(Ok(None), |board| solve(&board, 0, &mut clock)) {
         Ok(Some(steps)) => Outcome::Solved(steps),
         Ok(None) => Outcome::Unsolvable,
         Err(limit) => Outcome::GaveUp(limit),
@@ -61,12 +57,17 @@ pub fn run(level: &Level, budget: &Budget<'_>) -> Report<Vec<Direction>> {
     clock.report(outcome)
 }
 
-fn solve(board: &Board, clock: &mut Clock<'_>) -> Result<Option<Vec<Direction>>, Limit> {
+/// `None` if there is no solution. Another seed gives other plans and tie-breaks.
+pub(super) fn solve(
+    board: &Board,
+    seed: u64,
+    clock: &mut Clock<'_>,
+) -> Result<Option<Vec<Direction>>, Limit> {
     if board.starts == board.goals {
         return Ok(Some(Vec::new()));
     }
     let mut workspace = Workspace::new(board, clock)?;
-    let mut pushes = match take_turns(board, &mut workspace, clock)? {
+    let mut pushes = match take_turns(board, &mut workspace, Random(seed), clock)? {
         Some(legs) => route::pushes(board, &mut workspace, &legs, clock)?,
         None => None,
     };
@@ -80,13 +81,13 @@ fn solve(board: &Board, clock: &mut Clock<'_>) -> Result<Option<Vec<Direction>>,
 /// that never restart. `None` when one of those two has no move left.
 fn take_turns(
     board: &Board,
-    workspace: &mut Workspace,
+    workspace: &mut Workspace<'_>,
+    mut random: Random,
     clock: &mut Clock<'_>,
 ) -> Result<Option<Vec<Leg>>, Limit> {
-    let mut random = Random(0);
     let mut lasting = [Sense::Push, Sense::Pull]
         .map(|sense| Search::new(board, Guide::new(board, sense, None, &mut random)));
-    let listings = (LISTINGS * board.size * board.goals.len()) as u64;
+    let listings = listings(board);
     let mut greedy = Search::new(board, Guide::new(board, Sense::Push, None, &mut random)).greedy();
     let status = greedy.run(board, workspace, (&lasting[1], listings), clock)?;
     greedy.discard(clock);
@@ -95,10 +96,7 @@ fn take_turns(
     }
     let mut work = FIRST_WORK + listings;
     loop {
-        let steps = packing::plan(board, workspace, work, &mut random, clock)?;
-        let plan = Plan::new(board, workspace, &steps, random.pick(&[1, 2, 4, 8]), clock)?;
-        let mut search =
-            Search::new(board, Guide::new(board, Sense::Push, Some(plan), &mut random));
+        let mut search = planned(board, workspace, work, &mut random, clock)?;
         let [forward, backward] = &mut lasting;
         let status = search.run(board, workspace, (backward, work), clock)?;
         search.discard(clock);
@@ -115,4 +113,22 @@ fn take_turns(
         }
         work += work / 7;
     }
+}
+
+fn listings(board: &Board) -> u64 {
+    (LISTINGS * board.size * board.goals.len()) as u64
+}
+
+/// A forward search with a new plan, which may take this much work in vain.
+fn planned(
+    board: &Board,
+    workspace: &mut Workspace<'_>,
+    work: u64,
+    random: &mut Random,
+    clock: &mut Clock<'_>,
+) -> Result<Search, Limit> {
+    let steps = packing::plan(board, workspace, work, random, clock)?;
+    let manner = Manner { foresight: random.pick(&[1, 2, 4, 8]), is_strict: random.below(2) == 0 };
+    let plan = Plan::new(board, workspace, &steps, manner, clock)?;
+    Ok(Search::new(board, Guide::new(board, Sense::Push, Some(plan), random)))
 }

@@ -1,9 +1,9 @@
 //! Macro moves: everywhere that one box can be taken while the others stand still.
 
-use super::bits::ones;
-use super::board::Board;
-use super::obstacles::{Obstacles, Split};
 use super::terrain::Terrain;
+use crate::sokoban::ground::bits::ones;
+use crate::sokoban::ground::board::Board;
+use crate::sokoban::ground::obstacles::{Obstacles, Split};
 
 /// A square to which the box can be taken, with one region for the player.
 #[derive(Clone, Copy)]

@@ -3,18 +3,18 @@
 //! It takes the boxes off their targets, and a box that gets to a square where some box started
 //! vanishes together with that square. Other moves are made only when no box can vanish.
 
-use super::bits::{Bits, Random, mix, ones};
-use super::board::Board;
-use super::clock::Clock;
 use super::frontier::{Entry, Frontier};
 use super::moves::Stop;
 use super::plan::Step;
-use super::position::{Move, regions};
-use super::sense::Sense;
-use super::table::Table;
+use super::position::Move;
 use super::terrain::can_match;
 use super::workspace::Workspace;
 use crate::Limit;
+use crate::sokoban::ground::bits::{Bits, Random, mix, ones};
+use crate::sokoban::ground::board::Board;
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::sense::Sense;
+use crate::sokoban::ground::table::Table;
 
 /// Added to a move's side when the box vanishes.
 const VANISHES: u8 = 4;
@@ -48,7 +48,7 @@ struct Planner<'a> {
 /// The steps that fill the goals, from a search that ends after this much work in vain.
 pub fn plan(
     board: &Board,
-    workspace: &mut Workspace,
+    workspace: &mut Workspace<'_>,
     time_limit: u64,
     random: &mut Random,
     clock: &mut Clock<'_>,
@@ -66,7 +66,7 @@ pub fn plan(
     };
     let mut held = 0;
     let node_bytes = 2 * size_of::<Node>() + 2 * boxes.len() + board.size / 8 + 64;
-    let all_regions = regions(board, boxes);
+    let all_regions = board.regions(boxes);
     let mut roots = all_regions.clone();
     let mut best = (u64::MAX, 0);
     let mut end = clock.work() + time_limit;
@@ -109,7 +109,7 @@ fn score(boxes: usize, regions: usize, packed: usize, loops: usize, rest: u64) -
 impl Planner<'_> {
     fn follow(
         &self,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         entry: Entry,
         clock: &mut Clock<'_>,
     ) -> Result<Node, Limit> {
@@ -131,7 +131,7 @@ impl Planner<'_> {
     }
 
     /// Whether the boxes but the one on `absent` can reach the sinks but `used`, one each.
-    fn can_finish(&self, workspace: &Workspace, node: &Node, absent: u16, used: u16) -> bool {
+    fn can_finish(&self, workspace: &Workspace<'_>, node: &Node, absent: u16, used: u16) -> bool {
         let all_sinks = &self.board.starts;
         if all_sinks.len() > 64 {
             return true;
@@ -146,7 +146,7 @@ impl Planner<'_> {
     /// Files the moves of a node that is in `workspace.position`, and returns its score if it is new.
     fn add(
         &mut self,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         mut node: Node,
         clock: &mut Clock<'_>,
     ) -> Result<Option<u64>, Limit> {
@@ -178,7 +178,14 @@ impl Planner<'_> {
             let parent = self.nodes.len() as u32;
             self.frontier.push(
                 node.best.1,
-                Entry { weight, score, parent, step, regions: (score >> 40) as u16 & 255 },
+                Entry {
+                    weight,
+                    score,
+                    parent,
+                    step,
+                    regions: (score >> 40) as u16 & 255,
+                    waste: 0,
+                },
             );
         }
         self.nodes.push(node);
@@ -188,7 +195,7 @@ impl Planner<'_> {
     /// The moves that make a box vanish, one for each box, and the others, with their scores.
     fn moves(
         &self,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         node: &Node,
         packed: usize,
         clock: &mut Clock<'_>,

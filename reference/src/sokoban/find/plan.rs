@@ -1,18 +1,27 @@
 //! A packing order, and how far along it a position is.
 
-use super::bits::Bits;
-use super::board::Board;
-use super::clock::Clock;
-use super::sense::Sense;
+use super::freeze::keep_frozen;
 use super::terrain::Terrain;
 use super::workspace::Workspace;
 use crate::Limit;
+use crate::sokoban::ground::bits::Bits;
+use crate::sokoban::ground::board::Board;
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::sense::Sense;
 
 /// A box goes to `to`: the one parked on `from`, or else a new one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Step {
     pub from: Option<u16>,
     pub to: u16,
+}
+
+/// How a plan is followed.
+pub struct Manner {
+    /// How many stages ahead a deadline counts.
+    pub foresight: usize,
+    /// Whether a box may freeze on a goal only when its turn has nearly come.
+    pub is_strict: bool,
 }
 
 /// A box stands on `square` in the stages from `first` up to, but not including, `end`.
@@ -27,8 +36,9 @@ pub struct Plan {
     stays: Vec<Stay>,
     /// The first stage in which a box on each square is cut off from the rest of the plan.
     deadlines: Vec<u32>,
-    /// How many stages ahead a deadline counts.
     foresight: usize,
+    /// Under a strict plan, the stage from which a box stays on each square.
+    closings: Vec<u32>,
     /// For each stage, how many of its squares lack a box, and the exclusive or of those.
     missing: Vec<(i32, u16)>,
     /// For each stage, how many boxes have a deadline by then.
@@ -43,9 +53,9 @@ pub struct Plan {
 impl Plan {
     pub fn new(
         board: &Board,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         steps: &[Step],
-        foresight: usize,
+        Manner { foresight, is_strict }: Manner,
         clock: &mut Clock<'_>,
     ) -> Result<Self, Limit> {
         let end = steps.len() + 1;
@@ -57,6 +67,15 @@ impl Plan {
                 parked.end = index + 1;
             }
             stays.push(Stay { square: step.to, first: index + 1, end });
+        }
+        let mut closings = vec![0; board.size];
+        if is_strict {
+            stays.iter().for_each(|stay| closings[usize::from(stay.square)] = stay.first as u32);
+            // A box that is frozen from the start is in nobody's way.
+            let mut frozen = board.start_set.clone();
+            let alive = &workspace.deadlocks.bare_terrain(Sense::Push).alive;
+            keep_frozen(board, alive, &mut frozen, &mut Vec::new());
+            frozen.iter().for_each(|square| closings[square] = 0);
         }
         let mut deadlines = vec![u32::MAX; board.size];
         let mut open = workspace.deadlocks.bare_terrain(Sense::Push).alive.clone();
@@ -82,6 +101,7 @@ impl Plan {
             stays,
             deadlines,
             foresight,
+            closings,
             missing: vec![(0, 0); end + 1],
             due: vec![0; end],
             stage: 0,
@@ -103,6 +123,12 @@ impl Plan {
     /// The box with the first deadline.
     pub fn most_urgent(&self, boxes: &[u16]) -> Option<u16> {
         boxes.iter().copied().min_by_key(|&square| self.deadlines[usize::from(square)])
+    }
+
+    /// Whether a box has frozen long before a strict plan brings one there, and so may be in the
+    /// way of the steps between.
+    pub fn is_overtaken(&self, stage: usize, frozen: &Bits) -> bool {
+        frozen.iter().any(|square| self.closings[square] as usize > stage + self.foresight)
     }
 
     /// Takes in a position.

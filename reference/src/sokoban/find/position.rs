@@ -1,7 +1,7 @@
 //! One position, unpacked for the work on it.
 
-use super::bits::{Bits, mix};
-use super::board::Board;
+use crate::sokoban::ground::bits::{Bits, mix};
+use crate::sokoban::ground::board::Board;
 
 /// The box on `from` goes to `to`, and the player ends on that `side` of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,19 +68,4 @@ impl Position {
     pub fn hash(&self) -> u64 {
         self.boxes_hash ^ mix(!(self.player as u64))
     }
-}
-
-/// A square of each region that `boxes` cut the floor into.
-pub fn regions(board: &Board, boxes: &[u16]) -> Vec<usize> {
-    let mut open = board.floor.clone();
-    open.subtract(&board.set_of(boxes));
-    let mut seen = board.empty_set();
-    let is_new = |&square: &usize| {
-        let new = !seen.has(square);
-        if new {
-            seen.flood(&open, square, board.stride);
-        }
-        new
-    };
-    open.iter().filter(is_new).collect()
 }

@@ -1,10 +1,10 @@
 //! Turns macro moves into single pushes.
 
-use super::board::{Board, Push, opposite};
-use super::clock::Clock;
-use super::sense::Sense;
 use super::workspace::Workspace;
 use crate::Limit;
+use crate::sokoban::ground::board::{Board, Push, opposite};
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::sense::Sense;
 
 /// The box on `from` is pushed to `to`, after which the player can walk to `player`.
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ pub struct Leg {
 /// `None` if the legs are no solution, which takes two positions with the same hash.
 pub fn pushes(
     board: &Board,
-    workspace: &mut Workspace,
+    workspace: &mut Workspace<'_>,
     legs: &[Leg],
     clock: &mut Clock<'_>,
 ) -> Result<Option<Vec<Push>>, Limit> {

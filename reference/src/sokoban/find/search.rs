@@ -1,18 +1,18 @@
 //! One feature-space search, forwards or backwards, which can be paused.
 
 use super::advisors::{Advisors, Case};
-use super::board::Board;
-use super::clock::Clock;
 use super::features::Child;
 use super::frontier::{Entry, Frontier};
 use super::greedy;
 use super::guide::Guide;
-use super::position::{Move, box_hash, regions};
+use super::position::{Move, box_hash};
 use super::route::Leg;
-use super::sense::Sense;
-use super::table::Table;
 use super::workspace::Workspace;
 use crate::Limit;
+use crate::sokoban::ground::board::Board;
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::sense::Sense;
+use crate::sokoban::ground::table::Table;
 
 /// A node files this many of its other moves at first, and three times as many each time after.
 const FIRST_BATCH: usize = 4;
@@ -31,6 +31,8 @@ struct Node {
     /// The best score on the way here. A node that is no better stays in that one's cell.
     best: u64,
     cell: u32,
+    /// The waste on the way here.
+    waste: u16,
 }
 
 pub enum Status {
@@ -55,12 +57,14 @@ pub struct Search {
     /// The least that any node has had left to pack.
     least_unpacked: u16,
     is_greedy: bool,
+    /// The most that a solution may waste, where the workspace has a ration.
+    allowance: u16,
     held: usize,
 }
 
 impl Search {
     pub fn new(board: &Board, guide: Guide) -> Self {
-        let regions = regions(board, guide.sense.sources(board));
+        let regions = board.regions(guide.sense.sources(board));
         Self {
             root_regions: regions.len() as u16,
             roots: if guide.sense == Sense::Push { vec![board.player] } else { regions },
@@ -73,6 +77,7 @@ impl Search {
             frontier: Frontier::default(),
             least_unpacked: u16::MAX,
             is_greedy: false,
+            allowance: 0,
             held: 0,
         }
     }
@@ -80,6 +85,10 @@ impl Search {
     /// Makes a forward search without a plan list no moves where a box can go straight to a goal.
     pub fn greedy(self) -> Self {
         Self { is_greedy: true, ..self }
+    }
+
+    pub fn allowing(self, allowance: u16) -> Self {
+        Self { allowance, ..self }
     }
 
     pub fn discard(self, clock: &mut Clock<'_>) {
@@ -91,7 +100,7 @@ impl Search {
     pub fn run(
         &mut self,
         board: &Board,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         (other, work): (&Self, u64),
         clock: &mut Clock<'_>,
     ) -> Result<Status, Limit> {
@@ -110,6 +119,7 @@ impl Search {
                     parent: ROOT,
                     step: Move::default(),
                     regions: self.root_regions,
+                    waste: 0,
                 }
             } else if let Some(entry) = self.frontier.pop() {
                 clock.tick(self.frontier.work())?;
@@ -142,6 +152,13 @@ impl Search {
             }
             let moved = (entry.parent != ROOT).then_some(entry.step.to);
             if !workspace.deadlocks.judge_run(board, sense, position, moved, clock)? {
+                if let Some(ration) = &mut workspace.ration {
+                    ration.left = self.allowance - self.waste_before(entry.parent);
+                    if ration.is_overdrawn(position, (entry.step, entry.waste), clock)? {
+                        continue;
+                    }
+                    ration.left -= entry.waste;
+                }
                 let least = self.least_unpacked;
                 self.expand(board, workspace, entry, other, clock)?;
                 if self.least_unpacked < least && (self.is_greedy || self.guide.plan.is_some()) {
@@ -168,6 +185,10 @@ impl Search {
         &self.boxes[number as usize * count..][..count]
     }
 
+    fn waste_before(&self, parent: u32) -> u16 {
+        self.nodes.get(parent as usize).map_or(0, |node| node.waste)
+    }
+
     fn may_have(&self, boxes_hash: u64) -> bool {
         self.filter[boxes_hash as usize % FILTER_BITS / 64] >> (boxes_hash % 64) & 1 != 0
     }
@@ -177,12 +198,13 @@ impl Search {
     }
 
     /// Makes a node of `workspace.position`.
-    fn add(&mut self, workspace: &Workspace, entry: Entry) -> u32 {
+    fn add(&mut self, workspace: &Workspace<'_>, entry: Entry) -> u32 {
         let (position, number) = (&workspace.position, self.nodes.len() as u32);
         let Entry { parent, step, weight, regions, .. } = entry;
         let (best, cell) = self.nodes.get(parent as usize).map_or((!0, 0), |up| (up.best, up.cell));
         let player = position.player as u16;
-        self.nodes.push(Node { parent, step, player, weight, regions, best, cell });
+        let waste = self.waste_before(parent) + entry.waste;
+        self.nodes.push(Node { parent, step, player, weight, regions, best, cell, waste });
         self.boxes.extend_from_slice(&position.boxes);
         self.seen.insert(position.hash(), number);
         let hash = position.boxes_hash;
@@ -193,7 +215,7 @@ impl Search {
     fn expand(
         &mut self,
         board: &Board,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         entry: Entry,
         other: &Self,
         clock: &mut Clock<'_>,
@@ -204,6 +226,9 @@ impl Search {
             return Ok(());
         }
         let Some(own) = self.guide.list(board, workspace, regions, clock)? else { return Ok(()) };
+        if self.guide.rejects(&workspace.deadlocks.frozen, own.features) {
+            return Ok(());
+        }
         self.least_unpacked = self.least_unpacked.min(own.features.unpacked);
         let node = &mut self.nodes[parent as usize];
         if own.score < node.best {
@@ -241,7 +266,7 @@ impl Search {
     fn try_delivery(
         &mut self,
         board: &Board,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         parent: u32,
         clock: &mut Clock<'_>,
     ) -> Result<bool, Limit> {
@@ -255,8 +280,8 @@ impl Search {
         self.least_unpacked = self.least_unpacked.min(strays);
         let Node { weight, cell, best, .. } = self.nodes[parent as usize];
         let cell = if best == !0 { self.frontier.cell(0, best) } else { cell };
-        let regions = regions(board, &workspace.trial.boxes).len() as u16;
-        self.frontier.push(cell, Entry { weight, score: 0, parent, step, regions });
+        let regions = board.regions(&workspace.trial.boxes).len() as u16;
+        self.frontier.push(cell, Entry { weight, score: 0, parent, step, regions, waste: 0 });
         Ok(true)
     }
 
@@ -282,11 +307,12 @@ impl Search {
     fn file_more(
         &mut self,
         board: &Board,
-        workspace: &mut Workspace,
+        workspace: &mut Workspace<'_>,
         entry: Entry,
         clock: &mut Clock<'_>,
     ) -> Result<(), Limit> {
-        let Node { player, regions, .. } = self.nodes[entry.parent as usize];
+        let Node { player, regions, waste, .. } = self.nodes[entry.parent as usize];
+        workspace.ration.iter_mut().for_each(|ration| ration.left = self.allowance - waste);
         let boxes = self.boxes_of(entry.parent).iter().copied();
         clock.tick(workspace.position.set(board, boxes, player.into()))?;
         workspace.deadlocks.judge_run(board, self.guide.sense, &workspace.position, None, clock)?;
@@ -317,6 +343,7 @@ impl Search {
 
 impl Child {
     fn entry(&self, parent: u32, weight: u16) -> Entry {
-        Entry { weight, score: self.score, parent, step: self.step, regions: self.features.regions }
+        let Self { score, step, waste, features } = *self;
+        Entry { weight, score, parent, step, regions: features.regions, waste }
     }
 }

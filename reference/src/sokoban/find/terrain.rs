@@ -2,13 +2,13 @@
 
 use std::collections::VecDeque;
 
-use super::bits::{Bits, ones};
-use super::board::Board;
-use super::clock::Clock;
-use super::obstacles::Obstacles;
 use super::position::Position;
-use super::sense::Sense;
 use crate::Limit;
+use crate::sokoban::ground::bits::{Bits, ones};
+use crate::sokoban::ground::board::Board;
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::obstacles::Obstacles;
+use crate::sokoban::ground::sense::Sense;
 
 pub struct Terrain {
     pub sense: Sense,

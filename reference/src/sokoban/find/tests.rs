@@ -1,34 +1,13 @@
 //! The pruning and the shortcuts, against plain searches on small random boards.
 
-use std::collections::{BTreeMap, VecDeque};
-
-use gridjudge_puzzles::sokoban::Collection;
-
-use super::bits::{Random, ones};
-use super::board::{Board, FAR, opposite};
-use super::clock::Clock;
-use super::position::{Position, regions};
-use super::sense::Sense;
+use super::position::Position;
 use super::workspace::Workspace;
 use crate::Budget;
-
-/// The boxes in order, and the first square to which the player can walk.
-type State = (Vec<u16>, usize);
-
-/// A room with a wall on about every fifth square, and the boxes on their goals.
-fn random_board(width: usize, height: usize, boxes: usize, random: &mut Random) -> Board {
-    let mut squares = Vec::from_iter((0..width * height).map(|_| random.pick(b"#    ")));
-    for _ in 0..boxes {
-        squares[random.below(width * height - 1)] = b'*';
-    }
-    let player = std::iter::repeat_with(|| random.below(width * height));
-    let player = player.into_iter().find(|&square| squares[square] != b'*').unwrap();
-    squares[player] = b'@';
-    let wall = "#".repeat(width + 2);
-    let rows = squares.chunks(width).map(|row| format!("#{}#\n", str::from_utf8(row).unwrap()));
-    let text = format!("{wall}\n{}{wall}\n", String::from_iter(rows));
-    Board::new(Collection::parse(&text).unwrap().only_level().unwrap()).unwrap()
-}
+use crate::sokoban::ground::bits::Random;
+use crate::sokoban::ground::board::{Board, FAR};
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::samples::{State, neighbours, random_board, reachable};
+use crate::sokoban::ground::sense::Sense;
 
 fn position_of(board: &Board, (boxes, player): &State) -> Position {
     let mut position = Position::new(board);
@@ -36,45 +15,10 @@ fn position_of(board: &Board, (boxes, player): &State) -> Position {
     position
 }
 
-/// Each single push or pull: from where, to where, and what it leads to.
-fn neighbours(board: &Board, sense: Sense, state: &State) -> Vec<(u16, u16, State)> {
-    let position = position_of(board, state);
-    let is_free = |square| board.floor.has(square) && !position.box_set.has(square);
-    let mut neighbours = Vec::new();
-    for &from in &state.0 {
-        for side in ones(board.sides_in(from.into(), &position.reach)) {
-            let to =
-                board.next(from.into(), if sense == Sense::Push { opposite(side) } else { side });
-            let player = board.next(to, side);
-            if is_free(if sense == Sense::Push { to } else { player }) {
-                let mut boxes = Vec::from_iter(state.0.iter().copied().filter(|&at| at != from));
-                boxes.push(to as u16);
-                boxes.sort_unstable();
-                let player = position_of(board, &(boxes.clone(), player)).player;
-                neighbours.push((from, to as u16, (boxes, player)));
-            }
-        }
-    }
-    neighbours
-}
-
-/// All that can be reached from the boxes on their goals, with the fewest pushes or pulls.
-fn reachable(board: &Board, sense: Sense) -> BTreeMap<State, usize> {
-    let roots = regions(board, &board.goals).into_iter();
-    let mut queue = VecDeque::from_iter(roots.map(|player| ((board.goals.clone(), player), 0)));
-    let mut depths = BTreeMap::from_iter(queue.iter().cloned());
-    while let Some((state, depth)) = queue.pop_front() {
-        for (_, _, next) in neighbours(board, sense, &state) {
-            depths.entry(next.clone()).or_insert_with(|| {
-                queue.push_back((next, depth + 1));
-                depth + 1
-            });
-        }
-    }
-    depths
-}
-
-fn for_small_boards(count: usize, mut check: impl FnMut(&Board, &mut Workspace, &mut Clock<'_>)) {
+fn for_small_boards(
+    count: usize,
+    mut check: impl FnMut(&Board, &mut Workspace<'_>, &mut Clock<'_>),
+) {
     let (mut random, budget) = (Random(1978), Budget::default());
     for _ in 0..count {
         let board = random_board(5 + random.below(2), 5, 3 + random.below(3), &mut random);
@@ -144,8 +88,8 @@ fn islands_tell_how_a_box_cuts_the_floor() {
         for square in board.floor.iter().filter(|&square| !board.goal_set.has(square)) {
             let split = workspace.obstacles.split(board, square);
             let boxes = [&board.goals[..], &[square as u16]].concat();
-            let after = regions(board, &boxes).len();
-            assert_eq!(after + 1, regions(board, &board.goals).len() + usize::from(split.pieces));
+            let after = board.regions(&boxes).len();
+            assert_eq!(after + 1, board.regions(&board.goals).len() + usize::from(split.pieces));
             for side in (0..4).filter(|&side| workspace.obstacles.is_free(board.next(square, side)))
             {
                 let position = position_of(board, &(boxes.clone(), board.next(square, side)));

@@ -10,10 +10,10 @@ use super::estimate::{Estimates, NEVER, Outlook, Row, assign, assign_others};
 use super::line::Prices;
 use super::window::{Gap, MOST_FREE, Window};
 use crate::Limit;
-use crate::sokoban::find::bits::mix;
-use crate::sokoban::find::board::{Board, FAR, Push, opposite};
-use crate::sokoban::find::clock::Clock;
-use crate::sokoban::find::walk::{BLOCKED, Walker, map_of};
+use crate::sokoban::ground::bits::mix;
+use crate::sokoban::ground::board::{Board, FAR, Push, opposite};
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::walk::{BLOCKED, Walker, map_of};
 
 const ROOT: u32 = u32::MAX;
 /// A state is hopeless once its estimate is this far over the bound.
@@ -137,7 +137,12 @@ impl Beam {
         for state in front.drain(..) {
             let rows = state.boxes.map(|square| outlook.waiting[usize::from(square)]);
             let extra = assign(&assign_others(&rows[1..stage.count]), &rows[0]);
-            self.offer(stage, (state, None), state.boxes_hash(), extra + i32::from(outlook.walk));
+            self.offer(
+                stage,
+                (state, None),
+                state.boxes_hash(),
+                extra + stage.parameters.prices.walking(outlook.walk),
+            );
             clock.tick(2 + (1 << stage.count) / 2)?;
         }
         let mut left = stage.parameters.width;
@@ -194,7 +199,8 @@ impl Beam {
                     rows.swap(0, index);
                     assign_others(&rows[1..stage.count])
                 });
-                let price = state.price + u32::from(walk) + stage.parameters.prices.push;
+                let Prices { walk: per_step, push: per_push } = stage.parameters.prices;
+                let price = state.price + u32::from(walk) * per_step + per_push;
                 let mut child = State { player: from, price, ..*state };
                 child.boxes[index] = to as u16;
                 let hash =
@@ -216,7 +222,9 @@ impl Beam {
         let State { price, player, .. } = made.0;
         // The free boxes may share their detours, so the estimate can be too high.
         let hopeful = i64::from(price) + i64::from(extra) * 3 / 4;
-        if extra >= NEVER / 2 || hopeful > stage.limit as i64 + SLACK {
+        if extra >= NEVER / 2
+            || hopeful > stage.limit as i64 + SLACK * i64::from(stage.parameters.prices.walk)
+        {
             return;
         }
         let key = stage.key(hash, player);
@@ -263,7 +271,7 @@ impl Stage<'_> {
 
     /// Walks this far to the exit and makes the kept push, if that is possible and cheap enough.
     fn leave(&self, state: &mut State, walk: u16) -> bool {
-        state.price += u32::from(walk);
+        state.price += u32::from(walk) * self.parameters.prices.walk;
         let is_cheap = u64::from(state.price) <= self.limit;
         let Some(push) = self.gap.push else { return is_cheap };
         state.price += self.parameters.prices.push;

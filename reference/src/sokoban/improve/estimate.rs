@@ -8,10 +8,10 @@ use std::collections::VecDeque;
 use super::line::Prices;
 use super::window::{Gap, MOST_FREE, Window};
 use crate::Limit;
-use crate::sokoban::find::bits::ones;
-use crate::sokoban::find::board::{Board, FAR, opposite};
-use crate::sokoban::find::clock::Clock;
-use crate::sokoban::find::walk::{BLOCKED, Walker, map_of};
+use crate::sokoban::ground::bits::ones;
+use crate::sokoban::ground::board::{Board, FAR, opposite};
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::walk::{BLOCKED, Walker, map_of};
 
 /// The price of the impossible.
 pub const NEVER: i32 = 1 << 27;
@@ -85,7 +85,7 @@ impl Estimates {
                 scene.attend(&map, &waiting, &mut outlook.attended, walker, clock)?;
             }
             let walk = scene.charge_detours(&mut map, &mut waiting, walker, clock)?;
-            rest += u64::from(walk);
+            rest += u64::from(prices.walk) * u64::from(walk);
             if let Some(outlook) = outlook {
                 scene.approach(&map, walk, &mut waiting, &outlook.attended, walker);
                 outlook.waiting.clone_from(&waiting);
@@ -134,11 +134,13 @@ impl Scene<'_> {
             for side in (0..4).filter(|&side| is_open(board.next(square, side))) {
                 let way_out =
                     self.gap.exit.map_or(0, |_| walker.distances[board.next(square, side)]);
-                relax(&mut attended[square][side], waiting[square], way_out.into());
+                relax(&mut attended[square][side], waiting[square], self.prices.walking(way_out));
             }
             queue.push_back(square);
             queued[square] = true;
         }
+        let way =
+            |is_open, steps| self.prices.walking(if is_open { steps } else { LONG_WAY_ROUND });
         while let Some(square) = queue.pop_front() {
             clock.tick(6)?;
             queued[square] = false;
@@ -149,9 +151,9 @@ impl Scene<'_> {
                 let across = goes_round(side) && goes_round(right)
                     || goes_round(left) && goes_round(opposite(side));
                 let mut row = rows[side];
-                relax(&mut row, rows[right], if goes_round(side) { 2 } else { LONG_WAY_ROUND });
-                relax(&mut row, rows[left], if goes_round(left) { 2 } else { LONG_WAY_ROUND });
-                relax(&mut row, rows[opposite(side)], if across { 4 } else { LONG_WAY_ROUND });
+                relax(&mut row, rows[right], way(goes_round(side), 2));
+                relax(&mut row, rows[left], way(goes_round(left), 2));
+                relax(&mut row, rows[opposite(side)], way(across, 4));
                 attended[square][side] = row;
                 let from = board.next(square, side);
                 if is_open(board.next(from, side))
@@ -185,7 +187,9 @@ impl Scene<'_> {
                 map[square] = BLOCKED;
                 let around = walker.between(board, map, entrance, exit);
                 map[square] = FAR;
-                let detour = around.map_or(NEVER, |length| i32::from(length) - steps.len() as i32);
+                let detour = around.map_or(NEVER, |length| {
+                    self.prices.walking(i32::from(length) - steps.len() as i32)
+                });
                 waiting[square] = waiting[square].map(|price| NEVER.min(price + detour));
             }
             clock.tick(1 + walker.take_work())?;
@@ -209,7 +213,7 @@ impl Scene<'_> {
             for side in ones(board.sides_in(square, &board.floor)) {
                 let (stand, to) = (board.next(square, side), board.next(square, opposite(side)));
                 if distances[stand] < BLOCKED && attended[to][side] != [NEVER; MOST_FREE] {
-                    let extra = i32::from(distances[stand]) - i32::from(walk);
+                    let extra = self.prices.walking(i32::from(distances[stand]) - i32::from(walk));
                     let row = attended[to][side]
                         .map(|price| if price < NEVER { price + extra } else { NEVER });
                     relax(&mut waiting[square], row, self.prices.push as i32);

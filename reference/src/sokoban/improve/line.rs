@@ -6,27 +6,34 @@ use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::sokoban::Metric;
 
 use crate::Limit;
-use crate::sokoban::find::bits::mix;
-use crate::sokoban::find::board::{Board, Push};
-use crate::sokoban::find::clock::Clock;
-use crate::sokoban::find::table::Table;
-use crate::sokoban::find::walk::{Walker, map_of};
+use crate::sokoban::Aim;
+use crate::sokoban::ground::bits::mix;
+use crate::sokoban::ground::board::{Board, Push};
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::table::Table;
+use crate::sokoban::ground::walk::{Walker, map_of};
 
-/// What a push costs where a walking step costs 1.
+/// What a step costs.
 #[derive(Clone, Copy)]
 pub struct Prices {
+    pub walk: u32,
     pub push: u32,
 }
 
 impl Prices {
+    /// The other count has a small price too, so that it breaks ties.
     pub fn of(metric: Metric) -> Self {
-        let push = match metric {
-            Metric::MovesAndPushes => 2,
-            Metric::Moves => 1,
-            // Walking is free, but a tidy solution is easier to shorten and to read.
-            Metric::Pushes => 256,
+        let (walk, push) = match metric {
+            Metric::MovesAndPushes => (1, 2),
+            Metric::Moves => (64, 65),
+            Metric::Pushes => (1, 256),
         };
-        Self { push }
+        Self { walk, push }
+    }
+
+    /// Of so many steps of walking.
+    pub fn walking(self, steps: impl Into<i32>) -> i32 {
+        self.walk as i32 * steps.into()
     }
 }
 
@@ -42,11 +49,11 @@ impl Line {
         board: &Board,
         steps: &[Direction],
         walker: &mut Walker,
-        clock: &mut Clock<'_>,
+        (clock, held): (&mut Clock<'_>, &mut usize),
     ) -> Result<Self, Limit> {
         let (mut boxes, mut player) = (board.set_of(&board.starts), board.player);
         let (mut pushes, mut hashes) = (Vec::new(), Vec::new());
-        let (mut places, mut held) = (Table::<usize>::default(), 0);
+        let mut places = Table::<usize>::default();
         for &direction in steps {
             if boxes == board.goal_set {
                 break;
@@ -65,24 +72,25 @@ impl Line {
                     places.insert(hash, pushes.len());
                     pushes.push(push);
                     hashes.push(hash);
-                    clock.hold(&mut held, places.bytes() + 12 * hashes.capacity())?;
+                    clock.hold(held, places.bytes() + 12 * hashes.capacity())?;
                 }
             }
         }
-        clock.hold(&mut held, 32 * pushes.len())?;
+        clock.hold(held, 32 * pushes.len())?;
         let walks =
             walker.lengths(board, map_of(board, &board.starts), board.player, &pushes, clock)?;
         Ok(Self { pushes, walks })
     }
 
-    pub fn cost(&self, metric: Metric) -> u64 {
+    pub fn rank(&self, aim: Aim) -> (u64, u64) {
         let pushes = self.pushes.len() as u64;
-        metric.cost(pushes + self.walks.iter().copied().map(u64::from).sum::<u64>(), pushes)
+        aim.rank_counts(pushes + self.walks.iter().copied().map(u64::from).sum::<u64>(), pushes)
     }
 
     /// Of these pushes, with the walks before, between and after them.
     pub fn price(&self, prices: Prices, range: Range<usize>) -> u64 {
         let walks = self.walks[range.start..].iter().take(range.len() + 1);
-        walks.copied().map(u64::from).sum::<u64>() + u64::from(prices.push) * range.len() as u64
+        u64::from(prices.walk) * walks.copied().map(u64::from).sum::<u64>()
+            + u64::from(prices.push) * range.len() as u64
     }
 }

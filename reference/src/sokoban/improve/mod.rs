@@ -12,10 +12,11 @@ use self::beam::Beam;
 use self::estimate::Outlook;
 use self::line::{Line, Prices};
 use self::window::Window;
-use super::find::bits::Random;
-use super::find::board::Board;
-use super::find::clock::Clock;
-use super::find::walk::Walker;
+use super::Aim;
+use super::ground::bits::Random;
+use super::ground::board::Board;
+use super::ground::clock::Clock;
+use super::ground::walk::Walker;
 use crate::{Budget, Limit};
 
 /// The search ends after this many vain attempts in a row for each push.
@@ -23,8 +24,19 @@ const PATIENCE: usize = 24;
 /// Many narrow beams gain more than a few wide ones, so they widen only as the gains dry up.
 const LEAST_WIDTH: usize = 40;
 
-/// Calls `better` with ever cheaper solutions, until the budget is spent or none is in sight.
-/// It does nothing unless `steps` solve the level. Returns the positions that it counted.
+/// How an improver takes part in a search.
+pub(super) struct Team<'a> {
+    pub aim: Aim,
+    pub seed: u64,
+    /// How many improvers share the patience.
+    pub size: usize,
+    /// The best solution that any search has, if it ranks before this.
+    pub rival: &'a dyn Fn((u64, u64)) -> Option<Vec<Direction>>,
+    pub better: &'a mut dyn FnMut(&[Direction]),
+}
+
+/// Calls `better` with solutions that rank ever better, until the budget is spent or none is in
+/// sight. It does nothing unless `steps` solve the level. Returns the positions that it counted.
 pub fn run(
     level: &Level,
     steps: &[Direction],
@@ -34,62 +46,53 @@ pub fn run(
 ) -> u64 {
     let mut clock = Clock::start(budget);
     if let (Ok(solution), Some(board)) = (Solution::checked(level, steps), Board::new(level)) {
-        let mut record = Record { metric, cost: solution.cost(metric), better: &mut better };
+        let team = Team {
+            aim: Aim::Best(metric),
+            seed: 0,
+            size: 1,
+            rival: &|_| None,
+            better: &mut better,
+        };
         // Whichever limit ends the search, `better` has had all that it found.
-        let _: Result<(), Limit> = shorten(&board, steps, &mut record, &mut clock);
+        let _: Result<(), Limit> = shorten(&board, &solution, team, &mut clock);
     }
     clock.positions()
 }
 
-struct Record<'a> {
-    metric: Metric,
-    cost: u64,
-    better: &'a mut dyn FnMut(&[Direction]),
-}
-
-impl Record<'_> {
-    /// Announces the line if it beats the record.
-    fn offer(
-        &mut self,
-        board: &Board,
-        line: &Line,
-        walker: &mut Walker,
-        clock: &mut Clock<'_>,
-    ) -> Result<(), Limit> {
-        let cost = line.cost(self.metric);
-        if cost < self.cost {
-            self.cost = cost;
-            (self.better)(&walker.spell(board, &line.pushes, clock)?);
-        }
-        Ok(())
-    }
-}
-
-fn shorten(
+pub(super) fn shorten(
     board: &Board,
-    steps: &[Direction],
-    record: &mut Record<'_>,
+    start: &Solution,
+    team: Team<'_>,
     clock: &mut Clock<'_>,
 ) -> Result<(), Limit> {
     clock.reserve(64 * board.size)?;
-    let (mut walker, mut random) = (Walker::new(board), Random(0));
-    let prices = Prices::of(record.metric);
-    let mut line = Line::of_steps(board, steps, &mut walker, clock)?;
-    record.offer(board, &line, &mut walker, clock)?;
-    let mut beam = Beam::default();
-    let mut failures = 0;
-    while failures < PATIENCE * line.pushes.len() {
+    let (mut walker, mut random, mut held) = (Walker::new(board), Random(team.seed), 0);
+    let (prices, mut record) = (Prices::of(team.aim.metric()), team.aim.rank(start));
+    let mut line =
+        Line::of_steps(board, &Vec::from_iter(start.steps()), &mut walker, (clock, &mut held))?;
+    let (mut beam, mut failures) = (Beam::default(), 0);
+    loop {
+        if line.rank(team.aim) < record {
+            record = line.rank(team.aim);
+            (team.better)(&walker.spell(board, &line.pushes, clock)?);
+        }
+        if let Some(steps) = (team.rival)(record) {
+            (line, failures) = (Line::of_steps(board, &steps, &mut walker, (clock, &mut held))?, 0);
+            continue;
+        }
+        let patience = PATIENCE * line.pushes.len() / team.size;
+        if failures >= patience {
+            return Ok(());
+        }
         let before = line.price(prices, 0..line.pushes.len());
         let window = Window::choose(board, &line, Outlook::bytes(board), &mut random, clock)?;
-        let width = LEAST_WIDTH << random.below(3 + 6 * failures / (PATIENCE * line.pushes.len()));
+        let width = LEAST_WIDTH << random.below(3 + 6 * failures / patience);
         let bound = line.price(prices, window.range.clone());
         let parameters = beam::Parameters { prices, bound, width, seed: random.0 };
         if let Some(pushes) = beam.search(board, &window, parameters, &mut walker, clock)? {
             window.replace(board, &mut line, &pushes, &mut walker, clock)?;
-            record.offer(board, &line, &mut walker, clock)?;
         }
         let has_gained = line.price(prices, 0..line.pushes.len()) < before;
         failures = if has_gained { 0 } else { failures + 1 };
     }
-    Ok(())
 }

@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use super::line::Line;
 use crate::Limit;
-use crate::sokoban::find::bits::Random;
-use crate::sokoban::find::board::{Board, Push};
-use crate::sokoban::find::clock::Clock;
-use crate::sokoban::find::walk::{Walker, map_of};
+use crate::sokoban::ground::bits::Random;
+use crate::sokoban::ground::board::{Board, Push};
+use crate::sokoban::ground::clock::Clock;
+use crate::sokoban::ground::walk::{Walker, map_of};
 
 pub const MOST_FREE: usize = 5;
 /// A window reaches up to this many pushes each way, or up to 32 times as many.

@@ -17,7 +17,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use gridjudge_puzzles::grid::Direction;
 
 use super::floor::{Floor, Prices, Sense, Shift};
-use super::matching::{Matching, NEVER};
+use crate::sokoban::ground::matching::{Matching, NEVER};
 use crate::sokoban::maze::WALL;
 
 /// With more pairs of a square and a target, each box simply counts its nearest target.

@@ -1,11 +1,11 @@
 //! A level as both searches see it: one pushes from the start, one pulls from the goals.
 
 use gridjudge_puzzles::grid::Direction;
-use gridjudge_puzzles::sokoban::{Level, Metric};
+use gridjudge_puzzles::sokoban::{Claim, Level, Metric, Solution};
 
-use super::matching::Matching;
 use super::symmetry::{Symmetry, symmetries};
 use super::walk::Walk;
+use crate::sokoban::ground::matching::{Matching, NEVER};
 use crate::sokoban::maze::{Maze, WALL};
 
 /// Which way time runs.
@@ -66,6 +66,27 @@ pub struct Prices {
 impl Prices {
     pub fn of(metric: Metric) -> Self {
         Self { walk: metric.cost(1, 0) as u32, push: metric.cost(1, 1) as u32 }
+    }
+
+    /// Prices for the tie-break among the solutions that are as cheap as `best`, which is optimal
+    /// in moves or pushes. One more of those then costs more than all that `best` pays for the
+    /// other count. So a cheapest solution ties with `best`, and has the least of the other count.
+    /// `None` if the bounds could overflow.
+    pub fn breaking_ties(metric: Metric, best: &Solution, floor: &Floor) -> Option<Self> {
+        let Claim { moves, pushes } = best.counts();
+        let (walk, push) = match metric {
+            Metric::Pushes => (1, moves - pushes + 1),
+            _ => (pushes + 1, pushes + 2),
+        };
+        // A lone box's way has fewer shifts than the floor has squares, at twice the price or less.
+        let shifts = (2 * floor.maze.size() * floor.goals.len()) as u64;
+        (push.saturating_mul(shifts.max(moves)) < NEVER.into())
+            .then_some(Self { walk: walk as u32, push: push as u32 })
+    }
+
+    pub fn cost(self, solution: &Solution) -> u64 {
+        let Claim { moves, pushes } = solution.counts();
+        u64::from(self.walk) * (moves - pushes) + u64::from(self.push) * pushes
     }
 }
 

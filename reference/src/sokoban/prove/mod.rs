@@ -5,7 +5,6 @@ mod floor;
 mod freeze;
 mod groups;
 mod key;
-mod matching;
 mod queue;
 mod search;
 mod spending;
@@ -20,8 +19,8 @@ use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::sokoban::{Level, Metric};
 
 use self::bound::Bound;
-pub(super) use self::floor::Floor;
-use self::floor::{Prices, Sense};
+use self::floor::Sense;
+pub(super) use self::floor::{Floor, Prices};
 use self::groups::Groups;
 use self::search::Search;
 use self::spending::Spending;
@@ -53,6 +52,7 @@ pub(super) fn run(level: &Level, aim: Aim, budget: &Budget<'_>) -> Report<Vec<Di
 pub(super) struct Prover<'a> {
     floor: &'a Floor,
     aim: Aim,
+    prices: Prices,
     quota: &'a Quota,
     spending: Spending<'a>,
     /// `None` until it sets out, and once it has ended.
@@ -67,17 +67,27 @@ impl<'a> Prover<'a> {
     pub fn new(floor: &'a Floor, aim: Aim, quota: &'a Quota, meter: &'a Meter<'a>) -> Self {
         let spending = Spending::new(meter, floor.work_per_position());
         let (search, solution) = (None, None);
-        Self { floor, aim, quota, spending, search, ceiling: u64::MAX, solution, steps_taken: 0 }
+        let prices = Prices::of(aim.metric());
+        Self {
+            floor,
+            aim,
+            prices,
+            quota,
+            spending,
+            search,
+            ceiling: u64::MAX,
+            solution,
+            steps_taken: 0,
+        }
+    }
+
+    /// Puts other prices in the place of the metric's, for its costs and bounds too.
+    pub fn priced(self, prices: Prices) -> Self {
+        Self { prices, ..self }
     }
 
     pub fn progress(&self) -> Progress {
         self.spending.progress
-    }
-
-    /// Counts positions that another search has spent from the same budget, and checks that.
-    pub fn charge(&mut self, positions: u64) -> Result<(), Limit> {
-        self.spending.progress.positions += positions;
-        self.spending.check()
     }
 
     /// From now on only cheaper solutions are sought. Not for [`Aim::Any`], which is then done.
@@ -158,7 +168,7 @@ impl<'a> Prover<'a> {
             self.solution = Some(Vec::new());
             return Ok(true);
         }
-        let mut prices = Prices::of(self.aim.metric());
+        let mut prices = self.prices;
         let mut ahead = Bound::new(floor, Sense::Push, prices);
         let Some(of_boxes) = ahead.of_boxes(start) else { return Ok(true) };
         let first = ahead.with_player(of_boxes, floor.player()).max(1) as u64;

@@ -8,7 +8,6 @@ const SQUARES_BETWEEN_CHECKS: usize = 1 << 13;
 
 pub struct Spending<'a> {
     meter: &'a Meter<'a>,
-    /// The positions include those that other searches have spent from the same budget.
     pub progress: Progress,
     /// How many calls go by between two looks at the meter, and how many are left.
     stride: usize,
@@ -33,7 +32,7 @@ impl<'a> Spending<'a> {
         self.check()
     }
 
-    pub fn check(&self) -> Result<(), Limit> {
+    fn check(&self) -> Result<(), Limit> {
         // The quota refuses memory before it is taken, so there is none for the meter to check.
         self.meter.check(self.progress, 0)
     }

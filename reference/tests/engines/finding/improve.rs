@@ -1,7 +1,7 @@
 use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::sokoban::{Game, Level, Metric, Solution};
 use gridjudge_reference::Budget;
-use gridjudge_reference::sokoban::improve;
+use gridjudge_reference::sokoban::{Aim, improve};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -9,13 +9,23 @@ use super::levels::{parse, scrambled, steps};
 use super::seeded;
 use crate::naive;
 
-/// The replayed costs of the given solution and of each that the improver announces.
-fn costs(level: &Level, steps: &[Direction], metric: Metric, positions: Option<u64>) -> Vec<u64> {
-    let cost = |steps: &[Direction]| Solution::checked(level, steps).unwrap().cost(metric);
-    let mut costs = vec![cost(steps)];
+/// The replayed ranks of the given solution and of each that the improver announces.
+fn ranks(
+    level: &Level,
+    steps: &[Direction],
+    metric: Metric,
+    positions: Option<u64>,
+) -> Vec<(u64, u64)> {
+    let rank =
+        |steps: &[Direction]| Aim::Best(metric).rank(&Solution::checked(level, steps).unwrap());
+    let mut ranks = vec![rank(steps)];
     let budget = Budget { positions, ..Budget::default() };
-    improve::run(level, steps, metric, &budget, |steps| costs.push(cost(steps)));
-    costs
+    improve::run(level, steps, metric, &budget, |steps| ranks.push(rank(steps)));
+    ranks
+}
+
+fn costs(level: &Level, steps: &[Direction], metric: Metric, positions: Option<u64>) -> Vec<u64> {
+    ranks(level, steps, metric, positions).into_iter().map(|rank| rank.0).collect()
 }
 
 proptest! {
@@ -26,9 +36,9 @@ proptest! {
         (level, steps) in scrambled(8, 8),
         metric in select(Metric::ALL),
     ) {
-        let first = costs(&level, &steps, metric, Some(20_000));
+        let first = ranks(&level, &steps, metric, Some(20_000));
         prop_assert!(first.is_sorted_by(|earlier, later| earlier > later), "{:?}", first);
-        prop_assert_eq!(first, costs(&level, &steps, metric, Some(20_000)));
+        prop_assert_eq!(first, ranks(&level, &steps, metric, Some(20_000)));
     }
 
     #[test]

@@ -20,6 +20,7 @@ pub struct Board {
     pub size: usize,
     pub floor: Bits,
     pub goal_set: Bits,
+    pub start_set: Bits,
     pub goals: Vec<u16>,
     pub starts: Vec<u16>,
     pub player: usize,
@@ -49,6 +50,7 @@ impl Board {
             size,
             floor: Bits::new(size),
             goal_set: Bits::new(size),
+            start_set: Bits::new(size),
             goals: Vec::new(),
             starts: Vec::new(),
             player: number(level.player()),
@@ -61,6 +63,7 @@ impl Board {
                 board.goals.push(number(point) as u16);
             }
             if squares[point].boxed {
+                board.start_set.add(number(point));
                 board.starts.push(number(point) as u16);
             }
         }
@@ -93,6 +96,29 @@ impl Board {
         let mut set = self.empty_set();
         squares.iter().for_each(|&square| set.add(square.into()));
         set
+    }
+
+    /// Where the player can walk from `player`, which must be free.
+    pub fn reach(&self, boxes: &Bits, player: usize) -> Bits {
+        let (mut open, mut reach) = (self.floor.clone(), self.empty_set());
+        open.subtract(boxes);
+        reach.flood(&open, player, self.stride);
+        reach
+    }
+
+    /// A square of each region that `boxes` cut the floor into.
+    pub fn regions(&self, boxes: &[u16]) -> Vec<usize> {
+        let mut open = self.floor.clone();
+        open.subtract(&self.set_of(boxes));
+        let mut seen = self.empty_set();
+        let is_new = |&square: &usize| {
+            let new = !seen.has(square);
+            if new {
+                seen.flood(&open, square, self.stride);
+            }
+            new
+        };
+        open.iter().filter(is_new).collect()
     }
 
     /// The work of one flood or a few operations on sets.

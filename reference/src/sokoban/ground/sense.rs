@@ -1,5 +1,6 @@
 //! Searching forwards or backwards.
 
+use super::bits::Bits;
 use super::board::{Board, opposite};
 use super::obstacles::Obstacles;
 
@@ -31,7 +32,22 @@ impl Sense {
         self.reversed().sources(board)
     }
 
-    /// Where the player, from a free `side`, moves a box. The player stays on that side.
+    pub fn target_set(self, board: &Board) -> &Bits {
+        match self {
+            Self::Push => &board.goal_set,
+            Self::Pull => &board.start_set,
+        }
+    }
+
+    /// Where the player, from a free `side`, moves a box, and the other square that must be free
+    /// for it. The player stays on that side.
+    #[inline]
+    pub fn shift(self, board: &Board, square: usize, side: usize) -> (usize, usize) {
+        let to = board.next(square, if self == Self::Push { opposite(side) } else { side });
+        (to, if self == Self::Push { to } else { board.next(to, side) })
+    }
+
+    /// Where [`Self::shift`] moves a box, if nothing is in the way.
     #[inline]
     pub fn step(
         self,
@@ -40,8 +56,7 @@ impl Sense {
         square: usize,
         side: usize,
     ) -> Option<usize> {
-        let to = board.next(square, if self == Self::Push { opposite(side) } else { side });
-        let needed = if self == Self::Push { to } else { board.next(to, side) };
+        let (to, needed) = self.shift(board, square, side);
         obstacles.is_free(needed).then_some(to)
     }
 }

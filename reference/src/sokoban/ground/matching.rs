@@ -51,6 +51,11 @@ impl Matching {
         (total < NEVER.into()).then_some(total as u32)
     }
 
+    /// For each target, the square of its box in the last matching.
+    pub fn holders(&self) -> &[u16] {
+        &self.holders
+    }
+
     /// Dijkstra's search for the cheapest chain of boxes that make way, up to a free target.
     fn place(&mut self, costs: &[u32], square: u16) {
         let count = self.holders.len();
