@@ -11,6 +11,7 @@ mod list;
 mod listen;
 mod man;
 mod new;
+mod overview;
 mod puzzles;
 mod regen;
 mod run;
@@ -21,6 +22,7 @@ mod stress;
 mod submit;
 mod verify;
 
+use clap::{CommandFactory, FromArgMatches};
 use gridjudge_base::Error;
 
 use self::hosting::{serve, transfer, user, worker};
@@ -54,7 +56,7 @@ pub struct Cli {
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Compile submissions, run them in the sandbox, and check their outputs
+    /// Build programs, run them in the sandbox, and check their outputs
     #[command(after_help = grade::EXAMPLES)]
     Grade(Box<grade::Arguments>),
     /// Find the pairs in a class whose programs are alike
@@ -72,13 +74,13 @@ enum Command {
     /// Find an input on which a submission fails, and shrink it
     #[command(after_help = stress::EXAMPLES)]
     Stress(stress::Arguments),
-    /// Start a problem from a template, a file of levels or another problem
+    /// Start a problem from a template, levels or another problem
     #[command(after_help = new::EXAMPLES)]
     New(new::Arguments),
-    /// Make the generated inputs, and write the expected answers with the reference solver
+    /// Write a problem's generated inputs and its expected answers
     #[command(after_help = regen::EXAMPLES)]
     Regen(regen::Arguments),
-    /// Audit a problem: its files, validators, checker and example submissions
+    /// Audit a problem's files, validators, checker and example programs
     #[command(after_help = verify::EXAMPLES)]
     Verify(verify::Arguments),
     /// Write a problem as a zip that other judges run
@@ -96,7 +98,7 @@ enum Command {
     /// Make new puzzles whose proved optimum lies in a range
     #[command(subcommand)]
     Generate(ForPuzzle<generate::Arguments>),
-    /// Host problems as a site, with accounts, verdicts, games and leaderboards
+    /// Host a practice site, a course or a contest
     #[command(after_help = serve::EXAMPLES)]
     Serve(serve::Arguments),
     /// Rank a contest's event feed or package, at any moment
@@ -132,6 +134,13 @@ enum Command {
 }
 
 impl Cli {
+    /// Ends the process if the arguments are wrong, or ask for help.
+    pub fn from_arguments() -> Self {
+        let mut command = overview::grouped(Self::command());
+        Self::from_arg_matches_mut(&mut command.get_matches_mut())
+            .unwrap_or_else(|error| error.format(&mut command).exit())
+    }
+
     pub fn run(self) -> Result<Status, Error> {
         match self.command {
             Command::Grade(arguments) => arguments.run(self.json),

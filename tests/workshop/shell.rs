@@ -1,6 +1,9 @@
-//! `completions` and `man`.
+//! The first page of the help, `completions` and `man`.
 
-use crate::support::Desk;
+use std::collections::BTreeSet;
+use std::process::Command;
+
+use crate::support::{BINARY, Desk, Run};
 
 #[test]
 fn every_shell_gets_the_commands_and_their_flags() {
@@ -23,21 +26,51 @@ fn bash_completes_a_flag() {
     assert_eq!(desk.command("bash", "try.sh").output().unwrap().stdout, b"--watch\n");
 }
 
+/// The commands under each heading of the help that names a kind of user.
+fn groups(help: &str) -> Vec<(&str, Vec<&str>)> {
+    let groups =
+        help.split("\n\n").filter_map(|block| block.strip_prefix("For ")?.split_once(":\n"));
+    let name = |line| str::trim_start(line).split(' ').next().unwrap();
+    groups.map(|(users, lines)| (users, lines.lines().map(name).collect())).collect()
+}
+
 #[test]
-fn the_man_page_has_a_section_for_every_command() {
+fn with_no_arguments_the_commands_are_grouped_by_who_uses_them() {
     let desk = Desk::empty();
-    let (help, page) = (desk.run("--help").out, desk.run("man").out);
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let commands: Vec<&str> = (listed.take_while(|line| !line.is_empty()))
-        .filter_map(|line| line[2..].split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
-        .collect();
-    assert!(commands.contains(&"grade"), "{help}");
-    for command in commands.into_iter().chain(["solve klotski"]) {
+    let bare = Run::from(Command::new(BINARY).env_remove("CLICOLOR_FORCE").output().unwrap());
+    assert_eq!(bare.status, 2);
+    for arguments in ["--help", "-h", "help"] {
+        let run = desk.run(arguments);
+        assert_eq!((run.status, &run.out), (0, &bare.err));
+    }
+    let groups = groups(&bare.err);
+    let needs = [
+        ("teachers", "grade"),
+        ("problem setters", "regen"),
+        ("hosts", "serve"),
+        ("contestants", "submit"),
+    ];
+    for (users, command) in needs {
         assert!(
-            page.contains(&format!(".SH \"GRIDJUDGE {}\"", command.to_uppercase())),
-            "{command}"
+            groups.iter().any(|(of, names)| *of == users && names.contains(&command)),
+            "{users}"
         );
     }
-    assert!(page.contains(".TH gridjudge 1") && page.contains(r"\-\-fail\-fast"), "{page}");
+    // Nothing wraps these lines for a narrow terminal.
+    let listing = bare.err.split_once("Options:").unwrap().0;
+    assert!(listing.lines().all(|line| line.len() <= 80), "{listing}");
+}
+
+/// The man page walks the commands' definitions, whereas the help's groups are a list.
+#[test]
+fn the_help_and_the_man_page_leave_out_no_command() {
+    let desk = Desk::empty();
+    let (help, page) = (desk.run("--help").out, desk.run("man").out);
+    let listed = groups(&help).into_iter().flat_map(|(_, names)| names).map(str::to_uppercase);
+    let sections = page.lines().filter_map(|line| line.strip_prefix(".SH \"GRIDJUDGE "));
+    let described = sections.map(|title| title.split([' ', '"']).next().unwrap().to_owned());
+    assert_eq!(listed.collect::<BTreeSet<_>>(), described.collect());
+    for part in [".TH gridjudge 1", ".SH \"GRIDJUDGE SOLVE KLOTSKI\"", r"\-\-fail\-fast"] {
+        assert!(page.contains(part), "no {part} in {page}");
+    }
 }
