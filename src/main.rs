@@ -5,6 +5,8 @@ mod bundled;
 mod commands;
 
 mod files;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod lookups;
 mod output;
 mod problems;
 mod results;
@@ -14,12 +16,13 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use self::status::Status;
 
 fn main() -> ExitCode {
-    let status = commands::Cli::parse().run().unwrap_or_else(|error| terminal::fail(&error));
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    lookups::keep_to_built_in_sources();
+    let status =
+        commands::Cli::from_arguments().run().unwrap_or_else(|error| terminal::fail(&error));
     let status = if terminal::has_failed() { Status::JudgeError } else { status };
     ExitCode::from(status as u8)
 }
