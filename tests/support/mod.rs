@@ -6,9 +6,9 @@ mod desk;
 pub mod homework;
 #[cfg(target_os = "linux")]
 pub mod processes;
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 pub mod sent;
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 pub mod services;
 pub mod site;
 
