@@ -13,6 +13,9 @@ use super::seat::{End, News, Seat, Turn};
 use crate::Limit;
 use crate::budget::Meter;
 
+/// The auditor's search is recursive.
+const STACK_BYTES: usize = 4 << 20;
+
 pub struct Relay<'scope, 'env> {
     scope: &'scope Scope<'scope, 'env>,
     meter: &'env Meter<'env>,
@@ -54,7 +57,10 @@ impl<'scope, 'env> Relay<'scope, 'env> {
                 seat.leave(search(&seat));
             }
         };
-        let thread = Builder::new().spawn_scoped(self.scope, run).map_err(|_| Limit::Memory)?;
+        let thread = Builder::new()
+            .stack_size(STACK_BYTES)
+            .spawn_scoped(self.scope, run)
+            .map_err(|_| Limit::Memory)?;
         self.lanes.push(Some(Lane { turns, thread, is_running: false, has_ended: false }));
         Ok(number)
     }

@@ -21,8 +21,8 @@ use crate::sokoban::ground::board::{Board, opposite};
 use crate::sokoban::ground::clock::Clock;
 use crate::sokoban::ground::table::Table;
 
-/// A search this deep takes its allowance to be enough, which only weakens the bound. It then
-/// needs well under a thread's usual 2 MiB of stack.
+/// A search this deep takes its allowance to be enough, which only weakens the bound, and keeps
+/// it well within a lane's stack.
 const MOST_DEPTH: usize = 600;
 
 pub struct Auditor<'a> {
