@@ -4,7 +4,6 @@ use gridjudge_puzzles::grid::Direction;
 use gridjudge_puzzles::sokoban::Metric;
 
 use super::seat::{End, Seat};
-use crate::Limit;
 use crate::budget::Meter;
 use crate::memory::Quota;
 use crate::sokoban::Aim;
@@ -15,6 +14,7 @@ use crate::sokoban::improve::{self, Team};
 use crate::sokoban::meet::{self, Patience};
 use crate::sokoban::prove::{Floor, Prices, Prover};
 use crate::sokoban::waste::{Audit, Auditor, Tariff};
+use crate::{Budget, Limit};
 
 pub const IMPROVERS: u64 = 2;
 /// The prover tells its bound and hears of solutions after this many positions.
@@ -44,6 +44,8 @@ pub struct Task<'a> {
     pub prices: Prices,
     /// The bytes for all lanes together.
     pub memory: u64,
+    /// The limit on their positions together.
+    pub positions: Option<u64>,
     /// Whether a limit of time or positions would end searches that start afresh for ever.
     pub has_end: bool,
     /// As [`super::shares::is_local`] finds.
@@ -90,7 +92,9 @@ impl Task<'_> {
 
     fn prove(self, seat: &Seat<'_>) -> Result<End, Limit> {
         seat.search(|budget| {
-            let (quota, meter) = (Quota::new(Some(self.memory)), Meter::start(budget));
+            // It asks for its turns too seldom to keep a very small limit by them.
+            let budget = Budget { positions: self.positions, ..*budget };
+            let (quota, meter) = (Quota::new(Some(self.memory)), Meter::start(&budget));
             let mut prover = Prover::new(self.floor, self.aim, &quota, &meter).priced(self.prices);
             let mut of_others;
             loop {

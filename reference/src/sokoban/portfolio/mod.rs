@@ -39,6 +39,7 @@ pub(super) fn run(
         prices: Prices::of(metric),
         memory: budget.memory.unwrap_or(u64::MAX).min(usize::MAX as u64),
         is_local: shares::is_local(&floor),
+        positions: budget.positions,
         has_end: budget.time.is_some() || budget.positions.is_some(),
     };
     let mut record = Record { level, budget, meter: &meter, best: None, positions: 0 };
