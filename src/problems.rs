@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use gridjudge_base::text::misspelt;
 use gridjudge_base::{Cache, Content, Error, archive, files};
 use gridjudge_grading::Judge;
 use gridjudge_problem::set::{self, Set};
@@ -71,6 +72,16 @@ impl Located {
         }
         if let Some(folder) = candidates.iter().find(|path| path.is_dir()) {
             return Self::at(folder, cache);
+        }
+        let entries = std::fs::read_dir(files::folder_of(argument)).into_iter().flatten().flatten();
+        let folders = entries.map(|entry| entry.path()).filter(|path| path.is_dir());
+        let beside = Vec::from_iter(folders.map(|path| files::name_of(&path)));
+        let meant = misspelt(&files::name_of(argument), beside.iter().map(String::as_str));
+        if let Some(meant) = meant.filter(|_| !argument.exists()) {
+            return Err(Error::in_file(
+                argument,
+                format!("no such problem; did you mean `{meant}`?"),
+            ));
         }
         let cause = if argument.exists() {
             "a problem is a folder, a zip or a .tar.gz, and this is none of them"

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use gridjudge_base::text::counted;
 use gridjudge_base::{Error, files};
-use gridjudge_workshop::export::{Format, export};
+use gridjudge_workshop::export::{Format, export, require_fresh};
 use serde_json::json;
 
 use crate::arguments::{Jobs, Sandboxing};
@@ -53,6 +53,11 @@ impl Arguments {
         let judge = self.sandboxing.judge()?;
         let located = Located::find(&self.problem, judge.cache())?;
         let problem = located.load(&judge)?;
+        // Nobody could run `regen` on a zip or a bundled problem.
+        let unchecked = match located.copy_of {
+            None => require_fresh(&judge, &problem, self.jobs.count())?,
+            Some(_) => None,
+        };
         let (time_limit, warning) = judge.time_limit(&problem, self.jobs.count())?;
         let format = self.format.map(|version| match version {
             Version::Legacy => Format::Legacy,
@@ -60,7 +65,8 @@ impl Arguments {
         });
         let exported = export(&problem, format, time_limit, &self.out)
             .map_err(|error| located.as_given(error))?;
-        let warnings: Vec<&String> = warning.iter().chain(&exported.warnings).collect();
+        let warnings: Vec<&String> =
+            warning.iter().chain(&unchecked).chain(&exported.warnings).collect();
         warnings.iter().for_each(|warning| terminal::warning(warning));
         let (file, format) = (self.out.display().to_string(), exported.format.name());
         if json {

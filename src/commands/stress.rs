@@ -74,10 +74,10 @@ impl Arguments {
         if self.save.is_some() {
             terminal::outlive_reader();
         }
-        let saved = self.save.as_deref().map(files_to_save).transpose()?;
         let judge = self.sandboxing.judge()?;
         let located = Located::find(&self.problem, judge.cache())?;
         let mut problem = located.load(&judge)?;
+        let saved = self.save.as_deref().map(|name| files_to_save(name, &problem)).transpose()?;
         if self.optimal {
             require_optimal(&mut problem)?;
         }

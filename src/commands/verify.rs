@@ -1,10 +1,12 @@
 //! `verify`: audits problems.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gridjudge_base::Error;
 use gridjudge_base::text::{counted, legible};
+use gridjudge_contest::files::{self as contest_files, Loaded};
 use gridjudge_grading::Judge;
+use gridjudge_problem::set::{self, Set};
 use gridjudge_problem::{Problem, Verdict};
 use gridjudge_workshop::Workspace;
 use gridjudge_workshop::verify::{Audit, Graded, Options, audit, store_time_limit};
@@ -46,6 +48,7 @@ impl Arguments {
         let judge = self.sandboxing.judge()?;
         let mut worst = Status::Yes;
         for argument in &self.problems {
+            warn_of_rules(argument);
             for located in Located::find_each(argument, judge.cache())? {
                 let status = match located {
                     Ok(located) => self
@@ -104,6 +107,16 @@ impl Arguments {
         };
         terminal::note(&format!("{}: {note}", problem.name));
         Ok(())
+    }
+}
+
+/// A folder of problems may be a set or a contest. Other judges have a `contest.yaml` too, so a
+/// fault in it does not fail the problems.
+fn warn_of_rules(folder: &Path) {
+    let of_set = set::file_in(folder).and_then(|file| Set::read(&file).err());
+    let of_contest = contest_files::file_in(folder).and_then(|file| Loaded::read(&file).err());
+    for error in of_set.into_iter().chain(of_contest) {
+        terminal::warning(&format!("`serve` would not host this folder: {error}"));
     }
 }
 

@@ -223,6 +223,10 @@ s2@example.org,,,,,,,2021-02-02 09:00,
             .run(&format!("{FROM_MOODLE} --adjustments mine.csv"))
             .is_refused(cause);
     }
+    let run = desk
+        .write("mine.csv", "name,problem,points,reason\nStudent One,double,3500,x")
+        .run(&format!("{FROM_MOODLE} --adjustments mine.csv"));
+    assert!(run.err.contains("give Student One 3500 points for double, which is worth"), "{run:?}");
 }
 
 #[test]

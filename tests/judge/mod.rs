@@ -16,6 +16,7 @@ mod reuse;
 mod roster;
 mod scoreboard;
 mod similar;
+mod slips;
 mod undo;
 mod verdicts;
 

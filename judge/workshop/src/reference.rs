@@ -161,7 +161,13 @@ pub fn of(problem: &Problem, languages: &Languages) -> Result<Reference, Error> 
 /// As [`of`], but a format whose answers come with their inputs may have none.
 pub fn if_needed(problem: &Problem, languages: &Languages) -> Result<Reference, Error> {
     if let Some(stated) = &problem.generation.reference {
-        return named(problem, stated, &problem.root);
+        return match named(problem, stated, &problem.root)? {
+            Reference::Program(path) if !path.exists() => Err(Error::in_file(
+                &path,
+                "no such file, but `reference` in gridjudge.yaml names it; correct that line",
+            )),
+            reference => Ok(reference),
+        };
     }
     let language_of = |path: &PathBuf| {
         let example =

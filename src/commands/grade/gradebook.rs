@@ -41,6 +41,16 @@ pub fn fill(gradebook: &Gradebook, sheet: &Sheet<'_>) -> String {
     for (name, reason) in kept {
         terminal::warning(&format!("{name} keeps the export's grade: {reason}"));
     }
+    for grade in sheet.grades.iter() {
+        for (problem, mark) in sheet.homework.names().into_iter().zip(&grade.marks) {
+            if let Some(points) = mark.adjustment.points.filter(|&points| points > mark.worth) {
+                terminal::warning(&format!(
+                    "the adjustments give {} {points} points for {problem}, which is worth {}",
+                    grade.person.name, mark.worth
+                ));
+            }
+        }
+    }
     for grade in by_row.get(&None).into_iter().flatten() {
         terminal::warning(&format!(
             "{} is nobody's in the gradebook, so its grade is left out",

@@ -55,6 +55,11 @@ impl ForPuzzle<Arguments> {
         let (flags, bytes) = (&self.flags(&[input])?, &input.bytes(MAX_TEXT_BYTES)?);
         let name = input.name();
         let text = text::decode_file(bytes).map_err(|cause| Error::in_file(&name, cause))?;
+        if arguments.file.is_none() && text.trim().is_empty() && self.path("improve").is_some() {
+            return Err(Error::input(
+                "there are no levels: the file after --improve counts as solutions, so name the collection before that flag",
+            ));
+        }
         let file = &TextFile { name, text };
         let writer = self.path("output").zip(puzzle.write_back).map(|(name, write_back)| {
             Writer::new(Source { input, bytes, file, flags, write_back }, name, json)

@@ -118,7 +118,7 @@ fn name_the_problems(client: &Client) {
     let Ok(Value::Array(problems)) = client.get("/problems") else { return };
     let names = Vec::from_iter(problems.iter().filter_map(|problem| problem["problem"].as_str()));
     terminal::note(&match names.is_empty() {
-        true => "the site shows you no problems yet".to_owned(),
+        true => "the site shows you no problems yet; a contest or a set shows its own once it has started".to_owned(),
         false => format!("the site's problems include: {}", names.join(", ")),
     });
 }

@@ -135,6 +135,24 @@ impl Document {
             cause = "a merge conflict is not resolved".to_owned();
         }
         let shown = self.text.lines().nth(line - 1).unwrap_or_default();
+        if let Some(advice) = advice(&cause, shown) {
+            cause = format!("{cause}; {advice}");
+        }
         ParseError::new(line, Some(column), shown, cause).in_file(&self.path)
+    }
+}
+
+/// The next step after one of the usual slips, which the parser names only by its symptom.
+fn advice(cause: &str, line: &str) -> Option<&'static str> {
+    let indent = &line[..line.len() - line.trim_start().len()];
+    let key = cause.split(": ").next().unwrap_or_default();
+    if indent.contains('\t') {
+        Some("indent with spaces, and not with tabs")
+    } else if cause.contains("mapping values are not allowed") {
+        Some("put a value that holds `: ` in quotes, and line up the keys of one level")
+    } else if key.contains(':') && cause.contains("unit value") {
+        Some("put a space after the colon")
+    } else {
+        None
     }
 }

@@ -95,7 +95,10 @@ impl Layout {
                 ));
             }
             (several, _) => {
-                return Err(format!("name the assignment's column, one of: {}", listed(several)));
+                return Err(format!(
+                    "name the assignment's column with --column, one of: {}",
+                    listed(several)
+                ));
             }
         };
         let possible = rows.iter().find(|row| plain(&row[0]) == "pointspossible");

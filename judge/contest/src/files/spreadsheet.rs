@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use gridjudge_base::Error;
+use gridjudge_base::text::misspelt;
 use gridjudge_class::table::{self, HEADING_LINES, Line, SEPARATORS, plain};
 
 use super::teams::{Login, MAX_TEAMS, Roster, tidy_name};
@@ -14,6 +15,7 @@ const ORGANIZATION: &[&str] =
     &["organization", "organisation", "school", "university", "institution", "affiliation"];
 const GROUP: &[&str] = &["group", "category", "division"];
 const LOGIN: &[&str] = &["username", "login", "user"];
+const PASSWORD: &[&str] = &["password"];
 
 /// `path` names the file in messages.
 pub fn read_spreadsheet(bytes: &[u8], path: &Path) -> Result<Roster, Error> {
@@ -31,7 +33,19 @@ pub fn read_spreadsheet(bytes: &[u8], path: &Path) -> Result<Roster, Error> {
         .max_by_key(|lines| lines[0].1.len())
         .ok_or_else(|| Error::in_file(path, "no column is headed `team`"))?;
     let headings = lines.remove(0);
+    for known in [ORGANIZATION, GROUP, LOGIN, PASSWORD]
+        .into_iter()
+        .filter(|known| place(&headings, known).is_none())
+    {
+        let slip =
+            |cell: &'_ String| Some((cell.clone(), misspelt(&plain(cell), known.iter().copied())?));
+        if let Some((cell, meant)) = headings.1.iter().find_map(slip) {
+            let cause = format!("unknown heading `{cell}`; did you mean `{meant}`?");
+            return Err(Error::in_line(path, headings.0 as usize, cause));
+        }
+    }
     lines.retain(|(_, cells)| *cells != headings.1);
+    let mut first_rows = HashMap::new();
     let (mut roster, mut places) = (Roster::default(), HashMap::new());
     for (line, cells) in &lines {
         let refuse = |cause: String| Error::in_line(path, *line as usize, cause);
@@ -48,30 +62,40 @@ pub fn read_spreadsheet(bytes: &[u8], path: &Path) -> Result<Roster, Error> {
         };
         let Named { id, name } =
             named(TEAM)?.ok_or_else(|| refuse("this row names no team".to_owned()))?;
-        let place = *places.entry(id.clone()).or_insert(roster.teams.len());
-        if place == MAX_TEAMS {
+        let place_of_team = *places.entry(id.clone()).or_insert(roster.teams.len());
+        if place_of_team == MAX_TEAMS {
             return Err(refuse(format!("more than the limit of {MAX_TEAMS} teams")));
         }
-        roster.teams.extend((place == roster.teams.len()).then(|| Team {
+        roster.teams.extend((place_of_team == roster.teams.len()).then(|| Team {
             id: id.clone(),
             name,
             ..Team::default()
         }));
-        let team = &mut roster.teams[place];
+        let team = &mut roster.teams[place_of_team];
         team.organization = team.organization.take().or(named(ORGANIZATION)?);
         let group = named(GROUP)?.filter(|group| !team.groups.contains(group));
         team.groups.extend(group);
-        let login = cell(LOGIN).filter(|name| {
-            roster
-                .logins
-                .iter()
-                .all(|login| login.name != **name || login.team.as_ref() != Some(&id))
-        });
-        roster.logins.extend(login.map(|name| Login {
-            name: name.clone(),
-            password: cell(&["password"]).cloned(),
-            team: Some(id),
-        }));
+        let password = cell(PASSWORD).cloned();
+        let Some(name) = cell(LOGIN) else {
+            if password.is_some() {
+                return Err(refuse(
+                    "this password is nobody's; give a `username` with it".to_owned(),
+                ));
+            }
+            continue;
+        };
+        match first_rows.get(name) {
+            None => {
+                first_rows.insert(name, (line, place_of_team));
+                roster.logins.push(Login { name: name.clone(), password, team: Some(id) });
+            }
+            Some(&(_, own)) if own == place_of_team => {}
+            Some((first, _)) => {
+                return Err(refuse(format!(
+                    "line {first} gives the username `{name}` to another team"
+                )));
+            }
+        }
     }
     match roster.teams.is_empty() {
         true => {

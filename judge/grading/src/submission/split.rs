@@ -147,7 +147,9 @@ impl Submitted {
         }
         if !none.is_empty() {
             let unfit = names::listed(none.iter().map(|&file| &*found[file].name));
-            notes.push(format!("{unfit}: used for no problem"));
+            notes.push(format!(
+                "{unfit}: used for no problem; rename it, or list it under `files` in set.yaml"
+            ));
         }
         // A zip with one problem's name may hold the answers to the others too.
         let is_buried = |file: usize| {

@@ -2,6 +2,7 @@
 
 mod checker;
 mod data;
+mod fresh;
 mod latex;
 mod metadata;
 mod regroup;
@@ -19,6 +20,8 @@ use gridjudge_base::{Content, Error, Fault, files};
 use gridjudge_problem::{Case, Problem};
 use serde_json::{Map, Value, json};
 use zip::write::SimpleFileOptions;
+
+pub use self::fresh::require_fresh;
 
 /// The folders of example submissions that the legacy format has.
 const LEGACY_FOLDERS: [&str; 5] =

@@ -74,6 +74,11 @@ pub struct Change {
 }
 
 impl Change {
+    /// Whether a file of the case would change, and not only its record.
+    pub fn rewrites(&self) -> bool {
+        !self.edits.is_empty()
+    }
+
     fn of(case: &Case, reason: impl Into<String>, edits: Vec<Edit>) -> Self {
         let (case, reason) = (case.name.clone(), reason.into());
         Self { case, reason, diff: String::new(), new_record: None, is_adopted: false, edits }

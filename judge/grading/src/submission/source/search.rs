@@ -55,7 +55,7 @@ impl<'s, 'a> Search<'s, 'a> {
             known.map_or_else(|| self.language_of_header(name), |known| Ok(Some(known)))?;
         let language = language.ok_or_else(|| {
             format!(
-                "{name} is in no known language; name one with --language, or use --outputs for answers"
+                "{name} is in no known language; name one with --language, or use `grade --outputs` for answers"
             )
         })?;
         let mut file = SourceFile::new(name, content, language);

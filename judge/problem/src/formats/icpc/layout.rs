@@ -54,7 +54,11 @@ impl Layout for Data {
         match unused.iter().find(|file| !is_shown_only(file) && is_stray(file)) {
             Some(file) => Err(Error::in_file(
                 &file.path,
-                "this looks like part of a case, but a package's cases are NAME.in with NAME.ans under data/sample and data/secret; rename or move it",
+                if is_package_data(&file.name) && files::extension(&file.name) == "ans" {
+                    "this looks like part of a case, but its input is missing; restore that, or remove this file"
+                } else {
+                    "this looks like part of a case, but a package's cases are NAME.in with NAME.ans under data/sample and data/secret; rename or move it"
+                },
             )),
             None => Ok(()),
         }
