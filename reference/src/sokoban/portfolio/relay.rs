@@ -23,7 +23,9 @@ pub struct Relay<'scope, 'env> {
     /// `None` once dismissed.
     lanes: Vec<Option<Lane<'scope>>>,
     plan: VecDeque<Slot>,
-    news: (Sender<(usize, News)>, Receiver<(usize, News)>),
+    /// Each lane's news comes with its number.
+    outbox: Sender<(usize, News)>,
+    inbox: Receiver<(usize, News)>,
 }
 
 struct Lane<'scope> {
@@ -42,7 +44,8 @@ struct Slot {
 
 impl<'scope, 'env> Relay<'scope, 'env> {
     pub fn new(scope: &'scope Scope<'scope, 'env>, meter: &'env Meter<'env>, cores: usize) -> Self {
-        Self { scope, meter, cores, lanes: Vec::new(), plan: VecDeque::new(), news: channel() }
+        let (outbox, inbox) = channel();
+        Self { scope, meter, cores, lanes: Vec::new(), plan: VecDeque::new(), outbox, inbox }
     }
 
     /// Gives the lane's number. The search begins with its first turn.
@@ -50,7 +53,7 @@ impl<'scope, 'env> Relay<'scope, 'env> {
         &mut self,
         search: impl FnOnce(&Seat<'_>) -> End + Send + 'scope,
     ) -> Result<usize, Limit> {
-        let (number, meter, news) = (self.lanes.len(), self.meter, self.news.0.clone());
+        let (number, meter, news) = (self.lanes.len(), self.meter, self.outbox.clone());
         let (turns, given) = channel();
         let run = move || {
             if let Some(seat) = Seat::take(number, meter, given, news) {
@@ -86,7 +89,7 @@ impl<'scope, 'env> Relay<'scope, 'env> {
     pub fn next_news(&mut self) -> Option<(usize, News)> {
         while self.plan.front()?.news.is_none() {
             self.begin_turns();
-            let (number, news) = self.news.1.recv().expect("the relay holds a sender");
+            let (number, news) = self.inbox.recv().expect("the relay holds a sender");
             let Some(lane) = &mut self.lanes[number] else { continue };
             (lane.is_running, lane.has_ended) = (false, news.end.is_some());
             let slot = self.plan.iter_mut().find(|slot| slot.lane == number && slot.news.is_none());
