@@ -1,5 +1,6 @@
 //! The tariff and the auditor, against the true costs of all positions of small levels.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::*;
@@ -14,13 +15,13 @@ fn true_wastes(board: &Board, tariff: &Tariff) -> BTreeMap<State, u32> {
     let mut open = BTreeSet::from_iter(ends.map(|player| (0, (board.goals.clone(), player))));
     let mut wastes = BTreeMap::new();
     while let Some((waste, state)) = open.pop_first() {
-        if !wastes.contains_key(&state) {
+        if let Entry::Vacant(entry) = wastes.entry(state.clone()) {
             for (from, to, earlier) in neighbours(board, Sense::Pull, &state) {
                 let side =
                     (0..4).find(|&side| board.next(from.into(), side) == usize::from(to)).unwrap();
                 open.insert((waste + tariff.waste(to.into(), side), earlier));
             }
-            wastes.insert(state, waste);
+            entry.insert(waste);
         }
     }
     wastes
