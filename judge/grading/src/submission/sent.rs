@@ -156,7 +156,7 @@ fn for_sender(mut error: Error, folder: &Path) -> Error {
     let cause = error
         .cause
         .replace(
-            "name one with --language, or use --outputs for answers",
+            "name one with --language, or use `grade --outputs` for answers",
             "if it is in one, state which",
         )
         .replace("choose with --language", "state the language");
