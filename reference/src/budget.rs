@@ -22,12 +22,12 @@ pub struct Budget<'a> {
     pub stop: Option<&'a AtomicBool>,
     /// Told the cost of each solution that is the best so far, by a search that goes on.
     pub better: Option<&'a (dyn Fn(u64) + Sync)>,
-    /// Lets another search run on this one's thread.
+    /// Lets the search wait for its turn among others.
     pub on_check: Option<&'a OnCheck<'a>>,
 }
 
-/// Called at every check, with the positions spent and the bytes held. An error ends the search.
-pub type OnCheck<'a> = dyn Fn(u64, usize) -> Result<(), Limit> + Sync + 'a;
+/// Called at every check, with the positions spent. An error ends the search.
+pub type OnCheck<'a> = dyn Fn(u64) -> Result<(), Limit> + Sync + 'a;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
@@ -121,7 +121,7 @@ impl<'a> Meter<'a> {
         }
         self.check_time()?;
         if let Some(on_check) = self.budget.on_check {
-            on_check(progress.positions, bytes)?;
+            on_check(progress.positions)?;
         }
         if let Some(report) = self.budget.progress
             && let Ok(mut due) = self.next_progress.try_lock()

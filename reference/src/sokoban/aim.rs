@@ -45,6 +45,10 @@ impl Aim {
         self.rank_counts(counts.moves, counts.pushes)
     }
 
+    pub(super) fn beats(self, solution: &Solution, other: Option<&Solution>) -> bool {
+        other.is_none_or(|other| self.rank(solution) < self.rank(other))
+    }
+
     pub(super) fn rank_counts(self, moves: u64, pushes: u64) -> (u64, u64) {
         match self.metric() {
             Metric::Pushes => (pushes, moves),

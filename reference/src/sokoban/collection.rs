@@ -65,7 +65,7 @@ fn best_of(
 ) -> (Best, Vec<Error>) {
     let (mut best, mut faults) = (Best::default(), Vec::new());
     let keep_better = |kept: &mut Option<Solution>, found: &Solution| {
-        if beats(found, kept.as_ref(), aim) {
+        if aim.beats(found, kept.as_ref()) {
             *kept = Some(found.clone());
         }
     };
@@ -89,10 +89,6 @@ fn best_of(
         }
     }
     (best, faults)
-}
-
-pub fn beats(solution: &Solution, other: Option<&Solution>, aim: Aim) -> bool {
-    other.is_none_or(|other| aim.rank(solution) < aim.rank(other))
 }
 
 /// The file may have been edited since it was solved, so each level is looked for afresh, and gets
@@ -120,7 +116,7 @@ pub fn write_back(
         let solution = game.record(level).ok().and_then(|recording| recording.solution().ok());
         let solution = solution.expect("it solves every level that plays alike");
         let (best, _) = best_of(&now.levels[index].solutions, (index, level), aim, name);
-        if beats(&solution, best.solution.as_ref(), aim) {
+        if aim.beats(&solution, best.solution.as_ref()) {
             kept.push((index, solution, gain.is_optimal));
         }
     }

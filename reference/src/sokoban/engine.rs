@@ -250,7 +250,7 @@ impl Options {
 
     fn change(&self, index: usize, outcome: &Outcome<Solution>) -> Option<Change> {
         let before = self.stored.as_ref()?[&index].solution.as_ref();
-        let better = outcome.solution().filter(|found| collection::beats(found, before, self.aim));
+        let better = outcome.solution().filter(|found| self.aim.beats(found, before));
         let counts = |solution: &Solution| vec![solution.counts().moves, solution.counts().pushes];
         // A file has no way to write the solution of a level that starts solved.
         let gain = better.filter(|better| better.counts().moves > 0).map(|better| Gain {

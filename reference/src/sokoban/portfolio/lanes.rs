@@ -96,10 +96,9 @@ impl Task<'_> {
             let budget = Budget { positions: self.positions, ..*budget };
             let (quota, meter) = (Quota::new(Some(self.memory)), Meter::start(&budget));
             let mut prover = Prover::new(self.floor, self.aim, &quota, &meter).priced(self.prices);
-            let mut of_others;
             loop {
                 let turn = seat.turn();
-                of_others = quota.reserve();
+                let mut of_others = quota.reserve();
                 of_others.raise_to((self.memory - turn.memory) as usize)?;
                 turn.best.inspect(|best| prover.set_ceiling(self.prices.cost(best)));
                 let is_settled = prover.advance(STRIDE.min(turn.positions));
@@ -110,7 +109,6 @@ impl Task<'_> {
                     return is_settled.map(|_| End::Settled);
                 }
                 seat.check(prover.progress().positions)?;
-                drop(of_others);
             }
         })
     }

@@ -66,7 +66,7 @@ impl<'a> Seat<'a> {
     /// Runs a search on a budget whose checks wait for the lane's turns.
     pub fn search<R>(&self, search: impl FnOnce(&Budget<'_>) -> R) -> R {
         self.state().counted = 0;
-        let on_check = |positions, _| self.check(positions);
+        let on_check = |positions| self.check(positions);
         search(&Budget {
             memory: Some(self.turn().memory),
             on_check: Some(&on_check),

@@ -33,7 +33,7 @@ pub struct Record<'a> {
 impl Record<'_> {
     /// Keeps a solution if it is the best so far, and tells whether it was.
     pub fn keep(&mut self, aim: Aim, solution: Solution) -> bool {
-        let is_better = self.best.as_ref().is_none_or(|best| aim.rank(&solution) < aim.rank(best));
+        let is_better = aim.beats(&solution, self.best.as_deref());
         if is_better {
             self.budget.better.inspect(|tell| tell(solution.cost(aim.metric())));
             self.best = Some(Arc::new(solution));

@@ -100,11 +100,6 @@ impl<'a> Prover<'a> {
         self.solution.take()
     }
 
-    /// Gives all memory back. The bound stays, and [`Prover::advance`] would start afresh.
-    pub fn forget(&mut self) {
-        (self.search, self.steps_taken) = (None, 0);
-    }
-
     /// Searches about this many further positions, and tells whether it is done: the best solution
     /// is optimal, or there is none, or for [`Aim::Any`] one is found. After a limit it has
     /// forgotten its positions, since the last of them may be half expanded.
@@ -116,7 +111,7 @@ impl<'a> Prover<'a> {
             self.solution = Some(search.steps_through(&meeting));
         }
         if ended != Ok(false) {
-            self.forget();
+            (self.search, self.steps_taken) = (None, 0);
         }
         ended
     }

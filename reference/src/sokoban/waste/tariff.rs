@@ -93,9 +93,7 @@ fn lone_pushes(board: &Board, groups: &[[u8; 4]], goal: usize) -> Vec<[u32; 4]> 
 
 /// A side of a lone box to which the player can walk from the start.
 fn side_of_player(board: &Board, square: usize) -> usize {
-    let (mut open, mut reach) = (board.floor.clone(), board.empty_set());
-    open.remove(square);
-    reach.flood(&open, board.player, board.stride);
+    let reach = board.reach(&board.set_of(&[square as u16]), board.player);
     ones(board.sides_in(square, &reach)).next().expect("the floor is in one piece")
 }
 
