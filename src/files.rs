@@ -60,7 +60,12 @@ impl<'a> Input<'a> {
 
     /// The whole file, decoded.
     pub fn text_file(self) -> Result<TextFile, Error> {
-        let text = text::decode_file(&self.bytes(MAX_TEXT_BYTES)?);
+        self.decode(&self.bytes(MAX_TEXT_BYTES)?)
+    }
+
+    /// For a caller that keeps the bytes too.
+    pub fn decode(self, bytes: &[u8]) -> Result<TextFile, Error> {
+        let text = text::decode_file(bytes);
         Ok(TextFile {
             text: text.map_err(|cause| Error::in_file(&self.name(), cause))?,
             name: self.name(),

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use gridjudge_base::text::{self, MAX_TEXT_BYTES, TextFile};
+use gridjudge_base::text::MAX_TEXT_BYTES;
 use gridjudge_base::{Error, numbers};
 use gridjudge_puzzles::flags::Usage;
 use gridjudge_reference::puzzle::{SolveEvent, SolveRequest, Solved};
@@ -53,14 +53,13 @@ impl ForPuzzle<Arguments> {
         let Self { puzzle, arguments, .. } = &self;
         let (input, bar) = (Input::new(arguments.file.as_deref()), OnceLock::new());
         let (flags, bytes) = (&self.flags(&[input])?, &input.bytes(MAX_TEXT_BYTES)?);
-        let name = input.name();
-        let text = text::decode_file(bytes).map_err(|cause| Error::in_file(&name, cause))?;
-        if arguments.file.is_none() && text.trim().is_empty() && self.path("improve").is_some() {
+        let file = &input.decode(bytes)?;
+        if arguments.file.is_none() && file.text.trim().is_empty() && self.path("improve").is_some()
+        {
             return Err(Error::input(
                 "there are no levels: the file after --improve counts as solutions, so name the collection before that flag",
             ));
         }
-        let file = &TextFile { name, text };
         let writer = self.path("output").zip(puzzle.write_back).map(|(name, write_back)| {
             Writer::new(Source { input, bytes, file, flags, write_back }, name, json)
         });
